@@ -1,0 +1,127 @@
+"""The clues with the mine total, on OR-Tools' CP-SAT, whose linear reasoning suits one long sum.
+
+Importing it takes almost half a second, so import this module only when it is needed.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from ..budget import Budget
+from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
+from ..errors import BudgetError, InconsistentError
+from .cnf import Formula
+
+
+def new_solver(budget: Budget) -> Any:
+    """A solver that gives the same answer every time, stops at the deadline, and leaves Ctrl-C alone."""
+    budget.check()
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    solver.parameters.max_time_in_seconds = min(budget.seconds, 1e9)
+    solver.parameters.catch_sigint_signal = False
+    return solver
+
+
+def verdict(status: Any) -> bool:
+    if status == cp_model.INFEASIBLE:
+        return False
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return True
+    raise BudgetError("the time budget ran out")
+
+
+class TotalSolver:
+    """`SatSolver`'s twin for a problem with a total. The free cells are one integer between them.
+
+    ``watch`` names free cells that should have a variable of their own all the same.
+    """
+
+    def __init__(
+        self, problem: Problem, budget: Budget, *, optional: bool = False, watch: Iterable[int] = ()
+    ) -> None:
+        formula = self.formula = Formula(problem, budget.share(), optional=optional, spell_sums=False)
+        self.budget = budget
+        for cell in watch:
+            if cell not in formula.mine:
+                formula.mine[cell] = formula.fresh()
+        model = self._model = cp_model.CpModel()
+        self._variables = [model.new_bool_var("") for _ in range(formula.size)]
+        for clause in formula.clauses:
+            self.add(clause)
+        for clue, literals, low, high in formula.linear:
+            constraint = model.add_linear_constraint(self._sum(literals), low, high)
+            if clue in formula.switches:
+                constraint.only_enforce_if(self._literal(formula.switches[clue]))
+        if (left := problem.mines_left) is not None:
+            free = model.new_int_var(0, problem.state.count(UNDECIDED) - len(formula.mine), "")
+            model.add(self._sum(formula.mine.values()) + free == left)
+        self._values: list[int] = []
+        self.core: list[int] = []
+
+    def _literal(self, literal: int) -> Any:
+        return self._variables[literal - 1] if literal > 0 else ~self._variables[-literal - 1]
+
+    def _sum(self, literals: Iterable[int]) -> Any:
+        return cp_model.LinearExpr.sum([self._literal(literal) for literal in literals])
+
+    def add(self, clause: Sequence[int]) -> None:
+        self._model.add_bool_or([self._literal(literal) for literal in clause])
+
+    def solve(self, assumptions: Sequence[int] = (), *, most: Sequence[int] = (), effort: float = 0) -> bool:
+        """Solve with these literals true and, given ``effort``, with as many as it finds of ``most``.
+
+        Assumptions go in as plain facts, since CP-SAT's own switch off its presolve. So the core is all of them.
+        """
+        model = self._model.clone()
+        model.add_bool_and([self._literal(literal) for literal in assumptions])
+        solver = new_solver(self.budget)
+        status = solver.solve(model)
+        self.core = list(assumptions)
+        if not verdict(status):
+            return False
+        self._values = list(solver.response_proto.solution)
+        if most:
+            model.maximize(self._sum(most))
+            for variable, value in zip(self._variables, self._values, strict=False):
+                model.add_hint(variable, value)
+            solver = new_solver(self.budget)
+            solver.parameters.max_deterministic_time = effort
+            if solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+                self._values = list(solver.response_proto.solution)
+        return True
+
+    def holds(self, literal: int) -> bool:
+        return self._values[abs(literal) - 1] == (literal > 0)
+
+
+def find_forced(problem: Problem, budget: Budget, proved: dict[int, int]) -> None:
+    """Put every cell that the clues and the total force into ``proved``.
+
+    Each round asks for a layout that flips at least one cell on which all layouts so far agree, and as
+    many as it can. When there is none, those cells are the answer.
+    """
+    touched = {cell for count in problem.sums.values() for cell in count.cells}
+    free = [cell for cell, state in enumerate(problem.state) if state == UNDECIDED and cell not in touched]
+    solver = TotalSolver(problem, budget, watch=free[:1])
+    if not solver.solve():
+        raise InconsistentError
+    flips = {cell: -v if solver.holds(v) else v for cell, v in solver.formula.mine.items()}
+    while flips:
+        solver.add(list(flips.values()))
+        if not solver.solve(most=list(flips.values()), effort=0.2):
+            break
+        flips = {cell: flip for cell, flip in flips.items() if not solver.holds(flip)}
+    for cell, flip in flips.items():
+        proved.update(dict.fromkeys([cell] if cell in touched else free, SAFE if flip > 0 else MINED))
+
+
+def find_layout(problem: Problem, budget: Budget, leaning: dict[int, int]) -> dict[int, int]:
+    """Values for the cells that clues touch, from one consistent layout that is near ``leaning``."""
+    solver = TotalSolver(problem, budget)
+    mine = solver.formula.mine
+    near = [v if leaning[cell] else -v for cell, v in mine.items() if cell in leaning]
+    if not solver.solve(most=near, effort=0.05):
+        raise InconsistentError
+    return {cell: int(solver.holds(v)) for cell, v in mine.items()}
