@@ -1,0 +1,1 @@
+"""Forced guesses: pockets, their patterns, and perfect play."""

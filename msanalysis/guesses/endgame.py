@@ -1,0 +1,77 @@
+"""Perfect play, by game-tree search over a list of layouts.
+
+A node is the set of layouts that are still possible, and its value the number of them that get won.
+Opening a cell drops the layouts with a mine there and splits the rest by the number shown.
+
+- A *dead* cell shows one number whenever it is safe. Opening it tells nothing, so it can wait.
+- A live cell that is certainly safe costs nothing, so it is opened with no other tried.
+- A cell wins at most the layouts in which it is safe, so cells are tried safest first and cut off.
+"""
+
+import numpy as np
+
+from ..budget import Budget
+from ..grid import Array
+
+MINE = 9
+# Up to here plain Python is done before Numba would have loaded.
+_SMALL = 100
+
+
+class Endgame:
+    """``mines`` and ``counts`` have a row for each layout and a column for each hidden cell."""
+
+    def __init__(self, mines: Array, counts: Array, budget: Budget, *, compiled: bool = False) -> None:
+        self.shows = np.where(mines, MINE, counts).astype(np.uint8)
+        live = np.ascontiguousarray(self.shows[:, np.ptp(self.shows, axis=0) > 0])
+        if compiled or len(live) > _SMALL:
+            from ..kernels.search import CompiledSearch
+
+            self._value = CompiledSearch(live, budget).value
+        else:
+            self._value = _Search(live, budget).value
+
+    def wins(self) -> int:
+        """How many of the layouts perfect play wins."""
+        return self._value(np.arange(len(self.shows)))
+
+    def wins_opening(self, column: int, floor: int = -1) -> int:
+        """The same after opening this cell first. An answer of ``floor`` or less may be only a bound."""
+        shown = self.shows[:, column]
+        bound = int((shown != MINE).sum())
+        for number in np.unique(shown[shown != MINE]):
+            if bound > floor:
+                layouts = np.flatnonzero(shown == number)
+                bound -= len(layouts) - self._value(layouts)
+        return bound
+
+
+class _Search:
+    """Sets of layouts are the bits of an integer."""
+
+    def __init__(self, shows: Array, budget: Budget) -> None:
+        self.budget = budget
+        self.memo: dict[int, int] = {}
+        self.cells = [[_bits(np.flatnonzero(column == n)) for n in set(column.tolist()) - {MINE}] for column in shows.T]
+
+    def value(self, layouts: Array) -> int:
+        return self._solve(_bits(layouts))
+
+    def _solve(self, layouts: int) -> int:
+        if layouts not in self.memo:
+            self.budget.check()
+            splits = [[part for shown in cell if (part := shown & layouts)] for cell in self.cells]
+            moves = sorted(((sum(parts).bit_count(), parts) for parts in splits if len(parts) > 1), reverse=True)
+            best = 1
+            for safe, parts in moves:
+                if safe <= best:
+                    break
+                best = max(best, sum(map(self._solve, parts)))
+                if safe == layouts.bit_count():
+                    break
+            self.memo[layouts] = best
+        return self.memo[layouts]
+
+
+def _bits(indices: Array) -> int:
+    return sum(1 << index for index in indices.tolist())

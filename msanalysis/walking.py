@@ -1,0 +1,102 @@
+"""The walk: how many guesses a layout forces, and which pockets they meet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from .board import Board, Layout
+from .budget import DEFAULT_SECONDS, Budget
+from .checking import stack
+from .errors import BudgetError
+from .grid import Array
+from .guesses.patterns import Pattern, Pocket
+from .guesses.pockets import describe, find_pockets
+from .playthrough import Playthrough
+
+# For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
+Sightings = dict[tuple[int, ...], tuple[int, Pattern]]
+Trace = tuple[int, Sightings]
+
+
+@dataclass(frozen=True)
+class Walk:
+    layout: Layout = field(repr=False)
+    guesses: int
+    _sightings: Sightings = field(repr=False)
+    _budget: float = field(repr=False)
+
+    @property
+    def verdict(self) -> str:
+        return "forced-guess" if self.guesses else "no-guess"
+
+    @cached_property
+    def pockets(self) -> list[Pocket] | None:
+        """Each pocket that stood at a forced guess, once. None under ranked clues, which have no pockets."""
+        if self.layout.clues != "classic":
+            return None
+        budget = Budget(self._budget)
+        ordered = sorted((guess, cells, pattern) for cells, (guess, pattern) in self._sightings.items())
+        return [describe((cells, pattern), self.layout.cols, budget) for _, cells, pattern in ordered]
+
+    def positions(self, pattern: str | None = None) -> Iterator[tuple[int, Board]]:
+        """The position at each forced guess, numbered from 1; with ``pattern``, where one first shows."""
+        wanted = {guess for guess, found in self._sightings.values() if pattern in (found.name, found.key)}
+        if self.guesses and (pattern is None or wanted):
+            play = Playthrough(self.layout, Budget(self._budget))
+            for number, _ in enumerate(play.forced_guesses(), 1):
+                if pattern is None or number in wanted:
+                    yield number, play.board
+
+
+def walk(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Walk:
+    """Play a layout by logic, opening at each forced guess the safest cell that is in truth safe."""
+    if not isinstance(layout, Layout):
+        raise TypeError("walk takes a Layout; for a position, see analyze()")
+    trace = next(trace_all(*stack([layout]), layout, lambda _: layout, budget))
+    if isinstance(trace, BudgetError):
+        raise trace
+    return Walk(layout, *trace, budget)
+
+
+def trace_all(
+    layouts: Array, starts: Array, like: Layout, layout_at: Callable[[int], Layout], seconds: float
+) -> Iterator[Trace | BudgetError]:
+    """Walk stacked layouts that are all ``like`` one. ``layout_at`` is asked only for the hard ones."""
+    if like.clues != "classic":
+        yield from (trace_exactly(layout_at(k), seconds) for k in range(len(layouts)))
+        return
+    from .kernels import solver
+
+    out, entries = solver.solver_for(like.rows, like.cols).walk(layouts, starts)
+    log, at = entries.tolist(), 0
+    for k, row in enumerate(out.tolist()):
+        sightings: Sightings = {}
+        while at < row[solver.LOG_END]:
+            guess, size, count = log[at : at + 3]
+            cells, at = tuple(log[at + 3 : at + 3 + size]), at + 3 + size + count
+            if cells not in sightings:
+                shift = cells[0] - cells[0] % like.cols
+                moved = tuple([cell - shift for cell in cells])
+                sightings[cells] = guess, _pattern(moved, tuple(log[at - count : at]), like.cols)
+        yield (row[solver.GUESSES], sightings) if row[solver.STATUS] == solver.OK else trace_exactly(layout_at(k), seconds)
+
+
+@lru_cache(maxsize=2048)
+def _pattern(cells: tuple[int, ...], arrangements: tuple[int, ...], cols: int) -> Pattern:
+    return Pattern.of([divmod(cell, cols) for cell in cells], arrangements)
+
+
+def trace_exactly(layout: Layout, seconds: float) -> Trace | BudgetError:
+    play, guesses = Playthrough(layout, Budget(seconds)), 0
+    sightings: Sightings = {}
+    try:
+        for _ in play.forced_guesses():
+            guesses += 1
+            if layout.clues == "classic":
+                for cells, pattern in find_pockets(play.board, play.knowledge.solution(play.budget), play.budget):
+                    sightings.setdefault(cells, (guesses, pattern))
+    except BudgetError as error:
+        return error
+    return guesses, sightings
