@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..grid import Array
-from . import deduce, factors, field, referee, sweep, walk, weigh
+from . import deduce, factors, field, lookahead, referee, sweep, walk, weigh
 from .referee import GUESSES, HARDEST, STATUS, UNOPENED
 from .sweep import HARD, IMPOSSIBLE, OK
 from .walk import LOG_END
@@ -45,6 +45,12 @@ class Solver:
         width = self.cols + 4
         pending = self.field.pending[: self.field.n[field.PENDING]].tolist()
         return [(cell // width - 2) * self.cols + cell % width - 2 for cell in pending]
+
+    def look_ahead(self, codes: bytes, total: int | None, cells: list[int]) -> Array | None:
+        """A row of `lookahead`'s columns for each of these undecided cells; None if one is HARD."""
+        out, base = np.zeros((len(cells), 3)), field.new_field(self.rows, self.cols)
+        position = np.frombuffer(codes, np.uint8), -1 if total is None else total
+        return out if lookahead.look_ahead(base, *self.arrays, *position, np.array(cells), out) == OK else None
 
     def known(self) -> Array:
         """The field's states for the board just worked on."""

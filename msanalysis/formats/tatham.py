@@ -1,0 +1,66 @@
+"""Game IDs of Simon Tatham's Mines: ``WIDTHxHEIGHT:X,Y,`` then a plain or masked bitmap in hex."""
+
+import hashlib
+import re
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..board import Layout
+from ..errors import BoardError
+from ..grid import check_size
+
+_SNIFF = re.compile(r"(?:\S*#|Game ID: *)?\d+x\d+(?:n\d+%?)?[a-z]?(?:X\d+Y\d+)?(?::|%3A|#|%23)(?! )", re.I)
+_ID = re.compile(r"(?:^|[# ])(\d{1,9})x(\d{1,9})(?:n(\d{1,9})(%?))?[a-z]?(?:X\d+Y\d+)?([:#])(.*)", re.I)
+_BODY = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([um])(\S*)")
+
+
+def sniff(text: str) -> bool:
+    return _SNIFF.match(text[:400]) is not None
+
+
+def read(text: str) -> Layout:
+    text = unquote(text.strip())
+    found = _ID.search(text)
+    if not found:
+        raise BoardError("this is no Mines game ID, which looks like 9x9:4,4,m00b7…")
+    cols, rows = int(found[1]), int(found[2])
+    check_size(rows, cols)
+    if found[5] == "#" or found[6].startswith("r"):
+        raise BoardError("this ID holds no layout yet; make the first click, then copy the game ID again")
+    body = _BODY.match(found[6])
+    if not body:
+        raise BoardError("expected X,Y, then u or m, then hex digits", column=found.start(6) + 1)
+    bitmap, at, size = body[4].rstrip(",;"), found.start(6) + body.start(4) + 1, rows * cols
+    if bad := re.search("[^0-9a-fA-F]", bitmap):
+        raise BoardError(f"{bad[0]!r} is not a hex digit; copy the ID again", column=at + bad.start())
+    if len(bitmap) != (need := (size + 3) // 4):
+        fault = "is cut off" if len(bitmap) < need else "is too long"
+        cause = f"the ID {fault}: {cols}x{rows} needs {need} hex digits, not {len(bitmap)}; copy it again"
+        raise BoardError(cause, column=at + min(need, len(bitmap)))
+    data = bytes.fromhex(bitmap + "0" * (need % 2))
+    if body[3] == "m":
+        first, second = data[: len(data) // 2], data[len(data) // 2 :]
+        second = _masked(second, first)
+        second = second[:-1] + bytes([second[-1] & 0xFF00 >> (size - 1) % 8 + 1 & 0xFF])
+        data = _masked(first, second) + second
+    cells = np.unpackbits(np.frombuffer(data, np.uint8), count=size).tobytes()
+    layout = Layout(rows, cols, cells, (int(body[2]), int(body[1])) if body[1] else None)
+    if found[3] and not found[4] and int(found[3]) != layout.mines:
+        raise BoardError(f"the ID says {found[3]} mines but holds {layout.mines}; copy it again")
+    return layout
+
+
+def _masked(data: bytes, seed: bytes) -> bytes:
+    base, mask = hashlib.sha1(seed, usedforsecurity=False), bytearray()
+    while len(mask) < len(data):
+        block = base.copy()
+        block.update(str(len(mask) // 20).encode())
+        mask += block.digest()
+    return (int.from_bytes(data) ^ int.from_bytes(mask[: len(data)])).to_bytes(len(data))
+
+
+def write(layout: Layout) -> str:
+    bitmap = np.packbits(layout.to_array()).tobytes().hex()[: (len(layout.cells) + 3) // 4]
+    start = f"{layout.start[1]},{layout.start[0]}," if layout.start else ""
+    return f"{layout.cols}x{layout.rows}:{start}u{bitmap}\n"
