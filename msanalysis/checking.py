@@ -10,9 +10,11 @@ import numpy as np
 
 from .board import Board, Layout
 from .budget import DEFAULT_SECONDS, Budget
+from .constraints.problem import MINED
 from .display import cascade
 from .errors import BudgetError, MinesweeperError
 from .grid import Array, Cell, where
+from .knowledge import Knowledge
 from .playthrough import Playthrough
 
 GRADES = {1: "one clue", 2: "two clues", 3: "three or more clues", 4: "clues and the mine total"}
@@ -29,15 +31,11 @@ class Check:
     _budget: float = field(repr=False)
 
     @cached_property
-    def grade(self) -> int:
-        """The hardest step that logic needed, from 1 to 4 as in `GRADES`. Classic clues only."""
-        if self.layout.clues != "classic":
-            raise MinesweeperError("grades are for classic clues only")
-        if self._grade is not None:
-            return self._grade
-        from .explaining.grading import grade_exactly
-
-        return grade_exactly(self.layout, Budget(self._budget))
+    def grade(self) -> int | None:
+        """The hardest step needed, from 1 to 4 as in `GRADES`; None unless no-guess under classic clues."""
+        if self.layout.clues != "classic" or self.verdict != "no-guess":
+            return None
+        return self._grade or _grade_exactly(self.layout, Budget(self._budget))
 
     @cached_property
     def position(self) -> Board:
@@ -88,20 +86,20 @@ def check_all(layouts: Sequence[Layout], seconds: float) -> list[Check | BudgetE
 def _check_exactly(layout: Layout, seconds: float) -> Check | BudgetError:
     play = Playthrough(layout, Budget(seconds))
     try:
-        if layout.clues == "classic":
-            _advance_helped(play)
         return Check(layout, "no-guess" if play.advance() else "forced-guess", play.opened, None, seconds)
     except BudgetError as error:
         return error
 
 
-def _advance_helped(play: Playthrough) -> None:
-    """Open what the kernels can prove before they find the position too hard."""
-    from .kernels import field, solver
-
-    compiled = solver.solver_for(play.layout.rows, play.layout.cols)
-    compiled.check(*stack([play.layout]))
-    play.open(np.flatnonzero(compiled.known() == field.OPEN).tolist())
+def _grade_exactly(layout: Layout, budget: Budget) -> int:
+    """For a no-guess layout too wide for the kernels, which shows that two clues were not enough."""
+    play = Playthrough(layout, budget)
+    while not play.cleared:
+        knowledge = Knowledge(replace(play.board, mines=None))
+        if not (safe := knowledge.safe_cells(budget)):
+            return 3 if (knowledge.solution(budget).state == MINED).sum() == layout.mines else 4
+        play.open(safe)
+    return 3
 
 
 def no_guess_starts(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> tuple[list[Cell], int]:

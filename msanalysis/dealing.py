@@ -19,9 +19,9 @@ def new_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def stream_key(seed: int) -> int:
-    """Any whole number as 63 well-mixed bits."""
-    return int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8]) >> 1
+def stream_key(*parts: object) -> int:
+    """A seed, and whatever tells its uses apart, as 63 well-mixed bits."""
+    return int.from_bytes(hashlib.sha256(" ".join(map(str, parts)).encode()).digest()[:8]) >> 1
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,11 @@ class Deal:
         return [self.start_index, *around]
 
     @property
-    def room(self) -> Array:
-        """The cells that may hold a mine."""
-        return np.delete(np.arange(self.rows * self.cols), self.kept_clear)
+    def barred(self) -> Array:
+        """For each cell, 1 if it may hold no mine."""
+        barred = np.zeros(self.rows * self.cols, np.uint8)
+        barred[self.kept_clear] = 1
+        return barred
 
     def starting(self, cell: Cell) -> Deal:
         return replace(self, start=cell)
@@ -84,7 +86,7 @@ class Deal:
         from .kernels.deal import deal_many
 
         layouts = np.zeros((count, self.rows * self.cols), np.uint8)
-        deal_many(np.zeros(1, np.uint64), stream_key(seed), first, self.room, self.mines, layouts)
+        deal_many(np.zeros(1, np.uint64), stream_key(seed), first, self.barred, self.mines, layouts)
         return layouts
 
     def layout(self, seed: int, number: int = 0) -> Layout:

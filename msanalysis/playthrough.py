@@ -12,8 +12,11 @@ from .knowledge import Knowledge
 
 
 class Playthrough:
-    def __init__(self, layout: Layout, budget: Budget) -> None:
+    """With ``helped``, the kernels open what they can, and the exact engine is asked only where they stop."""
+
+    def __init__(self, layout: Layout, budget: Budget, *, helped: bool = True) -> None:
         self.layout, self.budget = layout, budget
+        self._helped = helped and layout.clues == "classic"
         self.board = layout.position()
         self._counts = layout.counts
         self._opened = bytearray((self.board.to_array() < HIDDEN).tobytes())
@@ -54,10 +57,21 @@ class Playthrough:
 
     def advance(self) -> bool:
         """Open safe cells until logic gives out. True if that clears the layout."""
-        while cells := self.next_safe():
+        while not self._settle() and (cells := self.next_safe()):
             self.budget.check()
             self.open(cells)
         return self.cleared
+
+    def _settle(self) -> bool:
+        """True if the kernels went as far as logic goes."""
+        if not self._helped:
+            return False
+        from .kernels import solver
+
+        compiled = solver.solver_for(self.layout.rows, self.layout.cols)
+        status = compiled.settle(self.layout.cells, np.frombuffer(self._opened, np.uint8))
+        self.open([])
+        return status == solver.OK
 
     def forced_guesses(self) -> Iterator[int]:
         """The walk. It pauses at each forced guess, yielding the cell that it will open."""

@@ -30,17 +30,22 @@ def below(rng: Array, bound: int) -> int:
 
 
 @kernel
-def deal(rng: Array, room: Array, mines: int, layout: Array) -> None:
-    """Put mines on a uniform choice of the cells in ``room``, by Floyd's algorithm."""
-    for k in range(len(room)):
-        layout[room[k]] = 0
-    for k in range(len(room) - mines, len(room)):
-        cell = room[below(rng, k + 1)]
-        layout[room[k] if layout[cell] else cell] = 1
+def deal(rng: Array, barred: Array, mines: int, layout: Array) -> None:
+    """Put mines on a uniform choice of the cells that are not barred, leaving the barred ones as they are.
+
+    Barred cells are drawn and passed over, so one stream gives nearly the same layout for any first click.
+    """
+    for cell in range(len(layout)):
+        layout[cell] &= barred[cell]
+    while mines:
+        cell = below(rng, len(layout))
+        if not barred[cell] | layout[cell]:
+            layout[cell] = 1
+            mines -= 1
 
 
 @kernel
-def deal_many(rng: Array, key: int, first: int, room: Array, mines: int, layouts: Array) -> None:
+def deal_many(rng: Array, key: int, first: int, barred: Array, mines: int, layouts: Array) -> None:
     for k in range(len(layouts)):
         start_stream(rng, key, first + k)
-        deal(rng, room, mines, layouts[k])
+        deal(rng, barred, mines, layouts[k])

@@ -8,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array
-from .field import BITS, OPEN, UNKNOWN, Field
+from .field import BITS, OPEN, UNKNOWN, Field, popcount
 from .jit import inner
 from .sweep import CELL, END, FIRST_BOX, FREE, HARD, LOW, OK, PART, PARTS, SIZE, Sweep
-from .weigh import FREE_VARIES, Weights, backward, end_of, forward
+from .weigh import FREE_MINED, FREE_VARIES, Weights, backward, end_of, forward
 
 LARGEST = 16
 # With this many free cells, they can make up for any change in a group's number of mines.
 _PLENTY = 2 * LARGEST
 _EXACT_SUMS = 2.0**46
 _EXACT_PRODUCTS = 2.0**23
+_MOST_LOOSE = 12
 
 
 class Factors(NamedTuple):
@@ -26,6 +27,7 @@ class Factors(NamedTuple):
     first: Array  # for a box: its mines summed over the arrangements
     second: Array  # the same, weighted by the mines of the marked box
     unused: Array
+    means: Array  # for a group whose number of mines varies: the mean of that number
     boxes: Array
     cells: Array  # of the pocket being tried
     sizes: Array  # for a factor: the size of the smallest closed set around it
@@ -37,7 +39,7 @@ def new_factors(f: Field) -> Factors:
     size = len(f.state)
     group, stack, boxes, cells, sizes = np.zeros((5, size), np.int64)
     sums, arrangements = np.zeros(9 * LARGEST, np.int64), np.zeros(1 << 14, np.int64)
-    return Factors(group, stack, *np.zeros((3, size)), boxes, cells, sizes, sums, arrangements)
+    return Factors(group, stack, *np.zeros((4, size)), boxes, cells, sizes, sums, arrangements)
 
 
 @inner
@@ -120,6 +122,20 @@ def _grow(s: Sweep, w: Weights, p: Factors, seed: int, whole: int) -> tuple[int,
 
 
 @inner
+def _may_split(p: Factors, groups: int, elsewhere: bool) -> bool:
+    """Whether some loose groups might make a constant sum apart from the rest. Its mean would be whole."""
+    if groups > _MOST_LOOSE:
+        return True
+    for subset in range(3, 1 << groups if elsewhere else (1 << groups) - 1):
+        mean, members = 0.0, popcount(subset)
+        for k in range(groups):
+            mean += p.means[k] * (subset >> k & 1)
+        if members >= 2 and (elsewhere or groups - members >= 2) and abs(mean - round(mean)) < 1e-9:
+            return True
+    return False
+
+
+@inner
 def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]:
     """Name the factors in ``group``, and say if any cell was in question. It spends the weights' passes."""
     if _peel(f, s, p) == 0:
@@ -152,6 +168,9 @@ def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]
             if size > _EXACT_PRODUCTS:
                 return HARD, True
             _label(s, p, boxes, loose if variance else s.box[box, CELL])
+            p.means[loose_groups] = 0.0
+            for k in range(boxes):
+                p.means[loose_groups] += w.mined[p.boxes[k]] * s.box[p.boxes[k], SIZE]
             loose_groups, unexplained = loose_groups + (variance != 0), unexplained - variance
         loose_elsewhere |= unexplained != 0 or (feasible > 1 and size > _EXACT_PRODUCTS)
 
@@ -160,9 +179,9 @@ def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]
         free += p.group[cell] == -1
     if free < s.n[FREE]:
         free_name, loose_elsewhere = 0, loose_elsewhere or w.of[FREE_VARIES] > 0
+    p.means[loose_groups] = free * w.of[FREE_MINED]
     loose_groups += free > 0 and free_name == loose
-    # Two or more loose groups might make a constant sum apart from the other loose ones.
-    if loose_groups >= (2 if loose_elsewhere else 4):
+    if _may_split(p, loose_groups, loose_elsewhere):
         return HARD, True
     for cell in range(len(f.state)):
         name = free_name if p.group[cell] == -1 else p.group[cell]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..grid import Array
 from .deduce import WITH_TOTAL, deduce
-from .field import COLS, GRADE, LEFT, PENDING, ROWS, UNKNOWNS, WIDTH, Field, decide, place, reset, show
+from .field import COLS, GRADE, LEFT, OPEN, PENDING, ROWS, UNKNOWNS, WIDTH, Field, decide, place, reset, show
 from .jit import inner, kernel
 from .sweep import HARD, OK, Sweep
 from .ties import UNSETTLED, safest
@@ -31,13 +31,18 @@ def click(f: Field, cell: int) -> None:
 
 
 @inner
-def begin(f: Field, t: Truth, layout: Array, start: int) -> None:
+def lay(f: Field, t: Truth, layout: Array) -> None:
     mines = 0
     for row in range(f.n[ROWS]):
         for col in range(f.n[COLS]):
             mine = t.mine[(row + 2) * f.n[WIDTH] + col + 2] = layout[row * f.n[COLS] + col]
             mines += mine
     reset(f, mines)
+
+
+@inner
+def begin(f: Field, t: Truth, layout: Array, start: int) -> None:
+    lay(f, t, layout)
     click(f, place(f.n, start))
 
 
@@ -59,6 +64,20 @@ def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int) -> int:
         status = deduce(f, s, w, hardest)
         if status != OK or not f.n[PENDING]:
             return status
+
+
+@kernel
+def settle(f: Field, s: Sweep, w: Weights, t: Truth, layout: Array, opened: Array, hardest: int) -> int:
+    """Go on by logic from the cells marked in ``opened``, and mark what that opens."""
+    lay(f, t, layout)
+    for index in range(len(opened)):
+        if opened[index]:
+            click(f, place(f.n, index))
+    status = advance(f, s, w, t, hardest)
+    for row in range(f.n[ROWS]):
+        for col in range(f.n[COLS]):
+            opened[row * f.n[COLS] + col] = f.state[(row + 2) * f.n[WIDTH] + col + 2] == OPEN
+    return status
 
 
 @kernel

@@ -52,9 +52,10 @@ class Solver:
         position = np.frombuffer(codes, np.uint8), -1 if total is None else total
         return out if lookahead.look_ahead(base, *self.arrays, *position, np.array(cells), out) == OK else None
 
-    def known(self) -> Array:
-        """The field's states for the board just worked on."""
-        return self.field.state.reshape(self.rows + 4, -1)[2:-2, 2:-2].ravel()
+    def settle(self, layout: bytes, opened: Array, hardest: int = deduce.WITH_TOTAL) -> int:
+        """Open in ``opened`` all that logic can. After HARD, there may be more."""
+        mines = np.frombuffer(bytearray(layout), np.uint8)
+        return referee.settle(*self.arrays, self.truth, mines, opened, hardest)
 
     def check(self, layouts: Array, starts: Array) -> Array:
         out = np.zeros((len(layouts), 4), np.int64)

@@ -12,34 +12,45 @@ UNSETTLED = -1
 # Far wider than the rounding error, and narrower than the gap between fractions out of 10^10 layouts.
 _CLOSE = 1e-11
 _FEW_LAYOUTS = 23.0
-_EXACT_PRODUCT = 2.0**53
+_EXACT_COUNT = 2.0**49
+_EXACT_PRODUCT = 2.0**56
+
+
+@inner
+def _share(s: Sweep, w: Weights, box: int, out: Array) -> tuple[int, int, float]:
+    """Write two polynomials in the number of mines: the box's mines, then its component's arrangements.
+
+    Returns their length, the box's size and the sum of the second. A free cell is a component by itself.
+    """
+    if box < 0:
+        out[0], out[1], out[2], out[3] = 0.0, 1.0, 1.0, 1.0
+        return 2, 1, 2.0
+    (at, length), whole = end_of(s, s.box[box, PART]), 0.0
+    forward(s, w.spare, s.box[box, PART], box)
+    for k in range(length):
+        out[k], out[length + k] = w.spare[at + k], w.forward[at + k]
+        whole += w.forward[at + k]
+    return length, s.box[box, SIZE], whole
 
 
 @inner
 def _is_tie(s: Sweep, w: Weights, a: int, b: int) -> bool:
-    """Whether two boxes with close floats provably have the same posterior.
-
-    They do if each has one and the same share of its component's arrangements at every number of mines,
-    or if their shares match number by number in components whose counts match.
-    """
-    if a < 0 or b < 0:
+    """Whether two boxes provably have the same posterior: their shares are one rational function."""
+    length_a, size_a, whole_a = _share(s, w, a, w.up)
+    length_b, size_b, whole_b = _share(s, w, b, w.down)
+    if max(whole_a, whole_b) > _EXACT_COUNT:
         return False
-    (at_a, length_a), (at_b, length_b) = end_of(s, s.box[a, PART]), end_of(s, s.box[b, PART])
-    forward(s, w.spare, s.box[a, PART], a)
-    for k in range(length_a):
-        w.up[k] = w.spare[at_a + k] * s.box[b, SIZE]
-    forward(s, w.spare, s.box[b, PART], b)
-    level, alike = True, length_a == length_b
-    for i in range(length_a):
-        for j in range(length_b):
-            one = w.up[i] * w.forward[at_b + j]
-            other = w.spare[at_b + j] * s.box[a, SIZE] * w.forward[at_a + i]
-            same = one == other and one < _EXACT_PRODUCT
-            level &= same
-            if i == j:
-                mined, count = w.spare[at_b + j] * s.box[a, SIZE], w.forward[at_b + j]
-                alike &= w.up[i] == mined and w.forward[at_a + i] == count and 64 * count < _EXACT_PRODUCT
-    return level or alike
+    same = a >= 0 and b >= 0 and s.box[a, PART] == s.box[b, PART]
+    if not same and whole_a * whole_b > _EXACT_PRODUCT:
+        return False
+    for power in range(length_a if same else length_a + length_b - 1):
+        gap = np.int64(w.up[power]) * size_b - np.int64(w.down[power]) * size_a if same else 0
+        for i in range(max(0, power - length_b + 1), 0 if same else min(length_a, power + 1)):
+            gap += np.int64(w.up[i]) * size_b * np.int64(w.down[length_b + power - i])
+            gap -= np.int64(w.down[power - i]) * size_a * np.int64(w.up[length_a + i])
+        if gap:
+            return False
+    return True
 
 
 @inner

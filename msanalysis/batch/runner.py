@@ -1,0 +1,111 @@
+"""Where a batch runs. Results come in order, and only a few chunks are in flight at a time."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import KW_ONLY, dataclass
+from itertools import chain, islice
+from typing import Any, Protocol, TypeVar
+
+from ..errors import MinesweeperError
+
+C = TypeVar("C")
+R = TypeVar("R")
+
+# Chunks run here for this long first. A small batch then needs no workers, and the kernels compile once.
+_ALONE_SECONDS = 0.1
+
+
+class Pool(Protocol):
+    width: int
+
+    def submit(self, chunk: Any) -> Callable[[], Any]:
+        """Start on a chunk. Calling what this returns waits for the result."""
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spans(count: int, size: int) -> Iterator[tuple[int, int]]:
+    """``count`` boards as (first, how many). The first span is short, to get a run going."""
+    first = 0
+    while first < count:
+        step = min(count - first, size if first else max(1, size // 8))
+        yield first, step
+        first += step
+
+
+def batched(items: Iterable[C], weight: Callable[[C], int], limit: int) -> Iterator[list[C]]:
+    chunk: list[C] = []
+    load = 0
+    for item in items:
+        chunk.append(item)
+        load += weight(item)
+        if load >= limit:
+            yield chunk
+            chunk, load = [], 0
+    if chunk:
+        yield chunk
+
+
+@dataclass(frozen=True)
+class Runner:
+    """``jobs`` local processes (None for all cores), or the Dask cluster at ``scheduler``.
+
+    With a ``checkpoint`` file, finished chunks are kept there, and a later run reads them back.
+    """
+
+    jobs: int | None = 1
+    _: KW_ONLY
+    scheduler: str | None = None
+    checkpoint: str | os.PathLike[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise MinesweeperError(f"jobs must be 1 or more, not {self.jobs}")
+
+    def run(self, task: Callable[[C], R], chunks: Iterable[C]) -> Iterator[tuple[C, R]]:
+        """Each chunk with its result, in order."""
+        chunks = iter(chunks)
+        if self.checkpoint is None:
+            yield from self._compute(task, chunks)
+            return
+        from .checkpoint import Journal
+
+        with Journal(self.checkpoint, task) as journal:
+            yield from journal.replay(chunks)
+            for chunk, result in self._compute(task, chunks):
+                journal.append(chunk, result)
+                yield chunk, result
+
+    def _compute(self, task: Callable[[C], R], chunks: Iterator[C]) -> Iterator[tuple[C, R]]:
+        with ExitStack() as stack:
+            if self.scheduler is not None:
+                from .cluster import cluster_pool
+
+                yield from _in_order(stack.enter_context(cluster_pool(task, self.scheduler)), chunks)
+                return
+            jobs, until = self.jobs or all_cores(), time.monotonic() + _ALONE_SECONDS
+            for chunk in chunks:
+                yield chunk, task(chunk)
+                if jobs > 1 and time.monotonic() > until:
+                    break
+            if ahead := list(islice(chunks, min(jobs, 256))):
+                from .processes import process_pool
+
+                yield from _in_order(stack.enter_context(process_pool(task, len(ahead))), chain(ahead, chunks))
+
+
+def _in_order(pool: Pool, chunks: Iterator[C]) -> Iterator[tuple[C, Any]]:
+    flying: deque[tuple[C, Callable[[], Any]]] = deque()
+    while True:
+        flying.extend((chunk, pool.submit(chunk)) for chunk in islice(chunks, max(0, 8 * pool.width - len(flying))))
+        if not flying:
+            return
+        chunk, wait = flying.popleft()
+        yield chunk, wait()
