@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from random import Random
 
 import numpy as np
 
@@ -134,7 +135,7 @@ def _pocket_move(result: Analysis, cells: tuple[int, ...], budget: Budget) -> in
     assert solution.count is not None
     if len(cells) == 2:
         return cells[int(result.mine_probability.flat[cells[1]] < result.mine_probability.flat[cells[0]])]
-    outside = bytearray(next(iter(Sampler(solution.count))))
+    outside = Sampler(solution.count).draw(Random(0))
     held = {cell: outside[cell] for cell in np.flatnonzero(solution.state == UNDECIDED).tolist() if cell not in cells}
     inside = Sampler(count_layouts(solution.problem.assuming(held), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in inside], np.uint8)
