@@ -17,7 +17,7 @@ from .constraints.problem import MINED, UNDECIDED
 from .counting.sampling import Sampler
 from .display import HIDDEN
 from .engine import count_layouts
-from .errors import BudgetError, MinesweeperError
+from .errors import BudgetError
 from .grid import Array, Cell, count_around, to_cells
 from .guesses.endgame import Endgame
 from .guesses.pockets import find_pockets
@@ -45,13 +45,15 @@ class BestMove:
 
 
 def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SECONDS) -> BestMove:
-    """The cell to open in order to win. Classic clues only. Raises InconsistentError or BudgetError."""
+    """The cell to open in order to win. Raises InconsistentError or BudgetError."""
     limit = Budget(budget)
     result = position if isinstance(position, Analysis) else analyze(position, budget=budget)
-    if result.board.clues != "classic":
-        raise MinesweeperError("the best move is worked out for classic clues only; M(S) is the safest")
     if result.status == "solved":
         return BestMove(None, True, "only mines are left", {})
+    if result.board.clues != "classic":
+        if not result.safe:
+            result._counted()
+        return BestMove(result.optimal[0], False, "the safest cell: the search is for classic clues only", {})
     with suppress(BudgetError):
         if win := _win_chances(result, limit.share(0.9)):
             cell = max(win, key=lambda cell: (win[cell], -result.fraction(cell)))

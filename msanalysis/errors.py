@@ -32,5 +32,9 @@ class BudgetError(MinesweeperError):
     """Time or memory ran out first. It says nothing about the board."""
 
 
+class ImpossibleError(BudgetError):
+    """A puzzle was asked for that no budget would be enough to make."""
+
+
 class IllegalMoveError(MinesweeperError):
     """The rules do not allow this move now."""

@@ -40,6 +40,10 @@ class Walk:
         ordered = sorted((guess, cells, pattern) for cells, (guess, pattern) in self._sightings.items())
         return [describe((cells, pattern), self.layout.cols, budget) for _, cells, pattern in ordered]
 
+    def shows(self, pattern: str) -> bool:
+        """Whether it meets a pocket with this name or key."""
+        return any(pattern in (found.name, found.key) for _, found in self._sightings.values())
+
     def positions(self, pattern: str | None = None) -> Iterator[tuple[int, Board]]:
         """The position at each forced guess, numbered from 1; with ``pattern``, where one first shows."""
         wanted = {guess for guess, found in self._sightings.values() if pattern in (found.name, found.key)}

@@ -125,3 +125,36 @@ def find_layout(problem: Problem, budget: Budget, leaning: dict[int, int]) -> di
     if not solver.solve(most=near, effort=0.05):
         raise InconsistentError
     return {cell: int(solver.holds(v)) for cell, v in mine.items()}
+
+
+def smallest_hitting_set(sets: Sequence[Sequence[int]], most: int, budget: Budget) -> list[int] | None:
+    """The fewest items that include one of each set; None if that takes more than ``most``."""
+    model = cp_model.CpModel()
+    taken = {item: model.new_bool_var("") for item in sorted({item for items in sets for item in items})}
+    for items in sets:
+        model.add_bool_or([taken[item] for item in items])
+    model.add(sum(taken.values()) <= most)
+    model.minimize(sum(taken.values()))
+    solver = new_solver(budget)
+    solver.parameters.linearization_level = 2
+    if not verdict(status := solver.solve(model)):
+        return None
+    if status != cp_model.OPTIMAL:
+        raise BudgetError("the time budget ran out")
+    return [item for item, variable in taken.items() if solver.value(variable)]
+
+
+def all_solutions(model: Any, variables: dict[int, Any], budget: Budget) -> list[list[int]]:
+    """For each solution of a model, the keys of its true variables."""
+    found: list[list[int]] = []
+
+    class Collector(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self) -> None:
+            found.append([key for key, variable in variables.items() if self.value(variable)])
+
+    solver = new_solver(budget)
+    solver.parameters.enumerate_all_solutions = True
+    solver.parameters.linearization_level = 0
+    if solver.solve(model, Collector()) not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise BudgetError("the time budget ran out")
+    return found

@@ -1,0 +1,159 @@
+"""Explaining one cell of a position, or choosing one to give as a hint."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+
+from ..analysis import Analysis, analyze
+from ..board import Board, Layout, as_position
+from ..budget import DEFAULT_SECONDS, Budget
+from ..constraints import constraints_of
+from ..constraints.problem import SAFE, UNDECIDED, Problem
+from ..display import MINE
+from ..errors import BudgetError, InconsistentError, MinesweeperError
+from ..grid import Cell, label, neighbours, to_cells
+from ..words import counted, listed
+from .arguments import argue
+from .smallest import Proof, Prover
+from .stepper import steps
+from .steps import Notes, Step
+from .witnesses import two_layouts
+
+_LONGEST_RUN = 4
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """``verdict`` is ``safe``, ``mine`` or ``undecided``.
+
+    A proof's ``clues``, with the total if ``uses_total``, always suffice by themselves. Unless the budget
+    ended, none can be dropped (``minimal``) and no proof has fewer (``fewest``); the total is used only if
+    no proof does without. An undecided cell has two ``layouts``: with a mine there, and without.
+    """
+
+    board: Board = field(repr=False)
+    cell: Cell
+    verdict: str
+    text: str
+    clues: list[Cell] = field(default_factory=list)
+    uses_total: bool = False
+    minimal: bool = True
+    fewest: bool = True
+    steps: list[Step] = field(default_factory=list, repr=False)
+    layouts: list[Layout] = field(default_factory=list, repr=False)
+
+    def _repr_svg_(self) -> str | None:
+        from ..render.picture import svg_of
+
+        return svg_of(self)
+
+
+def explain(board: Board | Layout, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS) -> Explanation:
+    """Why a hidden cell is safe, a mine or neither. With no cell: the easiest safe move, or else a guess.
+
+    Raises InconsistentError, BudgetError if the verdict is not known, or MinesweeperError for an open cell.
+    """
+    board, limit = as_position(board), Budget(budget)
+    if cell is not None and not board.hidden.flat[board.index(cell)]:
+        known = "given as a mine" if board.cells[board.index(cell)] == MINE else "open already"
+        raise MinesweeperError(f"cell {label(cell)} is {known}; ask about a hidden cell")
+    result = analyze(board, budget=budget / 2, estimate=False)
+    if result.status == "inconsistent":
+        raise InconsistentError
+    raw = constraints_of(board)
+    if cell is None:
+        cell = _choose(result, raw, limit)
+    cell = (int(cell[0]), int(cell[1]))
+    if (value := int(result._state[cell])) != UNDECIDED:
+        return _proved(board, raw, board.index(cell), value, limit)
+    if result.status == "unknown":
+        raise BudgetError(f"the budget ran out before {label(cell)} was decided")
+    return _undecided(result, cell, limit)
+
+
+def _choose(result: Analysis, raw: Problem, budget: Budget) -> Cell:
+    if not result.safe:
+        if result.status == "solved":
+            raise MinesweeperError("this position is solved: no safe cell is still hidden")
+        result._counted()
+        return result.optimal[0]
+    notes, taken = Notes(result.board, raw), []
+    best = (5, 0, result.safe[0])
+    with suppress(BudgetError):
+        for step in steps(notes, budget.share(0.4)):
+            taken.append(step)
+            if step.safe:
+                links = _leading_to(result.board, taken)
+                best = min(best, (max(link.grade for link in links), len(links), step.safe[0]))
+            if best[0] < 5 and (best[1] == 1 or step.grade > 1 or result.board.clues != "classic" or len(taken) > 300):
+                break
+    return best[2]
+
+
+def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
+    """The last step, and the earlier ones whose cells lie around the clues that it rests on."""
+    links: list[Step] = []
+    around: set[int] = set()
+    everything = False
+    for step in reversed(taken):
+        if not links or everything or not around.isdisjoint(map(board.index, step.safe + step.mines)):
+            links.append(step)
+            everything |= step.uses_total or board.clues != "classic"
+            around.update(*(neighbours(board.index(clue), board.rows, board.cols) for clue in step.clues))
+    return links[::-1]
+
+
+def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
+    """A long run of one-clue steps is told as one."""
+    told: list[Step] = []
+    for easy, group in groupby(taken[:-1], lambda step: step.kind == "one clue" and notes.board.clues == "classic"):
+        run = list(group)
+        if easy and len(run) > _LONGEST_RUN:
+            columns = zip(*((step.clues, step.safe, step.mines) for step in run), strict=True)
+            clues, safe, mines = ([notes.board.index(cell) for cell in chain(*lists)] for lists in columns)
+            reason = f"each of the clues at {notes.at(clues)} in turn has all its mines or needs all its cells"
+            run = [notes.step("one clue", clues, safe, mines, reason)]
+        told += run
+    return told + taken[-1:]
+
+
+def _proved(board: Board, raw: Problem, index: int, value: int, budget: Budget) -> Explanation:
+    cell = divmod(index, board.cols)
+    try:
+        proof = Prover(raw, board.cols, budget.share(0.8)).fewest(index, value, 0.6 * budget.seconds)
+    except BudgetError:
+        proof = Proof(raw.clues, raw.total is not None, False, False)
+    part = replace(raw.only(proof.clues), total=raw.total if proof.uses_total else None)
+    taken: list[Step] = []
+    try:
+        for step in steps(Notes(board, part), budget, index):
+            taken.append(step)
+            if cell in step.safe + step.mines:
+                break
+        taken = _merged(Notes(board, part), _leading_to(board, taken))
+    except BudgetError:
+        taken = [argue(Notes(board, part), index, value, proof, budget)]
+    uses = counted(len(proof.clues), "clue") if proof.clues else ""
+    uses = " and ".join(filter(None, [uses, "the mine total" * proof.uses_total]))
+    lines = [f"{label(cell)} is {'safe' if value == SAFE else 'a mine'}, by {uses}."]
+    if not proof.fewest:
+        lines[0] += " The budget ended the search for fewer" + ("; none of these can be dropped." if proof.minimal else ".")
+    lines += [f"{f'{n}. ' * (len(taken) > 1)}({step.kind}) {step.text}" for n, step in enumerate(taken, 1)]
+    verdict, clues = "safe" if value == SAFE else "mine", to_cells(proof.clues, board.cols)
+    return Explanation(board, cell, verdict, "\n".join(lines), clues, *proof[1:], taken)
+
+
+def _undecided(result: Analysis, cell: Cell, budget: Budget) -> Explanation:
+    board = result.board
+    text = f"{label(cell)} is undecided: some layouts that fit have a mine there, and some do not."
+    if result.exact:
+        text += f" P(mine) is {float(result.fraction(cell)):.1%}."
+        if result.status == "forced-guess":
+            least = float(result.fraction(result.optimal[0]))
+            text += f"\nNo cell is safe, so a guess is forced. M(S) is {listed(result.optimal, 6)}, at {least:.1%}."
+    assert result._solution is not None
+    pair = two_layouts(result._solution, board.index(cell), budget)
+    wrapped = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]
+    return Explanation(board, cell, "undecided", text, layouts=wrapped)

@@ -1,0 +1,83 @@
+"""The steps that players know by name. They read clues as counts, so they are for classic boards only."""
+
+from collections.abc import Iterator
+
+from ..constraints.problem import MINED, UNDECIDED
+from ..words import counted
+from .steps import Notes, Step
+
+
+def one_clue(notes: Notes, clue: int) -> Step | None:
+    cells, need = notes.cells(clue), notes.need(clue)
+    if not cells or need not in (0, len(cells)):
+        return None
+    if need:
+        reason = f"{_needs(notes, clue)} and has just {counted(need, 'cell')} left for {'them' if need > 1 else 'it'}"
+        return notes.step("one clue", [clue], [], cells, reason)
+    has = {0: "touches no mine", 1: "has its mine"}.get(notes.board.cells[clue], "has all its mines")
+    return notes.step("one clue", [clue], cells, [], f"{notes.name(clue)} {has}")
+
+
+def mine_counter(notes: Notes) -> Step | None:
+    if notes.raw.total is None or UNDECIDED not in notes.state:
+        return None
+    left = notes.raw.total - notes.state.count(MINED)
+    if left == 0:
+        return notes.step("mine counter", [], notes.undecided(), [], "no mines are left to find")
+    if left == notes.state.count(UNDECIDED):
+        reason = f"the total leaves {counted(left, 'mine')} for {counted(left, 'cell')}"
+        return notes.step("mine counter", [], [], notes.undecided(), reason)
+    return None
+
+
+def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
+    """Steps in which this clue needs all the cells that a second one does not share."""
+    ours = notes.cells(heavy)
+    for light in notes.partners(heavy):
+        theirs = notes.cells(light)
+        mines, safe = ours - theirs, theirs - ours
+        if ours == theirs or notes.need(heavy) - notes.need(light) != len(mines):
+            continue
+        if not mines or not safe:
+            inner, outer = (light, heavy) if mines else (heavy, light)
+            shared = "they all touch" if len(notes.cells(inner)) > 2 else "both touch"
+            reason = f"{_needs(notes, inner)} in {notes.at(notes.cells(inner))}; {shared} {_needs(notes, outer, ', which')}"
+            yield notes.step("subset", [heavy, light], safe, mines, reason)
+            continue
+        reason = (
+            f"{_needs(notes, heavy)}, and at most {notes.need(light)} can lie in {notes.at(ours & theirs)}, "
+            f"which it shares with {_needs(notes, light, ', which')}"
+        )
+        if notes.need(light) == notes.board.cells[light]:
+            reason = reason[: reason.rindex(", which needs")]
+        side_by_side = abs(heavy - light) in (1, notes.board.cols)
+        is_1_2 = side_by_side and (notes.need(light), notes.need(heavy)) == (1, 2)
+        if is_1_2 and (row := _along_a_wall(notes, light, heavy - light)):
+            yield row
+        yield notes.step("1-2" if is_1_2 else "two clues", [heavy, light], safe, mines, reason)
+
+
+def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
+    """1-2-1 and 1-2-2-1, where the clues' hidden cells all lie on one line beside them."""
+    cols = notes.board.cols
+    for needs, facing in (((1, 2, 1), (0, 2)), ((1, 2, 2, 1), (1, 2))):
+        clues = [first + k * step for k in range(len(needs))]
+        if not all(clue in notes.sums for clue in clues) or tuple(map(notes.need, clues)) != needs:
+            continue
+        cells = set().union(*map(notes.cells, clues))
+        lines = [{cell // cols if abs(step) < cols else cell % cols for cell in group} for group in (clues, cells)]
+        if len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]:
+            across = (lines[1].pop() - lines[0].pop()) * (cols if abs(step) < cols else 1)
+            mines, kind = {clues[k] + across for k in facing}, "-".join(map(str, needs))
+            if mines <= cells:
+                reason = (
+                    f"the clues at {notes.at(clues)} need {kind} mines along one wall. A 2 can share only one "
+                    "mine with the 1 beside it, and its other mine lies on its far side"
+                )
+                return notes.step(kind, clues, cells - mines, mines, reason)
+    return None
+
+
+def _needs(notes: Notes, clue: int, joint: str = "") -> str:
+    noun = "more mine" if notes.sums[clue].base else "mine"
+    return f"{notes.name(clue)}{joint} needs {counted(notes.need(clue), noun)}"

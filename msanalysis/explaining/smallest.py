@@ -1,0 +1,109 @@
+"""The fewest clues that prove a cell, by implicit hitting sets (Ignatiev et al., CP 2015).
+
+Assume the opposite of the claim. Any layout that then meets some of the clues names a set, the others, of
+which a proof needs at least one. A smallest set of clues that hits all such sets is a lower bound, and if
+it leaves no layout, it is the proof.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..budget import Budget
+from ..constraints.problem import MINED, Problem
+from ..errors import BudgetError
+from ..logic.conflict import shrink
+from ..logic.sat import SatSolver
+
+if TYPE_CHECKING:
+    from ..logic.cpsat import TotalSolver
+
+
+class Proof(NamedTuple):
+    """The clues always suffice. The budget decides whether they are ``minimal``, and the ``fewest``."""
+
+    clues: list[int]
+    uses_total: bool
+    minimal: bool
+    fewest: bool
+
+
+class Prover:
+    """Proofs from clue-by-clue constraints. The total is used only where the clues alone do not suffice."""
+
+    def __init__(self, raw: Problem, cols: int, budget: Budget) -> None:
+        self.raw, self.cols, self.budget = raw, cols, budget
+        self._sat = SatSolver(raw, budget, optional=True)
+
+    def by_clues(self, cell: int, value: int) -> Proof | None:
+        """A minimal proof without the total, if there is one."""
+        if cell not in self._sat.formula.mine:
+            return None
+        switches, denial = self._sat.formula.switches, _denial(self._sat, cell, value)
+        if self._sat.solve(denial + [switches[clue] for clue in self._nearest(cell, list(switches))]):
+            return None
+        core = set(self._sat.core)
+        clues, minimal = shrink(self._sat, self._nearest(cell, [c for c in switches if switches[c] in core]), denial)
+        return Proof(clues, False, minimal, minimal and len(clues) <= 1)
+
+    def fewest(self, cell: int, value: int, seconds: float) -> Proof:
+        """For a cell known to have this value. Making a minimal proof smaller may take ``seconds``."""
+        solver: SatSolver | TotalSolver = self._sat
+        if (proof := self.by_clues(cell, value)) is None:
+            from ..logic.cpsat import TotalSolver
+
+            solver = TotalSolver(self.raw, self.budget, optional=True, watch=[cell])
+            clues, minimal = shrink(solver, self._nearest(cell, self.raw.clues), _denial(solver, cell, value))
+            proof = Proof(clues, True, minimal, not clues)
+        if proof.fewest or not proof.minimal:
+            return proof
+        solver.budget = Budget(min(seconds, self.budget.seconds))
+        try:
+            with suppress(BudgetError):
+                return proof._replace(clues=self._improve(solver, cell, value, proof.clues), fewest=True)
+            return proof
+        finally:
+            solver.budget = self.budget
+
+    def _nearest(self, cell: int, clues: list[int]) -> list[int]:
+        row, col = divmod(cell, self.cols)
+        return sorted(clues, key=lambda clue: (clue // self.cols - row) ** 2 + (clue % self.cols - col) ** 2)
+
+    def _improve(self, solver: SatSolver | TotalSolver, cell: int, value: int, best: list[int]) -> list[int]:
+        from ..logic.cpsat import smallest_hitting_set
+
+        switches, denial = solver.formula.switches, _denial(solver, cell, value)
+        order = self._nearest(cell, list(switches))[::-1]
+        needs: list[list[int]] = []
+        chosen: list[int] | None = []
+        while chosen is not None:
+            held = list(chosen)
+            while unmet := _unmet(solver, denial, held, order):
+                needs.append(unmet)
+                held += unmet
+            if held == chosen:
+                return sorted(chosen)
+            chosen = smallest_hitting_set(needs, len(best) - 1, solver.budget)
+        return best
+
+
+def _denial(solver: SatSolver | TotalSolver, cell: int, value: int) -> list[int]:
+    return [-solver.formula.mine[cell] if value == MINED else solver.formula.mine[cell]]
+
+
+def _unmet(solver: SatSolver | TotalSolver, denial: list[int], held: list[int], order: list[int]) -> list[int]:
+    """The few clues left unmet by a layout that meets the held ones; none if there is no such layout."""
+    switches = solver.formula.switches
+    facts = denial + [switches[clue] for clue in held]
+    if not isinstance(solver, SatSolver):
+        fits = solver.solve(facts, most=list(switches.values()), effort=0.05)
+        return [clue for clue in order if not solver.holds(switches[clue])] if fits else []
+    if not solver.solve(facts):
+        return []
+    unmet, waiting = [], [clue for clue in order if clue not in held]
+    while waiting and not solver.solve(facts + [switches[clue] for clue in waiting]):
+        core = set(solver.core)
+        unmet.append(next(clue for clue in reversed(waiting) if switches[clue] in core))
+        waiting.remove(unmet[-1])
+    return unmet

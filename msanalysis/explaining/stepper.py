@@ -1,0 +1,80 @@
+"""Deduction a step at a time, the easiest first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ..budget import Budget
+from ..constraints.problem import UNDECIDED, Problem
+from ..engine import solve
+from ..errors import BudgetError
+from . import familiar
+from .arguments import argue
+from .smallest import Prover
+from .steps import Notes, Step
+
+# Where no named step applies, proofs of this many cells are compared, and the shortest is polished.
+_CANDIDATES = 40
+_POLISH_SECONDS = 1.0
+_NAMED_FIRST = ("1-2-2-1", "1-2-1", "subset", "1-2", "two clues")
+
+
+def steps(notes: Notes, budget: Budget, prefer: int | None = None, go_on: Callable[[], bool] = lambda: True) -> Iterator[Step]:
+    """Every step there is, each recorded in the notes. Among hard steps, the cell ``prefer`` wins a tie.
+
+    ``go_on`` is asked before each round: a pass over the single clues, or else one harder step.
+    """
+    while go_on():
+        budget.check()
+        found = False
+        for clue in notes.sums if notes.board.clues == "classic" else ():
+            if step := familiar.one_clue(notes, clue):
+                found = True
+                notes.record(step)
+                yield step
+        if not found:
+            if not (step := familiar.mine_counter(notes) or _two_clues(notes) or _hard(notes, budget, prefer)):
+                return
+            notes.record(step)
+            yield step
+
+
+def _two_clues(notes: Notes) -> Step | None:
+    clues = notes.sums if notes.board.clues == "classic" else ()
+    found = (step for clue in clues for step in familiar.two_clues(notes, clue))
+    return min(found, key=lambda step: _NAMED_FIRST.index(step.kind), default=None)
+
+
+def _forced(problem: Problem, budget: Budget) -> dict[int, int]:
+    solution = solve(problem.assuming({}), budget)
+    pairs = enumerate(zip(problem.state, solution.state.tolist(), strict=True))
+    forced = {cell: now for cell, (before, now) in pairs if before == UNDECIDED != now}
+    if not forced and not solution.complete:
+        raise BudgetError(solution.reason)
+    return forced
+
+
+def _hard(notes: Notes, budget: Budget, prefer: int | None) -> Step | None:
+    problem = notes.problem()
+    by_clues = _forced(replace(problem, total=None), budget)
+    if not (forced := by_clues or (_forced(problem, budget) if problem.total is not None else {})):
+        return None
+    # Safe cells come before mines, since they are what a player wants.
+    cells = sorted(forced, key=lambda cell: (cell != prefer, forced[cell], cell))[:_CANDIDATES]
+    prover, cell, shortest = Prover(problem, notes.board.cols, budget), cells[0], len(problem.sums) + 1
+    for other in cells if by_clues else ():
+        if shortest > 1 and (proof := prover.by_clues(other, forced[other])) and len(proof.clues) < shortest:
+            cell, shortest = other, len(proof.clues)
+    proof = prover.fewest(cell, forced[cell], _POLISH_SECONDS)
+    step = argue(notes, cell, forced[cell], proof, budget)
+    return _with_likewise(notes, step, problem.only(proof.clues), cell, budget) if proof.uses_total else step
+
+
+def _with_likewise(notes: Notes, step: Step, part: Problem, cell: int, budget: Budget) -> Step:
+    """One count often settles many cells, and need not be told again for each."""
+    forced = _forced(part, budget)
+    found = [[other for other in forced if forced[other] == value] for value in (0, 1)]
+    if len(forced) == 1:
+        return step
+    others = notes.conclusion(*([other for other in cells if other != cell] for cells in found))
+    whole = notes.step(step.kind, [], found[0], found[1], "")
+    return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text} Likewise {others}.")

@@ -1,0 +1,111 @@
+"""A step of reasoning, and the view of a position in which steps are looked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..board import Board
+from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem, Sum, sum_over
+from ..grid import Cell, label, to_cells
+
+GRADE_OF = {
+    "one clue": 1,
+    "mine counter": 1,
+    "subset": 2,
+    "two clues": 2,
+    "1-2": 2,
+    "1-2-1": 2,
+    "1-2-2-1": 2,
+    "several clues": 3,
+    "counting mines": 4,
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """From ``clues`` and the cells proved before, ``safe`` and ``mines`` follow. ``text`` says how."""
+
+    kind: str
+    clues: list[Cell]
+    uses_total: bool
+    safe: list[Cell]
+    mines: list[Cell]
+    text: str
+
+    @property
+    def grade(self) -> int:
+        return GRADE_OF[self.kind]
+
+
+class Notes:
+    """Clue-by-clue constraints, with the cells proved so far taken out of them."""
+
+    def __init__(self, board: Board, raw: Problem) -> None:
+        self.board, self.raw = board, raw
+        self.state = bytearray(raw.state)
+        self.sums = dict(raw.sums)
+        self.clues_at: dict[int, list[int]] = defaultdict(list)
+        for clue, count in raw.sums.items():
+            for cell in count.cells:
+                self.clues_at[cell].append(clue)
+
+    def problem(self) -> Problem:
+        """Without the classic clues that have nothing left to say."""
+        sums = {clue: count for clue, count in self.sums.items() if count.cells or self.raw.relations}
+        return replace(self.raw, state=bytes(self.state), sums=sums)
+
+    def decide(self, cells: Iterable[int], value: int) -> None:
+        for cell in cells:
+            self.state[cell] = value
+            for clue in self.clues_at[cell]:
+                cells_of, base, domain = self.sums[clue]
+                left = sum_over(cells_of, self.state, base=base)
+                self.sums[clue] = Sum(left.cells, left.base, domain)
+
+    def record(self, step: Step) -> None:
+        self.decide(map(self.board.index, step.safe), SAFE)
+        self.decide(map(self.board.index, step.mines), MINED)
+
+    def copy(self) -> "Notes":
+        return Notes(self.board, self.problem())
+
+    def undecided(self) -> list[int]:
+        return [cell for cell, state in enumerate(self.state) if state == UNDECIDED]
+
+    def cells(self, clue: int) -> set[int]:
+        return set(self.sums[clue].cells)
+
+    def need(self, clue: int) -> int:
+        """How many mines a classic clue still lacks."""
+        return self.board.cells[clue] - self.sums[clue].base
+
+    def partners(self, clue: int) -> list[int]:
+        return sorted({other for cell in self.sums[clue].cells for other in self.clues_at[cell]} - {clue})
+
+    def step(
+        self, kind: str, clues: Iterable[int], safe: Iterable[int], mines: Iterable[int], reason: str
+    ) -> Step:
+        """A step whose text is the reason and then the conclusion."""
+        safe, mines, cols = list(safe), list(mines), self.board.cols
+        text = f"{reason}, so {self.conclusion(safe, mines)}."
+        uses_total = kind in ("mine counter", "counting mines")
+        return Step(kind, to_cells(clues, cols), uses_total, to_cells(safe, cols), to_cells(mines, cols), capital(text))
+
+    def conclusion(self, safe: Iterable[int], mines: Iterable[int]) -> str:
+        kinds = ((list(mines), "is a mine", "are mines"), (list(safe), "is safe", "are safe"))
+        return ", and ".join(f"{self.at(cells)} {many if cells[1:] else one}" for cells, one, many in kinds if cells)
+
+    def at(self, cells: Iterable[int]) -> str:
+        """Cells for a sentence. Their labels hold commas, so only spaces part them."""
+        labels = [label(cell) for cell in to_cells(cells, self.board.cols)]
+        if len(labels) > 9:
+            labels[8:] = [f"{len(labels) - 8:,} more"]
+        return " and ".join(filter(None, [" ".join(labels[:-1]), labels[-1]]))
+
+    def name(self, clue: int) -> str:
+        rank = "rank " if self.board.clues == "ranked" else ""
+        return f"the {rank}{self.board.cells[clue]} at {self.at([clue])}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

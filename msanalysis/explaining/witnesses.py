@@ -1,0 +1,45 @@
+"""Two layouts that show a cell to be undecided."""
+
+from random import Random
+
+from ..budget import Budget
+from ..constraints.graph import components
+from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
+from ..counting.sampling import Sampler
+from ..engine import Solution, count_layouts
+
+
+def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:
+    """One with a mine at the cell, and a similar one without."""
+    mined, clear = (_any_layout(solution, {cell: value}, budget) for value in (MINED, SAFE))
+    return mined, _closer(solution.problem, cell, mined, clear)
+
+
+def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> bytes:
+    problem = solution.problem.assuming(held)
+    if solution.count is None:
+        from ..logic.cpsat import find_layout
+
+        problem = problem.assuming(find_layout(problem, budget, {}))
+    return Sampler(count_layouts(problem, budget)).draw(Random(0))
+
+
+def _closer(problem: Problem, cell: int, model: bytes, layout: bytes) -> bytes:
+    """Copy from the model whatever does not depend on the cell, so that what differs is what matters."""
+    groups = [part.cells for part in components(problem)]
+    touched = {other for cells in groups for other in cells}
+    free = [other for other, state in enumerate(problem.state) if state == UNDECIDED and other not in touched]
+    if cell in free:
+        free.remove(cell)
+    result, spare = bytearray(layout), sum(layout[other] for other in free)
+    for cells in groups:
+        gain = 0 if problem.total is None else sum(model[other] - layout[other] for other in cells)
+        if cell not in cells and 0 <= spare - gain <= len(free):
+            spare -= gain
+            for other in cells:
+                result[other] = model[other]
+    if problem.total is None:
+        spare = sum(model[other] for other in free)
+    for place, other in enumerate(sorted(free, key=lambda other: -model[other])):
+        result[other] = place < spare
+    return bytes(result)

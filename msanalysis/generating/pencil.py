@@ -1,0 +1,86 @@
+"""Pencil puzzles: show every safe cell, then hide clues, in random order, while one solution remains.
+
+A clue that is needed stays needed as others go, so one pass leaves none that could be dropped.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from ..analysis import analyze
+from ..board import Board
+from ..budget import Budget
+from ..constraints.problem import UNDECIDED, Problem, Sum
+from ..dealing import Deal
+from ..display import HIDDEN
+from ..errors import BudgetError
+from ..grid import count_around, neighbours
+from ..logic.sat import SatSolver
+
+
+def puzzles(deal: Deal, total: bool, key: int, budget: Budget) -> Iterator[Board]:
+    rng, size = Random(key), deal.rows * deal.cols
+    while True:
+        budget.check()
+        mines = np.zeros((deal.rows, deal.cols), np.uint8)
+        mines.flat[rng.sample(range(size), deal.mines)] = 1
+        # Without a total, nothing could tell of a mine that has only mines around it.
+        if total or not (mines & (count_around(1 - mines) == 0)).any():
+            full = np.where(mines, HIDDEN, count_around(mines)).astype(np.uint8).tobytes()
+            yield _thin(Board(deal.rows, deal.cols, full, deal.mines if total else None), rng, budget)
+
+
+def _thin(full: Board, rng: Random, budget: Budget) -> Board:
+    clues = [cell for cell, code in enumerate(full.cells) if code != HIDDEN]
+    rng.shuffle(clues)
+    rival, cells = _Rival(full, budget), bytearray(full.cells)
+    kept: list[int] = []
+    while clues:
+        clue = clues.pop()
+        if rival.exists(kept + clues):
+            kept.append(clue)
+        else:
+            cells[clue] = HIDDEN
+    for clue in list(kept) if full.mines is not None else ():
+        kept.remove(clue)
+        cells[clue] = HIDDEN
+        if not _unique(replace(full, cells=bytes(cells)), rival, kept, budget):
+            kept.append(clue)
+            cells[clue] = full.cells[clue]
+    return replace(full, cells=bytes(cells))
+
+
+def _unique(board: Board, rival: "_Rival", clues: list[int], budget: Budget) -> bool:
+    if rival.exists(clues) and rival.mines() == board.mines:
+        return False
+    unique = analyze(board, budget=budget.seconds).unique
+    if unique is None:
+        raise BudgetError("the time budget ran out")
+    return unique
+
+
+class _Rival:
+    """Looks for a second solution, of any total. A clue's switch says that its cell is safe, too."""
+
+    def __init__(self, full: Board, budget: Budget) -> None:
+        rows, cols = full.rows, full.cols
+        sums = {
+            cell: Sum(neighbours(cell, rows, cols), 0, 1 << code) for cell, code in enumerate(full.cells) if code != HIDDEN
+        }
+        self.solver = SatSolver(Problem(bytes([UNDECIDED]) * (rows * cols), sums, [], None), budget, optional=True)
+        formula = self.solver.formula
+        self.mine = [formula.mine.get(cell) or formula.fresh() for cell in range(rows * cols)]
+        self.switch = {clue: formula.switches.get(clue) or formula.fresh() for clue in sums}
+        for clue, switch in self.switch.items():
+            self.solver.add([-switch, -self.mine[clue]])
+        self.truth = [v if code == HIDDEN else -v for v, code in zip(self.mine, full.cells, strict=True)]
+        self.solver.add([-literal for literal in self.truth])
+
+    def exists(self, clues: list[int]) -> bool:
+        self.solver.prefer(self.truth)
+        return self.solver.solve([self.switch[clue] for clue in clues])
+
+    def mines(self) -> int:
+        return sum(map(self.solver.holds, self.mine))

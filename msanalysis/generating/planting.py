@@ -1,0 +1,110 @@
+"""Planting a pocket: pin its cells and their ring, then repair the rest until logic leaves only the pocket.
+
+Some patterns need a clue, or a mine, that lies inside their wall where no logic reaches. Only a guess can
+bring such a pattern to light, so there the repair spares what is walled in as well.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ..board import Layout
+from ..budget import Budget
+from ..dealing import Deal
+from ..errors import ImpossibleError
+from ..grid import Cell
+from ..guesses.atlas import ring, walls
+from ..guesses.patterns import Pattern, symmetries
+from ..kernels import field, making, solver
+from ..walking import walk
+from .layouts import climb, mend, new_order
+
+_MOST_PLACES = 400
+_TRIAL_SITES = 3000
+
+
+class _Site(NamedTuple):
+    pinned: dict[int, int]
+    spared: int  # cells that logic leaves unknown if there are no other mines
+
+
+def planted(deal: Deal, pattern: Pattern, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
+    rng, alone = Random(key), stands_alone(deal, pattern)
+    for site in _sites(deal, pattern, rng, budget):
+        if site is None or (alone and site.spared > len(pattern.cells)):
+            continue
+        order = new_order(deal, None, rng.getrandbits(63))
+        order.barred[list(site.pinned)], order.layout[list(site.pinned)] = 1, list(site.pinned.values())
+        order.n[making.MINES] -= sum(site.pinned.values())
+        order.n[making.SPARED] = site.spared
+        if mend(deal, order, budget):
+            layout = climb(deal, order.layout, order.barred, guesses, rng, budget) if guesses else order.layout
+            if layout is not None:
+                yield deal.wrap(layout)
+
+
+@lru_cache(maxsize=16)
+def stands_alone(deal: Deal, pattern: Pattern) -> bool:
+    """Whether logic can clear all but the pocket. Raises ImpossibleError if no walk was found to meet it."""
+    # Only the edges matter, so a small board stands in for a large one.
+    rows, cols = min(deal.rows, 30), min(deal.cols, 30)
+    if (rows, cols) != (deal.rows, deal.cols):
+        deal = Deal(rows, cols, min(deal.mines, rows * cols // 2), deal.first)
+    met = False
+    for site in filter(None, islice(_sites(deal, pattern, Random(0), Budget(600)), _TRIAL_SITES)):
+        if site.spared == len(pattern.cells):
+            return True
+        met = True
+    if not met:
+        raise ImpossibleError(
+            f"{pattern.name} cannot be planted in {deal}: it does not fit with its wall of mines, "
+            "or it needs clues inside that wall which no walk opens in time"
+        )
+    return False
+
+
+def _sites(deal: Deal, pattern: Pattern, rng: Random, budget: Budget) -> Iterator[_Site | None]:
+    """Random placings without end; None for one whose walk would not meet the pattern."""
+    compiled = solver.solver_for(deal.rows, deal.cols)
+    for cells in cycle(_places(deal, pattern, rng)):
+        budget.check()
+        site = None
+        if pinned := _pin(deal, cells, pattern, rng):
+            mines = np.zeros(deal.rows * deal.cols, np.uint8)
+            mines[list(pinned)] = list(pinned.values())
+            compiled.check(mines[None], np.array([deal.start_index]))
+            spared = int(compiled.field.n[field.UNKNOWNS])
+            if spared <= len(pinned) and walk(deal.wrap(mines), budget=budget.seconds).shows(pattern.key):
+                site = _Site(pinned, spared)
+        yield site
+
+
+def _places(deal: Deal, pattern: Pattern, rng: Random) -> list[list[Cell]]:
+    """The pattern's cells in every turn and place or, on a large board, in the corners and a sample."""
+    places = []
+    for image in symmetries(pattern.cells):
+        down, across = (side - extent for side, extent in zip((deal.rows, deal.cols), np.max(image, axis=0).tolist(), strict=True))
+        if down > 0 and across > 0:
+            spots = rng.sample(range(down * across), min(down * across, _MOST_PLACES // 8))
+            for spot in {*spots, 0, across - 1, (down - 1) * across, down * across - 1}:
+                places.append([(r + spot // across, c + spot % across) for r, c in image])
+    rng.shuffle(places)
+    return places
+
+
+def _pin(deal: Deal, cells: list[Cell], pattern: Pattern, rng: Random) -> dict[int, int] | None:
+    """The value of each cell of the pocket and its ring; None if the start or the total forbids it here."""
+    arrangement = rng.choice(pattern.arrangements)
+    # A cell of the ring that counts the same in all arrangements may be a mine, if its clue can be spared.
+    density = rng.choice((0, 0, 0.2, 0.5))
+    values = {cell: int(rng.random() < density) for cell in ring(cells)} | dict.fromkeys(walls(cells, pattern.arrangements), 1)
+    values |= {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}
+    pinned = {r * deal.cols + c: v for (r, c), v in values.items() if 0 <= r < deal.rows and 0 <= c < deal.cols}
+    if any(pinned.get(cell) or divmod(cell, deal.cols) in cells for cell in deal.kept_clear):
+        return None
+    room = deal.rows * deal.cols - len({*pinned, *deal.kept_clear})
+    return pinned if 0 <= deal.mines - sum(pinned.values()) <= room else None
