@@ -86,7 +86,9 @@ class Analysis:
         """M(S), with ties compared exactly. Without a count, only the cells proved safe."""
         if self._solution is None or not self.exact:
             return self.safe
-        return to_cells(self._solution.safest(self._hidden.ravel(), self.mine_probability.ravel()), self.board.cols)
+        return to_cells(
+            self._solution.safest(self._hidden.ravel(), self.mine_probability.ravel()), self.board.cols
+        )
 
     @property
     def wrong_flags(self) -> list[Cell]:
@@ -164,13 +166,15 @@ class Analysis:
     def __repr__(self) -> str:
         return f"<Analysis of {self.board.cols}x{self.board.rows}: {self.status}>"
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         from .render.picture import svg_of
 
         return svg_of(self)
 
 
-def analyze(board: Board | Layout, *, budget: float = DEFAULT_SECONDS, estimate: bool | None = None) -> Analysis:
+def analyze(
+    board: Board | Layout, *, budget: float = DEFAULT_SECONDS, estimate: bool | None = None
+) -> Analysis:
     """Analyse a position exactly, or a layout as it looks after its first click.
 
     A hard or inconsistent position raises nothing: see ``exact`` and ``status``. With ``estimate``, the
@@ -234,4 +238,6 @@ def sample(
             raise
         raise InconsistentError("no layout fits this position with those cells held") from None
     rng = Random(seed)
-    return (Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues) for _ in range(count))
+    return (
+        Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues) for _ in range(count)
+    )

@@ -64,7 +64,9 @@ def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SE
     return BestMove(divmod(index, result.board.cols), False, reason, {})
 
 
-def _endgame(result: Analysis, most: int, budget: Budget, compiled: bool = False) -> tuple[Endgame, list[int]] | None:
+def _endgame(
+    result: Analysis, most: int, budget: Budget, compiled: bool = False
+) -> tuple[Endgame, list[int]] | None:
     """The game tree, and the cells of its columns: the hidden ones that may be safe."""
     board, solution = result.board, result._counted()
     assert solution.count is not None
@@ -97,16 +99,9 @@ def _win_chances(result: Analysis, budget: Budget) -> dict[Cell, Fraction]:
 
 
 def search_guess(result: Analysis, most: int, budget: Budget) -> int | None:
-    """A perfect move alone, which is far cheaper than every cell's win chance."""
+    """A perfect move, if no more than ``most`` layouts are left."""
     found = _endgame(result, most, budget, compiled=True)
-    if found is None:
-        return None
-    game, cells = found
-    best, choice = -1, 0
-    for column in np.argsort(result.mine_probability.ravel()[cells], kind="stable").tolist():
-        if (wins := game.wins_opening(column, best)) > best:
-            best, choice = wins, column
-    return cells[choice]
+    return found and found[1][found[0].best_opening()]
 
 
 def choose_guess(result: Analysis, budget: Budget) -> tuple[int, str]:
@@ -127,7 +122,9 @@ def choose_guess(result: Analysis, budget: Budget) -> tuple[int, str]:
     # A cell that can show only one number tells nothing.
     score = survival * (1 + _PROGRESS_WEIGHT * progress) * np.where(outlook[:, lookahead.NUMBERS] > 1, 1, 0.5)
     k = int(np.argmax(score.round(12)))
-    reason = f"look-ahead: {safety[candidates[k]]:.1%} safe, and a {progress[k]:.1%} chance of a safe move next"
+    reason = (
+        f"look-ahead: {safety[candidates[k]]:.1%} safe, and a {progress[k]:.1%} chance of a safe move next"
+    )
     return candidates[k], reason
 
 
@@ -138,11 +135,15 @@ def _pocket_move(result: Analysis, cells: tuple[int, ...], budget: Budget) -> in
     if len(cells) == 2:
         return cells[int(result.mine_probability.flat[cells[1]] < result.mine_probability.flat[cells[0]])]
     outside = Sampler(solution.count).draw(Random(0))
-    held = {cell: outside[cell] for cell in np.flatnonzero(solution.state == UNDECIDED).tolist() if cell not in cells}
+    held = {
+        cell: outside[cell]
+        for cell in np.flatnonzero(solution.state == UNDECIDED).tolist()
+        if cell not in cells
+    }
     inside = Sampler(count_layouts(solution.problem.assuming(held), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in inside], np.uint8)
     game = Endgame(mines, _counts(board, cells, mines), budget)
-    return cells[max(range(len(cells)), key=game.wins_opening)]
+    return cells[game.best_opening()]
 
 
 def _candidates(board: Board, state: Array, safety: Array) -> list[int]:

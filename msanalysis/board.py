@@ -50,7 +50,7 @@ class _Grid:
         text = self.cells.decode("ascii").translate(dict(enumerate(symbols)))
         return "\n".join(text[i : i + self.cols] for i in range(0, len(text), self.cols))
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         from .render.picture import svg_of
 
         return svg_of(self)
@@ -110,7 +110,9 @@ class Board(_Grid):
             if (before.rows, before.cols) != (after.rows, after.cols):
                 raise BoardError("every display of a history must be the same size")
             if closed := where((before.to_array() < HIDDEN) & after.hidden):
-                raise BoardError(f"cell {label(closed[0])} is hidden after it was open; give the oldest first")
+                raise BoardError(
+                    f"cell {label(closed[0])} is hidden after it was open; give the oldest first"
+                )
         return replace(self, history=tuple(display.cells for display in displays[:-1]))
 
     def __str__(self) -> str:

@@ -79,7 +79,9 @@ def check_all(layouts: Sequence[Layout], seconds: float) -> list[Check | BudgetE
             results.append(_check_exactly(layout, seconds))
             continue
         verdict = "forced-guess" if row[solver.UNOPENED] else "no-guess"
-        results.append(Check(layout, verdict, layout.cells.count(0) - row[solver.UNOPENED], row[solver.HARDEST], seconds))
+        results.append(
+            Check(layout, verdict, layout.cells.count(0) - row[solver.UNOPENED], row[solver.HARDEST], seconds)
+        )
     return results
 
 

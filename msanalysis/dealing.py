@@ -53,7 +53,9 @@ class Deal:
             )
 
     @classmethod
-    def preset(cls, name: str, first: str = "opening", start: Cell | None = None, clues: str = "classic") -> Deal:
+    def preset(
+        cls, name: str, first: str = "opening", start: Cell | None = None, clues: str = "classic"
+    ) -> Deal:
         if name not in PRESETS:
             raise MinesweeperError(f"the presets are {', '.join(PRESETS)}, not {name!r}")
         return cls(*PRESETS[name], first, start, clues)

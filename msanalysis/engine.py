@@ -67,7 +67,11 @@ class Solution:
         """The problem with everything that was proved filled in."""
         before = np.frombuffer(self.problem.state, np.uint8)
         changed = np.flatnonzero(before != self.state).tolist()
-        return self.problem.assuming({cell: int(self.state[cell]) for cell in changed}) if changed else self.problem
+        return (
+            self.problem.assuming({cell: int(self.state[cell]) for cell in changed})
+            if changed
+            else self.problem
+        )
 
 
 def solve(problem: Problem, budget: Budget) -> Solution:

@@ -53,7 +53,9 @@ def _summary(chains: list["_Chain"]) -> tuple[Array, Array]:
 
 
 class _Chain:
-    def __init__(self, problem: Problem, near: dict[int, set[int]], window: int, rng: Random, budget: Budget) -> None:
+    def __init__(
+        self, problem: Problem, near: dict[int, set[int]], window: int, rng: Random, budget: Budget
+    ) -> None:
         self.problem, self.near, self.window, self.rng, self.budget = problem, near, window, rng, budget
         self.values = find_layout(problem, budget, {cell: rng.getrandbits(1) for cell in near})
         self.total, self.visits = np.zeros((2, len(problem.state)))

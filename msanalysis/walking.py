@@ -84,7 +84,11 @@ def trace_all(
                 shift = cells[0] - cells[0] % like.cols
                 moved = tuple([cell - shift for cell in cells])
                 sightings[cells] = guess, _pattern(moved, tuple(log[at - count : at]), like.cols)
-        yield (row[solver.GUESSES], sightings) if row[solver.STATUS] == solver.OK else trace_exactly(layout_at(k), seconds)
+        yield (
+            (row[solver.GUESSES], sightings)
+            if row[solver.STATUS] == solver.OK
+            else trace_exactly(layout_at(k), seconds)
+        )
 
 
 @lru_cache(maxsize=2048)
@@ -99,7 +103,9 @@ def trace_exactly(layout: Layout, seconds: float) -> Trace | BudgetError:
         for _ in play.forced_guesses():
             guesses += 1
             if layout.clues == "classic":
-                for cells, pattern in find_pockets(play.board, play.knowledge.solution(play.budget), play.budget):
+                for cells, pattern in find_pockets(
+                    play.board, play.knowledge.solution(play.budget), play.budget
+                ):
                     sightings.setdefault(cells, (guesses, pattern))
     except BudgetError as error:
         return error

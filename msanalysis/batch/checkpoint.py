@@ -33,7 +33,11 @@ def read_settings(path: Path) -> dict[str, Any] | None:
         line = stream.readline(1 << 20)
     try:
         header = json.loads(line)
-        known, newer, settings = header["format"] == FORMAT, header["version"] > VERSION, dict(header["settings"])
+        known, newer, settings = (
+            header["format"] == FORMAT,
+            header["version"] > VERSION,
+            dict(header["settings"]),
+        )
     except (ValueError, TypeError, KeyError, RecursionError):
         known = False
     if not known:

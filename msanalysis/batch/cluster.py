@@ -42,7 +42,9 @@ def cluster_pool(task: Callable[[Any], Any], address: str) -> Iterator[_Cluster]
     try:
         import distributed
     except ImportError:
-        raise MinesweeperError('--scheduler needs Dask: in the checkout, run pip install ".[cluster]"') from None
+        raise MinesweeperError(
+            '--scheduler needs Dask: in the checkout, run pip install ".[cluster]"'
+        ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
@@ -53,7 +55,9 @@ def cluster_pool(task: Callable[[Any], Any], address: str) -> Iterator[_Cluster]
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
-            raise MinesweeperError(f"the scheduler at {address} has no workers; start: dask worker {address}") from None
+            raise MinesweeperError(
+                f"the scheduler at {address} has no workers; start: dask worker {address}"
+            ) from None
         yield _Cluster(task, client)
     except (CancelledError, OSError, distributed.KilledWorker, ImportError) as error:
         raise MinesweeperError(f"the cluster at {address} failed: {type(error).__name__}: {error}") from None

@@ -46,7 +46,9 @@ def process_pool(task: Callable[[Any], Any], width: int) -> Iterator[_Processes]
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
         if isinstance(error, BrokenExecutor):
-            raise MinesweeperError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
+            raise MinesweeperError(
+                "a worker process died, perhaps for lack of memory; try fewer --jobs"
+            ) from None
         raise
     finally:
         pool.executor.shutdown(cancel_futures=True)

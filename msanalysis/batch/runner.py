@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice
@@ -69,7 +69,7 @@ class Runner:
         if self.jobs is not None and self.jobs < 1:
             raise MinesweeperError(f"jobs must be 1 or more, not {self.jobs}")
 
-    def run(self, task: Callable[[C], R], chunks: Iterable[C]) -> Iterator[tuple[C, R]]:
+    def run(self, task: Callable[[C], R], chunks: Iterable[C]) -> Generator[tuple[C, R], None, None]:
         """Each chunk with its result, in order."""
         chunks = iter(chunks)
         if self.checkpoint is None:
@@ -98,13 +98,17 @@ class Runner:
             if ahead := list(islice(chunks, min(jobs, 256))):
                 from .processes import process_pool
 
-                yield from _in_order(stack.enter_context(process_pool(task, len(ahead))), chain(ahead, chunks))
+                yield from _in_order(
+                    stack.enter_context(process_pool(task, len(ahead))), chain(ahead, chunks)
+                )
 
 
 def _in_order(pool: Pool, chunks: Iterator[C]) -> Iterator[tuple[C, Any]]:
     flying: deque[tuple[C, Callable[[], Any]]] = deque()
     while True:
-        flying.extend((chunk, pool.submit(chunk)) for chunk in islice(chunks, max(0, 8 * pool.width - len(flying))))
+        flying.extend(
+            (chunk, pool.submit(chunk)) for chunk in islice(chunks, max(0, 8 * pool.width - len(flying)))
+        )
         if not flying:
             return
         chunk, wait = flying.popleft()

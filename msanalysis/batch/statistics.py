@@ -27,7 +27,11 @@ class Mean:
         return [len(values), int(values.sum()), int((values * values).sum())]
 
     def add(self, sums: list[int]) -> None:
-        self.count, self.total, self.squares = self.count + sums[0], self.total + sums[1], self.squares + sums[2]
+        self.count, self.total, self.squares = (
+            self.count + sums[0],
+            self.total + sums[1],
+            self.squares + sums[2],
+        )
 
     def estimate(self, unit: int, lowest: float) -> tuple[float, Interval]:
         """In shares of ``unit``, which lie between ``lowest`` and 1."""

@@ -127,7 +127,9 @@ def between(literals: Sequence[int], low: int, high: int) -> Iterator[Clause]:
         yield list(group)
 
 
-def propagate(state: bytearray, sums: dict[int, Sum], relations: list[Relation], total: int | None) -> Problem:
+def propagate(
+    state: bytearray, sums: dict[int, Sum], relations: list[Relation], total: int | None
+) -> Problem:
     """Apply each constraint by itself until nothing changes, and drop those that are used up."""
     sums_at: dict[int, list[int]] = defaultdict(list)
     for clue, count in sums.items():

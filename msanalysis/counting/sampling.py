@@ -122,7 +122,9 @@ class Sampler:
             for i, j, k in links:
                 by_result[k].append((i, j))
         for i, j in self._links[part, goal.table][goal.state]:
-            for weight, a, b in _splits(self._series(part, left, i), self._series(part, right, j), goal.mines):
+            for weight, a, b in _splits(
+                self._series(part, left, i), self._series(part, right, j), goal.mines
+            ):
                 yield weight, [self._goal(a, part, left, i), self._goal(b, part, right, j)]
 
     def _goal(self, mines: int, part: int, table: int, state: int) -> Goal:

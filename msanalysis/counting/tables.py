@@ -47,7 +47,9 @@ def build(shape: Shape, budget: Budget) -> Tables:
     choices, states = [], []
     for step, size, inside in zip(lanes.steps, shape.sizes, covered, strict=True):
         fits = [
-            m for m in range(size + 1) if (ceiling - m * step) & (floor - inside + m * step) & guards == guards
+            m
+            for m in range(size + 1)
+            if (ceiling - m * step) & (floor - inside + m * step) & guards == guards
         ]
         if shape.tests or gapped:
             allowed = _checker(lanes, inside, lanes.nonzero(inside))

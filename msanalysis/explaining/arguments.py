@@ -61,7 +61,10 @@ def _clash(notes: Notes) -> str | None:
 
 def _by_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> str:
     problem = notes.problem()
-    left, whose = problem.mines_left or 0, f"the clue{'s' * (len(clues) > 1)} at {notes.at(clues)}" if clues else ""
+    left, whose = (
+        problem.mines_left or 0,
+        f"the clue{'s' * (len(clues) > 1)} at {notes.at(clues)}" if clues else "",
+    )
     given, there = f"Given {whose}, the" if clues else "The", counted(left, "mine")
     try:
         denied = replace(problem, total=None).assuming({cell: 1 - value})
@@ -101,4 +104,6 @@ def _rank_says(notes: Notes, clue: int) -> str:
     below = notes.board.cells[clue] - 1
     says = f"exactly {counted(below, 'different count')}" if below else "none"
     earlier = " Its earlier ranks hold too." if len(relations) > 1 else ""
-    return f"{own}, and {says} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower.{earlier}"
+    return (
+        f"{own}, and {says} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower.{earlier}"
+    )

@@ -50,7 +50,9 @@ class Explanation:
         return svg_of(self)
 
 
-def explain(board: Board | Layout, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS) -> Explanation:
+def explain(
+    board: Board | Layout, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS
+) -> Explanation:
     """Why a hidden cell is safe, a mine or neither. With no cell: the easiest safe move, or else a guess.
 
     Raises InconsistentError, BudgetError if the verdict is not known, or MinesweeperError for an open cell.
@@ -87,7 +89,9 @@ def _choose(result: Analysis, raw: Problem, budget: Budget) -> Cell:
             if step.safe:
                 links = _leading_to(result.board, taken)
                 best = min(best, (max(link.grade for link in links), len(links), step.safe[0]))
-            if best[0] < 5 and (best[1] == 1 or step.grade > 1 or result.board.clues != "classic" or len(taken) > 300):
+            if best[0] < 5 and (
+                best[1] == 1 or step.grade > 1 or result.board.clues != "classic" or len(taken) > 300
+            ):
                 break
     return best[2]
 
@@ -108,12 +112,16 @@ def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
 def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
     """A long run of one-clue steps is told as one."""
     told: list[Step] = []
-    for easy, group in groupby(taken[:-1], lambda step: step.kind == "one clue" and notes.board.clues == "classic"):
+    for easy, group in groupby(
+        taken[:-1], lambda step: step.kind == "one clue" and notes.board.clues == "classic"
+    ):
         run = list(group)
         if easy and len(run) > _LONGEST_RUN:
             columns = zip(*((step.clues, step.safe, step.mines) for step in run), strict=True)
             clues, safe, mines = ([notes.board.index(cell) for cell in chain(*lists)] for lists in columns)
-            reason = f"each of the clues at {notes.at(clues)} in turn has all its mines or needs all its cells"
+            reason = (
+                f"each of the clues at {notes.at(clues)} in turn has all its mines or needs all its cells"
+            )
             run = [notes.step("one clue", clues, safe, mines, reason)]
         told += run
     return told + taken[-1:]
@@ -139,7 +147,9 @@ def _proved(board: Board, raw: Problem, index: int, value: int, budget: Budget) 
     uses = " and ".join(filter(None, [uses, "the mine total" * proof.uses_total]))
     lines = [f"{label(cell)} is {'safe' if value == SAFE else 'a mine'}, by {uses}."]
     if not proof.fewest:
-        lines[0] += " The budget ended the search for fewer" + ("; none of these can be dropped." if proof.minimal else ".")
+        lines[0] += " The budget ended the search for fewer" + (
+            "; none of these can be dropped." if proof.minimal else "."
+        )
     lines += [f"{f'{n}. ' * (len(taken) > 1)}({step.kind}) {step.text}" for n, step in enumerate(taken, 1)]
     verdict, clues = "safe" if value == SAFE else "mine", to_cells(proof.clues, board.cols)
     return Explanation(board, cell, verdict, "\n".join(lines), clues, *proof[1:], taken)

@@ -65,7 +65,9 @@ def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
         if not all(clue in notes.sums for clue in clues) or tuple(map(notes.need, clues)) != needs:
             continue
         cells = set().union(*map(notes.cells, clues))
-        lines = [{cell // cols if abs(step) < cols else cell % cols for cell in group} for group in (clues, cells)]
+        lines = [
+            {cell // cols if abs(step) < cols else cell % cols for cell in group} for group in (clues, cells)
+        ]
         if len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]:
             across = (lines[1].pop() - lines[0].pop()) * (cols if abs(step) < cols else 1)
             mines, kind = {clues[k] + across for k in facing}, "-".join(map(str, needs))

@@ -44,7 +44,9 @@ class Prover:
         if self._sat.solve(denial + [switches[clue] for clue in self._nearest(cell, list(switches))]):
             return None
         core = set(self._sat.core)
-        clues, minimal = shrink(self._sat, self._nearest(cell, [c for c in switches if switches[c] in core]), denial)
+        clues, minimal = shrink(
+            self._sat, self._nearest(cell, [c for c in switches if switches[c] in core]), denial
+        )
         return Proof(clues, False, minimal, minimal and len(clues) <= 1)
 
     def fewest(self, cell: int, value: int, seconds: float) -> Proof:
@@ -92,7 +94,9 @@ def _denial(solver: SatSolver | TotalSolver, cell: int, value: int) -> list[int]
     return [-solver.formula.mine[cell] if value == MINED else solver.formula.mine[cell]]
 
 
-def _unmet(solver: SatSolver | TotalSolver, denial: list[int], held: list[int], order: list[int]) -> list[int]:
+def _unmet(
+    solver: SatSolver | TotalSolver, denial: list[int], held: list[int], order: list[int]
+) -> list[int]:
     """The few clues left unmet by a layout that meets the held ones; none if there is no such layout."""
     switches = solver.formula.switches
     facts = denial + [switches[clue] for clue in held]

@@ -1,20 +1,20 @@
 """A whole solution, step by step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..analysis import analyze
-from ..board import Board, Layout
+from ..board import Board, Layout, as_position
 from ..budget import DEFAULT_SECONDS, Budget
 from ..constraints import constraints_of
-from ..constraints.problem import MINED, SAFE
+from ..constraints.problem import SAFE
 from ..display import MINE
 from ..errors import BudgetError, InconsistentError
 from ..playthrough import Playthrough
 from .arguments import argue
 from .smallest import Prover
-from .stepper import steps
+from .stepper import forced_cells, steps
 from .steps import Notes, Step
 
 
@@ -22,65 +22,97 @@ from .steps import Notes, Step
 class Solved:
     """``end`` is ``cleared``, ``stuck`` (nothing more can be proved) or ``budget``.
 
-    ``board`` is the position after the last step. A layout's has the mines that were proved marked.
+    ``boards`` has the position in which each step was found, and ``board`` the last, with proved mines marked.
     """
 
     steps: list[Step]
     end: str
     board: Board
+    boards: list[Board] = field(repr=False)
 
 
 def solve_steps(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Solved:
     """Every deduction, the easiest first. In a layout, safe cells are opened as they are proved."""
-    if isinstance(board, Layout):
-        return _play(board, Budget(budget))
-    limit, taken = Budget(budget), []
-    if analyze(board, budget=budget / 2, estimate=False).status == "inconsistent":
+    limit, start = Budget(budget), as_position(board)
+    if analyze(start, budget=budget / 2, estimate=False).status == "inconsistent":
         raise InconsistentError
-    notes = Notes(board, constraints_of(board))
+    log = _Log(start)
     try:
-        for step in steps(notes, limit):
-            taken.append(step)
+        cleared = _play(board, log, limit) if isinstance(board, Layout) else _deduce(log, limit)
     except BudgetError:
-        return Solved(taken, "budget", board)
-    return Solved(taken, "stuck" if notes.undecided() else "cleared", board)
+        return Solved(log.steps, "budget", log.marked(), log.boards)
+    return Solved(log.steps, "cleared" if cleared else "stuck", log.marked(), log.boards)
 
 
-def _play(layout: Layout, budget: Budget) -> Solved:
-    play, taken = Playthrough(layout, budget, helped=False), []
-    found = np.zeros(len(layout.cells), bool)
+class _Log:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.steps: list[Step] = []
+        self.boards: list[Board] = []
+        self._mines: list[int] = []
 
-    def position() -> Board:
-        cells = np.where(found, MINE, play.board.to_array().ravel()).astype(np.uint8).tobytes()
-        return replace(play.remembered, cells=cells)
+    def marked(self) -> Board:
+        cells = np.frombuffer(self.board.cells, np.uint8).copy()
+        cells[self._mines] = MINE
+        return replace(self.board, cells=cells.tobytes())
 
-    try:
-        while not play.cleared:
-            board = position()
-            notes = Notes(board, constraints_of(board))
-            # Ranks depend on the order of opening, so there it must be the order that `check` uses.
-            safe = play.next_safe() if layout.clues == "ranked" else []
-            if layout.clues == "ranked" and not safe:
-                return Solved(taken, "stuck", board)
-            safe = _until_safe(notes, budget, taken, safe)
-            found |= np.frombuffer(notes.state, np.uint8) == MINED
-            if not safe:
-                return Solved(taken, "stuck", position())
-            play.open(safe)
-    except BudgetError:
-        return Solved(taken, "budget", position())
-    return Solved(taken, "cleared", position())
+    def notes(self) -> Notes:
+        self.board, self._mines = self.marked(), []
+        return Notes(self.board, constraints_of(self.board))
+
+    def add(self, step: Step) -> None:
+        self.steps.append(step)
+        self.boards.append(self.marked() if step.grade > 1 else self.board)
+        self._mines += map(self.board.index, step.mines)
+
+    def see(self, board: Board) -> None:
+        cells = np.where(self.board.to_array() == MINE, MINE, board.to_array())
+        self.board = replace(board, cells=cells.astype(np.uint8).tobytes())
 
 
-def _until_safe(notes: Notes, budget: Budget, taken: list[Step], wanted: list[int]) -> list[int]:
-    """Take steps until there are cells to open, and return those."""
-    if wanted:
-        problem = notes.problem()
-        proof = Prover(problem, notes.board.cols, budget).fewest(wanted[0], SAFE, 0)
-        taken.append(argue(notes, wanted[0], SAFE, proof, budget))
-        return wanted
+def _deduce(log: _Log, budget: Budget) -> bool:
+    notes = log.notes()
+    for step in steps(notes, budget):
+        log.add(step)
+    return not notes.undecided()
+
+
+def _play(layout: Layout, log: _Log, budget: Budget) -> bool:
+    play = Playthrough(layout, budget, helped=False)
+    while not play.cleared:
+        notes = log.notes()
+        if layout.clues == "classic":
+            safe = _until_safe(notes, log, budget)
+        elif safe := play.next_safe():
+            # Ranks depend on the order of opening, so it must be the order that `check` uses.
+            proof = Prover(notes.problem(), layout.cols, budget).fewest(safe[0], SAFE, 0)
+            log.add(argue(notes, safe[0], SAFE, proof, budget))
+        if not safe:
+            return False
+        play.open(safe)
+        log.see(play.remembered)
+    return True
+
+
+def _until_safe(notes: Notes, log: _Log, budget: Budget) -> list[int]:
     safe: list[int] = []
     for step in steps(notes, budget, go_on=lambda: not safe):
-        taken.append(step)
+        log.add(step)
         safe += map(notes.board.index, step.safe)
     return safe
+
+
+def grade_position(board: Board, seconds: float) -> int | None:
+    """The hardest step that solving a pencil puzzle needs. None under ranked clues."""
+    if board.clues != "classic":
+        return None
+    budget, notes, grade = Budget(seconds), Notes(board, constraints_of(board)), 1
+    while True:
+        grade = max([grade, *(step.grade for step in steps(notes, budget, named_only=True))])
+        if not notes.undecided():
+            return grade
+        if not (found := forced_cells(replace(notes.problem(), total=None), budget)):
+            return 4
+        grade = 3
+        for cell, value in found.items():
+            notes.decide([cell], value)

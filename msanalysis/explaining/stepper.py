@@ -18,7 +18,13 @@ _POLISH_SECONDS = 1.0
 _NAMED_FIRST = ("1-2-2-1", "1-2-1", "subset", "1-2", "two clues")
 
 
-def steps(notes: Notes, budget: Budget, prefer: int | None = None, go_on: Callable[[], bool] = lambda: True) -> Iterator[Step]:
+def steps(
+    notes: Notes,
+    budget: Budget,
+    prefer: int | None = None,
+    go_on: Callable[[], bool] = lambda: True,
+    named_only: bool = False,
+) -> Iterator[Step]:
     """Every step there is, each recorded in the notes. Among hard steps, the cell ``prefer`` wins a tie.
 
     ``go_on`` is asked before each round: a pass over the single clues, or else one harder step.
@@ -32,7 +38,8 @@ def steps(notes: Notes, budget: Budget, prefer: int | None = None, go_on: Callab
                 notes.record(step)
                 yield step
         if not found:
-            if not (step := familiar.mine_counter(notes) or _two_clues(notes) or _hard(notes, budget, prefer)):
+            step = familiar.mine_counter(notes) or _two_clues(notes)
+            if not (step := step or (None if named_only else _hard(notes, budget, prefer))):
                 return
             notes.record(step)
             yield step
@@ -44,7 +51,7 @@ def _two_clues(notes: Notes) -> Step | None:
     return min(found, key=lambda step: _NAMED_FIRST.index(step.kind), default=None)
 
 
-def _forced(problem: Problem, budget: Budget) -> dict[int, int]:
+def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
     solution = solve(problem.assuming({}), budget)
     pairs = enumerate(zip(problem.state, solution.state.tolist(), strict=True))
     forced = {cell: now for cell, (before, now) in pairs if before == UNDECIDED != now}
@@ -55,8 +62,8 @@ def _forced(problem: Problem, budget: Budget) -> dict[int, int]:
 
 def _hard(notes: Notes, budget: Budget, prefer: int | None) -> Step | None:
     problem = notes.problem()
-    by_clues = _forced(replace(problem, total=None), budget)
-    if not (forced := by_clues or (_forced(problem, budget) if problem.total is not None else {})):
+    by_clues = forced_cells(replace(problem, total=None), budget)
+    if not (forced := by_clues or (forced_cells(problem, budget) if problem.total is not None else {})):
         return None
     # Safe cells come before mines, since they are what a player wants.
     cells = sorted(forced, key=lambda cell: (cell != prefer, forced[cell], cell))[:_CANDIDATES]
@@ -71,7 +78,7 @@ def _hard(notes: Notes, budget: Budget, prefer: int | None) -> Step | None:
 
 def _with_likewise(notes: Notes, step: Step, part: Problem, cell: int, budget: Budget) -> Step:
     """One count often settles many cells, and need not be told again for each."""
-    forced = _forced(part, budget)
+    forced = forced_cells(part, budget)
     found = [[other for other in forced if forced[other] == value] for value in (0, 1)]
     if len(forced) == 1:
         return step

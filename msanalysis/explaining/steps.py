@@ -89,11 +89,20 @@ class Notes:
         safe, mines, cols = list(safe), list(mines), self.board.cols
         text = f"{reason}, so {self.conclusion(safe, mines)}."
         uses_total = kind in ("mine counter", "counting mines")
-        return Step(kind, to_cells(clues, cols), uses_total, to_cells(safe, cols), to_cells(mines, cols), capital(text))
+        return Step(
+            kind,
+            to_cells(clues, cols),
+            uses_total,
+            to_cells(safe, cols),
+            to_cells(mines, cols),
+            capital(text),
+        )
 
     def conclusion(self, safe: Iterable[int], mines: Iterable[int]) -> str:
         kinds = ((list(mines), "is a mine", "are mines"), (list(safe), "is safe", "are safe"))
-        return ", and ".join(f"{self.at(cells)} {many if cells[1:] else one}" for cells, one, many in kinds if cells)
+        return ", and ".join(
+            f"{self.at(cells)} {many if cells[1:] else one}" for cells, one, many in kinds if cells
+        )
 
     def at(self, cells: Iterable[int]) -> str:
         """Cells for a sentence. Their labels hold commas, so only spaces part them."""

@@ -46,7 +46,9 @@ class Block:
         self.line = self.line or line
         for key, value in facts.items():
             if self.facts.setdefault(key, value) != value and key != "title":
-                self.fail(BoardError(f"{key} was given another value on line {self.lines[key]}; keep one"), line)
+                self.fail(
+                    BoardError(f"{key} was given another value on line {self.lines[key]}; keep one"), line
+                )
             self.lines.setdefault(key, line)
 
     def add(self, line: Line) -> None:
@@ -81,7 +83,7 @@ class _Cutter:
 
     def feed(self, raw: Line) -> None:
         text = raw.text.strip()
-        if self.block.kind == "json" or (self.format == "json" and text) or re.match(r'\{|\[\s*(\{|$)', text):
+        if self.block.kind == "json" or (self.format == "json" and text) or re.match(r"\{|\[\s*(\{|$)", text):
             return self._json(raw)
         if not text and not ("\t" in raw.text and self.format != "json"):
             if self.block.rows and not self.ended and len(self.block.blanks) < 3 * MAX_SIDE:
@@ -89,7 +91,9 @@ class _Cutter:
             return None
         for name, module in (("tatham", tatham), ("puzzlink", puzzlink)):
             single = bare(text).strip("<>`\ufeff")
-            if (self.format == name and not text.startswith("# ")) or (not self.format and module.sniff(single)):
+            if (self.format == name and not text.startswith("# ")) or (
+                not self.format and module.sniff(single)
+            ):
                 return self._single(name, Line(raw.number, single))
         return self._typed(Line(raw.number, normalise(raw.text)), raw.text)
 
@@ -192,7 +196,9 @@ class _Cutter:
         self.ready.append(block)
 
     def _json(self, line: Line) -> None:
-        if self.block.kind != "json" or (self.depth and line.text.startswith('{"') and len(self.block.rows) == 1):
+        if self.block.kind != "json" or (
+            self.depth and line.text.startswith('{"') and len(self.block.rows) == 1
+        ):
             self.finish()
             self.block.kind, self.depth = "json", 0
         self.block.add(line)

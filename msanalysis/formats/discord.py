@@ -3,7 +3,9 @@
 from ..board import Board, Layout
 from .symbols import SHORTCODES
 
-_NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys("?s", ":blue_square:")
+_NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys(
+    "?s", ":blue_square:"
+)
 
 
 def write(board: Board | Layout) -> str:
@@ -13,5 +15,8 @@ def write(board: Board | Layout) -> str:
     hidden = board.position().hidden.tolist() if board.start else [[True] * board.cols] * board.rows
     for mines, counts, covers in zip(board.to_array().tolist(), board.counts.tolist(), hidden, strict=True):
         names = [_NAMES["*" if mine else str(count)] for mine, count in zip(mines, counts, strict=True)]
-        head += "".join(f"||{name}||" if cover else name for name, cover in zip(names, covers, strict=True)) + "\n"
+        head += (
+            "".join(f"||{name}||" if cover else name for name, cover in zip(names, covers, strict=True))
+            + "\n"
+        )
     return head

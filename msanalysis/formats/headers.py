@@ -34,7 +34,9 @@ def read_header(line: str) -> dict[str, Any] | None:
         # "1x1" could as well be a row with a hidden cell.
         if len(text) == 3:
             return None
-        return {"cols": int(size[1]), "rows": int(size[2])} | ({"mines": int(size[3]), "mine": True} if size[3] else {})
+        return {"cols": int(size[1]), "rows": int(size[2])} | (
+            {"mines": int(size[3]), "mine": True} if size[3] else {}
+        )
     if _COUNT.fullmatch(text.rstrip(".")):
         return total_in(text)
     keyed = _KEYED.fullmatch(text)
@@ -43,7 +45,11 @@ def read_header(line: str) -> dict[str, Any] | None:
     key = keyed[1].lower().replace("_", " ")
     key, value = _ALIASES.get(key, key), keyed[3].strip('" ')
     if key not in _KEYS:
-        if keyed[2] in ":=" and (close := difflib.get_close_matches(key, _KEYS, 1, 0.75)) and close != ["title"]:
+        if (
+            keyed[2] in ":="
+            and (close := difflib.get_close_matches(key, _KEYS, 1, 0.75))
+            and close != ["title"]
+        ):
             raise BoardError(f"unknown header {keyed[1]!r}; did you mean {close[0]!r}?", column=1)
         return None
     if key == "title":
@@ -56,7 +62,11 @@ def read_header(line: str) -> dict[str, Any] | None:
 def total_in(prose: str) -> dict[str, Any]:
     """The mine total in a sentence, if it names just one."""
     found = _COUNT.findall(prose[:1000])
-    return {"mines left" if found[0][1] else "mines": int(found[0][0].replace(",", ""))} if len(found) == 1 else {}
+    return (
+        {"mines left" if found[0][1] else "mines": int(found[0][0].replace(",", ""))}
+        if len(found) == 1
+        else {}
+    )
 
 
 def _value(key: str, value: str, column: int) -> dict[str, Any]:
@@ -75,5 +85,7 @@ def _value(key: str, value: str, column: int) -> dict[str, Any]:
     if not re.fullmatch(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}", value):
         raise BoardError(f"{key} must be a whole number, not {value[:40]!r}", column=column)
     if key == "version" and int(value.replace(",", "")) > VERSION:
-        raise BoardError(f"this is version {value} of the format; upgrade msanalysis to read it", column=column)
+        raise BoardError(
+            f"this is version {value} of the format; upgrade msanalysis to read it", column=column
+        )
     return {key: int(value.replace(",", ""))}

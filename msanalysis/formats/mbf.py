@@ -35,12 +35,16 @@ def read(data: bytes) -> Layout:
     cols, rows, mines = data[0], data[1], int.from_bytes(data[2:4])
     if len(data) != 4 + 2 * mines:
         fault = "is cut off" if len(data) < 4 + 2 * mines else "is too long"
-        raise BoardError(f"the MBF {fault}: {mines} mines need {4 + 2 * mines} bytes, not {len(data)}; save it again")
+        raise BoardError(
+            f"the MBF {fault}: {mines} mines need {4 + 2 * mines} bytes, not {len(data)}; save it again"
+        )
     cells = bytearray(rows * cols)
     for at in range(4, len(data), 2):
         x, y = data[at : at + 2]
         if x >= cols or y >= rows or cells[y * cols + x]:
-            raise BoardError(f"byte {at + 1}: the mine at x={x}, y={y} is off the {cols}x{rows} board or repeated")
+            raise BoardError(
+                f"byte {at + 1}: the mine at x={x}, y={y} is off the {cols}x{rows} board or repeated"
+            )
         cells[y * cols + x] = 1
     return Layout(rows, cols, bytes(cells))
 

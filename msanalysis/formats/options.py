@@ -30,7 +30,9 @@ class ReadOptions:
 
     def apply(self, board: Board | Layout, notes: list[str]) -> Board | Layout:
         if self.mines is not None and board.mines not in (None, self.mines):
-            notes.append(f"the board's own total of {board.mines} stands; --mines only supplies a missing one")
+            notes.append(
+                f"the board's own total of {board.mines} stands; --mines only supplies a missing one"
+            )
         if self.clues and self.clues != board.clues:
             board = replace(board, clues=self.clues)
         if isinstance(board, Layout):
@@ -50,3 +52,7 @@ class Entry:
     board: Board | Layout | None = None
     error: BoardError | None = None
     notes: list[str] = field(default_factory=list)
+
+    def fingerprint(self) -> str:
+        """Enough to tell that a later run has read the same."""
+        return f"{self.source} {self.error} {self.board!r} {self.board and self.board.cells.hex()}"

@@ -35,5 +35,7 @@ def read(text: str) -> Board:
 
 
 def write(board: Board) -> str:
-    body = re.sub("[?F*]{1,20}", lambda run: chr(ord("f") + len(run[0])), str(board).replace("\n", "").replace("s", "."))
+    body = re.sub(
+        "[?F*]{1,20}", lambda run: chr(ord("f") + len(run[0])), str(board).replace("\n", "").replace("s", ".")
+    )
     return f"https://puzz.link/p?mines/{board.cols}/{board.rows}/{body}\n"

@@ -34,7 +34,9 @@ def read_sources(sources: Iterable[str | os.PathLike[str]], options: ReadOptions
             yield from _guarded("<stdin>", read_stream("<stdin>", sys.stdin.buffer, options))
         elif os.path.isdir(source):
             yield from _read_folder(source, options)
-        elif not os.path.exists(source) and (tatham.sniff(source) or puzzlink.sniff(source) or "\n" in source):
+        elif not os.path.exists(source) and (
+            tatham.sniff(source) or puzzlink.sniff(source) or "\n" in source
+        ):
             yield from read_text(source if len(source) <= 200 else source[:199] + "…", source, options)
         else:
             yield from _guarded(source, _read_file(source, options))
@@ -44,7 +46,9 @@ def _guarded(name: str, entries: Iterator[Entry]) -> Iterator[Entry]:
     try:
         yield from entries
     except FileNotFoundError:
-        yield _failure(name, BoardError("no such file or folder, and it is no game ID or URL; check the path"))
+        yield _failure(
+            name, BoardError("no such file or folder, and it is no game ID or URL; check the path")
+        )
     except (OSError, ValueError) as error:
         yield _failure(name, BoardError(f"cannot be read: {getattr(error, 'strerror', error)}"))
 
@@ -73,12 +77,14 @@ def _read_folder(folder: str, options: ReadOptions) -> Iterator[Entry]:
             if stem in _STRAY_NAMES or suffix in _STRAY_SUFFIXES or special:
                 yield Entry(path, notes=["skipped: not a board"])
                 continue
+            stray = suffix not in _BOARD_SUFFIXES
             for entry in _guarded(path, _read_file(path, options)):
-                if isinstance(entry.error, NotABoardError) and suffix not in _BOARD_SUFFIXES:
-                    yield Entry(entry.source, notes=["skipped: not a board"])
-                else:
+                stray = stray and isinstance(entry.error, NotABoardError)
+                if not stray:
                     found = True
                     yield entry
+            if stray:
+                yield Entry(path, notes=["skipped: not a board"])
     for fault in faults:
         yield _failure(str(fault.filename), BoardError(f"cannot be read: {fault.strerror}"))
     if not found and not faults:
@@ -112,16 +118,24 @@ def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]
         except BoardError as error:
             yield _failure(name, error)
     elif encoding is None:
-        yield _failure(name, NotABoardError("this is a binary file and no board; save the board as text or CSV"))
+        yield _failure(
+            name, NotABoardError("this is a binary file and no board; save the board as text or CSV")
+        )
     else:
         errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
-        yield from _read_lines(name, io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, errors), options)
+        yield from _read_lines(
+            name, io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, errors), options
+        )
 
 
 def _is_mbf(head: bytes, encoding: str | None, name: str, options: ReadOptions) -> bool:
     if encoding is None:
         return mbf.sniff(head) or options.format == "mbf" or name.lower().endswith(".mbf")
-    return encoding != "utf-8-sig" and mbf.sniff(head) and len(head) == min(_HEAD, 4 + 2 * int.from_bytes(head[2:4]))
+    return (
+        encoding != "utf-8-sig"
+        and mbf.sniff(head)
+        and len(head) == min(_HEAD, 4 + 2 * int.from_bytes(head[2:4]))
+    )
 
 
 def _encoding(head: bytes) -> str | None:

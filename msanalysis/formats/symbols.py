@@ -27,7 +27,9 @@ SHORTCODES = {f":{word}:": str(n) for n, word in enumerate(_WORDS)} | {
     ":black_large_square:": "⬛",
 }
 # Keycap and variation marks, zero-width characters, a stray BOM, and the end-of-file mark of DOS.
-_TIDY = str.maketrans("–—−·•“”│┃", '---..""||', "\ufe0f\ufe0e\u20e3\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a")
+_TIDY = str.maketrans(
+    "–—−·•“”│┃", '---..""||', "\ufe0f\ufe0e\u20e3\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"
+)
 
 
 def normalise(line: str) -> str:
@@ -42,7 +44,9 @@ def normalise(line: str) -> str:
 def looks_like_row(line: str) -> bool:
     """Whether most of a line is cells, or slips of the hand for cells."""
     marks = [c for c in line[:4000] if c not in SEPARATORS and c not in ' "']
-    words = any(len(set(word) - KNOWN) > 1 and len(set(word)) > 2 for word in re.findall(r"[^\W\d_]{3,}", line[:4000]))
+    words = any(
+        len(set(word) - KNOWN) > 1 and len(set(word)) > 2 for word in re.findall(r"[^\W\d_]{3,}", line[:4000])
+    )
     return not words and 2 * sum(c in KNOWN or c in "Ool" for c in marks) >= len(marks)
 
 
@@ -58,7 +62,9 @@ def split(line: str, separator: str | None) -> list[tuple[str, int]]:
     for raw in line.split(separator):
         text = raw.strip().removeprefix("=").strip("\"'").strip()
         # A spreadsheet or a data frame may have written 1 as 1.0.
-        fields.append((text[0] if re.fullmatch(r"\d[.,]0+", text) else text, column + len(raw) - len(raw.lstrip())))
+        fields.append(
+            (text[0] if re.fullmatch(r"\d[.,]0+", text) else text, column + len(raw) - len(raw.lstrip()))
+        )
         column += len(raw) + 1
     return fields
 

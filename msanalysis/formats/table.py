@@ -15,10 +15,14 @@ def table_of(block: Block, ranked: bool) -> tuple[list[int], list[Row]]:
     """The line number and the symbols of each row."""
     lines = block.rows
     # A tab before a row is indentation, not an empty cell, if nothing else on any line is parted by one.
-    if not any("\t" in line.text.strip() for line in lines) and any(len(line.text.strip()) > 1 for line in lines):
+    if not any("\t" in line.text.strip() for line in lines) and any(
+        len(line.text.strip()) > 1 for line in lines
+    ):
         lines = [Line(number, text.replace("\t", " ")) for number, text in lines if text.strip()]
     separator = Counter(separator_of(line.text) for line in lines).most_common(1)[0][0]
-    if separator == "|" and all(line.text.count("|") <= 2 and len(line.text.strip("| ")) > 3 for line in lines):
+    if separator == "|" and all(
+        line.text.count("|") <= 2 and len(line.text.strip("| ")) > 3 for line in lines
+    ):
         lines, separator = [Line(number, text.replace("|", " ")) for number, text in lines], None
     rows = [split(line.text, separator) for line in lines]
     numbers = [line.number for line in lines]
@@ -67,7 +71,9 @@ def _by_position(block: Block, lines: list[Line]) -> tuple[list[int], list[Row]]
     check_size(len(lines), len(span))
     block.notes.append(f"read spaces as cells, which makes the grid {len(span)}x{len(lines)}")
     block.blanks.clear()
-    return [line.number for line in lines], [[(line.text[c - 1 : c] or " ", c) for c in span] for line in lines]
+    return [line.number for line in lines], [
+        [(line.text[c - 1 : c] or " ", c) for c in span] for line in lines
+    ]
 
 
 def _without_margins(numbers: list[int], rows: list[Row], separator: str) -> tuple[list[int], list[Row]]:
@@ -91,7 +97,11 @@ def _counts_up(labels: list[str]) -> bool:
     if labels == list(ascii_uppercase[: len(labels)]):
         return True
     plain = [text.lstrip("0") or "0" for text in labels]
-    return any(plain == [str((first + k) % wrap) for k in range(len(plain))] for first in (0, 1) for wrap in (10, 9999))
+    return any(
+        plain == [str((first + k) % wrap) for k in range(len(plain))]
+        for first in (0, 1)
+        for wrap in (10, 9999)
+    )
 
 
 def _without_labels(rows: list[Row], ranked: bool) -> tuple[list[Row], int, bool]:
@@ -111,7 +121,11 @@ def _without_labels(rows: list[Row], ranked: bool) -> tuple[list[Row], int, bool
     least = 2 if top or bottom or all(len(row) == 2 and len(row[1][0]) > 1 for row in body) else enough
     sides = False
     for end in (0, -1):
-        if len(body) >= least and all(len(row) > 1 for row in body) and _counts_up([row[end][0] for row in body]):
+        if (
+            len(body) >= least
+            and all(len(row) > 1 for row in body)
+            and _counts_up([row[end][0] for row in body])
+        ):
             body, sides = [row[1:] if end == 0 else row[:-1] for row in body], True
     if (top or bottom) and not sides and len(rows[0 if top else -1]) < enough:
         return rows, 0, False

@@ -17,7 +17,9 @@ def read(block: Block, options: ReadOptions) -> Board | Layout:
     _settle_first_line(block, options.format)
     facts = block.facts
     if not block.rows:
-        raise (BoardError if "mines" in facts or "start" in facts else NotABoardError)("no grid follows these headers")
+        raise (BoardError if "mines" in facts or "start" in facts else NotABoardError)(
+            "no grid follows these headers"
+        )
     check_size(facts.get("rows", 1), facts.get("cols", 1))
     clues = options.clues or facts.get("clues", "classic")
     numbers, rows = table_of(block, clues == "ranked")
@@ -43,14 +45,18 @@ def read(block: Block, options: ReadOptions) -> Board | Layout:
             return _layout(block, numbers, rows, clues, options)
         codes = _codes(first, hidden, block)
         if clues == "classic" and codes.get("9") == 9:
-            raise BoardError("a classic clue is at most 8; is this a ranked board? Add 'clues: ranked'", *first["9"])
+            raise BoardError(
+                "a classic clue is at most 8; is this a ranked board? Add 'clues: ranked'", *first["9"]
+            )
         cells = bytes([codes[symbol] for row in rows for symbol, _ in row])
         total = facts.get("mines")
         if total is None and "mines left" in facts:
             total = facts["mines left"] + cells.count(FLAG) + cells.count(MINE)
             block.notes.append(f"added the flags and known mines to the mines left, for a total of {total}")
         cascade = facts.get("cascade") != "no"
-        return Board(len(rows), len(rows[0]), cells, total, clues=clues, cascade=cascade, title=facts.get("title"))
+        return Board(
+            len(rows), len(rows[0]), cells, total, clues=clues, cascade=cascade, title=facts.get("title")
+        )
     except BoardError as error:
         error.line = error.line or block.lines.get("start" if "start" in error.cause else "mines")
         raise
@@ -68,7 +74,9 @@ def _settle_first_line(block: Block, format: str | None) -> None:
         del rows[-1]
     as_row = facts.get("as_row")
     if as_row and rows and format != "mine" and len(as_row.text.strip()) == width_of(rows[0].text):
-        if (facts["rows"], facts["cols"]) != (len(rows), width_of(rows[0].text)) and "x" in "".join(r.text for r in rows):
+        if (facts["rows"], facts["cols"]) != (len(rows), width_of(rows[0].text)) and "x" in "".join(
+            r.text for r in rows
+        ):
             rows.insert(0, as_row)
             for key in [key for key, line in block.lines.items() if line == as_row.number]:
                 del facts[key]
@@ -77,7 +85,11 @@ def _settle_first_line(block: Block, format: str | None) -> None:
         size = int(pencil[1]), int(pencil[2])
         width, dashed = width_of(rows[1].text), any("-" in row.text for row in rows)
         fits = size == (len(rows) - 1, width)
-        if format == "pencil" or (fits and width != 3) or (dashed and "mines" not in facts and (fits or width != 3)):
+        if (
+            format == "pencil"
+            or (fits and width != 3)
+            or (dashed and "mines" not in facts and (fits or width != 3))
+        ):
             block.learn({"rows": size[0], "cols": size[1], "mines": int(pencil[3])}, rows.pop(0).number)
             if width == 3:
                 block.notes.append("read the first line as ROWS COLS MINES; --format text makes it a row")
@@ -106,10 +118,14 @@ def _codes(first: dict[str, tuple[int, int]], hidden: set[str] | None, block: Bl
     if hidden is None:
         rivals = hiding if len({s.lower() for s in hiding}) > 1 else empty if not hiding else []
         if len({s.strip() for s in rivals}) > 1:
-            cause = f"both {name(rivals[0])} and {name(rivals[-1])} could mean hidden; say which do with --hidden"
+            cause = (
+                f"both {name(rivals[0])} and {name(rivals[-1])} could mean hidden; say which do with --hidden"
+            )
             raise BoardError(cause, *first[rivals[-1]])
         if hiding and empty and "0" in first and not empty[0].strip():
-            cause = "an empty cell, in a grid that writes both zeros and hidden cells; fill it, or use --hidden"
+            cause = (
+                "an empty cell, in a grid that writes both zeros and hidden cells; fill it, or use --hidden"
+            )
             raise BoardError(cause, *first[empty[0]])
         hidden = set(hiding or empty)
         if empty:
@@ -131,10 +147,14 @@ def _layout(block: Block, numbers: list[int], rows: list[Row], clues: str, optio
             if symbol not in EMPTY and FIXED.get(symbol) not in (MINE, count):
                 cause = f"this cell says {symbol}, but has {count} mines around it; correct it, or write '.'"
                 if not symbol.isdigit():
-                    cause = f"a layout has only mines, '.' and digits, not {symbol!r}; a position has no start"
+                    cause = (
+                        f"a layout has only mines, '.' and digits, not {symbol!r}; a position has no start"
+                    )
                 raise BoardError(cause, number, column)
     if block.facts.get("mines", layout.mines) != layout.mines:
-        raise BoardError(f"the header says {block.facts['mines']} mines, but the layout has {layout.mines}", column=1)
+        raise BoardError(
+            f"the header says {block.facts['mines']} mines, but the layout has {layout.mines}", column=1
+        )
     return layout
 
 

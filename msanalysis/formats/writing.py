@@ -31,11 +31,15 @@ def write(board: Board | Layout, format: str) -> tuple[bytes, list[str]]:
     if format == "text":
         return text.write(board).encode(errors="replace"), _notes(format, lost)
     if board.clues != "classic":
-        raise BoardError(f"{format} cannot say that clues are ranked, and they would be read as counts; use text")
+        raise BoardError(
+            f"{format} cannot say that clues are ranked, and they would be read as counts; use text"
+        )
     lost += ["the title"] if board.title else []
     if format in ("tatham", "mbf"):
         if not isinstance(board, Layout):
-            raise BoardError(f"{format} holds a layout, and this is a position; msa sample draws layouts from it")
+            raise BoardError(
+                f"{format} holds a layout, and this is a position; msa sample draws layouts from it"
+            )
         lost += ["the start"] if format == "mbf" and board.start else []
         return mbf.write(board) if format == "mbf" else tatham.write(board).encode(), _notes(format, lost)
     if format == "discord":
@@ -54,3 +58,10 @@ def write(board: Board | Layout, format: str) -> tuple[bytes, list[str]]:
 
 def _notes(format: str, lost: list[str]) -> list[str]:
     return [f"{format} cannot hold {thing}" for thing in lost]
+
+
+def in_stream(data: bytes, format: str, first: bool, as_text: bool) -> bytes:
+    """A written board as it goes among others. MBF has no separator, so there it becomes a line of hex."""
+    if format == "mbf":
+        return data.hex(" ").encode() + b"\n" if as_text else data
+    return data if first or format not in ("text", "mine", "discord") else b"---\n" + data

@@ -72,7 +72,9 @@ def repaired(deal: Deal, grade: int | None, key: int, budget: Budget) -> Iterato
 
 def count_guesses(deal: Deal, layouts: Array, budget: Budget) -> Iterator[int]:
     starts = np.full(len(layouts), deal.start_index)
-    for trace in trace_all(layouts, starts, deal.wrap(layouts[0]), lambda k: deal.wrap(layouts[k]), budget.seconds):
+    for trace in trace_all(
+        layouts, starts, deal.wrap(layouts[0]), lambda k: deal.wrap(layouts[k]), budget.seconds
+    ):
         if isinstance(trace, BudgetError):
             raise trace
         yield trace[0]
@@ -101,7 +103,9 @@ def dealing_finds_guesses(deal: Deal, guesses: int | None) -> bool:
     return False
 
 
-def climb(deal: Deal, layout: Array, barred: Array, guesses: int, rng: Random, budget: Budget) -> Array | None:
+def climb(
+    deal: Deal, layout: Array, barred: Array, guesses: int, rng: Random, budget: Budget
+) -> Array | None:
     """Move mines, keeping each move that brings the walk no further from this many guesses."""
     movable = np.flatnonzero(barred == 0)
     mines, clear = movable[layout[movable] == 1].tolist(), movable[layout[movable] == 0].tolist()

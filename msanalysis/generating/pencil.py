@@ -67,9 +67,13 @@ class _Rival:
     def __init__(self, full: Board, budget: Budget) -> None:
         rows, cols = full.rows, full.cols
         sums = {
-            cell: Sum(neighbours(cell, rows, cols), 0, 1 << code) for cell, code in enumerate(full.cells) if code != HIDDEN
+            cell: Sum(neighbours(cell, rows, cols), 0, 1 << code)
+            for cell, code in enumerate(full.cells)
+            if code != HIDDEN
         }
-        self.solver = SatSolver(Problem(bytes([UNDECIDED]) * (rows * cols), sums, [], None), budget, optional=True)
+        self.solver = SatSolver(
+            Problem(bytes([UNDECIDED]) * (rows * cols), sums, [], None), budget, optional=True
+        )
         formula = self.solver.formula
         self.mine = [formula.mine.get(cell) or formula.fresh() for cell in range(rows * cols)]
         self.switch = {clue: formula.switches.get(clue) or formula.fresh() for clue in sums}

@@ -42,7 +42,9 @@ def planted(deal: Deal, pattern: Pattern, guesses: int | None, key: int, budget:
         order.n[making.MINES] -= sum(site.pinned.values())
         order.n[making.SPARED] = site.spared
         if mend(deal, order, budget):
-            layout = climb(deal, order.layout, order.barred, guesses, rng, budget) if guesses else order.layout
+            layout = (
+                climb(deal, order.layout, order.barred, guesses, rng, budget) if guesses else order.layout
+            )
             if layout is not None:
                 yield deal.wrap(layout)
 
@@ -87,7 +89,10 @@ def _places(deal: Deal, pattern: Pattern, rng: Random) -> list[list[Cell]]:
     """The pattern's cells in every turn and place or, on a large board, in the corners and a sample."""
     places = []
     for image in symmetries(pattern.cells):
-        down, across = (side - extent for side, extent in zip((deal.rows, deal.cols), np.max(image, axis=0).tolist(), strict=True))
+        down, across = (
+            side - extent
+            for side, extent in zip((deal.rows, deal.cols), np.max(image, axis=0).tolist(), strict=True)
+        )
         if down > 0 and across > 0:
             spots = rng.sample(range(down * across), min(down * across, _MOST_PLACES // 8))
             for spot in {*spots, 0, across - 1, (down - 1) * across, down * across - 1}:
@@ -101,9 +106,13 @@ def _pin(deal: Deal, cells: list[Cell], pattern: Pattern, rng: Random) -> dict[i
     arrangement = rng.choice(pattern.arrangements)
     # A cell of the ring that counts the same in all arrangements may be a mine, if its clue can be spared.
     density = rng.choice((0, 0, 0.2, 0.5))
-    values = {cell: int(rng.random() < density) for cell in ring(cells)} | dict.fromkeys(walls(cells, pattern.arrangements), 1)
+    values = {cell: int(rng.random() < density) for cell in ring(cells)} | dict.fromkeys(
+        walls(cells, pattern.arrangements), 1
+    )
     values |= {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}
-    pinned = {r * deal.cols + c: v for (r, c), v in values.items() if 0 <= r < deal.rows and 0 <= c < deal.cols}
+    pinned = {
+        r * deal.cols + c: v for (r, c), v in values.items() if 0 <= r < deal.rows and 0 <= c < deal.cols
+    }
     if any(pinned.get(cell) or divmod(cell, deal.cols) in cells for cell in deal.kept_clear):
         return None
     room = deal.rows * deal.cols - len({*pinned, *deal.kept_clear})

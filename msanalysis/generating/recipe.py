@@ -80,7 +80,9 @@ class Recipe:
             from .planting import stands_alone
 
             if not stands_alone(self.deal, lookup(self.pattern)):
-                return "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
+                return (
+                    "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
+                )
         if self.kind == "pencil" or self.pattern or self.uniform or _why_impossible(self):
             return None
         return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
@@ -97,7 +99,9 @@ class Recipe:
         except BudgetError as error:
             if isinstance(error, ImpossibleError):
                 raise
-        raise BudgetError(f"no such board was found in {budget:g} s; it may be impossible, or need more --budget")
+        raise BudgetError(
+            f"no such board was found in {budget:g} s; it may be impossible, or need more --budget"
+        )
 
     def _candidates(self, key: int, budget: Budget) -> Iterator[Board | Layout]:
         from . import layouts, pencil, planting
@@ -108,7 +112,9 @@ class Recipe:
             return planting.planted(self.deal, lookup(self.pattern), self.guesses, key, budget)
         if self.kind == "no-guess":
             return (layouts.dealt if self.uniform else layouts.repaired)(self.deal, self.grade, key, budget)
-        return (layouts.dealt_with_guesses if self.uniform else layouts.spoilt)(self.deal, self.guesses, key, budget)
+        return (layouts.dealt_with_guesses if self.uniform else layouts.spoilt)(
+            self.deal, self.guesses, key, budget
+        )
 
     def _accepts(self, board: Board | Layout, budget: Budget) -> bool:
         budget.check()
@@ -150,7 +156,9 @@ def _why_impossible(recipe: Recipe) -> str | None:
     return f"every layout of {deal} from this start was tried, and none fits"
 
 
-def generate(recipe: Recipe, *, seed: int | None = None, budget: float = DEFAULT_SECONDS) -> Iterator[Board | Layout]:
+def generate(
+    recipe: Recipe, *, seed: int | None = None, budget: float = DEFAULT_SECONDS
+) -> Iterator[Board | Layout]:
     """Verified boards without end, each within ``budget`` seconds; otherwise it raises BudgetError."""
     chosen = new_seed() if seed is None else seed
     return (recipe.make(chosen, number, budget) for number in count())

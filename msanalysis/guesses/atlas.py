@@ -26,7 +26,9 @@ from .pockets import find_pockets
 
 MOST_CELLS = 8
 _MOST_LOOKED_UP = 12
-_KEY = re.compile(r"(?:p(?P<rows>[0-9a-f]{1,2}(?:\.[0-9a-f]{1,2}){0,7})|far\d+)-(?P<count>\d{1,5})-[0-9a-f]{10}")
+_KEY = re.compile(
+    r"(?:p(?P<rows>[0-9a-f]{1,2}(?:\.[0-9a-f]{1,2}){0,7})|far\d+)-(?P<count>\d{1,5})-[0-9a-f]{10}"
+)
 
 # The commonest form of each named pattern.
 NAMED = {
@@ -51,7 +53,9 @@ def lookup(name: str) -> Pattern:
     rows = key["rows"].split(".") if key["rows"] else []
     cells = [(r, c) for r, row in enumerate(rows) for c in range(8) if int(row, 16) >> c & 1]
     if not 0 < len(cells) <= _MOST_LOOKED_UP:
-        raise MinesweeperError(f"only patterns of up to {_MOST_LOOKED_UP} cells within 8x8 can be built from a key")
+        raise MinesweeperError(
+            f"only patterns of up to {_MOST_LOOKED_UP} cells within 8x8 can be built from a key"
+        )
     for pattern in _fixed_points(cells, Budget(), int(key["count"])):
         if pattern.key == name:
             return pattern
@@ -66,7 +70,9 @@ def enumerate_patterns(cells: int, *, budget: float = 10 * DEFAULT_SECONDS) -> I
     for _ in range(cells - 1):
         shapes = _grown(shapes)
         for shape in shapes:
-            found = sorted(set(_fixed_points(shape, limit)), key=lambda p: (len(p.arrangements), p.arrangements))
+            found = sorted(
+                set(_fixed_points(shape, limit)), key=lambda p: (len(p.arrangements), p.arrangements)
+            )
             yield from (pattern for pattern in found if _confirmed(pattern, limit))
 
 

@@ -35,6 +35,14 @@ class Endgame:
         """How many of the layouts perfect play wins."""
         return self._value(np.arange(len(self.shows)))
 
+    def best_opening(self) -> int:
+        """The column to open first, which is far cheaper than every win chance. Ties go to the safest."""
+        best, choice = -1, 0
+        for column in np.argsort((self.shows == MINE).sum(axis=0), kind="stable").tolist():
+            if (wins := self.wins_opening(column, best)) > best:
+                best, choice = wins, column
+        return choice
+
     def wins_opening(self, column: int, floor: int = -1) -> int:
         """The same after opening this cell first. An answer of ``floor`` or less may be only a bound."""
         shown = self.shows[:, column]
@@ -52,7 +60,9 @@ class _Search:
     def __init__(self, shows: Array, budget: Budget) -> None:
         self.budget = budget
         self.memo: dict[int, int] = {}
-        self.cells = [[_bits(np.flatnonzero(column == n)) for n in set(column.tolist()) - {MINE}] for column in shows.T]
+        self.cells = [
+            [_bits(np.flatnonzero(column == n)) for n in set(column.tolist()) - {MINE}] for column in shows.T
+        ]
 
     def value(self, layouts: Array) -> int:
         return self._solve(_bits(layouts))
@@ -61,7 +71,9 @@ class _Search:
         if layouts not in self.memo:
             self.budget.check()
             splits = [[part for shown in cell if (part := shown & layouts)] for cell in self.cells]
-            moves = sorted(((sum(parts).bit_count(), parts) for parts in splits if len(parts) > 1), reverse=True)
+            moves = sorted(
+                ((sum(parts).bit_count(), parts) for parts in splits if len(parts) > 1), reverse=True
+            )
             best = 1
             for safe, parts in moves:
                 if safe <= best:

@@ -98,7 +98,11 @@ def _canonical(cells: tuple[Cell, ...], arrangements: tuple[int, ...]) -> Patter
     shapes = [sorted(image) for image in images]
     shape = min(shapes)
     mines = np.array(arrangements)[:, None] >> np.arange(len(cells)) & 1
-    places = [[1 << shape.index(cell) for cell in image] for image, s in zip(images, shapes, strict=True) if s == shape]
+    places = [
+        [1 << shape.index(cell) for cell in image]
+        for image, s in zip(images, shapes, strict=True)
+        if s == shape
+    ]
     return Pattern(tuple(shape), tuple(min(map(sorted, (np.array(places) @ mines.T).tolist()))))
 
 

@@ -63,13 +63,21 @@ class _Search:
         # Many undecided free cells make up for any change, and so join every factor whose mines vary.
         self.plenty = count.n_free >= 2 * LARGEST and self.state[count.free[0]] == UNDECIDED
         self.n_free = count.n_free
-        if self.left is not None and count.n_free and not self.plenty and self.state[count.free[0]] == UNDECIDED:
+        if (
+            self.left is not None
+            and count.n_free
+            and not self.plenty
+            and self.state[count.free[0]] == UNDECIDED
+        ):
             self.parts.append(Component([], [count.free], Shape((count.n_free,), ((),))))
             self.tallies.append(tally(self.parts[-1].shape, budget))
             self.n_free = 0
             self.combination = Combination([t.counts for t in self.tallies], 0, self.left)
         self.place = {
-            cell: (p, b) for p, part in enumerate(self.parts) for b, box in enumerate(part.boxes) for cell in box
+            cell: (p, b)
+            for p, part in enumerate(self.parts)
+            for b, box in enumerate(part.boxes)
+            for cell in box
         }
         self.possible = self._peel(count.free if self.left is not None and count.n_free > LARGEST else [])
         self._factors: dict[int, frozenset[int]] = {}

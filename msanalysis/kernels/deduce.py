@@ -116,5 +116,7 @@ def posteriors(f: Field, s: Sweep, w: Weights, codes: Array, total: int, out: Ar
     for row in range(f.n[ROWS] if status == OK else 0):
         for col in range(f.n[COLS]):
             cell = (row + 2) * f.n[WIDTH] + col + 2
-            out[row, col] = chances(s, w, cell)[0] if f.state[cell] == UNKNOWN else np.float64(f.state[cell] == MINED)
+            out[row, col] = (
+                chances(s, w, cell)[0] if f.state[cell] == UNKNOWN else np.float64(f.state[cell] == MINED)
+            )
     return status

@@ -50,7 +50,9 @@ class Solver:
         """A row of `lookahead`'s columns for each of these undecided cells; None if one is HARD."""
         out, base = np.zeros((len(cells), 3)), field.new_field(self.rows, self.cols)
         position = np.frombuffer(codes, np.uint8), -1 if total is None else total
-        return out if lookahead.look_ahead(base, *self.arrays, *position, np.array(cells), out) == OK else None
+        return (
+            out if lookahead.look_ahead(base, *self.arrays, *position, np.array(cells), out) == OK else None
+        )
 
     def settle(self, layout: bytes, opened: Array, hardest: int = deduce.WITH_TOTAL) -> int:
         """Open in ``opened`` all that logic can. After HARD, there may be more."""

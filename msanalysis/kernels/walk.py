@@ -125,7 +125,15 @@ def _log_pockets(f: Field, t: Truth, p: Factors, log: Array, at: int, guess: int
 
 @kernel
 def walk_many(
-    f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, layouts: Array, starts: Array, out: Array, log: Array
+    f: Field,
+    s: Sweep,
+    w: Weights,
+    t: Truth,
+    p: Factors,
+    layouts: Array,
+    starts: Array,
+    out: Array,
+    log: Array,
 ) -> None:
     at = 0
     for k in range(len(layouts)):

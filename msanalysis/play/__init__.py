@@ -4,5 +4,18 @@ from .agents import Agent, make_agent
 from .arena import Score, simulate
 from .game import RULES, Game
 from .moves import Loss, Move, Observation
+from .record import load_game, save_game
 
-__all__ = ["RULES", "Agent", "Game", "Loss", "Move", "Observation", "Score", "make_agent", "simulate"]
+__all__ = [
+    "RULES",
+    "Agent",
+    "Game",
+    "Loss",
+    "Move",
+    "Observation",
+    "Score",
+    "load_game",
+    "make_agent",
+    "save_game",
+    "simulate",
+]

@@ -9,14 +9,12 @@ from contextlib import suppress
 from random import Random
 from typing import Protocol
 
-import numpy as np
-
 from ..analysis import Analysis
 from ..best import choose_guess, search_guess
 from ..budget import DEFAULT_SECONDS, Budget
-from ..constraints.problem import UNDECIDED
 from ..errors import BudgetError, MinesweeperError
-from ..grid import Cell, count_around, to_cells, where
+from ..grid import Cell, to_cells, where
+from . import ranked
 from .judge import Judge
 from .moves import Move, Observation
 from .pafg import Pafg
@@ -69,7 +67,7 @@ class Best(Safest):
 
     def _guess(self, result: Analysis, rules: str) -> Cell:
         if rules == "ranked":
-            return self._ranked_guess(result)
+            return divmod(ranked.guess(result, Budget(self._judge.seconds)), result.board.cols)
         if rules != "classic":
             return super()._guess(result, rules)
         budget, index = Budget(self._judge.seconds), None
@@ -77,23 +75,13 @@ class Best(Safest):
             index = search_guess(result, _ENDGAME_LAYOUTS, budget.share(0.5))
         return divmod(choose_guess(result, budget)[0] if index is None else index, result.board.cols)
 
-    def _ranked_guess(self, result: Analysis) -> Cell:
-        """Safety first, with a little for the chance of a zero, the one rank that says much by itself."""
-        solution, chances = result._solution, result.mine_probability
-        assert solution is not None
-        if not result.exact:
-            from ..estimate import estimate
 
-            chances = estimate(solution.problem, Budget(self._judge.seconds / 3))[0].reshape(chances.shape)
-        logs = np.pad(np.log(np.maximum(1 - chances, 1e-9)), 1)
-        zero = np.exp(np.lib.stride_tricks.sliding_window_view(logs, (3, 3)).sum(axis=(2, 3)))
-        undecided = solution.state.reshape(chances.shape) == UNDECIDED
-        beside = count_around(~result.board.hidden) > 0
-        score = np.where(undecided, (1 - chances) * (1 + 0.04 * beside) + 0.12 * zero, -1)
-        return divmod(int(np.argmax(score.round(12))), result.board.cols)
-
-
-AGENTS: dict[str, Callable[..., Agent]] = {"random": RandomAgent, "pafg": Pafg, "safest": Safest, "best": Best}
+AGENTS: dict[str, Callable[..., Agent]] = {
+    "random": RandomAgent,
+    "pafg": Pafg,
+    "safest": Safest,
+    "best": Best,
+}
 
 
 def agent_class(name: str) -> Callable[..., Agent]:

@@ -67,7 +67,9 @@ def _moves(answer: Any, game: Game) -> Iterator[Move]:
         several = len(answer) and not np.isscalar(answer[0])
         cells = [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
     except (TypeError, ValueError, KeyError):
-        raise IllegalMoveError(f"act returned {answer!r:.60}, which is no cell, Move or list of cells") from None
+        raise IllegalMoveError(
+            f"act returned {answer!r:.60}, which is no cell, Move or list of cells"
+        ) from None
     yield Move("open", cells[0])
     for cell in cells[1:]:
         board = game.board
@@ -121,7 +123,9 @@ class Games:
             return range(len(rows))
         from ..kernels import solver
 
-        deal = self.deal.starting(self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first))
+        deal = self.deal.starting(
+            self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
+        )
         starts = np.full(len(rows), deal.start_index)
         out = solver.solver_for(deal.rows, deal.cols).play(deal.arrays(self.seed, first, len(rows)), starts)
         rows[:, WON], rows[:, GUESSED] = out[:, solver.UNOPENED] == 0, out[:, solver.GUESSES] > 0
@@ -148,7 +152,9 @@ class Games:
                 raise
             fault = f"game {number + 1}: {type(error).__name__}: {error}"
         opened = size - game._states[-1].board.cells.count(HIDDEN)
-        return _Outcome([game.state == "won", opened, game._states[-1].guessed, fault is not None, unfinished], fault)
+        return _Outcome(
+            [game.state == "won", opened, game._states[-1].guessed, fault is not None, unfinished], fault
+        )
 
 
 def simulate(
@@ -172,7 +178,9 @@ def simulate(
     seed = new_seed() if seed is None else seed
     task = Games(check_rules(deal, rules, bias), rules, tuple(agents), seed, bias, budget, games)
     size = deal.rows * deal.cols
-    per_chunk = 1000 if rules == "classic" and set(agents) <= {"safest", BASELINE} else 2 if rules == "ranked" else 20
+    per_chunk = (
+        1000 if rules == "classic" and set(agents) <= {"safest", BASELINE} else 2 if rules == "ranked" else 20
+    )
     totals, faults = np.zeros((len(agents), 5), np.int64), [None] * len(agents)
     means = [{key: Mean() for key in ("opened", "difference", "spread")} for _ in agents]
     chunks = spans(games, min(per_chunk, max(1, per_chunk * 480 // size)))

@@ -78,6 +78,8 @@ class Game:
         self._states = [_State(Board(deal.rows, deal.cols, cells, deal.mines, clues=self.deal.clues))]
         # The arena sets this to learn whether a guess was ever forced.
         self._watch_guesses = False
+        # While a record is replayed: the layout to take instead of drawing one.
+        self._scripted = b""
 
     @property
     def state(self) -> str:
@@ -207,7 +209,9 @@ class Game:
     def _open(self, now: _State, index: int) -> _State:
         rows, cols, board = self.deal.rows, self.deal.cols, now.board
         mines, counts, start, guessed = now.mines, now.counts, now.start, now.guessed
-        if not mines:
+        if self._scripted:
+            mines, start = self._scripted, start or divmod(index, cols)
+        elif not mines:
             start = divmod(index, cols)
             mines = self._first_layout(board, start)
         elif self.rules in BAYESWEEPER:
@@ -246,7 +250,9 @@ class Game:
             return now.mines
         rng = Random(stream_key(self.seed, self.number, now.board.cells.count(HIDDEN), index))
         chance = result.fraction(cell)
-        mined = index not in result._counted().safest(now.board.hidden.ravel(), result.mine_probability.ravel())
+        mined = index not in result._counted().safest(
+            now.board.hidden.ravel(), result.mine_probability.ravel()
+        )
         if mined and self.rules == "lenient":
             mined = rng.randrange(chance.denominator) < chance.numerator
         if now.mines[index] == mined:
@@ -270,7 +276,12 @@ def _after_opening(board: Board, counts: bytes, index: int, keep: bool) -> Board
     """The display after a safe cell is opened. With ``keep``, a ranked one remembers the last."""
     rows, cols = board.rows, board.cols
     if board.clues == "classic" and counts[index]:
-        return Board(rows, cols, board.cells[:index] + counts[index : index + 1] + board.cells[index + 1 :], board.mines)
+        return Board(
+            rows,
+            cols,
+            board.cells[:index] + counts[index : index + 1] + board.cells[index + 1 :],
+            board.mines,
+        )
     opened = bytearray((board.to_array() < HIDDEN).tobytes())
     cascade(counts, opened, index, rows, cols)
     grids = (np.frombuffer(cells, np.uint8).reshape(rows, cols) for cells in (counts, opened))

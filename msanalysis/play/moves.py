@@ -50,7 +50,9 @@ class Loss:
         if self.mine is None or self.least is None:
             return f"{cell} was a mine. The position was too hard to judge within the budget."
         chance = f"{cell} had a {float(self.mine):.1%} chance of a mine"
-        safest = f"M(S) was {optimal}, " + (f"at {float(self.least):.1%}." if self.least else "certainly safe.")
+        safest = f"M(S) was {optimal}, " + (
+            f"at {float(self.least):.1%}." if self.least else "certainly safe."
+        )
         return {
             "provable-mine": f"A provable mine: {cell} was a mine in every layout that fits. {safest}",
             "needless-guess": f"A needless guess: {chance}. {safest}",

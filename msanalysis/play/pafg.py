@@ -42,7 +42,9 @@ class Pafg:
     def _equations(self, board: Board) -> list[Equation]:
         equations = []
         for clue in np.flatnonzero(~board.hidden & (count_around(board.hidden) > 0)).tolist():
-            around = [cell for cell in neighbours(clue, board.rows, board.cols) if board.cells[cell] >= HIDDEN]
+            around = [
+                cell for cell in neighbours(clue, board.rows, board.cols) if board.cells[cell] >= HIDDEN
+            ]
             if cells := [cell for cell in around if cell not in self._mines]:
                 equations.append((cells, board.cells[clue] - len(around) + len(cells)))
         return equations

@@ -1,0 +1,1 @@
+"""The `msa` command. It only translates between the terminal and `msanalysis`."""

@@ -1,0 +1,67 @@
+"""msa analyze"""
+
+from typing import Annotated
+
+from typer import Option
+
+from msanalysis import Runner
+from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.files import refuse_existing, write_file
+from msanalysis.render.picture import picture_kind
+from msanalysis.tasks.analyzing import Analyze
+
+from . import options as o
+from .output import Output
+from .streams import answers
+
+_COLUMNS = (
+    "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error"
+)
+
+
+def analyze(
+    boards: o.Boards,
+    best: Annotated[bool, Option("--best", help="Find the move that wins most often.")] = False,
+    fractions: Annotated[bool, Option("--fractions", help="Give each P(mine) as an exact fraction.")] = False,
+    estimate: Annotated[
+        bool, Option("--estimate", help="If it is too wide to count, sample instead.")
+    ] = False,
+    image: o.Image = None,
+    as_json: o.Json = False,
+    as_csv: o.Csv = False,
+    mines: o.Mines = None,
+    trust_flags: o.TrustFlags = False,
+    clues: o.ClueRule = None,
+    no_cascade: o.NoCascade = False,
+    start: o.Start = None,
+    format: o.Format = None,
+    hidden: o.Hidden = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    jobs: o.Jobs = None,
+    force: o.Force = False,
+) -> None:
+    """Exact P(mine) for every cell, safe moves and pockets.
+
+    A layout is analysed as it looks after its first click.
+
+    \b
+    Examples:
+      msa analyze board.txt
+      msa analyze board.txt --best --image board.png
+      msa analyze positions/ --json --fractions
+    """
+    reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
+    kind = image and picture_kind(image)
+    if image:
+        refuse_existing(image, force)
+    with Output(as_json, as_csv, _COLUMNS.split()) as out:
+        task = Analyze(budget, estimate or None, best, fractions, out.width if out.for_people else None, kind)
+        for number, (_, result) in enumerate(answers(out, task, boards, reading, Runner(jobs), 100), 1):
+            if out.for_people:
+                out.write("\n" * (number > 1))
+                out.show(result["extra"]["text"])
+            else:
+                out.record(result["record"])
+            if image:
+                path = image.with_stem(f"{image.stem}-{number}") if number > 1 else image
+                write_file(path, result["extra"]["image"], force)

@@ -1,0 +1,60 @@
+"""msa convert"""
+
+from functools import partial
+from itertools import chain, islice
+from typing import Annotated
+
+from typer import Option
+
+from msanalysis import MinesweeperError
+from msanalysis.formats.options import Entry
+from msanalysis.formats.reading import read_sources
+from msanalysis.formats.writing import SUFFIXES, write
+from msanalysis.tasks.results import DONE, Result, guarded
+
+from . import options as o
+from .output import Output
+from .streams import board_sink, format_for
+
+
+def convert(
+    boards: o.Boards,
+    to: Annotated[str | None, Option(metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")] = None,
+    target: o.Target = None,
+    as_json: Annotated[bool, Option("--json", help="The same as --to json.")] = False,
+    mines: o.Mines = None,
+    start: o.Start = None,
+    trust_flags: o.TrustFlags = False,
+    clues: o.ClueRule = None,
+    no_cascade: o.NoCascade = False,
+    format: o.Format = None,
+    hidden: o.Hidden = None,
+    force: o.Force = False,
+) -> None:
+    """Write boards in another format.
+
+    Whatever the format cannot hold is named on stderr.
+
+    \b
+    Examples:
+      msa convert forum-post.txt
+      msa convert layout.txt --to tatham
+      msa convert board.csv --mines 10 --out board.mine
+    """
+    if format and not (to or as_json or target):
+        raise MinesweeperError(f"--format names what is read; to write {format}, give --to {format}")
+    to = format_for("json" if as_json else to, target)
+    entries = read_sources(boards, o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags))
+    ahead = list(islice(entries, 2))
+    with Output(as_json and not target) as out, board_sink(out, target, to, force, len(ahead) > 1) as put:
+        for entry in chain(ahead, entries):
+            if result := out.accept(entry, guarded(entry, partial(_written, to))):
+                data, notes = result["extra"]
+                for note in notes:
+                    out.note(note, entry.source)
+                put(data)
+
+
+def _written(format: str, entry: Entry) -> Result:
+    assert entry.board is not None
+    return {"record": {}, "status": DONE, "extra": write(entry.board, format)}

@@ -1,0 +1,85 @@
+"""msa explain"""
+
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+import msanalysis as ms
+from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.files import refuse_existing
+from msanalysis.formats.options import Entry
+from msanalysis.formats.reading import read_sources
+from msanalysis.grid import Cell
+from msanalysis.render.picture import picture_kind
+from msanalysis.render.records import explanation_record, step_record
+from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
+
+from . import options as o
+from .output import Output
+
+
+def explain(
+    board: o.OneBoard,
+    cell: Annotated[
+        str | None, Option(metavar="ROW,COL", help="The cell to explain; by default, a hint.")
+    ] = None,
+    steps: Annotated[bool, Option("--steps", help="Give the whole solution, easiest step first.")] = False,
+    image: o.Image = None,
+    as_json: o.Json = False,
+    mines: o.Mines = None,
+    trust_flags: o.TrustFlags = False,
+    clues: o.ClueRule = None,
+    no_cascade: o.NoCascade = False,
+    start: o.Start = None,
+    format: o.Format = None,
+    hidden: o.Hidden = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    force: o.Force = False,
+) -> None:
+    """Say why a cell is safe, a mine or undecided.
+
+    \b
+    Examples:
+      msa explain board.txt
+      msa explain board.txt --cell 4,3 --image proof.svg
+      msa explain layout.txt --steps
+    """
+    from msanalysis.render.report import explanation_text, solution_text
+
+    if steps and cell:
+        raise ms.MinesweeperError("give --cell or --steps, not both")
+    if image:
+        picture_kind(image)
+        refuse_existing(image, force)
+    work = partial(_solve, budget) if steps else partial(_explain, o.parse_cell(cell, "--cell"), budget)
+    with Output(as_json) as out:
+        shown = 0
+        for entry in read_sources(
+            [board], o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
+        ):
+            if not (result := out.accept(entry, guarded(entry, work))):
+                continue
+            found, shown = result["extra"], shown + 1
+            if as_json:
+                out.record(result["record"])
+            else:
+                out.write("\n" * (shown > 1))
+                out.show((solution_text if steps else explanation_text)(entry.source, found, out.width))
+            if image:
+                path = image.with_stem(f"{image.stem}-{shown}") if shown > 1 else image
+                ms.save_image(found.board if steps else found, path, overwrite=force)
+
+
+def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:
+    assert entry.board is not None
+    explanation = ms.explain(entry.board, cell, budget=budget)
+    status = DONE if explanation.minimal else OUT_OF_BUDGET
+    return {"record": explanation_record(explanation), "status": status, "extra": explanation}
+
+
+def _solve(budget: float, entry: Entry) -> Result:
+    assert entry.board is not None
+    solved = ms.solve_steps(entry.board, budget=budget)
+    record = {"end": solved.end, "steps": [step_record(step) for step in solved.steps]}
+    return {"record": record, "status": OUT_OF_BUDGET if solved.end == "budget" else DONE, "extra": solved}

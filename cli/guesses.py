@@ -1,0 +1,165 @@
+"""msa find-guesses"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from msanalysis import Runner
+from msanalysis.batch import spans
+from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.guesses.atlas import check_name
+from msanalysis.tasks.census import Census
+from msanalysis.tasks.results import OUT_OF_BUDGET
+from msanalysis.words import counted
+
+from . import options as o
+from .output import Output
+from .streams import answers, keep
+
+if TYPE_CHECKING:
+    from msanalysis.tasks.walking import CheckDeals, WalkDeals
+
+_COLUMNS = "source verdict guesses pockets error"
+_MOST_SHOWN = 10
+_CLASSIC_ONLY = "pockets are for classic clues only, so none were looked for"
+
+
+def find_guesses(
+    boards: o.MaybeBoards = None,
+    generate: o.Generate = None,
+    pattern: Annotated[str | None, Option(metavar="NAME", help="Only this pattern, by name or key.")] = None,
+    folder: Annotated[
+        Path | None, Option("--out", metavar="DIR", help="Save each forced-guess position.")
+    ] = None,
+    preset: o.Preset = None,
+    size: o.Size = None,
+    mines: o.Mines = None,
+    first: o.First = None,
+    start: o.Start = None,
+    seed: o.Seed = None,
+    clues: o.ClueRule = None,
+    as_json: o.Json = False,
+    as_csv: o.Csv = False,
+    trust_flags: o.TrustFlags = False,
+    no_cascade: o.NoCascade = False,
+    format: o.Format = None,
+    hidden: o.Hidden = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    checkpoint: o.Checkpoint = None,
+    force: o.Force = False,
+) -> None:
+    """Count the forced guesses in layouts, and name them.
+
+    \b
+    Examples:
+      msa find-guesses --generate 1000
+      msa find-guesses --generate 20000 --pattern finned-box --out found
+      msa find-guesses layouts.txt --json
+    """
+    from msanalysis.render import tables
+    from msanalysis.tasks.walking import WalkBoards, WalkDeals
+
+    o.boards_or_deals(boards, generate, preset, size, first, seed)
+    if pattern is not None:
+        check_name(pattern)
+    runner = Runner(jobs, scheduler=scheduler, checkpoint=checkpoint)
+    saved = 0
+
+    def save(name: str, guess: int, text: str) -> None:
+        nonlocal saved
+        keep(Path(folder or "", f"{name}-guess-{guess}.txt"), text.encode(), force)
+        saved += 1
+
+    with Output(as_json, as_csv, () if generate else _COLUMNS.split()) as out:
+        if generate:
+            deal, seed = o.dealing(preset, size, mines, first, start, clues), o.choose_seed(seed, checkpoint)
+            if deal.clues != "classic":
+                out.note(_CLASSIC_ONLY)
+            census = count_deals(
+                out, WalkDeals(deal, seed, generate, budget, pattern, bool(folder)), runner, save
+            )
+            if not out.for_people:
+                more = {"guesses": census.sums["guesses"], "with_pocket": census.sums["with_pocket"]}
+                out.record(
+                    census.record() | more | {"patterns": dict(census.patterns.most_common()), "seed": seed}
+                )
+        else:
+            census, task, listed = Census(), WalkBoards(budget, pattern, bool(folder)), 0
+            reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
+            with out.stoppable():
+                for number, (entry, result) in enumerate(
+                    answers(out, task, boards or [], reading, runner, 200), 1
+                ):
+                    assert entry.board is not None
+                    census.add(result["record"], entry.board, pattern)
+                    if entry.board.clues != "classic":
+                        out.note(_CLASSIC_ONLY, entry.source)
+                    for guess, text in result["extra"]["positions"]:
+                        save(
+                            f"{number:04}-" + re.sub(r"[^\w-]+", "-", Path(entry.source).stem)[:40],
+                            guess,
+                            text,
+                        )
+                    if result["extra"]["matches"] and not out.for_people:
+                        out.record(result["record"])
+                    elif result["extra"]["matches"]:
+                        out.show(f"{tables.WALK_HEADER}\n" * (not listed) + tables.walk_row(result["record"]))
+                        listed += 1
+            out.write("\n" * bool(listed))
+        if out.for_people:
+            _summarise(out, census, pattern, budget)
+        if folder:
+            out.note(f"saved {counted(saved, 'position')} in {folder}")
+
+
+def count_deals(
+    out: Output,
+    task: WalkDeals | CheckDeals,
+    runner: Runner,
+    save: Callable[[str, int, str], None] | None = None,
+) -> Census:
+    from msanalysis.tasks.walking import deals_per_chunk
+
+    deal, seed = task.deal, task.seed
+    census = Census(lambda number: (f"board {number + 1}", deal.layout(seed, number)))
+    with out.stoppable(), closing(runner.run(task, spans(task.boards, deals_per_chunk(deal)))) as done:
+        for (_, count), part in done:
+            census.merge(part)
+            for number, guess, text in part.get("positions", []):
+                assert save is not None
+                save(f"seed-{seed}-board-{number:0{len(str(task.boards))}}", guess, text)
+            out.progress(count, task.boards)
+    if lost := census.sums["unfinished"] + census.sums["unsaved"]:
+        out.note(f"the budget ran out on {counted(lost, 'board')}")
+        out.raise_status(OUT_OF_BUDGET)
+    if out.for_people:
+        about = f"{deal.clues} clues, first click {deal.first} at {deal.start_cell[0] + 1},{deal.start_cell[1] + 1}"
+        out.show(f"{counted(census.sums['boards'], 'layout')} of {deal}, {about}, seed {seed}")
+    return census
+
+
+def _summarise(out: Output, census: Census, pattern: str | None, budget: float) -> None:
+    from msanalysis.render import tables
+
+    for line in tables.census_summary(census.sums):
+        out.show(line)
+    boards = census.sums["no_guess"] + census.sums["forced_guess"] + census.sums["positions"]
+    if pattern or census.patterns:
+        out.show(
+            f"With {f'a {pattern}' if pattern else 'a pocket'}: {counted(census.sums['with_pocket'], 'board')}"
+        )
+    if census.patterns:
+        out.show()
+        out.show(
+            tables.pattern_table(
+                list(census.examples(_MOST_SHOWN, budget)), len(census.patterns), boards, out.width
+            )
+        )

@@ -1,0 +1,93 @@
+"""The list of commands, and how a run ends."""
+
+import io
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from msanalysis import MinesweeperError, __version__
+from msanalysis.tasks.results import BAD_INPUT, status_of
+
+from . import analyze, check, convert, explain, generate, guesses, patterns, play, sample, serve, simulate
+from .output import CLOSED_PIPE, INTERRUPTED, discard_output, warn
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    analyze.analyze,
+    explain.explain,
+    check.check,
+    guesses.find_guesses,
+    patterns.patterns,
+    generate.generate,
+    sample.sample,
+    convert.convert,
+    play.play,
+    simulate.simulate,
+    serve.serve,
+):
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"msa {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Exact Minesweeper analysis.
+
+    A BOARD is a file, a folder, - for standard input, a Tatham game ID or a puzz.link URL. Cells are
+    ROW,COL, counted from 1.
+
+    \b
+    Examples:
+      msa analyze board.txt
+      msa find-guesses --generate 1000
+      msa check puzzles/no-guess --expect no-guess
+
+    Exit status: 0 done, 1 the answer is no, 2 bad input, 3 out of budget.
+    """
+
+
+def _interrupt(number: int, _: object) -> NoReturn:
+    raise KeyboardInterrupt
+
+
+def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, _interrupt)
+    try:
+        try:
+            app(prog_name="msa")
+        finally:
+            sys.stdout.flush()
+    except MinesweeperError as error:
+        warn(f"error: {error}")
+        sys.exit(status_of(error))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except MemoryError:
+        warn("error: memory ran out")
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
+        discard_output()
+        sys.exit(CLOSED_PIPE if isinstance(error, BrokenPipeError) else BAD_INPUT)
+    sys.exit(0)

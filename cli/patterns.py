@@ -1,0 +1,86 @@
+"""msa patterns"""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import msanalysis as ms
+from msanalysis.files import refuse_existing, write_file
+from msanalysis.guesses import atlas
+from msanalysis.render.picture import picture_kind, render
+from msanalysis.render.records import pattern_record
+
+from . import options as o
+from .output import Output
+from .streams import keep
+
+_MOST_DRAWN = 130
+
+
+def patterns(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Names or keys to draw.")
+    ] = None,
+    every: Annotated[bool, Option("--enumerate", help="Find every pattern of touching cells.")] = False,
+    cells: Annotated[
+        int | None, Option(metavar="N", help="With --enumerate: up to N cells (default 4).")
+    ] = None,
+    folder: Annotated[
+        Path | None, Option("--out", metavar="DIR", help="Save a witness board for each.")
+    ] = None,
+    image: o.Image = None,
+    as_json: o.Json = False,
+    budget: Annotated[float, Option(min=0, metavar="SECONDS", help="The time allowed for the search.")] = 600,
+    force: o.Force = False,
+) -> None:
+    """Draw the patterns of forced guesses, or find them all.
+
+    \b
+    Examples:
+      msa patterns
+      msa patterns finned-box --image finned-box.svg
+      msa patterns --enumerate --cells 5 --json
+    """
+    from msanalysis.render import tables
+
+    if (every and names) or (cells is not None and not every):
+        raise ms.MinesweeperError("give names, or --enumerate with --cells")
+    if image:
+        picture_kind(image)
+        refuse_existing(image, force)
+    size = 4 if cells is None else cells
+    found = (
+        atlas.enumerate_patterns(size, budget=budget)
+        if every
+        else [atlas.lookup(n) for n in names or atlas.NAMED]
+    )
+    sizes: Counter[int] = Counter()
+    scenes = []
+    with Output(as_json) as out:
+        for pattern in found:
+            witness = atlas.witness(pattern)
+            record = pattern_record(pattern, witness)
+            sizes[len(pattern.cells)] += 1
+            if (image or (out.for_people and not every)) and len(scenes) < _MOST_DRAWN:
+                scenes.append(tables.pattern_scene(pattern, witness, record["win"]))
+            if folder:
+                keep(folder / f"{pattern.key}.txt", record["witness"].encode(), force)
+            if as_json:
+                out.record(record)
+            elif every:
+                out.show(f"{tables.ATLAS_HEADER}\n" * (sizes.total() == 1) + tables.atlas_row(record))
+            out.progress(1)
+        if out.for_people and every:
+            out.show(
+                f"\n{sizes.total():,} patterns: " + ", ".join(f"{n:,} of {k} cells" for k, n in sizes.items())
+            )
+        elif out.for_people:
+            out.show(tables.pattern_drawings(scenes, out.width))
+            out.show("\n% P(mine)   * mine   > M(S)")
+        if image:
+            if sizes.total() > len(scenes):
+                out.note(f"the picture has the first {len(scenes)} patterns")
+            write_file(image, render(scenes, picture_kind(image), 4), force)

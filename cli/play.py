@@ -1,0 +1,150 @@
+"""msa play"""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from msanalysis import BudgetError, MinesweeperError
+from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.files import refuse_existing
+from msanalysis.words import plain
+
+from . import options as o
+from .output import Output
+
+if TYPE_CHECKING:
+    from msanalysis.play import Game
+
+_HELP = "ROW,COL open   f ROW,COL flag   c ROW,COL chord   u undo   h hint\np probabilities   s FILE save   q quit"
+_ACTIONS = {"": "open", "o": "open", "f": "flag", "c": "chord"}
+
+
+def play(
+    rules: o.Rules = None,
+    no_guess: Annotated[bool, Option("--no-guess", help="Deal a board that logic can clear.")] = False,
+    bias: o.Bias = 0.0,
+    overlay: Annotated[bool, Option("--overlay", help="Start with the probabilities shown.")] = False,
+    record: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the game here after every move.")
+    ] = None,
+    replay: Annotated[
+        Path | None, Option(metavar="FILE", help="Replay a saved game, and go on from its end.")
+    ] = None,
+    preset: o.Preset = None,
+    size: o.Size = None,
+    mines: o.Mines = None,
+    first: o.First = None,
+    start: o.Start = None,
+    seed: o.Seed = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    force: o.Force = False,
+) -> None:
+    """Play in the terminal, with hints and probabilities.
+
+    The default board is beginner; under ranked rules, intermediate.
+
+    \b
+    Examples:
+      msa play
+      msa play --rules harsh --bias 1 --record game.json
+      msa play --replay game.json
+    """
+    from msanalysis.play import Game, load_game, save_game
+    from msanalysis.render.game import RULES_IN_BRIEF
+    from msanalysis.render.report import wrapped
+
+    if record:
+        refuse_existing(record, force)
+    if replay:
+        game = load_game(replay)
+    else:
+        deal = o.dealing(
+            preset, size, mines, first, start, default="intermediate" if rules == "ranked" else "beginner"
+        )
+        game = Game(
+            deal, rules or "classic", seed=o.choose_seed(seed), bias=bias, no_guess=no_guess, budget=budget
+        )
+        if deal.start:
+            game.open(deal.start)
+    with Output() as out:
+        out.show(
+            wrapped(f"{game.rules.capitalize()} {game.deal}. {RULES_IN_BRIEF[game.rules]}", out.width, 0)
+        )
+        if replay:
+            moves = [f"{move.action} {move.cell[0] + 1},{move.cell[1] + 1}" for move in game.moves]
+            out.show(wrapped(f"Replayed: {'; '.join(moves)}. Undo steps back.", out.width))
+        out.show(_HELP)
+        session = _Session(out, game, overlay, force)
+        session.draw()
+        while (line := session.ask()) is not None:
+            try:
+                session.obey(line)
+                if record:
+                    save_game(game, record, overwrite=True)
+            except (MinesweeperError, OSError) as error:
+                out.show(wrapped(plain(str(error)), out.width))
+
+
+class _Session:
+    def __init__(self, out: Output, game: Game, overlay: bool, force: bool) -> None:
+        self.out, self.game, self.overlay, self.force = out, game, overlay, force
+
+    def ask(self) -> str | None:
+        """The next command; None to quit."""
+        try:
+            line = input("> ").strip()
+        except (EOFError, UnicodeError):
+            self.out.show()
+            return None
+        if not sys.stdin.isatty():
+            self.out.show(plain(line))
+        return None if line.lower() in ("q", "quit", "exit") else line
+
+    def obey(self, line: str) -> None:
+        from msanalysis.play import Move, save_game
+        from msanalysis.render.report import wrapped
+
+        found = re.match(r"([a-z]*)\s*(.*)", line, re.IGNORECASE | re.DOTALL)
+        assert found is not None
+        word, rest = found[1].lower(), found[2]
+        if word[:1] in _ACTIONS and (cell := o.parse_cell(rest or None, "a move")):
+            self.game.move(Move(_ACTIONS[word[:1]], cell))
+        elif word in ("u", "undo"):
+            self.game.undo()
+        elif word in ("p", "probabilities", "overlay"):
+            self.overlay = not self.overlay
+        elif word in ("h", "hint"):
+            return self.out.show(wrapped(self.game.hint(), self.out.width))
+        elif word in ("s", "save") and rest:
+            save_game(self.game, rest, overwrite=self.force)
+            return self.out.show(f"Saved {plain(rest)}.")
+        else:
+            return self.out.show(_HELP)
+        return self.draw()
+
+    def draw(self) -> None:
+        from msanalysis.display import FLAG
+        from msanalysis.render.game import game_scene
+        from msanalysis.render.report import wrapped
+        from msanalysis.render.terminal import draw
+
+        game, out = self.game, self.out
+        try:
+            scene = game_scene(game, self.overlay)
+        except BudgetError:
+            scene = game_scene(game, False)
+            out.note("the budget ran out before the probabilities were known")
+        out.show()
+        out.show(draw(scene, out.width))
+        if game.over:
+            out.show(wrapped(f"You lost. {game.loss}" if game.state == "lost" else "You won!", out.width, 0))
+            out.show("u undo   s FILE save   q quit")
+        else:
+            out.show(
+                f"Mines left: {game.deal.mines - game.board.cells.count(FLAG)}   Progress: {game.progress:.0%}"
+            )

@@ -1,0 +1,71 @@
+"""msa sample"""
+
+from typing import Annotated
+
+from typer import Option
+
+import msanalysis as ms
+from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.formats.options import Entry
+from msanalysis.formats.reading import read_sources
+from msanalysis.render.records import cells_record
+from msanalysis.tasks.results import DONE, Result, guarded
+
+from . import options as o
+from .output import Output
+
+
+def sample(
+    board: o.OneBoard,
+    count: o.Count = 1,
+    safe: Annotated[
+        list[str] | None, Option(metavar="ROW,COL", help="Hold this cell safe; may be repeated.")
+    ] = None,
+    mined: Annotated[
+        list[str] | None,
+        Option("--mined", "--mine", metavar="ROW,COL", help="Hold this cell a mine; may be repeated."),
+    ] = None,
+    seed: o.Seed = None,
+    as_json: o.Json = False,
+    as_csv: o.Csv = False,
+    mines: o.Mines = None,
+    trust_flags: o.TrustFlags = False,
+    clues: o.ClueRule = None,
+    no_cascade: o.NoCascade = False,
+    start: o.Start = None,
+    format: o.Format = None,
+    hidden: o.Hidden = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+) -> None:
+    """Draw layouts that fit a position, exactly uniformly.
+
+    \b
+    Examples:
+      msa sample board.txt --count 5
+      msa sample board.txt --count 1000 --safe 4,4 --seed 1 --json
+    """
+    held_safe = [cell for text in safe or [] if (cell := o.parse_cell(text, "--safe"))]
+    held_mined = [cell for text in mined or [] if (cell := o.parse_cell(text, "--mined"))]
+    reading, seed = (
+        o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags),
+        o.choose_seed(seed),
+    )
+
+    def counted(entry: Entry) -> Result:
+        assert entry.board is not None
+        draws = ms.sample(entry.board, count, seed=seed, safe=held_safe, mined=held_mined, budget=budget)
+        return {"record": {}, "status": DONE, "extra": draws}
+
+    with Output(as_json, as_csv, ["source", "mines", "error"]) as out:
+        between = ""
+        for entry in read_sources([board], reading):
+            if not (result := out.accept(entry, guarded(entry, counted))):
+                continue
+            if entry.board and entry.board.mines is None:
+                out.note("there is no mine total, so layouts of every total are equally likely", entry.source)
+            for layout in result["extra"]:
+                if out.for_people:
+                    out.write(between + ms.dumps(layout))
+                    between = "---\n"
+                else:
+                    out.record({"source": entry.source, "mines": cells_record(layout.mine_cells)})

@@ -1,0 +1,78 @@
+"""Boards in and boards out."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from msanalysis import Runner
+from msanalysis.files import atomic, refuse_existing, write_file
+from msanalysis.formats.options import Entry, ReadOptions
+from msanalysis.formats.reading import read_sources
+from msanalysis.formats.writing import SUFFIXES, check_format, in_stream
+from msanalysis.tasks.results import Result, chunks
+
+from .output import Output
+
+Task = Callable[[list[Entry]], list[Result | None]]
+
+
+def answers(
+    out: Output, task: Task, boards: list[str], options: ReadOptions, runner: Runner, per_chunk: int = 500
+) -> Iterator[tuple[Entry, Result]]:
+    """Each board's answer, in order. Notes and errors are passed on here."""
+    with closing(runner.run(task, chunks(read_sources(boards, options), per_chunk))) as done:
+        for entries, results in done:
+            for entry, result in zip(entries, results, strict=True):
+                if answer := out.accept(entry, result):
+                    yield entry, answer
+            out.progress(len(entries))
+
+
+def format_for(format: str | None, target: str | None) -> str:
+    """The format that was named, or else the one that the file's suffix stands for."""
+    suffix = Path(target or "").suffix.lower()
+    format = format or next((name for name in SUFFIXES if SUFFIXES[name] == suffix), "text")
+    check_format(format)
+    return format
+
+
+def keep(path: Path, data: bytes, force: bool) -> None:
+    """Write a file, unless it already holds just this, as it will when a run is resumed."""
+    if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+        write_file(path, data, force)
+
+
+@contextmanager
+def board_sink(
+    out: Output, target: str | None, format: str, force: bool, several: bool
+) -> Iterator[Callable[[bytes], None]]:
+    """Where written boards go: stdout, one file, or a folder with a file each. With no boards, no file."""
+    count, folder = 0, target is not None and _is_folder(target)
+    if target is not None and os.path.isfile(target):
+        refuse_existing(target, force)
+    with ExitStack() as stack:
+        stream: BinaryIO | None = sys.stdout.buffer if target is None else None
+
+        def put(data: bytes) -> None:
+            nonlocal count, stream
+            count += 1
+            if folder:
+                keep(Path(target or "", f"board-{count:04}{SUFFIXES[format]}"), data, force)
+                return
+            stream = stream or stack.enter_context(atomic(target or "", force))
+            out.write("")
+            sys.stdout.flush()
+            stream.write(in_stream(data, format, count == 1, as_text=several or stream.isatty()))
+
+        yield put
+
+
+def _is_folder(target: str) -> bool:
+    return (
+        os.path.isdir(target)
+        if os.path.exists(target)
+        else target.endswith(("/", os.sep)) or not Path(target).suffix
+    )

@@ -1,0 +1,75 @@
+"""A Gymnasium environment for the four rules. Importing this module registers it.
+
+The ids are ``msanalysis/Classic-v0``, ``Ranked-v0``, ``Harsh-v0`` and ``Lenient-v0``.
+"""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from ..dealing import Deal
+from ..display import HIDDEN
+from ..errors import IllegalMoveError
+from ..grid import Array
+from .game import RULES, Game
+
+
+class MinesweeperEnv(gymnasium.Env[Array, Any]):
+    """An observation is the grid of codes: a clue, or 10 for hidden. Action ``row * cols + col`` opens a cell.
+
+    The reward is the share of safe cells that the move opens, and 1 more for a win. An action that the mask
+    forbids changes nothing; as many of those as there are cells truncate the episode.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: str = "classic",
+        rows: int = 9,
+        cols: int = 9,
+        mines: int = 10,
+        first: str = "opening",
+        bias: float = 0.0,
+        render_mode: str | None = None,
+    ) -> None:
+        self._game = Game(Deal(rows, cols, mines, first), rules, bias=bias)
+        self._wasted = 0
+        self.render_mode = render_mode
+        self.observation_space = gymnasium.spaces.Box(0, HIDDEN, (rows, cols), np.uint8)
+        self.action_space = gymnasium.spaces.Discrete(rows * cols)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        old, self._wasted = self._game, 0
+        self._game = Game(old.deal, old.rules, seed=int(self.np_random.integers(1 << 53)), bias=old.bias)
+        return self._seen()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        game, before = self._game, self._game.progress
+        if not self.action_space.contains(np.int64(action)):
+            raise IllegalMoveError(f"action {action} is off the board")
+        try:
+            game.open(divmod(int(action), game.deal.cols))
+            reward = game.progress - before + (game.state == "won")
+        except IllegalMoveError:
+            self._wasted, reward = self._wasted + 1, 0.0
+        observation, info = self._seen()
+        return observation, reward, game.over, self._wasted >= observation.size, info
+
+    def action_masks(self) -> Array:
+        """True for each action that opens a hidden cell."""
+        return self._game.board.hidden.ravel()
+
+    def render(self) -> Any:
+        return str(self._game.board) if self.render_mode == "ansi" else None
+
+    def _seen(self) -> tuple[Array, dict[str, Any]]:
+        game = self._game
+        info = {"action_mask": self.action_masks().astype(np.int8), "state": game.state, "progress": game.progress}
+        return game.board.to_array().copy(), info
+
+
+for _rules in RULES:
+    gymnasium.register(f"msanalysis/{_rules.capitalize()}-v0", f"{__name__}:MinesweeperEnv", kwargs={"rules": _rules})

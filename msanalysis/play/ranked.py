@@ -1,0 +1,60 @@
+"""How `best` guesses under ranked clues."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..budget import Budget
+from ..constraints.problem import MINED, UNDECIDED
+from ..counting.sampling import Sampler
+from ..errors import BudgetError
+from ..grid import count_around, neighbours
+from ..guesses.endgame import MINE, Endgame
+
+_ENDGAME_LAYOUTS = 600
+_ZERO_WEIGHT = 0.12
+_FRONTIER_WEIGHT = 0.04
+
+
+def guess(result: Analysis, budget: Budget) -> int:
+    """Search an endgame. Before it: safety first, with a little for the chance of a zero."""
+    solution, chances = result._solution, result.mine_probability
+    assert solution is not None
+    if result.layouts is None:
+        from ..estimate import estimate
+
+        chances = estimate(solution.problem, budget.share(0.3))[0].reshape(chances.shape)
+    elif result.layouts <= _ENDGAME_LAYOUTS:
+        with suppress(BudgetError):
+            return _search(result, budget)
+    logs = np.pad(np.log(np.maximum(1 - chances, 1e-9)), 1)
+    zero = np.exp(np.lib.stride_tricks.sliding_window_view(logs, (3, 3)).sum(axis=(2, 3)))
+    score = (1 - chances) * (
+        1 + _FRONTIER_WEIGHT * (count_around(~result.board.hidden) > 0)
+    ) + _ZERO_WEIGHT * zero
+    return int(np.argmax(np.where(solution.state == UNDECIDED, score.ravel().round(12), -1)))
+
+
+def _search(result: Analysis, budget: Budget) -> int:
+    """Perfect play in a game where each cell tells only what it would tell if it were opened now."""
+    board, solution = result.board, result._counted()
+    assert solution.count is not None
+    mines = np.array([np.frombuffer(layout, np.uint8) for layout in Sampler(solution.count)])
+    bits = 1 << np.array([count_around(layout.reshape(board.rows, -1)).ravel() for layout in mines], np.int64)
+    hidden = board.hidden.ravel()
+    cells = np.flatnonzero(hidden & (solution.state != MINED))
+
+    def open_around(cell: int) -> list[int]:
+        return [other for other in neighbours(cell, board.rows, board.cols) if not hidden[other]]
+
+    shows = []
+    for cell in cells.tolist():
+        own, around = bits[:, cell], open_around(cell)
+        told = np.bitwise_count(np.bitwise_or.reduce(bits[:, around], axis=1) & own - 1) if around else own
+        told = np.where(own == 1, -1, told.astype(np.int64))
+        for other in around:
+            unseen = ~np.bitwise_or.reduce(bits[:, open_around(other)], axis=1)
+            told = 2 * told + (own & unseen & bits[:, other] - 1 > 0)
+        shows.append(np.unique(np.where(mines[:, cell], -1, told), return_inverse=True)[1] % MINE)
+    return int(cells[Endgame(mines[:, cells], np.transpose(shows), budget, compiled=True).best_opening()])

@@ -1,0 +1,138 @@
+"""Scenes laid out as plain shapes, which `picture` then writes as SVG or PNG."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+from typing import NamedTuple
+
+from ..constraints.problem import MINED, SAFE
+from ..display import BLANK, FLAG, HIDDEN, MINE
+from ..grid import Cell
+from ..words import plain
+from . import colours
+from .scene import MARKS, Scene, percent
+
+_MARK_COLOURS = {"clash": colours.ALERT, "wrong": colours.ALERT, "target": colours.ALERT}
+_LEGIBLE = 16
+_PAD = 10
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str | None
+    stroke: str | None = None
+    weight: float = 0
+    radius: float = 0
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    size: float
+    fill: str = colours.INK
+    centred: bool = True
+
+
+Shape = Box | Label
+
+
+class Figure(NamedTuple):
+    width: int
+    height: int
+    shapes: list[Shape]
+
+
+def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
+    """The scenes in rows, each under its title, above one key."""
+    longest = max(max(scene.codes.shape) for scene in scenes)
+    size = max(2, min(32, 3200 // longest))
+    shapes: list[Shape] = []
+    width, top = 330.0, float(_PAD)
+    for first in range(0, len(scenes), columns):
+        left, bottom = float(_PAD), top
+        for scene in scenes[first : first + columns]:
+            rows, cols = scene.codes.shape
+            titles = [plain(line)[:80] for line in scene.title.split("\n")[:3] if line]
+            shapes += [
+                Label(left + 24, top + 8 + 17 * k, text, 13, centred=False) for k, text in enumerate(titles)
+            ]
+            x, y = left + 24, top + 18 + 17 * len(titles)
+            shapes += _grid(scene, x, y, size)
+            left = x + max([cols * size, *(7.2 * len(text) for text in titles)]) + _PAD
+            bottom = max(bottom, y + rows * size)
+        width, top = max(width, left), bottom + 2 * _PAD
+    x = _PAD + 24.0
+    for swatch, meaning in _key(scenes):
+        if x + 30 + 6.5 * len(meaning) > width:
+            x, top = _PAD + 24.0, top + 22
+        shapes += [shape._replace(x=shape.x + x, y=shape.y + top - 8) for shape in swatch]
+        x += max(shape.x + shape.width for shape in swatch) + 5
+        shapes.append(Label(x, top, meaning, 12, centred=False))
+        x += 6.5 * len(meaning) + 12
+    return Figure(round(width), round(top + 18), shapes)
+
+
+def _grid(scene: Scene, left: float, top: float, size: int) -> Iterator[Shape]:
+    rows, cols = scene.codes.shape
+    every = 1 if size >= _LEGIBLE + 4 else 50 if size < 6 else 10
+    for n in range(every, max(rows, cols) + 1, every):
+        yield from [Label(left + (n - 0.5) * size, top - 8, str(n), 10, "#666666")][: n <= cols]
+        yield from [Label(left - 12, top + (n - 0.5) * size, str(n), 10, "#666666")][: n <= rows]
+    for r in range(rows):
+        for c in range(cols):
+            yield from _cell(scene, (r, c), left + c * size, top + r * size, size)
+    for pocket in scene.pockets:
+        for r, c in pocket:
+            for dr, dc in ((0, -1), (0, 1), (-1, 0), (1, 0)):
+                if (r + dr, c + dc) not in pocket:
+                    x, y = left + (c + (dc > 0)) * size - 2, top + (r + (dr > 0)) * size - 2
+                    yield Box(x, y, size * abs(dr) + 3, size * abs(dc) + 3, colours.POCKET)
+    for (r, c), kind in scene.marks.items():
+        yield _mark(kind, left + c * size, top + r * size, size)
+
+
+def _mark(kind: str, x: float, y: float, size: float) -> Box:
+    """Marks differ in shape as well as in colour."""
+    inset, is_round = size * 0.08, kind in ("best", "target", "start")
+    side = size - 2 * inset - 1
+    colour = _MARK_COLOURS.get(kind, colours.MARK)
+    return Box(x + inset, y + inset, side, side, None, colour, max(1, size / 14), side / 2 if is_round else 2)
+
+
+def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[Shape]:
+    code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
+    mined, flag = code == MINE or (code in (HIDDEN, FLAG) and state == MINED), "F" * (code == FLAG)
+    scale, ink = 0.5, colours.INK
+    if code < HIDDEN or code == BLANK:
+        paper, text = colours.OPEN, "s" if code == BLANK else str(code or "")
+    elif mined:
+        paper, text = colours.MINE, ""
+    elif state == SAFE:
+        paper, text = colours.SAFE, flag or "S"
+    elif isnan(chance):
+        paper, text = colours.HIDDEN, flag
+    else:
+        (paper, ink), text, scale = colours.heat(chance), percent(chance) + (flag or "%"), 0.33
+    side = size - (size > 5)
+    yield Box(x, y, side, side, paper)
+    if size >= _LEGIBLE and mined:
+        yield Box(x + side * 0.33, y + side * 0.33, side * 0.34, side * 0.34, "#ffffff", radius=side * 0.17)
+    if size >= _LEGIBLE and text:
+        yield Label(x + side / 2, y + side / 2, text, size * scale, ink)
+
+
+def _key(scenes: Sequence[Scene]) -> Iterator[tuple[list[Box], str]]:
+    if any(((scene.chances > 0) & (scene.chances < 1)).any() for scene in scenes):
+        yield [Box(6 * k, 0, 6, 15, colours.heat(k / 7)[0]) for k in range(8)], "P(mine), low to high"
+    if any(((scene.codes >= HIDDEN) & (scene.state == SAFE)).any() for scene in scenes):
+        yield [Box(0, 0, 15, 15, colours.SAFE)], "safe"
+    if any(((scene.codes == MINE) | (scene.state == MINED)).any() for scene in scenes):
+        yield [Box(0, 0, 15, 15, colours.MINE)], "mine"
+    if any(scene.pockets for scene in scenes):
+        yield [Box(0, 0, 15, 15, None, colours.POCKET, 3)], "pocket"
+    for kind, meaning in MARKS.items():
+        if any(kind in scene.marks.values() for scene in scenes):
+            yield [_mark(kind, 0, -1, 19)._replace(weight=2)], meaning

@@ -1,0 +1,98 @@
+"""Pictures, as SVG or PNG."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import MinesweeperError
+from ..files import write_file
+from .figure import Box, Figure, lay_out
+from .scene import Scene, scenes_of
+
+if TYPE_CHECKING:
+    from ..analysis import Analysis
+    from ..board import Board, Layout
+    from ..explaining import Explanation
+
+MOST_SVG_CELLS = 40_000
+
+
+def picture_kind(path: str | os.PathLike[str]) -> str:
+    kind = Path(path).suffix.lower()[1:]
+    if kind not in ("svg", "png"):
+        raise MinesweeperError(f"{path}: a picture's name must end in .svg or .png")
+    return kind
+
+
+def save_image(
+    thing: Board | Layout | Analysis | Explanation, path: str | os.PathLike[str], *, overwrite: bool = False
+) -> None:
+    """Draw a board, an analysis or an explanation to a ``.svg`` or ``.png`` file."""
+    write_file(path, render(scenes_of(thing), picture_kind(path)), overwrite)
+
+
+def svg_of(thing: Any) -> str | None:
+    """For notebooks, which fall back on text if this is None."""
+    scenes = scenes_of(thing)
+    return _svg(lay_out(scenes)) if scenes[0].codes.size <= MOST_SVG_CELLS else None
+
+
+def render(scenes: Sequence[Scene], kind: str, columns: int = 2) -> bytes:
+    if kind == "svg" and scenes[0].codes.size > MOST_SVG_CELLS:
+        raise MinesweeperError(f"SVG is for boards of up to {MOST_SVG_CELLS:,} cells; use .png")
+    figure = lay_out(scenes, columns)
+    return _svg(figure).encode() if kind == "svg" else _png(figure)
+
+
+def _svg(figure: Figure) -> str:
+    width, height, shapes = figure
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        'role="img" aria-label="A Minesweeper board" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
+        f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
+    ]
+    for shape in shapes:
+        if isinstance(shape, Box):
+            more = f' stroke="{shape.stroke}" stroke-width="{shape.weight:.3g}"' if shape.stroke else ""
+            more += f' rx="{shape.radius:.3g}"' if shape.radius else ""
+            place = (
+                f'x="{shape.x:.5g}" y="{shape.y:.5g}" width="{shape.width:.5g}" height="{shape.height:.5g}"'
+            )
+            parts.append(f'<rect {place} fill="{shape.fill or "none"}"{more}/>')
+        else:
+            place = f'x="{shape.x:.5g}" y="{shape.y + 0.35 * shape.size:.5g}" font-size="{shape.size:.3g}"'
+            anchor = "" if shape.centred else ' text-anchor="start"'
+            parts.append(f'<text {place} fill="{shape.fill}"{anchor}>{escape(shape.text)}</text>')
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def _png(figure: Figure) -> bytes:
+    from PIL import Image, ImageDraw, ImageFont
+
+    scale = 2 if max(figure.width, figure.height) < 1800 else 1
+    image = Image.new("RGB", (figure.width * scale, figure.height * scale), "white")
+    pen, font = ImageDraw.Draw(image), lru_cache(ImageFont.load_default)
+    for shape in figure.shapes:
+        x, y = shape.x * scale, shape.y * scale
+        if isinstance(shape, Box):
+            out = shape.weight * scale / 2
+            corners = (
+                x - out,
+                y - out,
+                x + max(0, shape.width * scale + out - 1),
+                y + max(0, shape.height * scale + out - 1),
+            )
+            pen.rounded_rectangle(corners, shape.radius * scale, shape.fill, shape.stroke, round(2 * out))
+        else:
+            pen.text(
+                (x, y), shape.text, shape.fill, font(shape.size * scale), "mm" if shape.centred else "lm"
+            )
+    stream = io.BytesIO()
+    image.save(stream, "PNG")
+    return stream.getvalue()

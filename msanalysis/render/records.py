@@ -1,0 +1,143 @@
+"""Results as JSON values, version 1, and as CSV rows. Here cells are counted from 1."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from math import isnan
+from typing import TYPE_CHECKING, Any
+
+from ..analysis import Analysis
+from ..board import Board
+from ..formats import dumps
+from ..grid import Cell, where
+from ..guesses.patterns import Pattern, Pocket
+from ..words import digits, plain, ratio
+
+if TYPE_CHECKING:
+    from ..best import BestMove
+    from ..explaining import Explanation, Step
+
+Record = dict[str, Any]
+
+
+def cell_record(cell: Cell) -> list[int]:
+    return [cell[0] + 1, cell[1] + 1]
+
+
+def cells_record(cells: Iterable[Cell]) -> list[list[int]]:
+    return [[row + 1, col + 1] for row, col in cells]
+
+
+def pockets_record(pockets: list[Pocket] | None) -> list[Record] | None:
+    if pockets is None:
+        return None
+    return [
+        {"pattern": p.pattern, "cells": cells_record(p.cells), "arrangements": p.arrangements}
+        | {"win": None if p.win is None else ratio(p.win), "key": p.key}
+        for p in pockets
+    ]
+
+
+def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove | None = None) -> Record:
+    board = result.board
+    record: Record = {
+        "rows": board.rows,
+        "cols": board.cols,
+        "mines": board.mines,
+        "clue_rule": board.clues,
+        "status": result.status,
+        "exact": result.exact,
+        "estimated": result.error is not None,
+        "layouts": None if result.layouts is None else digits(result.layouts),
+        "safe": cells_record(result.safe),
+        "certain_mines": cells_record(result.certain_mines),
+        "optimal": cells_record(result.optimal),
+        "cells": _cells(result, fractions, best),
+        "pockets": pockets_record(result.pockets),
+        "wrong_flags": cells_record(result.wrong_flags),
+        "unproven_flags": cells_record(result.unproven_flags),
+    }
+    if result.status == "inconsistent":
+        record["conflict"] = cells_record(result.conflict)
+        record |= {
+            "conflict_uses_total": result.conflict_uses_total,
+            "conflict_minimal": result.conflict_is_minimal,
+        }
+        record |= {"hint": "is this a ranked board?"} if result._fits_as_ranked else {}
+    if not result.exact:
+        record["reason"] = result.reason
+    if best:
+        record |= {
+            "best": best.cell and cell_record(best.cell),
+            "best_exact": best.exact,
+            "best_reason": best.reason,
+        }
+    return record
+
+
+def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Record]:
+    hidden, spelt = result.board.hidden, {}
+    cells: list[Record] = []
+    for cell, chance in zip(where(hidden), result.mine_probability[hidden].tolist(), strict=True):
+        cells.append({"cell": cell_record(cell), "mine": None if isnan(chance) else chance})
+        if result.error is not None:
+            cells[-1]["error"] = float(result.error[cell])
+        if fractions and result.layouts:
+            # Cells of one box share one long fraction, which is spelt out once.
+            fraction = result.fraction(cell)
+            if id(fraction) not in spelt:
+                spelt[id(fraction)] = fraction, ratio(fraction)
+            cells[-1]["fraction"] = spelt[id(fraction)][1]
+        if best and best.win:
+            cells[-1]["win"] = ratio(best.win[cell])
+    return cells
+
+
+def step_record(step: Step) -> Record:
+    cells = {"clues": step.clues, "safe": step.safe, "mines": step.mines}
+    head = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
+    return head | {name: cells_record(found) for name, found in cells.items()}
+
+
+def explanation_record(explanation: Explanation) -> Record:
+    return {
+        "cell": cell_record(explanation.cell),
+        "verdict": explanation.verdict,
+        "clues": cells_record(explanation.clues),
+        "uses_total": explanation.uses_total,
+        "text": explanation.text,
+        "fewest": explanation.fewest,
+        "minimal": explanation.minimal,
+        "steps": [step_record(step) for step in explanation.steps],
+        "layouts": [cells_record(layout.mine_cells) for layout in explanation.layouts],
+    }
+
+
+def pattern_record(pattern: Pattern, witness: Board) -> Record:
+    """Its cells are those of the witness, which is in our text format."""
+    cells = [(r + 1, c + 1) for r, c in pattern.cells]
+    pocket = Pocket(pattern.name, cells, len(pattern.arrangements), pattern.win(), pattern.key)
+    return (pockets_record([pocket]) or [])[0] | {"witness": dumps(witness)}
+
+
+def csv_line(values: Sequence[Any]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerow(map(_csv_field, values))
+    return stream.getvalue()
+
+
+def _csv_field(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, dict):
+        value = value.get("pattern") or " ".join(f"{name}:{count}" for name, count in value.items())
+    elif isinstance(value, list | tuple):
+        is_cell = bool(value) and isinstance(value[0], int)
+        value = ("," if is_cell else " ").join(str(_csv_field(item)) for item in value)
+    if not isinstance(value, str):
+        return value
+    text = plain(value)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

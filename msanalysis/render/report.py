@@ -1,0 +1,252 @@
+"""Analyses and explanations in words, under their drawings."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.text import Text
+
+from ..analysis import Analysis
+from ..board import Board, Layout
+from ..checking import GRADES
+from ..constraints.problem import SAFE, UNDECIDED
+from ..display import HIDDEN
+from ..grid import Cell, count_around, label, where
+from ..guesses.patterns import Pocket
+from ..words import counted, digits, listed, plain, ratio
+from .scene import analysis_scene, board_scene, explanation_scenes
+from .terminal import draw, side_by_side
+
+if TYPE_CHECKING:
+    from ..best import BestMove
+    from ..explaining import Explanation, Solved
+
+Fact = tuple[str, str]
+
+_MOST_POCKETS = 12
+_STATUS = {
+    "safe-move": "some cell is safe in every layout",
+    "forced-guess": "no cell is safe, so a guess is needed",
+    "solved": "every hidden cell is a mine",
+    "inconsistent": "no layout fits",
+    "unknown": "the budget ended first, so more may be provable",
+}
+
+
+def heading(source: str, board: Board | Layout) -> Text:
+    total = "no mine total" if board.mines is None else counted(board.mines, "mine")
+    about = f"{board.cols}x{board.rows}, {total}" + ", ranked clues" * (board.clues == "ranked")
+    return Text.assemble((plain(": ".join(filter(None, [source, board.title]))), "bold"), f" ({about})")
+
+
+def wrapped(text: str, width: int, indent: int = 3) -> str:
+    return "\n".join(
+        textwrap.fill(line, width, subsequent_indent=" " * indent, break_on_hyphens=False)
+        for line in text.split("\n")
+    )
+
+
+def analysis_text(source: str, result: Analysis, best: BestMove | None, fractions: bool, width: int) -> Text:
+    lines = [
+        heading(source, result.board),
+        Text(),
+        draw(analysis_scene(result, best and best.cell), width),
+        Text(),
+    ]
+    for name, fact in [
+        *facts(result, best),
+        *(_fraction_facts(result) if fractions and result.layouts else []),
+    ]:
+        line = Text(wrapped(f"{name + ':' * bool(name):<10}{fact}", width, 10))
+        line.stylize("bold", 0, 10)
+        lines.append(line)
+    return Text("\n").join(lines)
+
+
+def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
+    """What there is to say of a position, as labelled sentences."""
+    yield "Status", f"{result.status} ({_STATUS[result.status]})"
+    if result.status == "inconsistent":
+        yield from _conflict_facts(result)
+        return
+    yield "Safe", _summary(result, result.safe) or ("none" if result.status != "unknown" else "none proved")
+    if result.certain_mines:
+        yield "Mines", _summary(result, result.certain_mines)
+    if result.layouts:
+        if result.optimal:
+            where_ = "the safe cells" if result.safe else _summary(result, result.optimal)
+            yield "M(S)", f"{where_}, with P(mine) {chance(result.fraction(result.optimal[0]))}"
+        total = " (no mine total was given, so layouts of every total count once)" * (
+            result.board.mines is None
+        )
+        yield "Layouts", _large(result.layouts) + " (unique)" * (result.layouts == 1) + total
+    else:
+        yield from _inexact_facts(result)
+    yield from _pocket_facts(result)
+    if best and best.cell:
+        yield "Best", _best(result, best, best.cell)
+    if result.wrong_flags:
+        yield "Flags", f"wrong, since these cells are safe: {listed(result.wrong_flags)}"
+    if result.unproven_flags:
+        yield "Flags", f"unproven: {listed(result.unproven_flags)} (--trust-flags takes them as mines)"
+
+
+def chance(fraction: Fraction) -> str:
+    if fraction.denominator == 1:
+        return f"{int(100 * fraction)}%"
+    share = f"{float(fraction):.1%}" if 0.001 < fraction < 0.999 else f"{100 * float(fraction):.6g}%"
+    return f"{share} ({ratio(fraction)})" if fraction.denominator < 10_000 else share
+
+
+def pocket_line(pocket: Pocket) -> str:
+    win = "win chance not found in time" if pocket.win is None else f"win chance {ratio(pocket.win)}"
+    return f"{pocket.pattern} at {listed(pocket.cells, 16)}: {pocket.arrangements:,} arrangements, {win}"
+
+
+def _large(number: int) -> str:
+    text = digits(number)
+    return (
+        f"{number:,}"
+        if len(text) <= 18
+        else f"about {text[0]}.{text[1:4]}e{len(text) - 1} (exact with --json)"
+    )
+
+
+def _summary(result: Analysis, cells: list[Cell]) -> str:
+    beside = count_around(result.board.to_array() < HIDDEN)
+    near = [cell for cell in cells if beside[cell]]
+    if len(cells) <= 12 or len(cells) - len(near) < 4:
+        return listed(cells)
+    return " and ".join(filter(None, [listed(near), f"{len(cells) - len(near):,} cells away from any clue"]))
+
+
+def _conflict_facts(result: Analysis) -> Iterator[Fact]:
+    clues, total = result.conflict, f"the total of {counted(result.board.mines or 0, 'mine')}"
+    if not clues:
+        yield "Conflict", f"{total} does not fit the known mines and the hidden cells"
+    else:
+        cannot = "cannot all hold" if clues[1:] else "cannot hold"
+        yield (
+            "Conflict",
+            f"the clue{'s' * bool(clues[1:])} at {listed(clues, 40)} {cannot}"
+            + f" with {total}" * result.conflict_uses_total,
+        )
+    if not result.conflict_is_minimal:
+        yield "", "The budget ended before this set was made minimal."
+    if result._fits_as_ranked:
+        yield "Hint", "these clues fit as ranks: is this a ranked board? Try --clues ranked."
+
+
+def _inexact_facts(result: Analysis) -> Iterator[Fact]:
+    undecided = result._state == UNDECIDED
+    if result.error is None:
+        yield (
+            "Not exact",
+            f" the posteriors are missing, because {result.reason}. Try --estimate, or more --budget.",
+        )
+        return
+    yield (
+        "Estimate",
+        f"the posteriors are sampled, not exact: each to within {result.error.max():.1%} (95% interval)",
+    )
+    if not result.safe and undecided.any():
+        least = result.mine_probability[undecided].min()
+        cells = where(undecided & (result.mine_probability - result.error <= least))
+        yield "Safest", f"probably among {_summary(result, cells)}, with P(mine) about {least:.1%}"
+
+
+def _pocket_facts(result: Analysis) -> Iterator[Fact]:
+    if result.pockets is None:
+        yield (
+            "Pockets",
+            "not looked for: they are classic only" if result.board.clues != "classic" else "not known",
+        )
+        return
+    lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
+    if len(result.pockets) > _MOST_POCKETS:
+        lines.append(f"and {len(result.pockets) - _MOST_POCKETS:,} more")
+    yield from (("" if k else "Pockets", line) for k, line in enumerate(lines))
+
+
+def _best(result: Analysis, best: BestMove, cell: Cell) -> str:
+    if not best.win:
+        outside = " It is not in M(S)." * (cell not in result.optimal)
+        return f"{label(cell)}, {'since' if best.exact else 'by a heuristic, not exact;'} {best.reason}.{outside}"
+    equal = [other for other, win in best.win.items() if win == best.win[cell] and other != cell]
+    text = f"{label(cell)} wins {chance(best.win[cell])} with perfect play"
+    text += f", as {'do' if equal[1:] else 'does'} {listed(equal, 8)}." if equal else "."
+    worse = [other for other in result.optimal if best.win[other] < best.win[cell]]
+    if worse:
+        most = chance(max(best.win[other] for other in worse))
+        if cell not in result.optimal:
+            return f"{text} It is not in M(S), which wins at most {most}: safest is not always best."
+        text += f" It beats some of M(S): {listed(worse, 8)} win{'s' * (not worse[1:])} at most {most}."
+    return text
+
+
+def _fraction_facts(result: Analysis) -> Iterator[Fact]:
+    groups: dict[Fraction, list[Cell]] = {}
+    for row, col in np.argwhere(result._state == UNDECIDED).tolist():
+        groups.setdefault(result.fraction((row, col)), []).append((row, col))
+    for k, fraction in enumerate(sorted(groups)):
+        yield "" if k else "P(mine)", f"{ratio(fraction)} at {_summary(result, groups[fraction])}"
+
+
+def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
+    scenes = explanation_scenes(explanation)
+    if len(scenes) == 1:
+        picture = draw(scenes[0], width)
+    else:
+        # On a wide board, a window on the cells that differ keeps the two side by side.
+        window = scenes[0].around(list(scenes[0].marks), 2) if explanation.board.cols > 16 else None
+        blocks = [
+            Text(f"{scene.title}\n") + draw(scene, max(38, width // 2 - 2), window, key=False)
+            for scene in scenes
+        ]
+        picture = side_by_side(blocks, width) + Text("\nS safe   * mine   @ this cell   > differs", "dim")
+    return Text("\n\n").join(
+        [heading(source, explanation.board), picture, Text(wrapped(explanation.text, width))]
+    )
+
+
+def stuck_text(result: Analysis, width: int) -> Text:
+    """Where logic gives out on a layout."""
+    about = [
+        f"{name}: " * bool(name) + fact for name, fact in facts(result) if name in ("M(S)", "Pockets", "")
+    ]
+    lines = [
+        Text("Logic gives out here:"),
+        draw(analysis_scene(result), width),
+        Text(wrapped("\n".join(about), width)),
+    ]
+    return Text("\n").join([Text(), *lines, Text()])
+
+
+def solution_text(source: str, solved: Solved, width: int) -> Text:
+    """The numbered steps. Before each that needs more than one clue comes the board as it then stands."""
+    lines = [heading(source, solved.board), Text()]
+    for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
+        if number == 1 or (step.grade > 1 and solved.board.clues == "classic"):
+            scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
+            near = number > 1 and not step.uses_total
+            lines += [Text()] * (number > 1)
+            lines += [
+                draw(scene, width, scene.around(list(scene.marks), 2) if near else None, key=False),
+                Text(),
+            ]
+        lines.append(Text(wrapped(f"{number}. ({step.kind}) {step.text}", width)))
+    hardest = max((step.grade for step in solved.steps), default=1)
+    ending = {
+        "cleared": f"Solved with no guess, in {counted(len(solved.steps), 'step')}. The hardest: {GRADES[hardest]}.",
+        "stuck": "Logic gives out here: nothing more can be proved.",
+        "budget": "The budget ran out here, so more may be provable.",
+    }[solved.end]
+    key = Text("In the drawings, + marks the clues of a step, and @ what it proves.", "dim")
+    scene = board_scene(solved.board)
+    for cell in (cell for step in solved.steps for cell in step.safe):
+        scene.state[cell] = SAFE
+    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending)])

@@ -1,0 +1,103 @@
+"""What a drawing of a board shows, whatever it is drawn with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..analysis import Analysis
+from ..board import Board, Layout
+from ..constraints.problem import MINED, SAFE, UNDECIDED
+from ..display import HIDDEN, MINE
+from ..grid import Array, Cell, label
+
+if TYPE_CHECKING:
+    from ..explaining import Explanation
+
+# What a mark on a cell means. A cell has one mark, the last that it was given.
+MARKS = {
+    "optimal": "M(S)",
+    "best": "best move",
+    "proof": "proof clue",
+    "clash": "clashing clue",
+    "target": "this cell",
+    "wrong": "wrong flag",
+    "start": "start",
+    "differs": "differs",
+}
+
+
+@dataclass
+class Scene:
+    """``state`` says which hidden cells are proved, and ``chances`` is P(mine), or NaN."""
+
+    codes: Array
+    title: str = ""
+    state: Array = field(init=False)
+    chances: Array = field(init=False)
+    marks: dict[Cell, str] = field(default_factory=dict)
+    pockets: list[list[Cell]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.state = np.full(self.codes.shape, UNDECIDED)
+        self.chances = np.full(self.codes.shape, np.nan)
+
+    def mark(self, cells: Iterable[Cell], kind: str) -> Scene:
+        self.marks.update(dict.fromkeys(cells, kind))
+        return self
+
+    def around(self, cells: list[Cell], margin: int = 1) -> tuple[range, range]:
+        """The rows and columns of a window on these cells."""
+        low, high = np.maximum(np.min(cells, axis=0) - margin, 0), np.max(cells, axis=0) + margin + 1
+        high = np.minimum(high, self.codes.shape)
+        return range(low[0], high[0]), range(low[1], high[1])
+
+
+def percent(chance: float) -> str:
+    """Whole percents, where 0 and 100 are kept for certainty."""
+    return str(min(99, max(1, round(100 * chance))))
+
+
+def board_scene(board: Board | Layout) -> Scene:
+    if isinstance(board, Board):
+        return Scene(board.to_array(), board.title or "")
+    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "")
+    return scene.mark([board.start] if board.start else [], "start")
+
+
+def analysis_scene(result: Analysis, best: Cell | None = None) -> Scene:
+    scene = board_scene(result.board)
+    scene.state, scene.chances = result._state, result.mine_probability
+    scene.pockets = [pocket.cells for pocket in result.pockets or []]
+    scene.mark([] if result.safe else result.optimal, "optimal").mark([best] if best else [], "best")
+    return scene.mark(result.wrong_flags, "wrong").mark(result.conflict, "clash")
+
+
+def explanation_scenes(explanation: Explanation) -> list[Scene]:
+    """The proof on its board or, for an undecided cell, its two layouts."""
+    board, cell = explanation.board, explanation.cell
+    if not explanation.layouts:
+        scene = board_scene(board)
+        for step in explanation.steps:
+            for cells, value in ((step.safe, SAFE), (step.mines, MINED)):
+                for proved in cells:
+                    scene.state[proved] = value
+        return [scene.mark(explanation.clues, "proof").mark([cell], "target")]
+    scenes = []
+    first, second = (layout.to_array() for layout in explanation.layouts)
+    for mines, title in ((first, "a mine at"), (second, "no mine at")):
+        scene = Scene(np.where(board.hidden, HIDDEN, board.to_array()), f"{title} {label(cell)}")
+        scene.state = mines
+        scenes.append(
+            scene.mark(map(tuple, np.argwhere(first != second).tolist()), "differs").mark([cell], "target")
+        )
+    return scenes
+
+
+def scenes_of(thing: Board | Layout | Analysis | Explanation) -> list[Scene]:
+    if isinstance(thing, Board | Layout):
+        return [board_scene(thing)]
+    return [analysis_scene(thing)] if isinstance(thing, Analysis) else explanation_scenes(thing)

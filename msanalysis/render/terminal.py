@@ -1,0 +1,122 @@
+"""A scene as ruled text. Colour only repeats what the characters say."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import isnan
+
+from rich.text import Text
+
+from ..constraints.problem import MINED, SAFE
+from ..display import BLANK, FLAG, HIDDEN, MINE
+from ..grid import Cell
+from . import colours
+from .scene import MARKS, Scene, percent
+
+MOST_CELLS = 20_000
+_SIGNS = {
+    "optimal": ">",
+    "best": "@",
+    "proof": "+",
+    "clash": "!",
+    "target": "@",
+    "wrong": "!",
+    "start": "@",
+    "differs": ">",
+}
+# Where a cell is two columns wide, a letter stands for each tenth of P(mine).
+_TENTHS = "abcdefghij"
+
+
+def draw(
+    scene: Scene, width: int = 80, window: tuple[range, range] | None = None, *, key: bool = True
+) -> Text:
+    """The grid, in panels if it is too wide, and then the key to what is on it."""
+    rows, cols = window or (range(len(scene.codes)), range(len(scene.codes[0])))
+    if len(rows) * len(cols) > MOST_CELLS:
+        return Text(f"(No map past {MOST_CELLS:,} cells; --image FILE.png draws one.)")
+    margin = len(str(rows.stop)) + 2
+    has_chances = any(not isnan(scene.chances[r, c]) for r in rows for c in cols)
+    size = next((n for n in ((5, 4) if has_chances else (3,)) if margin + n * len(cols) <= width), 2)
+    step = max(1, (width - margin) // size)
+    lines = []
+    for first in range(0, len(cols), step):
+        lines += [Text()] * bool(first) + _panel(scene, rows, cols[first : first + step], size, margin)
+    return Text("\n").join([*lines, *(_key(scene, size, width) if key else [])])
+
+
+def side_by_side(blocks: Sequence[Text], width: int = 80) -> Text:
+    """Blocks next to each other, in as many rows as the width needs."""
+    bands: list[list[tuple[int, list[Text]]]] = [[]]
+    for block in blocks:
+        lines = list(block.split("\n"))
+        size = max(line.cell_len for line in lines) + 3
+        if bands[-1] and sum(taken for taken, _ in bands[-1]) + size - 3 > width:
+            bands.append([])
+        bands[-1].append((size, lines))
+    return Text("\n\n").join(map(_band, bands))
+
+
+def _band(blocks: list[tuple[int, list[Text]]]) -> Text:
+    rows = []
+    for parts in zip_longest(*(lines for _, lines in blocks), fillvalue=Text()):
+        padded = [part + " " * (size - part.cell_len) for (size, _), part in zip(blocks, parts, strict=True)]
+        rows.append(Text().join(padded))
+        rows[-1].rstrip()
+    return Text("\n").join(rows)
+
+
+def _panel(scene: Scene, rows: range, cols: range, size: int, margin: int) -> list[Text]:
+    digits = len(str(cols.stop))
+    numbers = [str(c + 1).rjust(digits) for c in cols]
+    rulers = [numbers] if size > digits else [[number[k] for number in numbers] for k in range(digits)]
+    lines = [Text(" " * margin + "".join(n.rjust(size) for n in ruler), "dim") for ruler in rulers]
+    lines.append(Text(" " * (margin - 1) + "+" + "-" * size * len(cols), "dim"))
+    in_pocket = {cell for pocket in scene.pockets for cell in pocket}
+    for r in rows:
+        line = Text.assemble((f"{r + 1} |".rjust(margin), "dim"))
+        for c in cols:
+            face, style = _face(scene, (r, c), size)
+            mark = scene.marks.get((r, c))
+            style += " underline" * ((r, c) in in_pocket) + " bold" * bool(mark)
+            style += " reverse" * (mark in ("proof", "clash", "wrong", "start"))
+            line.append((_SIGNS[mark] + face if mark else face).rjust(size), style.strip() or None)
+        lines.append(line)
+    return lines
+
+
+def _face(scene: Scene, cell: Cell, size: int) -> tuple[str, str]:
+    code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
+    if code < HIDDEN or code == BLANK:
+        return ("s", "") if code == BLANK else (str(code), "") if code else (".", "dim")
+    if code == MINE or state == MINED:
+        return "F" if code == FLAG else "*", f"#ffffff on {colours.MINE}"
+    if state == SAFE:
+        return "S", f"{colours.INK} on {colours.SAFE}"
+    if isnan(chance):
+        return "F" if code == FLAG else "?", f"{colours.INK} on {colours.HIDDEN}"
+    paper, ink = colours.heat(chance)
+    face = (
+        percent(chance) + ("F" if code == FLAG else "%")
+        if size > 2
+        else _TENTHS[min(9, int(10 * chance + 1e-9))]
+    )
+    return face, f"{ink} on {paper}"
+
+
+def _key(scene: Scene, size: int, width: int) -> list[Text]:
+    hidden = (scene.codes == HIDDEN) | (scene.codes == FLAG)
+    graded = (hidden & (scene.chances > 0) & (scene.chances < 1)).any()
+    present = [
+        (graded, "% P(mine)" if size > 2 else "P(mine): a under 10%, b under 20% ... j 90% or more"),
+        ((hidden & (scene.state == SAFE)).any(), "S safe"),
+        (((scene.codes == MINE) | (scene.state == MINED)).any(), "* mine"),
+        ((scene.codes == FLAG).any(), "F flag"),
+        ((scene.codes == BLANK).any(), "s safe, with no number"),
+        *((kind in scene.marks.values(), f"{_SIGNS[kind]} {meaning}") for kind, meaning in MARKS.items()),
+    ]
+    lines = [""]
+    for entry in (entry for shown, entry in present if shown):
+        if lines[-1] and len(lines[-1]) + 3 + len(entry) > width:
+            lines.append("")
+        lines[-1] += "   " * bool(lines[-1]) + entry
+    return [Text(line, "dim") for line in lines if line]

@@ -1,0 +1,59 @@
+"""Analysing each board, as `msa analyze` does."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..analysis import Analysis, analyze
+from ..best import BestMove, best_move
+from ..budget import Budget
+from ..errors import BudgetError
+from ..formats.options import Entry
+from ..render.records import analysis_record
+from ..render.scene import analysis_scene
+from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
+
+
+@dataclass(frozen=True)
+class Analyze:
+    """With a ``width``, the extra holds the text; with an ``image`` kind, the picture's bytes."""
+
+    budget: float
+    estimate: bool | None
+    best: bool
+    fractions: bool
+    width: int | None
+    image: str | None
+
+    def __call__(self, entries: list[Entry]) -> list[Result | None]:
+        return [guarded(entry, self._one) for entry in entries]
+
+    def _one(self, entry: Entry) -> Result:
+        assert entry.board is not None
+        budget = Budget(self.budget)
+        result = analyze(entry.board, budget=self.budget, estimate=self.estimate)
+        status = exit_status(result)
+        best: BestMove | None = None
+        if self.best and status != NO:
+            with suppress(BudgetError):
+                best = best_move(result, budget=budget.seconds)
+            status = status if best else OUT_OF_BUDGET
+        extra: dict[str, object] = {}
+        if self.image:
+            from ..render.picture import render
+
+            extra["image"] = render([analysis_scene(result, best and best.cell)], self.image)
+        if self.width:
+            from ..render.report import analysis_text
+
+            extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width)
+        record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
+        return {"record": record, "status": status, "extra": extra}
+
+
+def exit_status(result: Analysis) -> int:
+    if result.status == "inconsistent":
+        return NO
+    if not result.exact:
+        return OUT_OF_BUDGET if result.error is None else DONE
+    whole = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
+    return DONE if whole or result.board.clues != "classic" else OUT_OF_BUDGET

@@ -1,0 +1,65 @@
+"""Checking each board, as `msa check` does."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from ..analysis import analyze
+from ..board import Board, Layout
+from ..checking import Check, check_all, no_guess_starts
+from ..errors import BudgetError
+from ..formats.options import Entry
+from ..render.records import Record, cells_record
+from .results import DONE, NO, Result, guarded, runs
+
+EXPECTATIONS = ("no-guess", "forced-guess", "unique")
+
+
+@dataclass(frozen=True)
+class CheckBoards:
+    budget: float
+    expect: str | None
+    grade: bool
+
+    def __call__(self, entries: list[Entry]) -> list[Result | None]:
+        results = []
+        for run, layouts in runs(entries):
+            checks = check_all(layouts, self.budget) if layouts else [None] * len(run)
+            results += [
+                guarded(entry, partial(self._one, check)) for entry, check in zip(run, checks, strict=True)
+            ]
+        return results
+
+    def _one(self, check: Check | BudgetError | None, entry: Entry) -> Result:
+        if isinstance(check, BudgetError):
+            raise check
+        if check:
+            record: Record = {
+                "verdict": check.verdict,
+                "opened": check.opened,
+                "safe_cells": check.layout.cells.count(0),
+            }
+            record |= {"grade": check.grade} if self.grade else {}
+        elif isinstance(entry.board, Layout):
+            starts, openings = no_guess_starts(entry.board, budget=self.budget)
+            record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
+        else:
+            assert entry.board is not None
+            record = self._position(entry.board)
+        if self.expect:
+            fits = ("no-guess", "safe-move", "solved") if self.expect == "no-guess" else (self.expect,)
+            record["passed"] = (
+                bool(record.get("unique")) if self.expect == "unique" else record["verdict"] in fits
+            )
+        failed = record["verdict"] == "inconsistent" or not record.get("passed", True)
+        return {"record": record, "status": NO if failed else DONE}
+
+    def _position(self, board: Board) -> Record:
+        result = analyze(board, budget=self.budget, estimate=False)
+        if result.status == "unknown":
+            raise BudgetError(result.reason)
+        record: Record = {"verdict": result.status, "unique": result.unique}
+        if self.grade:
+            from ..explaining.solution import grade_position
+
+            record["grade"] = grade_position(board, self.budget) if result.unique else None
+        return record

@@ -1,0 +1,75 @@
+"""What a task says of one board that was read."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import Any, NotRequired, TypedDict
+
+from ..batch import batched
+from ..board import Layout
+from ..errors import BudgetError, InconsistentError, MinesweeperError
+from ..formats.options import Entry
+
+DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
+
+
+class Result(TypedDict):
+    """``record`` is the board's JSON, ``status`` its exit status, and ``extra`` is for the command alone."""
+
+    record: dict[str, Any]
+    status: int
+    extra: NotRequired[Any]
+
+
+def status_of(error: Exception) -> int:
+    return (
+        OUT_OF_BUDGET
+        if isinstance(error, BudgetError)
+        else NO
+        if isinstance(error, InconsistentError)
+        else BAD_INPUT
+    )
+
+
+def failure(entry: Entry, error: MinesweeperError) -> Result:
+    message = str(error) if error is entry.error else f"{entry.source}: {error}"
+    return {"record": {"source": entry.source, "error": message}, "status": status_of(error)}
+
+
+def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
+    """One bad board never stops a batch. An entry that is only a note has no result."""
+    if entry.board is None:
+        return entry.error and failure(entry, entry.error)
+    try:
+        result = work(entry)
+    except MinesweeperError as error:
+        return failure(entry, error)
+    except MemoryError:
+        return failure(entry, BudgetError("memory ran out"))
+    result["record"] = {"source": entry.source} | result["record"]
+    return result
+
+
+def runs(entries: list[Entry]) -> Iterator[tuple[list[Entry], list[Layout]]]:
+    """Neighbouring entries that the kernels can take together, with their layouts; others with none."""
+
+    def kind(entry: Entry) -> object:
+        board = entry.board
+        return (board.rows, board.cols, board.clues) if isinstance(board, Layout) and board.start else None
+
+    for key, group in groupby(entries, kind):
+        run = list(group)
+        yield run, [entry.board for entry in run if isinstance(entry.board, Layout)] if key else []
+
+
+def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:
+    """About this many expert layouts a chunk. A position, or a ranked layout, counts for many."""
+
+    def weight(entry: Entry) -> int:
+        board = entry.board
+        if board is None:
+            return 100
+        return max(100, len(board.cells)) * (
+            1000 if board.clues != "classic" else 1 if isinstance(board, Layout) else 30
+        )
+
+    return batched(entries, weight, 480 * layouts)

@@ -1,0 +1,1 @@
+"""The puzzle collection, installed so that the web page can offer it."""
