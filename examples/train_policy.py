@@ -83,7 +83,9 @@ def train(rules: str, clicks: int, seed: int) -> list[tuple[int, int]]:
         batch = np.ascontiguousarray(batch[..., ::-1] if turn // 4 % 2 else batch)
         clicked, survived = torch.as_tensor(batch[:, 1] > 0), torch.as_tensor(batch[:, 2]).float()
         net.train()
-        loss = nn.functional.binary_cross_entropy_with_logits(scores(net, batch[:, 0])[clicked], survived[clicked])
+        loss = nn.functional.binary_cross_entropy_with_logits(
+            scores(net, batch[:, 0])[clicked], survived[clicked]
+        )
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -113,7 +115,12 @@ def main() -> None:
 
         _, axes = pyplot.subplots(figsize=(6, 3.2), layout="tight")
         for (rules, curve), style in zip(curves.items(), ("o-", "s--"), strict=True):
-            axes.plot([clicks for clicks, _ in curve], [100 * won / TEST_GAMES for _, won in curve], style, label=rules)
+            axes.plot(
+                [clicks for clicks, _ in curve],
+                [100 * won / TEST_GAMES for _, won in curve],
+                style,
+                label=rules,
+            )
         axes.set(xlabel="clicks played in training", ylabel="games won, %", ylim=(0, 100))
         axes.legend()
         with open(options.curve, "xb") as stream:

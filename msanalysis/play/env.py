@@ -40,7 +40,9 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         self.observation_space = gymnasium.spaces.Box(0, HIDDEN, (rows, cols), np.uint8)
         self.action_space = gymnasium.spaces.Discrete(rows * cols)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
         old, self._wasted = self._game, 0
         self._game = Game(old.deal, old.rules, seed=int(self.np_random.integers(1 << 53)), bias=old.bias)
@@ -67,9 +69,15 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
 
     def _seen(self) -> tuple[Array, dict[str, Any]]:
         game = self._game
-        info = {"action_mask": self.action_masks().astype(np.int8), "state": game.state, "progress": game.progress}
+        info = {
+            "action_mask": self.action_masks().astype(np.int8),
+            "state": game.state,
+            "progress": game.progress,
+        }
         return game.board.to_array().copy(), info
 
 
 for _rules in RULES:
-    gymnasium.register(f"msanalysis/{_rules.capitalize()}-v0", f"{__name__}:MinesweeperEnv", kwargs={"rules": _rules})
+    gymnasium.register(
+        f"msanalysis/{_rules.capitalize()}-v0", f"{__name__}:MinesweeperEnv", kwargs={"rules": _rules}
+    )

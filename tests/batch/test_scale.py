@@ -1,0 +1,148 @@
+"""The same results however a run is spread out or broken off. All servers here are our own, on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from support import ROOT, command, msa, records
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+LONG = ["find-guesses", "--generate", 30_000, "--seed", 1, "--json"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def under_way(journal, *more):
+    """A long run, once it has finished a few chunks."""
+    process = subprocess.Popen(
+        command(*LONG, "--checkpoint", journal, *more),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 4)
+    assert process.poll() is None
+    return process
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return msa(*LONG, "--jobs", 1).stdout
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    def dask(*arguments):
+        started.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "dask", *map(str, arguments)], cwd=tmp_path, stderr=subprocess.DEVNULL
+            )
+        )
+
+    def workers():
+        from distributed import Client
+
+        with Client(address) as client:
+            return len(client.nthreads())
+
+    started, local, info = (
+        [],
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+        tmp_path / "info.json",
+    )
+    try:
+        dask("scheduler", "--port", 0, "--scheduler-file", info, *local)
+        wait_until(lambda: info.exists() and info.read_text().rstrip().endswith("}"))
+        address = json.loads(info.read_text())["address"]
+        for _ in range(2):
+            dask("worker", address, "--nthreads", 1, "--no-nanny", *local)
+        wait_until(lambda: workers() == 2)
+        yield address, started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_one_job_two_jobs_and_a_cluster_agree(cluster, expected, tmp_path):
+    address, workers = cluster
+    (layouts := tmp_path / "layouts.txt").write_text(
+        msa("generate", "-n", 1200, "--format", "tatham", "--seed", 1).stdout
+    )
+    for run in (
+        ["check", layouts, "--grade", "--json"],
+        ["generate", "--count", 60, "--size", "30x16/170", "--seed", 1],
+        [
+            "simulate",
+            "--agent",
+            "best",
+            "--agent",
+            "pafg",
+            "--games",
+            100,
+            "--preset",
+            "beginner",
+            "--seed",
+            1,
+            "--json",
+        ],
+    ):
+        outputs = {
+            msa(*run, *where).stdout for where in (["--jobs", 1], ["--jobs", 2], ["--scheduler", address])
+        }
+        assert len(outputs) == 1 and outputs != {""}
+    assert msa(*LONG, "--jobs", 2).stdout == msa(*LONG, "--scheduler", address).stdout == expected
+    process = under_way(tmp_path / "journal", "--scheduler", address)
+    workers[0].kill()
+    assert process.communicate(timeout=200)[0] == expected
+
+
+def test_a_killed_run_resumes(expected, tmp_path):
+    process = under_way(journal := tmp_path / "journal", "--jobs", 2)
+    process.kill()
+    assert process.communicate(timeout=60)[0] == ""
+    with journal.open("ab") as stream:
+        stream.write(b'{"input": "cut sh')
+    assert msa(*LONG[:3], "--json", "--checkpoint", journal).stdout == expected
+    other = msa(*LONG, "--preset", "beginner", "--checkpoint", journal)
+    assert other.returncode == 2 and "other settings" in other.stderr
+
+
+def test_ctrl_c_stops_cleanly_and_sums_up(tmp_path):
+    process = under_way(tmp_path / "journal", "--jobs", 2)
+    os.killpg(process.pid, signal.SIGINT)
+    out, errors = process.communicate(timeout=60)
+    assert process.returncode == 130 and "Traceback" not in errors and 0 < json.loads(out)["boards"] < 30_000
+
+
+def test_a_checkpoint_refuses_changed_boards_and_other_files(tmp_path):
+    (board := tmp_path / "board.txt").write_text("1?")
+    assert msa("check", board, "--checkpoint", tmp_path / "journal").returncode == 0
+    board.write_text("0?")
+    assert "other settings" in msa("check", board, "--checkpoint", tmp_path / "journal").stderr
+    assert "no checkpoint" in msa("check", board, "--checkpoint", board).stderr and board.read_text() == "0?"
+
+
+def test_a_checkpoint_of_version_1_resumes(tmp_path):
+    lines = (ROOT / "tests/stored/checkpoint-1.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "journal").write_text("".join(lines))
+    run = ["find-guesses", "--generate", 300, "--preset", "beginner", "--seed", 5, "--json"]
+    assert records(msa(*run, "--checkpoint", tmp_path / "journal")) == records(msa(*run))
+
+
+def test_an_unreachable_scheduler():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        done = msa(*LONG, "--scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    assert done.returncode == 2 and "no Dask scheduler answers" in done.stderr

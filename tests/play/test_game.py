@@ -1,0 +1,135 @@
+import json
+from collections import Counter
+from fractions import Fraction
+
+import brute
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ROOT
+
+import msanalysis as ms
+from msanalysis.grid import where
+from msanalysis.play import RULES, Game, load_game, make_agent, save_game
+from msanalysis.play.arena import take_turn
+from msanalysis.play.record import from_record, to_record
+
+SMALL = ms.Deal(4, 4, 4)
+
+
+def started(rules, seed, deal=SMALL, **options):
+    game = Game(deal, rules, seed=seed, **options)
+    game.open((0, 0))
+    return game
+
+
+@given(st.sampled_from(RULES), st.integers(0, 10**6), st.randoms(use_true_random=True))
+def test_random_play_keeps_the_rules_and_replays(rules, seed, rng):
+    game, boards = started(rules, seed, bias=rng.choice([0, 1]) * (rules in ("harsh", "lenient"))), []
+    while not game.over:
+        boards.append(board := game.board)
+        chances = brute.posteriors(board, brute.layouts(board))
+        least = min(chances.values())
+        cell = rng.choice([c for c in chances if chances[c] == least or rng.random() < 0.1])
+        game.open(cell)
+        if rules == "harsh" or (rules == "lenient" and chances[cell] == least):
+            assert (game.state == "lost") == (chances[cell] > least)
+        if loss := game.loss:
+            assert (loss.mine, loss.least) == (chances[cell], least) and cell in loss.layout.mine_cells
+            assert loss.kind == (
+                "provable-mine"
+                if loss.mine == 1
+                else "needless-guess"
+                if not least
+                else "worse-guess"
+                if loss.mine > least
+                else "bad-luck"
+            )
+    assert frozenset(game.layout.mine_cells) in brute.layouts(game.board)
+    copy = from_record(json.loads(json.dumps(to_record(game))))
+    assert (copy.board, copy.layout, copy.state) == (game.board, game.layout, game.state)
+    for board in reversed(boards):
+        copy.undo()
+        assert copy.board == board
+    for move in game.moves[1:]:
+        copy.move(move)
+    assert copy.layout == game.layout
+
+
+@pytest.mark.parametrize("bias", [0, 1])
+def test_lenient_mines_come_at_the_posterior(bias):
+    expected = variance = mines = 0
+    for seed in range(1200):
+        game = started("lenient", seed, ms.Deal(5, 5, 6), bias=bias)
+        result = game.analysis()
+        if cells := [
+            c for c in where(game.board.hidden) if c not in result.optimal and result.fraction(c) < 1
+        ]:
+            chance = result.fraction(cell := cells[seed % len(cells)])
+            game.open(cell)
+            expected, variance, mines = (
+                expected + chance,
+                variance + chance * (1 - chance),
+                mines + (game.state == "lost"),
+            )
+    assert variance > 100 and abs(mines - expected) < 3.3 * variance**0.5
+
+
+def test_after_a_protected_guess_the_layout_is_uniform():
+    drawn = Counter()
+    for seed in range(5000):
+        game = started("harsh", seed, ms.Deal(2, 5, 3))
+        if str(game.board) == "01???\n01???" and (0, 2) in game.analysis().optimal:
+            before = game.board
+            game.open((0, 2))
+            drawn[game._states[-1].mines] += 1
+    wanted = sum((0, 2) not in mines for mines in brute.layouts(before))
+    mean = drawn.total() / wanted
+    assert len(drawn) == wanted == 6 and sum((n - mean) ** 2 / mean for n in drawn.values()) < 20.5
+
+
+def test_flags_and_chords():
+    game = started("classic", 3, ms.Deal.preset("beginner"), no_guess=True)
+    with pytest.raises(ms.MinesweeperError, match="hidden until"):
+        _ = game.layout
+    chords = 0
+    while not game.over:
+        result, moves = game.analysis(), len(game.moves)
+        for cell in result.certain_mines:
+            if game.board.to_array()[cell] != ms.FLAG:
+                game.flag(cell)
+                with pytest.raises(ms.IllegalMoveError, match="flagged"):
+                    game.open(cell)
+        for cell in where(~game.board.hidden):
+            try:
+                game.chord(cell)
+                chords += 1
+            except ms.IllegalMoveError:
+                continue
+        if len(game.moves) == moves:
+            game.open(result.safe[0])
+    assert game.state == "won" and chords and game.progress == 1
+
+
+def test_an_observation_leads_to_no_layout():
+    observation = started("ranked", 1).observe()
+    plain = (int, str, bytes, bool, tuple, type(None))
+    assert all(isinstance(value, plain) for value in vars(observation.board).values())
+    assert {type(value) for value in vars(observation).values()} == {ms.Board, str, bool}
+
+
+def test_a_record_of_version_1_replays(tmp_path):
+    game = load_game(ROOT / "tests/stored/game-1.json")
+    assert (game.rules, game.state, game.loss.mine) == ("lenient", "lost", Fraction(1))
+    save_game(game, tmp_path / "again.json")
+    assert load_game(tmp_path / "again.json").layout == game.layout
+
+
+@pytest.mark.parametrize(
+    "damage", [{"moves": [{"action": "open"}]}, {"rows": "x"}, {"version": 2}, {"mines": 3}]
+)
+def test_a_damaged_record_is_refused(damage):
+    game = started("classic", 1)
+    take_turn(game, make_agent("random"))
+    with pytest.raises(ms.BoardError):
+        from_record(to_record(game) | damage)
