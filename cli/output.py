@@ -94,9 +94,13 @@ class Output:
             self._hide_bar()
             self._console.print(text)
 
-    def write(self, text: str) -> None:
+    def make_room(self) -> None:
+        """Call before writing to stdout, which may share a terminal with the progress bar."""
         if self._bar and sys.stdout.isatty():
             self._hide_bar()
+
+    def write(self, text: str) -> None:
+        self.make_room()
         sys.stdout.write(text)
 
     def record(self, record: Record) -> None:

@@ -13,6 +13,7 @@ from msanalysis.tasks.results import DONE, Result, guarded
 
 from . import options as o
 from .output import Output
+from .streams import board_sink
 
 
 def sample(
@@ -56,8 +57,7 @@ def sample(
         draws = ms.sample(entry.board, count, seed=seed, safe=held_safe, mined=held_mined, budget=budget)
         return {"record": {}, "status": DONE, "extra": draws}
 
-    with Output(as_json, as_csv, ["source", "mines", "error"]) as out:
-        between = ""
+    with Output(as_json, as_csv, ["source", "mines", "error"]) as out, board_sink(out, None, "text", False, True) as put:
         for entry in read_sources([board], reading):
             if not (result := out.accept(entry, guarded(entry, counted))):
                 continue
@@ -65,7 +65,6 @@ def sample(
                 out.note("there is no mine total, so layouts of every total are equally likely", entry.source)
             for layout in result["extra"]:
                 if out.for_people:
-                    out.write(between + ms.dumps(layout))
-                    between = "---\n"
+                    put(ms.dumps(layout).encode())
                 else:
                     out.record({"source": entry.source, "mines": cells_record(layout.mine_cells)})

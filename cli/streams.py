@@ -50,22 +50,22 @@ def board_sink(
     out: Output, target: str | None, format: str, force: bool, several: bool
 ) -> Iterator[Callable[[bytes], None]]:
     """Where written boards go: stdout, one file, or a folder with a file each. With no boards, no file."""
-    count, folder = 0, target is not None and _is_folder(target)
+    count, previous, folder = 0, b"", target is not None and _is_folder(target)
     if target is not None and os.path.isfile(target):
         refuse_existing(target, force)
     with ExitStack() as stack:
         stream: BinaryIO | None = sys.stdout.buffer if target is None else None
 
         def put(data: bytes) -> None:
-            nonlocal count, stream
+            nonlocal count, previous, stream
             count += 1
             if folder:
                 keep(Path(target or "", f"board-{count:04}{SUFFIXES[format]}"), data, force)
                 return
             stream = stream or stack.enter_context(atomic(target or "", force))
-            out.write("")
-            sys.stdout.flush()
-            stream.write(in_stream(data, format, count == 1, as_text=several or stream.isatty()))
+            out.make_room()
+            stream.write(in_stream(data, format, previous, as_text=several or stream.isatty()))
+            previous = data
 
         yield put
 

@@ -12,9 +12,10 @@ from ..grid import MAX_SIDE
 from . import mbf, puzzlink, tatham
 from .headers import bare, read_header, total_in
 from .options import MAX_BYTES
-from .symbols import KNOWN, looks_like_row, normalise, separator_of, width_of
+from .symbols import HIDING, KNOWN, looks_like_row, normalise, separator_of, width_of
 
 _RULE = re.compile(r"[-+=|: \u2500-\u257f]+")
+_NOT_WITH_DASHES = HIDING - {"-"} | {"."}
 PENCIL = re.compile(r" *([1-9]\d{0,8})[ \t]+([1-9]\d{0,8})[ \t]+(\d{1,9})\s*")
 
 
@@ -123,7 +124,7 @@ class _Cutter:
 
     def _dashes(self, line: Line, width: int) -> None:
         text, block = line.text.strip(), self.block
-        fits = len(text) == width and not any(set(row.text) & set("?.#xX") for row in block.rows)
+        fits = len(text) == width and not any(set(row.text) & _NOT_WITH_DASHES for row in block.rows)
         # With no grid yet it may be the first row; the grid reader drops it if it does not fit.
         if fits or not width:
             self._row(line)
@@ -174,6 +175,10 @@ class _Cutter:
         if looks_like_row(text) or (len(fields) > 2 and all(len(f.strip('" ')) < 2 for f in fields)):
             self._row(line)
             return
+        # A spreadsheet's empty rows above its title are no part of the grid.
+        if block.kind == "grid" and not any(bare(row.text) for row in block.rows):
+            block.rows.clear()
+            width = 0
         target = self.next if block.rows else block
         if len(target.prose) < 50:
             target.prose.append(Line(line.number, text[:1000]))

@@ -9,7 +9,7 @@ _NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.
 
 
 def write(board: Board | Layout) -> str:
-    head = "" if board.mines is None else f"{board.mines} mines\n"
+    head = "Minesweeper\n" if board.mines is None else f"{board.mines} mines\n"
     if isinstance(board, Board):
         return head + "".join(_NAMES.get(symbol, symbol) for symbol in str(board)) + "\n"
     hidden = board.position().hidden.tolist() if board.start else [[True] * board.cols] * board.rows

@@ -3,10 +3,11 @@
 from collections import Counter
 from string import ascii_uppercase
 
+from ..display import FLAG, MINE
 from ..errors import BoardError
 from ..grid import check_size
 from .blocks import Block, Line
-from .symbols import HIDING, separator_of, split
+from .symbols import FIXED, HIDING, separator_of, split
 
 Row = list[tuple[str, int]]  # each symbol with its column in the line
 
@@ -28,6 +29,7 @@ def table_of(block: Block, ranked: bool) -> tuple[list[int], list[Row]]:
     numbers = [line.number for line in lines]
     if separator:
         numbers, rows = _without_margins(numbers, rows, separator)
+        numbers, rows = _without_false_zeros(numbers, rows, block)
     if not any(rows):
         raise BoardError("the grid has no cells", block.line)
     rows, skipped, labelled = _without_labels(rows, ranked)
@@ -90,6 +92,22 @@ def _without_margins(numbers: list[int], rows: list[Row], separator: str) -> tup
         first, last = min(used), max(used)
         rows = [row[first : last + 1] for row in rows]
     return numbers, rows
+
+
+def _without_false_zeros(numbers: list[int], rows: list[Row], block: Block) -> tuple[list[int], list[Row]]:
+    """Empty cells are zeros here, but a zero opens its neighbours: an empty edge beside a closed cell is a margin."""
+    filled = [(r, c, text) for r, row in enumerate(rows) for c, (text, _) in enumerate(row) if text]
+    if not any(text in HIDING for _, _, text in filled):
+        return numbers, rows
+    closed = [cell for cell in filled if cell[2] in HIDING or FIXED.get(cell[2]) in (FLAG, MINE)]
+    spans = []
+    for axis in (0, 1):
+        used, touched = [cell[axis] for cell in filled], {cell[axis] for cell in closed}
+        spans.append(slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None))
+    trimmed = [row[spans[1]] for row in rows[spans[0]]]
+    if trimmed != rows:
+        block.notes.append("took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros")
+    return numbers[spans[0]], trimmed
 
 
 def _counts_up(labels: list[str]) -> bool:

@@ -60,8 +60,11 @@ def _notes(format: str, lost: list[str]) -> list[str]:
     return [f"{format} cannot hold {thing}" for thing in lost]
 
 
-def in_stream(data: bytes, format: str, first: bool, as_text: bool) -> bytes:
-    """A written board as it goes among others. MBF has no separator, so there it becomes a line of hex."""
+def in_stream(data: bytes, format: str, previous: bytes, as_text: bool) -> bytes:
+    """A written board as it follows another. MBF has no separator, so among others it is a line of hex."""
     if format == "mbf":
         return data.hex(" ").encode() + b"\n" if as_text else data
-    return data if first or format not in ("text", "mine", "discord") else b"---\n" + data
+    if not previous or format not in ("text", "mine", "discord"):
+        return data
+    # After a grid three wide, --- might be taken for a row. The next header parts the boards anyway.
+    return (b"---\n" if format == "text" and len(previous.split()[-1]) != 3 else b"\n") + data

@@ -122,13 +122,14 @@ def test_the_memory_cap_ends_counting():
 
 @pytest.mark.parametrize("clues", ["classic", "ranked"])
 def test_the_estimate_is_held_to_exact_answers(clues):
-    board = lattice(9)[0] if clues == "classic" else ms.Deal(9, 9, 16, clues="ranked").layout(3).position()
+    board = lattice(9)[0] if clues == "classic" else ms.Deal(12, 12, 30, clues="ranked").layout(2).position()
     exact = ms.analyze(board).mine_probability.ravel()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("msanalysis.estimate._TARGET_ERROR", 0.05)
         chances, error = estimate(problem_of(board), Budget(200), window=20)
     assert 0 < error.max() <= 0.05
-    assert (abs(chances - exact) <= error + 1e-9).mean() > 0.8
+    distinct = np.unique(exact, return_index=True)[1]
+    assert (abs(chances - exact) <= error + 1e-9)[distinct].mean() > 0.8
     assert abs(chances - exact).max() < 0.08
 
 

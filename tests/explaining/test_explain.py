@@ -70,12 +70,16 @@ def test_steps_go_exactly_as_far_as_check(layout):
         ("???\n11s", (0, 2), ["subset"]),
         ("????\ns12s", (0, 0), ["1-2"]),
         ("?????\ns121s", (0, 2), ["1-2-1"]),
-        ("??????\ns1221s", (0, 1), ["1-2-2-1"]),
         ("mines: 1\n1??\n???", (0, 2), ["counting mines"]),
     ],
 )
 def test_familiar_steps_are_named(text, cell, kinds):
     assert [step.kind for step in ms.explain(ms.parse(text), cell).steps] == kinds
+
+
+def test_1_2_2_1_is_one_step():
+    (step,) = ms.solve_steps(ms.parse("??????\ns1221s")).steps
+    assert (step.kind, step.mines, len(step.safe)) == ("1-2-2-1", [(0, 2), (0, 3)], 4)
 
 
 def test_a_hint_is_the_easiest_safe_move():

@@ -25,13 +25,13 @@ def spelt(separator="", table=None, rows=ROWS):
 def test_what_is_written_reads_back_or_names_its_loss(board, format):
     try:
         data, notes = write(board, format)
-    except ms.BoardError:
+    except ms.MinesweeperError:
         assert format not in ("text", "json")
         return
     back = ms.parse(data)
     assert (back.rows, back.cols) == (board.rows, board.cols)
     assert notes or back == board
-    several = b"".join(in_stream(data, format, not k, True) for k in range(3))
+    several = b"".join(in_stream(data, format, data * bool(k), True) for k in range(3))
     assert [entry.board for entry in read_stream("", io.BytesIO(several), ReadOptions())] == [back] * 3
 
 
@@ -72,6 +72,8 @@ def test_any_bytes_give_a_board_or_our_error(data):
         spelt(",", {"0": ""}),
         spelt(";", {"?": "x", "*": "M"}),
         spelt("\t"),
+        ";;;;\nMy board;;;;\n" + spelt(";", {"0": "", "1": "1E+00"}) + "\n;;;;\n;;;;",
+        spelt(";", {"0": ""}).replace("\n", ";\n") + ";",
         spelt("", {"0": ".", "?": "x"}),
         spelt("", {"?": "#"}),
         spelt("", {"?": "🟦", "*": "💣", "0": "0️⃣", "1": "１", "2": "2️⃣"}),

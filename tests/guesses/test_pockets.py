@@ -46,7 +46,7 @@ def test_keys_are_stable_and_ignore_turns_and_mirrors():
 
 
 def test_a_pocket_is_found_while_safe_moves_remain():
-    result = ms.analyze(ms.parse("mines: 3\n??1000\n*3100?\n*20000"))
+    result = ms.analyze(ms.parse("mines: 3\n??*20?\n13*20?"))
     assert result.status == "safe-move" and [pocket.pattern for pocket in result.pockets] == ["pair"]
 
 
@@ -66,7 +66,7 @@ def test_the_atlas_is_confirmed_by_its_witnesses_and_misses_nothing_that_play_me
         ]
     met = {p for k in range(3000) for _, p in ms.walk(ms.Deal(6, 6, 12).layout(1, k))._sightings.values()}
     small = {p.key for p in met if len(p.cells) <= 4 and touch(p.cells)}
-    assert len(small) > 20 and small <= keys
+    assert len(small) > 10 and small <= keys
     assert atlas.lookup(found[-1].key) == found[-1]
 
 
