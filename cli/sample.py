@@ -57,7 +57,10 @@ def sample(
         draws = ms.sample(entry.board, count, seed=seed, safe=held_safe, mined=held_mined, budget=budget)
         return {"record": {}, "status": DONE, "extra": draws}
 
-    with Output(as_json, as_csv, ["source", "mines", "error"]) as out, board_sink(out, None, "text", False, True) as put:
+    with (
+        Output(as_json, as_csv, ["source", "mines", "error"]) as out,
+        board_sink(out, None, "text", False, True) as put,
+    ):
         for entry in read_sources([board], reading):
             if not (result := out.accept(entry, guarded(entry, counted))):
                 continue

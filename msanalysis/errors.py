@@ -24,7 +24,9 @@ class BoardError(MinesweeperError):
 class InconsistentError(MinesweeperError):
     """No layout fits the position, and the request needs one."""
 
-    def __init__(self, message: str = "no layout fits this position; analyze shows the clues that clash"):
+    def __init__(
+        self, message: str = "no layout fits this position; analyze shows the clues that clash"
+    ) -> None:
         super().__init__(message)
 
 

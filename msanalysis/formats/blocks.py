@@ -172,7 +172,11 @@ class _Cutter:
                 self._row(line)
                 self.block.kind = "mbf"
                 return
-        if looks_like_row(text) or (len(fields) > 2 and all(len(f.strip('" ')) < 2 for f in fields)):
+        # A row with one spoilt cell is still a row, to be refused: as a title it would vanish unseen.
+        filled = [field.strip('" ') for field in fields if field.strip('" ')]
+        long, cells = sum(len(field) > 1 for field in filled), sum(field in KNOWN for field in filled)
+        spoilt = long == 1 and cells >= (2 if separator_of(text) else 3)
+        if looks_like_row(text) or spoilt or (len(fields) > 2 and not long):
             self._row(line)
             return
         # A spreadsheet's empty rows above its title are no part of the grid.

@@ -63,7 +63,10 @@ def split(line: str, separator: str | None) -> list[tuple[str, int]]:
         text = raw.strip().removeprefix("=").strip("\"'").strip()
         # A spreadsheet or a data frame may have written 1 as 1.0 or 1E+00.
         fields.append(
-            (text[0] if re.fullmatch(r"\d([.,]0+)?([eE]\+?0+)?", text) else text, column + len(raw) - len(raw.lstrip()))
+            (
+                text[0] if re.fullmatch(r"\d([.,]0+)?([eE]\+?0+)?", text) else text,
+                column + len(raw) - len(raw.lstrip()),
+            )
         )
         column += len(raw) + 1
     return fields

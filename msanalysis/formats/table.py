@@ -103,10 +103,14 @@ def _without_false_zeros(numbers: list[int], rows: list[Row], block: Block) -> t
     spans = []
     for axis in (0, 1):
         used, touched = [cell[axis] for cell in filled], {cell[axis] for cell in closed}
-        spans.append(slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None))
+        spans.append(
+            slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None)
+        )
     trimmed = [row[spans[1]] for row in rows[spans[0]]]
     if trimmed != rows:
-        block.notes.append("took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros")
+        block.notes.append(
+            "took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros"
+        )
     return numbers[spans[0]], trimmed
 
 

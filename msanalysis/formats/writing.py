@@ -44,6 +44,8 @@ def write(board: Board | Layout, format: str) -> tuple[bytes, list[str]]:
         return mbf.write(board) if format == "mbf" else tatham.write(board).encode(), _notes(format, lost)
     if format == "discord":
         lost += ["safe cells with no number"] if isinstance(board, Board) and BLANK in board.cells else []
+        lost += ["the start, only what it opens"] if isinstance(board, Layout) and board.start else []
+        lost += ["a position of only mines, which reads as a layout"] if set(board.cells) == {MINE} else []
         return discord.write(board).encode(), _notes(format, lost)
     lost += ["the layout, so this is its position after the first click"] if isinstance(board, Layout) else []
     position = as_position(board)

@@ -6,7 +6,7 @@ import contextlib
 import operator
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..batch import Runner, spans
 from ..batch.statistics import Interval, Mean, wilson
 from ..budget import DEFAULT_SECONDS
 from ..dealing import Deal, new_seed, stream_key
-from ..display import HIDDEN
+from ..display import FLAG, HIDDEN
 from ..errors import BudgetError, IllegalMoveError, MinesweeperError
 from ..grid import Array
 from .agents import AGENTS, Agent, agent_class, make_agent, opening_cell
@@ -57,6 +57,15 @@ def take_turn(game: Game, agent: Agent) -> None:
     """Ask the agent once, and play its answer."""
     for move in _moves(agent.act(game.observe()), game):
         game.move(move)
+
+
+def take_one_cell(game: Game, agent: Agent) -> None:
+    """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
+    seen = game.observe()
+    move = next(_moves(agent.act(replace(seen, board=game._states[-1].board)), game))
+    if seen.board.cells[seen.board.index(move.cell)] == FLAG:
+        game.flag(move.cell)
+    game.move(move)
 
 
 def _moves(answer: Any, game: Game) -> Iterator[Move]:

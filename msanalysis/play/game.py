@@ -158,7 +158,7 @@ class Game:
             raise IllegalMoveError("there is no move to undo")
         self.moves.pop()
         self._states.pop()
-        self._judge = Judge(self._judge.seconds)
+        self._judge.forget()
 
     def move(self, move: Move) -> None:
         now = self._states[-1]
@@ -172,7 +172,7 @@ class Game:
             try:
                 after = self._open_all(now, self._chorded(now, index))
             except BudgetError:
-                self._judge = Judge(self._judge.seconds)
+                self._judge.forget()
                 raise
         elif move.action not in ("open", "flag"):
             raise IllegalMoveError(f"a move is open, flag or chord, not {move.action!r}")
@@ -267,6 +267,10 @@ class Game:
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
         return explain(self._states[-1].board, budget=min(self._judge.seconds, 3)).text
+
+    def _keep_last(self, moves: int) -> None:
+        """Bound the memory of a game that will never be saved, at the price of a shorter undo."""
+        del self.moves[:-moves], self._states[: -moves - 1]
 
     def __repr__(self) -> str:
         return f"<Game {self.deal}, {self.rules}: {self.state}>"

@@ -14,6 +14,10 @@ class Judge:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh, as one must when a move is taken back."""
         self._knowledge: Knowledge | None = None
         self._displays = 0
         self._safe: list[int] = []

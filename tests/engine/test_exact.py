@@ -120,9 +120,14 @@ def test_the_memory_cap_ends_counting():
     assert solution.count is None and "memory" in solution.reason
 
 
+def wide_ranked_position():
+    boards = [ms.Deal(16, 16, 50, clues="ranked").layout(seed).position() for seed in range(30)]
+    return max(boards, key=lambda board: len(np.unique(ms.analyze(board).mine_probability)))
+
+
 @pytest.mark.parametrize("clues", ["classic", "ranked"])
 def test_the_estimate_is_held_to_exact_answers(clues):
-    board = lattice(9)[0] if clues == "classic" else ms.Deal(12, 12, 30, clues="ranked").layout(2).position()
+    board = lattice(9)[0] if clues == "classic" else wide_ranked_position()
     exact = ms.analyze(board).mine_probability.ravel()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("msanalysis.estimate._TARGET_ERROR", 0.05)

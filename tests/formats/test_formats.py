@@ -95,6 +95,7 @@ def test_spellings_of_one_board(text, encoding, newline):
     [
         ("11?\n1?\n111", "line 2, column 3: this row has 2 cells"),
         ("11?\n1O?", "line 2, column 2: the letter O"),
+        ("Infinity;1;1;1\n1;?;?;?", "line 1, column 1: 'Infinity' is not one cell"),
         ("4x2x1\n1HH\n11H", "header says 4 columns"),
         ("mines: 9\n1?", "line 1.*9 mines do not fit"),
         ("start: 1,1\n*.", "line 1.*is a mine"),

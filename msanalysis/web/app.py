@@ -1,0 +1,168 @@
+"""The routes."""
+
+import threading
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from .. import __version__
+from ..dealing import PRESETS, Deal
+from ..errors import IllegalMoveError, MinesweeperError
+from ..play import Game
+from ..play.agents import AGENTS
+from ..render.game import RULES_IN_BRIEF
+from . import boards
+from . import schemas as s
+from .guard import Guard, refusal
+from .lobby import Lobby
+from .sessions import Session
+from .workers import MOST_WAITING, Workers
+
+R = TypeVar("R")
+
+STATIC = Path(__file__).with_name("static")
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+api = APIRouter(
+    prefix="/api", responses={status: {"model": s.Refusal} for status in (400, 403, 404, 409, 413, 422, 429)}
+)
+
+
+async def _off_loop(http: Request, work: Callable[[Any, float], R], body: Any) -> R:
+    workers: Workers = http.state.analysts
+    return await workers.run(work, body, http.state.seconds, gone=http.is_disconnected)
+
+
+def _lobby(http: Request) -> Lobby:
+    return http.state.lobby
+
+
+@api.get("/info")
+async def info(http: Request) -> s.Info:
+    """The modes, presets, agents and limits."""
+    limits = {"body_bytes": s.MOST_BODY_BYTES, "side": s.MOST_SIDE, "game_side": s.MOST_GAME_SIDE}
+    limits |= {"games": s.MOST_GAMES, "waiting": MOST_WAITING, "seconds": http.state.seconds}
+    return s.Info(
+        version=__version__, modes=RULES_IN_BRIEF, presets=PRESETS, agents=list(AGENTS), limits=dict(limits)
+    )
+
+
+@api.get("/puzzles")
+def puzzles() -> list[s.Puzzle]:
+    """The puzzle collection."""
+    return boards.puzzles()
+
+
+@api.post("/read")
+async def read(body: s.ReadRequest, http: Request) -> s.ReadAnswer:
+    """A position from a board in any format. A layout is played to where logic gives out."""
+    return await _off_loop(http, boards.read, body)
+
+
+@api.post("/analyze")
+async def analyze(body: s.AnalyzeRequest, http: Request) -> s.Analysis:
+    """Posteriors, M(S), pockets or clashing clues and, if asked, the best move."""
+    return await _off_loop(http, boards.analysis, body)
+
+
+@api.post("/explain")
+async def explain(body: s.ExplainRequest, http: Request) -> s.Explanation:
+    """A cell's proof, or its two layouts. With no cell, a hint."""
+    return await _off_loop(http, boards.explanation, body)
+
+
+@api.post("/export")
+async def export(body: s.ExportRequest, http: Request) -> s.Export:
+    """The board in a format, or its heat map as a picture."""
+    return await _off_loop(http, boards.export, body)
+
+
+@api.post("/games", status_code=201)
+async def new_game(body: s.NewGame, http: Request) -> s.GameView:
+    """Start a game. Whoever holds its id can play it."""
+    return await _lobby(http).add(Session(body)).view(False)
+
+
+@api.get("/games/{id}")
+async def game(id: str, http: Request, overlay: bool = False) -> s.GameView:
+    """A game as it stands, with the probabilities if asked."""
+    async with _lobby(http).seat(id) as seat:
+        return await seat.view(overlay)
+
+
+@api.delete("/games/{id}", status_code=204)
+async def end_game(id: str, http: Request) -> None:
+    """Forget a game."""
+    _lobby(http).remove(id)
+
+
+@api.post("/games/{id}/moves")
+async def move(id: str, body: s.MoveRequest, http: Request) -> s.GameView:
+    """Open, flag, chord or undo."""
+    async with _lobby(http).seat(id) as seat:
+        deals_no_guess = seat.session.game.no_guess and seat.session.game.state == "ready"
+        await (seat.slowly if deals_no_guess else seat.quickly)(Session.move, body)
+        return await seat.view(body.overlay)
+
+
+@api.post("/games/{id}/hint")
+async def hint(id: str, http: Request) -> s.Explanation:
+    """The easiest safe move with its proof or, at a forced guess, a cell of M(S)."""
+    async with _lobby(http).seat(id) as seat:
+        return await seat.slowly(Session.hint, None)
+
+
+@api.post("/games/{id}/agent")
+async def agent_step(id: str, body: s.AgentRequest, http: Request) -> s.GameView:
+    """Let a built-in agent open one cell."""
+    async with _lobby(http).seat(id) as seat:
+        await seat.slowly(Session.step, body.agent)
+        return await seat.view(body.overlay)
+
+
+def _refuse(_: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        return refusal(422, f"{'.'.join(map(str, first['loc'][1:])) or 'the request'}: {first['msg']}")
+    if isinstance(error, HTTPException):
+        response = refusal(error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
+    return refusal(409 if isinstance(error, IllegalMoveError) else 422, str(error))
+
+
+def _load_kernels() -> None:
+    game = Game(Deal.preset("intermediate"), "harsh", seed=0, bias=1)
+    game.open((3, 3))
+    game.open(game.analysis().optimal[0])
+
+
+def create_app(seconds: float, names: Collection[str] = LOOPBACK, any_address: bool = False) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
+        # Games have workers of their own, so that no analysis can keep one waiting.
+        analysts, players = Workers(2, seconds), Workers(2, seconds)
+        threading.Thread(target=_load_kernels, daemon=True).start()
+        try:
+            yield {"seconds": seconds, "analysts": analysts, "lobby": Lobby(players, seconds)}
+        finally:
+            analysts.close()
+            players.close()
+
+    # FastAPI's own docs page loads its script from another site, so /docs is ours.
+    app = FastAPI(title="msanalysis", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.include_router(api)
+    app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))
+    app.get("/docs", include_in_schema=False)(lambda: FileResponse(STATIC / "docs.html"))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for kind in (RequestValidationError, HTTPException, MinesweeperError):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Guard, names=names, any_address=any_address)
+    return app

@@ -1,0 +1,132 @@
+"""Requests about one position, translated for the library. They run in worker processes."""
+
+import base64
+import binascii
+import io
+from contextlib import suppress
+from dataclasses import replace
+from importlib import resources
+from itertools import islice
+
+from ..analysis import Analysis, analyze
+from ..best import BestMove, best_move
+from ..board import Board, Layout, as_position
+from ..budget import Budget
+from ..checking import check, no_guess_starts
+from ..errors import BoardError, BudgetError
+from ..explaining import explain
+from ..formats import jsonboard, parse
+from ..formats.options import ReadOptions
+from ..formats.reading import read_stream
+from ..formats.writing import SUFFIXES, write
+from ..grid import label, where
+from ..render.picture import render
+from ..render.records import analysis_record, explanation_record
+from ..render.report import facts
+from ..render.scene import analysis_scene
+from ..words import plain
+from . import schemas as s
+
+
+def to_board(position: s.Position, trust_flags: bool = False) -> Board:
+    board = as_position(jsonboard.from_dict(position.model_dump()))
+    return board.trusting_flags() if trust_flags else board
+
+
+def to_position(board: Board) -> s.Position:
+    title = board.title and plain(board.title)[:200]
+    return s.Position.model_validate(
+        {
+            "grid": str(board).split(),
+            "mines": board.mines,
+            "clues": board.clues,
+            "cascade": board.cascade,
+            "title": title,
+        }
+    )
+
+
+def to_analysis(result: Analysis, best: BestMove | None = None) -> s.Analysis:
+    return s.Analysis(**analysis_record(result, best=best), facts=list(facts(result, best)))
+
+
+def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
+    try:
+        data = base64.b64decode(request.text, validate=True) if request.base64 else request.text.encode()
+    except (binascii.Error, ValueError):
+        raise BoardError("the text is not Base64") from None
+    entry, *more = islice(read_stream("", io.BytesIO(data), ReadOptions(hidden=request.hidden)), 2)
+    if (board := entry.board) is None:
+        raise entry.error or BoardError("no board found")
+    if max(board.rows, board.cols) > s.MOST_SIDE:
+        raise BoardError(
+            f"{board.cols}x{board.rows} is past this page's limit of {s.MOST_SIDE} cells a side; use msa analyze"
+        )
+    notes = entry.notes + ["there are several boards, and this is the first"] * len(more)
+    if isinstance(board, Layout):
+        board, note = _opened(board, seconds)
+        notes.append(note)
+    return s.ReadAnswer(position=to_position(board), notes=[plain(note) for note in notes])
+
+
+def _opened(layout: Layout, seconds: float) -> tuple[Board, str]:
+    """The position worth looking at in a layout."""
+    if layout.start is None:
+        safe = layout.to_array() == 0
+        starts = (
+            no_guess_starts(layout, budget=seconds)[0] or where(safe & (layout.counts == 0)) or where(safe)
+        )
+        layout = replace(layout, start=starts[0] if starts else None)
+    first = layout.position()
+    assert layout.start is not None
+    result, about = check(layout, budget=seconds), f"this is a layout, and from {label(layout.start)}"
+    if result.verdict == "no-guess":
+        return first, f"{about} it needs no guess; here it is after the first click"
+    return result.position, f"{about} it needs a guess; here logic gives out"
+
+
+def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
+    budget, best = Budget(seconds), None
+    result = analyze(to_board(request.position, request.trust_flags), budget=seconds)
+    if request.best and result.status != "inconsistent":
+        with suppress(BudgetError):
+            best = best_move(result, budget=budget.seconds)
+    return to_analysis(result, best)
+
+
+def explanation(request: s.ExplainRequest, seconds: float) -> s.Explanation:
+    cell = (request.cell[0] - 1, request.cell[1] - 1) if request.cell else None
+    return s.Explanation(
+        **explanation_record(explain(to_board(request.position, request.trust_flags), cell, budget=seconds))
+    )
+
+
+def export(request: s.ExportRequest, seconds: float) -> s.Export:
+    board, format = to_board(request.position), request.format
+    if format in SUFFIXES:
+        data, notes = write(board, format)
+    else:
+        data, notes = render([analysis_scene(analyze(board, budget=seconds))], format), []
+    return s.Export(
+        filename="board" + SUFFIXES.get(format, f".{format}"),
+        base64=base64.b64encode(data).decode(),
+        notes=notes,
+    )
+
+
+def puzzles() -> list[s.Puzzle]:
+    """The installed collection. No request names a file."""
+    root, found = resources.files("msanalysis_puzzles"), []
+    for folder in [
+        root,
+        *sorted((item for item in root.iterdir() if item.is_dir()), key=lambda item: item.name),
+    ]:
+        for item in sorted(folder.iterdir(), key=lambda item: item.name):
+            if item.name.endswith(".txt"):
+                with suppress(BoardError):
+                    text, name = (
+                        item.read_text("utf-8"),
+                        f"{folder.name}/" * (folder is not root) + item.name[:-4],
+                    )
+                    found.append(s.Puzzle(name=name, title=parse(text).title, text=text))
+    return found

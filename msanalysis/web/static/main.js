@@ -1,0 +1,34 @@
+// The three views, and the theme.
+
+import * as analyse from "./analyse.js";
+import { $, call, remember, showError } from "./api.js";
+import * as play from "./play.js";
+
+function route() {
+  const view = /^#(play|watch)/.exec(location.hash)?.[1] ?? "analyse";
+  for (const name of ["analyse", "play", "watch"]) $(`to-${name}`).ariaCurrent = name === view ? "page" : null;
+  $("analyse").hidden = view !== "analyse";
+  $("play").hidden = view === "analyse";
+  play.leave();
+  if (view === "analyse") analyse.enter();
+  else play.enter(view === "watch");
+}
+
+const root = document.documentElement;
+root.dataset.theme = remember("localStorage", "theme") ?? "";
+$("theme").onclick = () => {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  remember("localStorage", "theme", root.dataset.theme);
+};
+$("error").onclick = () => showError(null);
+
+try {
+  const info = await call("info");
+  analyse.setUp(info);
+  play.setUp(info);
+  addEventListener("hashchange", route);
+  route();
+} catch (error) {
+  showError(error.message);
+}

@@ -1,0 +1,125 @@
+import base64
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from serving import served
+from support import FINNED_TEXT, lattice, msa
+
+from msanalysis.web.schemas import MOST_GAMES
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        served("--budget", 4) as address,
+        httpx.Client(base_url=address, timeout=200, trust_env=False) as client,
+    ):
+        yield client
+
+
+def new_game(client, **settings):
+    return f"/api/games/{client.post('/api/games', json=settings).json()['id']}"
+
+
+def test_a_file_is_read_analysed_explained_and_exported(client):
+    upload = {"text": base64.b64encode(FINNED_TEXT.encode("utf-16")).decode(), "base64": True}
+    position = client.post("/api/read", json=upload).json()["position"]
+    answer = client.post("/api/analyze", json={"position": position, "best": True}).json()
+    assert (answer["layouts"], answer["best"], answer["pockets"][0]["pattern"]) == ("3", [4, 4], "finned-box")
+    assert (
+        len(client.post("/api/explain", json={"position": position, "cell": [4, 3]}).json()["layouts"]) == 2
+    )
+    exported = client.post("/api/export", json={"position": position, "format": "text"}).json()
+    assert base64.b64decode(exported["base64"]).decode() == FINNED_TEXT
+
+
+@pytest.mark.parametrize("mode", ["classic", "no-guess", "ranked", "harsh", "lenient"])
+def test_the_layout_stays_hidden_until_the_game_ends(client, mode):
+    game = new_game(client, mode=mode)
+    while (view := client.post(f"{game}/agent", json={"agent": "best", "overlay": True}).json())[
+        "state"
+    ] == "playing":
+        assert (
+            view["layout"] is view["loss"] is None
+            and "seed" not in view
+            and "*" not in "".join(view["position"]["grid"])
+        )
+    assert len(view["layout"]) == 10 and (view["state"] == "won" or mode in ("classic", "ranked"))
+    assert client.post(f"{game}/moves", json={"action": "open", "cell": [1, 1]}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("path", "request_", "status", "words"),
+    [
+        ("/api/read", {"json": {"text": "1?"}, "headers": {"host": "example.org"}}, 403, "Host"),
+        (
+            "/api/read",
+            {"json": {"text": "1?"}, "headers": {"origin": "http://example.org"}},
+            403,
+            "other sites",
+        ),
+        ("/api/read", {"json": {"text": "?" * 1_000_001}}, 413, "1 MB"),
+        ("/api/read", {"json": {"text": "?" * 101}}, 422, "limit of 100"),
+        ("/api/read", {"json": {"text": "11?\n1O?"}}, 422, "line 2, column 2"),
+        ("/api/read", {"json": {"text": "puzzles/finned-box.txt"}}, 422, "no board"),
+        ("/api/games", {"json": {"rows": 51}}, 422, "50"),
+        ("/api/games", {"json": {"mines": 80}}, 422, "at most 72"),
+        ("/api/games/guess/moves", {"json": {"action": "undo"}}, 404, "no such game"),
+        ("/api/games/guess/agent", {"json": {"agent": "os:system"}}, 422, "agent"),
+    ],
+)
+def test_refusals(client, path, request_, status, words):
+    response = client.post(path, **request_)
+    assert response.status_code == status and words in response.json()["error"]
+
+
+def test_a_hard_board_ends_with_its_budget_while_games_go_on(client):
+    board, game = lattice(61)[0], new_game(client)
+    client.post(f"{game}/moves", json={"action": "open", "cell": [5, 5]})
+    with ThreadPoolExecutor() as pool:
+        hard = pool.submit(
+            client.post, "/api/analyze", json={"position": {"grid": str(board).split(), "mines": board.mines}}
+        )
+        time.sleep(0.3)
+        assert client.get(game).status_code == 200 and not hard.done()
+        assert hard.result().json()["exact"] is False
+
+
+def test_live_games_are_limited():
+    with served() as address, httpx.Client(base_url=address, timeout=200, trust_env=False) as client:
+        games = [new_game(client) for _ in range(MOST_GAMES)]
+        assert client.post("/api/games", json={}).status_code == 429 and len(games[0]) > 30
+        client.delete(games[0])
+        assert client.post("/api/games", json={}).status_code == 201
+
+
+def test_a_taken_port(client):
+    done = msa("serve", "--port", client.base_url.port)
+    assert done.returncode == 2 and "cannot listen" in done.stderr
+
+
+def test_schemathesis_finds_no_server_error(tmp_path):
+    with served("--budget", 0.5) as address:
+        options = [
+            "--checks",
+            "not_a_server_error,response_schema_conformance",
+            "--max-examples",
+            "20",
+            "--seed",
+            "1",
+        ]
+        command = [
+            sys.executable,
+            "-c",
+            "from schemathesis.cli import schemathesis as run; run()",
+            "run",
+            f"{address}/openapi.json",
+        ]
+        done = subprocess.run(
+            [*command, *options, "--request-timeout", "120"], capture_output=True, text=True, cwd=tmp_path
+        )
+    assert done.returncode == 0, done.stdout[-3000:]
