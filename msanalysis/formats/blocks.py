@@ -165,7 +165,7 @@ class _Cutter:
         text, block = line.text, self.block
         fields = text.split(separator_of(text))
         if mbf.is_hex(text.strip()) and self.format in (None, "mbf") and (block.kind == "mbf" or not width):
-            data = bytes.fromhex(text) if len(text) < MAX_BYTES else b""
+            data = bytes.fromhex("".join(text.split(maxsplit=4)[:4]))
             if block.kind == "mbf" or self.format or (len(data) > 3 and min(data[:2]) > 0 and data[2] < 8):
                 if block.kind == "mbf" and _mbf_is_whole(block):
                     self._close()

@@ -109,11 +109,7 @@ def pocket_line(pocket: Pocket) -> str:
 
 def _large(number: int) -> str:
     text = digits(number)
-    return (
-        f"{number:,}"
-        if len(text) <= 18
-        else f"about {text[0]}.{text[1:4]}e{len(text) - 1} (exact with --json)"
-    )
+    return f"{number:,}" if len(text) <= 18 else f"about {text[0]}.{text[1:4]}e{len(text) - 1}"
 
 
 def _summary(result: Analysis, cells: list[Cell]) -> str:

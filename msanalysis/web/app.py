@@ -50,7 +50,11 @@ async def info(http: Request) -> s.Info:
     limits = {"body_bytes": s.MOST_BODY_BYTES, "side": s.MOST_SIDE, "game_side": s.MOST_GAME_SIDE}
     limits |= {"games": s.MOST_GAMES, "waiting": MOST_WAITING, "seconds": http.state.seconds}
     return s.Info(
-        version=__version__, modes=RULES_IN_BRIEF, presets=PRESETS, agents=list(AGENTS), limits=dict(limits)
+        version=__version__,
+        modes=RULES_IN_BRIEF,
+        presets={name: list(size) for name, size in PRESETS.items()},
+        agents=list(AGENTS),
+        limits=dict(limits),
     )
 
 

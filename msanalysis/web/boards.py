@@ -47,7 +47,9 @@ def to_position(board: Board) -> s.Position:
 
 
 def to_analysis(result: Analysis, best: BestMove | None = None) -> s.Analysis:
-    return s.Analysis(**analysis_record(result, best=best), facts=list(facts(result, best)))
+    return s.Analysis(
+        **analysis_record(result, best=best), facts=[list(fact) for fact in facts(result, best)]
+    )
 
 
 def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:

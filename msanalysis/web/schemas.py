@@ -96,7 +96,7 @@ class Analysis(BaseModel):
     conflict: list[Cell] = []
     best: Cell | None = None
     best_exact: bool | None = None
-    facts: list[tuple[str, str]]
+    facts: list[list[str]]
 
 
 class Explanation(BaseModel):
@@ -161,7 +161,7 @@ class Puzzle(BaseModel):
 class Info(BaseModel):
     version: str
     modes: dict[str, str]
-    presets: dict[str, tuple[int, int, int]] = Field(description="Rows, columns and mines.")
+    presets: dict[str, list[int]] = Field(description="Rows, columns and mines.")
     agents: list[str]
     limits: dict[str, float]
 

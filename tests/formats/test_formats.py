@@ -65,6 +65,11 @@ def test_any_bytes_give_a_board_or_our_error(data):
         assert isinstance(ms.parse(data), ms.Board | ms.Layout)
 
 
+@pytest.mark.parametrize("data", [b"\t\x1e21\n", b"02 02 00 01 00 00\x1f\n\x1c01"])
+def test_what_fuzzing_found(data):
+    assert all(entry.board or entry.error for entry in read_stream("", io.BytesIO(data), ReadOptions("mbf")))
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -32,6 +32,7 @@ function change(changes) {
   $("title").textContent = position.title ?? "";
   $("why").hidden = true;
   $("facts").replaceChildren();
+  $("layouts").replaceChildren();
   draw();
   analysing.run(async (signal) => {
     $("busy").hidden = false;

@@ -81,6 +81,7 @@ export class Grid {
     }));
     this.#at = [1, 1];
     this.root.style.setProperty("--cols", cols);
+    this.root.style.setProperty("--rows", rows);
     this.root.classList.toggle("few", rows <= 7);
     this.root.replaceChildren(
       element("div", { className: "rulers", ariaHidden: "true" }, ruler(""), ...upTo(cols, ruler)),

@@ -1,0 +1,43 @@
+"""Print the table: python -m benchmarks [NAME ...]"""
+
+import sys
+
+from . import analysis, batches, games, processes, server
+from .measure import Row, Unavailable
+
+GROUPS = {
+    "check": batches.check,
+    "probabilities": analysis.probabilities,
+    "analyze": analysis.analyze,
+    "scattered": analysis.scattered,
+    "find-guesses": batches.find_guesses,
+    "simulate": games.simulate,
+    "start-up": processes.start_up,
+    "jobs": processes.jobs,
+    "million": processes.million,
+    "huge": analysis.huge,
+    "generate": batches.generate,
+    "ranked": analysis.ranked,
+    "endgames": analysis.endgames,
+    "bayesweeper": games.bayesweeper,
+    "serve": server.under_strain,
+}
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(GROUPS):
+        sys.exit(f"the benchmarks are {', '.join(GROUPS)}; not {', '.join(unknown)}")
+    print("| work | peer | ours | peer's | result | goal | met |\n|---|---|---|---|---|---|---|")
+    rows: list[Row] = []
+    for name in names or GROUPS:
+        try:
+            for row in GROUPS[name]():
+                rows.append(row)
+                print(row, flush=True)
+        except Unavailable as reason:
+            print(f"skipped the rest of {name}: {reason}", file=sys.stderr)
+    return int(not all(row.met for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,68 @@
+"""Many layouts."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+import msanalysis as ms
+from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.reading import read_text
+from msanalysis.tasks.checking import CheckBoards
+from msanalysis.tasks.generating import MakeBoards
+from msanalysis.tasks.walking import CheckDeals, WalkBoards, WalkDeals
+
+from .inputs import EXPERT, SEED, cases, peer
+from .measure import Row, Unavailable, faster, over, race, within
+
+
+def _check(name: str, layouts: list[ms.Layout]) -> Row:
+    given = [
+        (np.where(layout.to_array(), -1, layout.counts).tolist(), *(layout.start or ())) for layout in layouts
+    ]
+    is_solvable = peer().is_solvable
+    ours, theirs = race(
+        over(ms.check, layouts), over(lambda item: is_solvable(*item), given), each=len(layouts), rounds=3
+    )
+    return faster(f"`check`, {name}", "`is_solvable` (incomplete)", ours, theirs, 5)
+
+
+def check() -> Iterator[Row]:
+    yield _check("fresh expert layouts", [EXPERT.layout(SEED, k) for k in range(1000)])
+    boards = [ms.parse(case["id"]) for case in cases("layouts.jsonl")]
+    yield _check("shared layouts", [board for board in boards if isinstance(board, ms.Layout)])
+
+
+def find_guesses() -> Iterator[Row]:
+    walk, check, first = (
+        WalkDeals(EXPERT, SEED, 0, 30, None, False),
+        CheckDeals(EXPERT, SEED, 0, 30),
+        count(0, 4000),
+    )
+    ours, theirs = race(lambda: walk((next(first), 4000)), lambda: check((next(first), 4000)), each=4000)
+    yield within("`find-guesses`, dealt expert layouts", "our `check`", ours, theirs, 6)
+    ids = [ms.dumps(EXPERT.layout(SEED, k), "tatham") for k in range(6000)]
+    texts = [iter(["".join(ids[k : k + 1000]) for k in range(0, 6000, 1000)]) for _ in range(2)]
+    ours, theirs = race(
+        lambda: WalkBoards(30, None, False)(list(read_text("", next(texts[0]), ReadOptions()))),
+        lambda: CheckBoards(30, None, False)(list(read_text("", next(texts[1]), ReadOptions()))),
+        each=1000,
+    )
+    yield within("`find-guesses`, expert layouts read from IDs", "our `check`", ours, theirs, 6)
+
+
+def generate() -> Iterator[Row]:
+    if not (
+        tatham := shutil.which("sgt-mines", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
+    ):
+        raise Unavailable("sgt-mines is not installed; Debian has it in sgt-puzzles")
+    for mines, boards, goal in ((99, 500, 2), (170, 50, 1)):
+        make = MakeBoards(ms.Recipe(ms.Deal(16, 30, mines)), SEED, boards, 30, "tatham")
+        command = [tatham, "--generate", str(boards), f"30x16n{mines}"]
+        theirs = partial(subprocess.run, command, capture_output=True, check=True)
+        times = race(partial(make, (0, boards)), theirs, each=boards, rounds=3)
+        yield faster(f"`generate`, no-guess 30x16/{mines}", "Tatham's Mines", times[0], times[1], goal)

@@ -1,0 +1,72 @@
+"""Whole games, and single moves."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+import msanalysis as ms
+from msanalysis import play
+from msanalysis.counting import tally
+from msanalysis.display import cascade, show
+from msanalysis.play.agents import Safest
+
+from .analysis import median_analysis
+from .inputs import EXPERT, SEED, peer, tier
+from .measure import Row, faster, one_core, over, race, timed, within
+
+
+def _peer_game(layout: ms.Layout) -> None:
+    """The policy of `safest`: open all that is safe, and otherwise the first of the safest cells."""
+    counts, mines, opened = layout.counts, layout.to_array().ravel(), bytearray(len(layout.cells))
+    flat, cells = counts.tobytes(), [EXPERT.start_index]
+    while not mines[cells].any():
+        for cell in cells:
+            cascade(flat, opened, cell, layout.rows, layout.cols)
+        if opened.count(0) == layout.mines:
+            return
+        grid = np.frombuffer(show(counts, np.reshape(opened, counts.shape), "classic"), np.uint8)
+        chances = np.ravel(
+            peer().cal_probability_onboard(grid.reshape(counts.shape).tolist(), layout.mines)[0]
+        )
+        chances[grid < ms.HIDDEN] = 2
+        cells = np.flatnonzero(chances < 1e-9).tolist() or [int(chances.argmin())]
+
+
+def simulate() -> Iterator[Row]:
+    layouts = [EXPERT.layout(SEED, k) for k in range(60)]
+    ours, theirs = race(
+        lambda: play.simulate(EXPERT, ["safest"], 6000, seed=SEED), over(_peer_game, layouts), rounds=3
+    )
+    yield faster(
+        "`simulate --agent safest`, expert",
+        "the same on `cal_probability_onboard`",
+        ours / 6000,
+        theirs / 60,
+        20,
+    )
+
+
+def _move_times(bias: float, games: int) -> Iterator[float]:
+    for number in range(games):
+        game, agent = play.Game(EXPERT, "harsh", seed=SEED, number=number, bias=bias), Safest()
+        while not game.over:
+            for cell in agent.act(game.observe()):
+                if not game.over and game.board.hidden[cell]:
+                    # The agent has just counted these components, and the game must not profit by that.
+                    tally.memo.clear()
+                    yield timed(game.open, cell)
+
+
+def bayesweeper() -> Iterator[Row]:
+    analysis = median_analysis(tier("expert"))
+    for bias in (0, 1):
+        with one_core():
+            list(_move_times(bias, 5))
+            slow = float(np.percentile(list(_move_times(bias, 100)), 99))
+        yield within(
+            f"Bayesweeper, 99th-percentile expert move, bias {bias}",
+            "median expert `analyze`",
+            slow,
+            analysis,
+            5,
+        )

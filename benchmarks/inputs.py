@@ -1,0 +1,68 @@
+"""The boards that are measured, and the peer that they are also given to."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import msanalysis as ms
+from msanalysis.board import as_position
+from msanalysis.budget import Budget
+from msanalysis.counting import tally
+from msanalysis.dealing import new_seed
+from msanalysis.playthrough import Playthrough
+
+from .measure import Unavailable
+
+CASES = Path(__file__).resolve().parents[2] / "shared" / "cases"
+EXPERT = ms.Deal.preset("expert")
+SEED = new_seed()
+MSA = [sys.executable, "-m", "msanalysis_cli"]
+
+
+def peer() -> Any:
+    try:
+        import ms_toollib
+    except ImportError:
+        raise Unavailable("ms_toollib is not installed") from None
+    return ms_toollib
+
+
+def for_peer(board: ms.Board) -> tuple[list[list[int]], int | None]:
+    """It too has 10 for a hidden cell, and 11 for a known mine."""
+    grid = board.to_array()
+    return np.where(grid == ms.MINE, 11, grid).tolist(), board.mines
+
+
+def cases(name: str) -> list[dict[str, Any]]:
+    if not (CASES / name).exists():
+        raise Unavailable(f"../shared/cases/{name} is absent")
+    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+
+
+def tier(name: str, file: str = "positions.jsonl") -> list[ms.Board]:
+    return [as_position(ms.parse(case["board"])) for case in cases(file) if case["tier"] == name]
+
+
+def played(deal: ms.Deal, count: int, share: float = 0.0) -> list[ms.Board]:
+    """Fresh positions: the walk's first forced guess with at least this share of the safe cells open."""
+    boards: list[ms.Board] = []
+    for number in range(100 * count):
+        play = Playthrough(deal.layout(SEED, number), Budget(600))
+        for _ in play.forced_guesses():
+            if play.opened >= share * play.layout.cells.count(0):
+                boards.append(play.board)
+                break
+        if len(boards) == count:
+            break
+    return boards
+
+
+def analyze_afresh(board: ms.Board, budget: float = 30) -> ms.Analysis:
+    """The exact analysis, with nothing remembered from any other board."""
+    tally.memo.clear()
+    result = ms.analyze(board, budget=budget, estimate=False)
+    _ = result.status, result.optimal
+    return result

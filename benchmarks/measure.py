@@ -1,0 +1,79 @@
+"""Timing, and the rows of the table."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from statistics import median
+from typing import Any, NamedTuple
+
+
+class Unavailable(Exception):
+    """A peer, or the shared cases, cannot be had here."""
+
+
+class Row(NamedTuple):
+    work: str
+    peer: str
+    ours: str
+    theirs: str
+    result: str
+    goal: str
+    met: bool
+
+    def __str__(self) -> str:
+        return f"| {' | '.join(self[:-1])} | {'yes' if self.met else '**no**'} |"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def faster(work: str, peer: str, ours: float, theirs: float, goal: float) -> Row:
+    ratio = theirs / ours
+    return Row(
+        work, peer, duration(ours), duration(theirs), f"{ratio:.1f}× its rate", f"≥ {goal:g}×", ratio >= goal
+    )
+
+
+def within(work: str, peer: str, ours: float, theirs: float, goal: float) -> Row:
+    ratio = ours / theirs
+    return Row(
+        work, peer, duration(ours), duration(theirs), f"{ratio:.1f}× its time", f"≤ {goal:g}×", ratio <= goal
+    )
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Child processes inherit it."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def race(*sides: Callable[[], Any], each: int = 1, rounds: int = 5) -> list[float]:
+    """Warm every side, then let them take turns. Returns each one's median time, divided by ``each``."""
+    with one_core():
+        times = [[timed(side) for side in sides] for _ in range(rounds + 1)][1:]
+    return [median(column) / each for column in zip(*times, strict=True)]
+
+
+def over(work: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], None]:
+    def run() -> None:
+        for item in items:
+            work(item)
+
+    return run

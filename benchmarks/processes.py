@@ -1,0 +1,59 @@
+"""Whole runs of the command, start-up included."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import msanalysis as ms
+
+from .inputs import EXPERT, MSA, SEED, played
+from .measure import Row, faster, one_core, race, within
+
+
+def _run(*command: object) -> tuple[float, int]:
+    """Its time, and its peak memory in kB."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss
+
+
+def _census(boards: int, jobs: int) -> tuple[float, int]:
+    return _run(*MSA, "find-guesses", "--generate", boards, "--jobs", jobs, "--seed", SEED, "--json")
+
+
+def start_up() -> Iterator[Row]:
+    imports = "import numpy, networkx, typer"
+    with tempfile.TemporaryDirectory() as folder:
+        ms.save(played(EXPERT, 1, 0.3)[0], path := Path(folder, "board.txt"))
+        ours, theirs = race(
+            lambda: _run(*MSA, "analyze", path), lambda: _run(sys.executable, "-c", imports), rounds=9
+        )
+    yield within("`msa analyze`, whole process", f"`{imports}`", ours, theirs, 2)
+
+
+def jobs() -> Iterator[Row]:
+    _census(100, 1)
+    yield faster(
+        "`find-guesses --generate 300000 --jobs 2`",
+        "`--jobs 1`",
+        _census(300_000, 2)[0],
+        _census(300_000, 1)[0],
+        1.8,
+    )
+
+
+def million() -> Iterator[Row]:
+    with one_core():
+        _census(100, 1)
+        (few_time, few_memory), (many_time, many_memory) = _census(100_000, 1), _census(1_000_000, 1)
+    work, ratio = "`find-guesses --generate 1000000`", many_memory / few_memory
+    yield within(work, "100,000", many_time, few_time, 11)
+    sizes = f"{many_memory // 1024} MB", f"{few_memory // 1024} MB"
+    yield Row(work, "100,000", *sizes, f"{ratio:.2f}× its memory", "≤ 1.2×", ratio <= 1.2)
