@@ -17,9 +17,11 @@ from .measure import Row, duration, faster, one_core, over, race, timed, within
 PEER = "`cal_probability_onboard`"
 
 
-def _versus(work: Callable[[ms.Board], Any], boards: list[ms.Board]) -> tuple[float, float]:
+def _versus(work: Callable[[ms.Board], Any], boards: list[ms.Board], rounds: int = 5) -> tuple[float, float]:
     theirs, given = peer().cal_probability_onboard, [for_peer(board) for board in boards]
-    ours, peers = race(over(work, boards), over(lambda item: theirs(*item), given), each=len(boards))
+    ours, peers = race(
+        over(work, boards), over(lambda item: theirs(*item), given), each=len(boards), rounds=rounds
+    )
     return ours, peers
 
 
@@ -33,7 +35,10 @@ def probabilities() -> Iterator[Row]:
 def analyze() -> Iterator[Row]:
     yield within("`analyze`, fresh expert", PEER, *_versus(analyze_afresh, played(EXPERT, 300, 0.3)), 3)
     yield within("`analyze`, expert tier", PEER, *_versus(analyze_afresh, tier("expert")), 3)
-    yield faster("`analyze`, large tier", PEER, *_versus(analyze_afresh, tier("large")), 5)
+    times = [_versus(analyze_afresh, [board], 1) for board in tier("large")]
+    for work, average in (("large tier", np.mean), ("large tier, median position", np.median)):
+        ours, theirs = average(times, axis=0)
+        yield faster(f"`analyze`, {work}", PEER, ours, theirs, 5)
 
 
 def _peer_alone(board: ms.Board) -> None:

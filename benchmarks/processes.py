@@ -1,5 +1,6 @@
 """Whole runs of the command, start-up included."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -30,6 +31,9 @@ def _census(boards: int, jobs: int) -> tuple[float, int]:
 
 def start_up() -> Iterator[Row]:
     imports = "import numpy, networkx, typer"
+    # pip leaves bytecode behind, as it did for the peer; an editable install may have none.
+    for package in ("msanalysis", "cli"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         ms.save(played(EXPERT, 1, 0.3)[0], path := Path(folder, "board.txt"))
         ours, theirs = race(

@@ -6,8 +6,7 @@ from typer import Option
 
 from msanalysis import Runner
 from msanalysis.budget import DEFAULT_SECONDS
-from msanalysis.files import refuse_existing, write_file
-from msanalysis.render.picture import picture_kind
+from msanalysis.files import write_file
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o
@@ -51,9 +50,7 @@ def analyze(
       msa analyze positions/ --json --fractions
     """
     reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
-    kind = image and picture_kind(image)
-    if image:
-        refuse_existing(image, force)
+    kind = o.picture(image, force)
     with Output(as_json, as_csv, _COLUMNS.split()) as out:
         task = Analyze(budget, estimate or None, best, fractions, out.width if out.for_people else None, kind)
         for number, (_, result) in enumerate(answers(out, task, boards, reading, Runner(jobs), 100), 1):

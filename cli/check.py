@@ -13,7 +13,7 @@ from msanalysis.tasks.checking import EXPECTATIONS, CheckBoards
 from msanalysis.tasks.results import NO
 
 from . import options as o
-from .guesses import count_deals
+from .find_guesses import count_deals
 from .output import Output
 from .streams import answers
 

@@ -7,11 +7,9 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.budget import DEFAULT_SECONDS
-from msanalysis.files import refuse_existing
 from msanalysis.formats.options import Entry
 from msanalysis.formats.reading import read_sources
 from msanalysis.grid import Cell
-from msanalysis.render.picture import picture_kind
 from msanalysis.render.records import explanation_record, step_record
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 
@@ -49,9 +47,7 @@ def explain(
 
     if steps and cell:
         raise ms.MinesweeperError("give --cell or --steps, not both")
-    if image:
-        picture_kind(image)
-        refuse_existing(image, force)
+    o.picture(image, force)
     work = partial(_solve, budget) if steps else partial(_explain, o.parse_cell(cell, "--cell"), budget)
     with Output(as_json) as out:
         shown = 0

@@ -1,8 +1,10 @@
 """The list of commands, and how a run ends."""
 
+import gc
 import io
 import signal
 import sys
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
@@ -10,7 +12,6 @@ import typer
 from msanalysis import MinesweeperError, __version__
 from msanalysis.tasks.results import BAD_INPUT, status_of
 
-from . import analyze, check, convert, explain, generate, guesses, patterns, play, sample, serve, simulate
 from .output import CLOSED_PIPE, INTERRUPTED, discard_output, warn
 
 app = typer.Typer(
@@ -20,20 +21,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    analyze.analyze,
-    explain.explain,
-    check.check,
-    guesses.find_guesses,
-    patterns.patterns,
-    generate.generate,
-    sample.sample,
-    convert.convert,
-    play.play,
-    simulate.simulate,
-    serve.serve,
-):
-    app.command()(command)
+COMMANDS = (
+    "analyze",
+    "explain",
+    "check",
+    "find-guesses",
+    "patterns",
+    "generate",
+    "sample",
+    "convert",
+    "play",
+    "simulate",
+    "serve",
+)
 
 
 def _version(asked: bool) -> None:
@@ -67,6 +67,15 @@ def _interrupt(number: int, _: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
+def _register(asked: list[str]) -> None:
+    """Each command is the function of its name in the module of its name. A run imports only its own."""
+    for name in [name for name in COMMANDS if [name] == asked] or COMMANDS:
+        name = name.replace("-", "_")
+        app.command()(getattr(import_module(f".{name}", __package__), name))
+    # What is loaded by now lasts to the end, and need never be searched for garbage.
+    gc.freeze()
+
+
 def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -74,6 +83,7 @@ def run() -> NoReturn:
     signal.signal(signal.SIGTERM, _interrupt)
     try:
         try:
+            _register(sys.argv[1:2])
             app(prog_name="msa")
         finally:
             sys.stdout.flush()

@@ -11,6 +11,7 @@ from typer import Option
 from msanalysis import Deal, MinesweeperError
 from msanalysis.batch.checkpoint import read_settings
 from msanalysis.dealing import PRESETS, new_seed
+from msanalysis.files import refuse_existing
 from msanalysis.formats.options import READ_FORMATS, ReadOptions
 from msanalysis.grid import Cell
 
@@ -150,3 +151,14 @@ def boards_or_deals(boards: list[str] | None, generate: int | None, *for_dealing
         raise MinesweeperError("give boards to read, or --generate N, but not both")
     if boards and any(option is not None for option in for_dealing):
         raise MinesweeperError("--preset, --size, --first and --seed go with --generate")
+
+
+def picture(image: Path | None, force: bool) -> str | None:
+    """The kind of picture asked for. A bad or taken name is refused before any work is done."""
+    if image is None:
+        return None
+    from msanalysis.render.picture import picture_kind
+
+    kind = picture_kind(image)
+    refuse_existing(image, force)
+    return kind

@@ -142,7 +142,7 @@ class Output:
         return None
 
     def progress(self, done: int, total: int | None = None) -> None:
-        """Count more work done. The bar appears only on a terminal, and only once a run has lasted a while."""
+        """Count more work done. The bar appears only on a terminal, once a run has lasted a while."""
         sys.stdout.flush()
         if not sys.stderr.isatty():
             return

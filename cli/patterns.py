@@ -8,10 +8,11 @@ import typer
 from typer import Option
 
 import msanalysis as ms
-from msanalysis.files import refuse_existing, write_file
+from msanalysis.files import write_file
 from msanalysis.guesses import atlas
-from msanalysis.render.picture import picture_kind, render
+from msanalysis.render.picture import render
 from msanalysis.render.records import pattern_record
+from msanalysis.render.scene import Scene
 
 from . import options as o
 from .output import Output
@@ -48,9 +49,7 @@ def patterns(
 
     if (every and names) or (cells is not None and not every):
         raise ms.MinesweeperError("give names, or --enumerate with --cells")
-    if image:
-        picture_kind(image)
-        refuse_existing(image, force)
+    kind = o.picture(image, force)
     size = 4 if cells is None else cells
     found = (
         atlas.enumerate_patterns(size, budget=budget)
@@ -58,7 +57,7 @@ def patterns(
         else [atlas.lookup(n) for n in names or atlas.NAMED]
     )
     sizes: Counter[int] = Counter()
-    scenes = []
+    scenes: list[Scene] = []
     with Output(as_json) as out:
         for pattern in found:
             witness = atlas.witness(pattern)
@@ -80,7 +79,7 @@ def patterns(
         elif out.for_people:
             out.show(tables.pattern_drawings(scenes, out.width))
             out.show("\n% P(mine)   * mine   > M(S)")
-        if image:
+        if image and kind:
             if sizes.total() > len(scenes):
                 out.note(f"the picture has the first {len(scenes)} patterns")
-            write_file(image, render(scenes, picture_kind(image), 4), force)
+            write_file(image, render(scenes, kind, 4), force)

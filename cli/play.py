@@ -20,7 +20,8 @@ from .output import Output
 if TYPE_CHECKING:
     from msanalysis.play import Game
 
-_HELP = "ROW,COL open   f ROW,COL flag   c ROW,COL chord   u undo   h hint\np probabilities   s FILE save   q quit"
+_HELP = "ROW,COL open   f ROW,COL flag   c ROW,COL chord   u undo   h hint\n"
+_HELP += "p probabilities   s FILE save   q quit"
 _ACTIONS = {"": "open", "o": "open", "f": "flag", "c": "chord"}
 
 
@@ -146,5 +147,5 @@ class _Session:
             out.show("u undo   s FILE save   q quit")
         else:
             out.show(
-                f"Mines left: {game.deal.mines - game.board.cells.count(FLAG)}   Progress: {game.progress:.0%}"
+                f"Mines left: {game.deal.mines - game.board.cells.count(FLAG)}   Open: {game.progress:.0%}"
             )

@@ -91,4 +91,4 @@ def simulate(
             out.show(
                 f"{counted(games, 'game')} of {rules} {deal}, first click {deal.first}{steered}, seed {seed}"
             )
-            out.show("\n".join(score_lines(scores, out.width)))
+            out.show("\n".join(score_lines(scores)))

@@ -45,7 +45,7 @@ class Analysis:
         self.exact = solution is None or solution.count is not None
         self.reason = solution.reason if solution else ""
         #: The number of consistent layouts; None unless exact.
-        self.layouts = 0 if solution is None else solution.count and solution.count.layouts
+        self.layouts = 0 if solution is None else solution.count.layouts if solution.count else None
         chances = np.full(len(state), np.nan) if solution is None else solution.probabilities()
         #: P(mine) for each cell: 0 at open cells, 1 at known mines, NaN where it is not known.
         self.mine_probability: Array = chances.reshape(self._state.shape)

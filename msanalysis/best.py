@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +18,7 @@ from .display import HIDDEN
 from .engine import count_layouts
 from .errors import BudgetError
 from .grid import Array, Cell, count_around, to_cells
-from .guesses.endgame import Endgame
+from .guesses.endgame import Endgame, counts_among
 from .guesses.pockets import find_pockets
 
 # The search is not tried beyond these.
@@ -64,9 +63,7 @@ def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SE
     return BestMove(divmod(index, result.board.cols), False, reason, {})
 
 
-def _endgame(
-    result: Analysis, most: int, budget: Budget, compiled: bool = False
-) -> tuple[Endgame, list[int]] | None:
+def _endgame(result: Analysis, most: int, budget: Budget) -> tuple[Endgame, list[int]] | None:
     """The game tree, and the cells of its columns: the hidden ones that may be safe."""
     board, solution = result.board, result._counted()
     assert solution.count is not None
@@ -77,14 +74,7 @@ def _endgame(
     varying = np.array([np.frombuffer(layout, np.uint8)[columns] for layout in Sampler(solution.count)])
     mines = np.zeros((len(varying), len(cells)), np.uint8)
     mines[:, np.searchsorted(cells, columns)] = varying
-    return Endgame(mines, _counts(board, cells, mines), budget, compiled=compiled), cells
-
-
-def _counts(board: Board, cells: Sequence[int], mines: Array) -> Array:
-    """What each cell would show in each layout, leaving out mines that are the same in all."""
-    rows, cols = np.divmod(cells, board.cols)
-    apart = np.maximum(abs(rows - rows[:, None]), abs(cols - cols[:, None]))
-    return mines @ (apart == 1).astype(np.uint8)
+    return Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells
 
 
 def _win_chances(result: Analysis, budget: Budget) -> dict[Cell, Fraction]:
@@ -100,7 +90,7 @@ def _win_chances(result: Analysis, budget: Budget) -> dict[Cell, Fraction]:
 
 def search_guess(result: Analysis, most: int, budget: Budget) -> int | None:
     """A perfect move, if no more than ``most`` layouts are left."""
-    found = _endgame(result, most, budget, compiled=True)
+    found = _endgame(result, most, budget)
     return found and found[1][found[0].best_opening()]
 
 
@@ -142,7 +132,7 @@ def _pocket_move(result: Analysis, cells: tuple[int, ...], budget: Budget) -> in
     }
     inside = Sampler(count_layouts(solution.problem.assuming(held), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in inside], np.uint8)
-    game = Endgame(mines, _counts(board, cells, mines), budget)
+    game = Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget)
     return cells[game.best_opening()]
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from .board import Board, Layout
 from .budget import DEFAULT_SECONDS, Budget
 from .checking import stack
@@ -71,11 +73,19 @@ def trace_all(
     if like.clues != "classic":
         yield from (trace_exactly(layout_at(k), seconds) for k in range(len(layouts)))
         return
+    opened = np.zeros_like(layouts)
+    opened[np.arange(len(layouts)), starts] = 1
+    for k, (done, trace) in enumerate(_compiled(layouts, opened, like)):
+        yield trace if done else _finish(layout_at(k), opened[k], trace, seconds)
+
+
+def _compiled(layouts: Array, opened: Array, like: Layout) -> Iterator[tuple[bool, Trace]]:
+    """As far as the kernels get with each, and whether that is the end."""
     from .kernels import solver
 
-    out, entries = solver.solver_for(like.rows, like.cols).walk(layouts, starts)
+    out, entries = solver.solver_for(like.rows, like.cols).walk(layouts, opened)
     log, at = entries.tolist(), 0
-    for k, row in enumerate(out.tolist()):
+    for row in out.tolist():
         sightings: Sightings = {}
         while at < row[solver.LOG_END]:
             guess, size, count = log[at : at + 3]
@@ -84,11 +94,32 @@ def trace_all(
                 shift = cells[0] - cells[0] % like.cols
                 moved = tuple([cell - shift for cell in cells])
                 sightings[cells] = guess, _pattern(moved, tuple(log[at - count : at]), like.cols)
-        yield (
-            (row[solver.GUESSES], sightings)
-            if row[solver.STATUS] == solver.OK
-            else trace_exactly(layout_at(k), seconds)
-        )
+        yield row[solver.STATUS] == solver.OK, (row[solver.GUESSES], sightings)
+
+
+def _finish(layout: Layout, opened: Array, trace: Trace, seconds: float) -> Trace | BudgetError:
+    """The exact engine makes one guess, and hands the walk back to the kernels."""
+    (guesses, sightings), play, done = trace, Playthrough(layout, Budget(seconds)), False
+    try:
+        while not done:
+            play.open(np.flatnonzero(opened).tolist())
+            if (guess := next(play.forced_guesses(), None)) is None:
+                break
+            _note_pockets(play, guesses + 1, sightings)
+            opened = (~play.board.hidden).astype(np.uint8).reshape(1, -1)
+            opened[0, guess] = 1
+            done, (more, later) = next(_compiled(stack([layout])[0], opened, layout))
+            for cells, (number, pattern) in later.items():
+                sightings.setdefault(cells, (guesses + 1 + number, pattern))
+            guesses += 1 + more
+    except BudgetError as error:
+        return error
+    return guesses, sightings
+
+
+def _note_pockets(play: Playthrough, guess: int, sightings: Sightings) -> None:
+    for cells, pattern in find_pockets(play.board, play.knowledge.solution(play.budget), play.budget):
+        sightings.setdefault(cells, (guess, pattern))
 
 
 @lru_cache(maxsize=2048)
@@ -103,10 +134,7 @@ def trace_exactly(layout: Layout, seconds: float) -> Trace | BudgetError:
         for _ in play.forced_guesses():
             guesses += 1
             if layout.clues == "classic":
-                for cells, pattern in find_pockets(
-                    play.board, play.knowledge.solution(play.budget), play.budget
-                ):
-                    sightings.setdefault(cells, (guesses, pattern))
+                _note_pockets(play, guesses, sightings)
     except BudgetError as error:
         return error
     return guesses, sightings

@@ -119,7 +119,7 @@ def win_chances(board, found):
 
 
 def walk(layout):
-    """The cells open when logic first gives out, and the number of guesses. Ranked clues keep their history."""
+    """The cells open when logic first gives out, and the number of guesses."""
     from msanalysis import Board
 
     rows, cols, mines = layout.rows, layout.cols, set(layout.mine_cells)

@@ -75,7 +75,7 @@ def layouts(draw, most=5, clues="classic", start=True):
 
 @st.composite
 def positions(draw, clues="classic", hidden=10, corrupt=False, totals=(True, True, False)):
-    """A random part of a layout, shown. Its edges include 1xN, no mines, all mines, and nothing open or hidden."""
+    """A random part of a layout, shown. Among them: 1xN, no mines, all mines, and nothing open or hidden."""
     layout, rng = draw(layouts(clues=clues, start=False)), draw(st.randoms(use_true_random=True))
     rows, cols, mines = layout.rows, layout.cols, set(layout.mine_cells)
     cells = brute.grid(rows, cols)

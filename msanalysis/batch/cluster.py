@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. Dask runs a lost worker's chunks again, and a chunk always gives the same result."""
+"""Workers on a Dask cluster. Dask runs a lost worker's chunks again, with the same results."""
 
 import logging
 import time

@@ -21,7 +21,9 @@ _ALONE_SECONDS = 0.1
 
 
 class Pool(Protocol):
-    width: int
+    @property
+    def width(self) -> int:
+        """How many chunks it works on at once."""
 
     def submit(self, chunk: Any) -> Callable[[], Any]:
         """Start on a chunk. Calling what this returns waits for the result."""

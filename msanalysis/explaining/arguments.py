@@ -76,10 +76,10 @@ def _by_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Bud
     free = denied.state.count(UNDECIDED) - sum(len(part.cells) for part in parts)
     least, most = placed + sum(c.low for c in counts), placed + sum(c.high for c in counts) + free
     if least > left:
-        return f"{given} undecided cells then hold at least {counted(least, 'mine')}. The total leaves only {left}"
+        return f"{given} cells left then hold at least {counted(least, 'mine')}. The total leaves {left}"
     if most < left:
-        return f"{given} undecided cells then hold at most {counted(most, 'mine')}. The total leaves {left}"
-    return f"{given} undecided cells can then hold more or fewer, but never exactly the {there} left"
+        return f"{given} cells left then hold at most {counted(most, 'mine')}. The total leaves {left}"
+    return f"{given} cells left can then hold more or fewer, but never exactly the {there} left"
 
 
 def _by_ranks(notes: Notes, cell: int, value: int, clues: list[int]) -> str:

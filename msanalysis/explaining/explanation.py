@@ -162,7 +162,8 @@ def _undecided(result: Analysis, cell: Cell, budget: Budget) -> Explanation:
         text += f" P(mine) is {float(result.fraction(cell)):.1%}."
         if result.status == "forced-guess":
             least = float(result.fraction(result.optimal[0]))
-            text += f"\nNo cell is safe, so a guess is forced. M(S) is {listed(result.optimal, 6)}, at {least:.1%}."
+            text += "\nNo cell is safe, so a guess is forced. "
+            text += f"M(S) is {listed(result.optimal, 6)}, at {least:.1%}."
     assert result._solution is not None
     pair = two_layouts(result._solution, board.index(cell), budget)
     wrapped = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]

@@ -12,7 +12,7 @@ def one_clue(notes: Notes, clue: int) -> Step | None:
     if not cells or need not in (0, len(cells)):
         return None
     if need:
-        reason = f"{_needs(notes, clue)} and has just {counted(need, 'cell')} left for {'them' if need > 1 else 'it'}"
+        reason = f"{_needs(notes, clue)} and has just {counted(need, 'cell')} left"
         return notes.step("one clue", [clue], [], cells, reason)
     has = {0: "touches no mine", 1: "has its mine"}.get(notes.board.cells[clue], "has all its mines")
     return notes.step("one clue", [clue], cells, [], f"{notes.name(clue)} {has}")
@@ -41,7 +41,8 @@ def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
         if not mines or not safe:
             inner, outer = (light, heavy) if mines else (heavy, light)
             shared = "they all touch" if len(notes.cells(inner)) > 2 else "both touch"
-            reason = f"{_needs(notes, inner)} in {notes.at(notes.cells(inner))}; {shared} {_needs(notes, outer, ', which')}"
+            reason = f"{_needs(notes, inner)} in {notes.at(notes.cells(inner))}; "
+            reason += f"{shared} {_needs(notes, outer, ', which')}"
             yield notes.step("subset", [heavy, light], safe, mines, reason)
             continue
         reason = (
@@ -73,8 +74,8 @@ def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
             mines, kind = {clues[k] + across for k in facing}, "-".join(map(str, needs))
             if mines <= cells:
                 reason = (
-                    f"the clues at {notes.at(clues)} need {kind} mines along one wall. A 2 can share only one "
-                    "mine with the 1 beside it, and its other mine lies on its far side"
+                    f"the clues at {notes.at(clues)} need {kind} mines along one wall. A 2 can share "
+                    "only one mine with the 1 beside it, and its other mine lies on its far side"
                 )
                 return notes.step(kind, clues, cells - mines, mines, reason)
     return None

@@ -22,7 +22,7 @@ from .steps import Notes, Step
 class Solved:
     """``end`` is ``cleared``, ``stuck`` (nothing more can be proved) or ``budget``.
 
-    ``boards`` has the position in which each step was found, and ``board`` the last, with proved mines marked.
+    ``boards`` has the position before each step, and ``board`` the last, with proved mines marked.
     """
 
     steps: list[Step]
@@ -98,7 +98,7 @@ def _until_safe(notes: Notes, log: _Log, budget: Budget) -> list[int]:
     safe: list[int] = []
     for step in steps(notes, budget, go_on=lambda: not safe):
         log.add(step)
-        safe += map(notes.board.index, step.safe)
+        safe.extend(map(notes.board.index, step.safe))
     return safe
 
 

@@ -29,7 +29,7 @@ _BOARD_SUFFIXES = (".mine", ".mbf")
 
 def read_sources(sources: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Entry]:
     """Every board in order, as a stream. A fault is an entry too: this raises nothing."""
-    for source in map(os.fspath, sources):
+    for source in map(os.fsdecode, sources):
         if source == "-":
             yield from _guarded("<stdin>", read_stream("<stdin>", sys.stdin.buffer, options))
         elif os.path.isdir(source):

@@ -95,14 +95,14 @@ def _without_margins(numbers: list[int], rows: list[Row], separator: str) -> tup
 
 
 def _without_false_zeros(numbers: list[int], rows: list[Row], block: Block) -> tuple[list[int], list[Row]]:
-    """Empty cells are zeros here, but a zero opens its neighbours: an empty edge beside a closed cell is a margin."""
+    """A zero opens its neighbours, so an empty edge beside a closed cell is a margin, not zeros."""
     filled = [(r, c, text) for r, row in enumerate(rows) for c, (text, _) in enumerate(row) if text]
     if not any(text in HIDING for _, _, text in filled):
         return numbers, rows
-    closed = [cell for cell in filled if cell[2] in HIDING or FIXED.get(cell[2]) in (FLAG, MINE)]
+    closed = [(r, c) for r, c, text in filled if text in HIDING or FIXED.get(text) in (FLAG, MINE)]
     spans = []
     for axis in (0, 1):
-        used, touched = [cell[axis] for cell in filled], {cell[axis] for cell in closed}
+        used, touched = [(r, c)[axis] for r, c, _ in filled], {cell[axis] for cell in closed}
         spans.append(
             slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None)
         )

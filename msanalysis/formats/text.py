@@ -67,16 +67,15 @@ def _settle_first_line(block: Block, format: str | None) -> None:
     rows, facts = block.rows, block.facts
     if len(rows) > 1 and set(rows[0].text.strip()) == {"-"}:
         other = any(set(row.text) & set("?.#xX") for row in rows)
-        if other or len(rows[0].text.strip()) != width_of(rows[1].text):
-            if len(rows[0].text.strip()) == 3 or not any("-" in row.text for row in rows[1:]):
-                del rows[0]
+        misfit = other or len(rows[0].text.strip()) != width_of(rows[1].text)
+        if misfit and (len(rows[0].text.strip()) == 3 or not any("-" in row.text for row in rows[1:])):
+            del rows[0]
     if facts.get("mine") and len(rows) == facts["rows"] + 1 and width_of(rows[-1].text) != facts["cols"]:
         del rows[-1]
     as_row = facts.get("as_row")
     if as_row and rows and format != "mine" and len(as_row.text.strip()) == width_of(rows[0].text):
-        if (facts["rows"], facts["cols"]) != (len(rows), width_of(rows[0].text)) and "x" in "".join(
-            r.text for r in rows
-        ):
+        disagrees = (facts["rows"], facts["cols"]) != (len(rows), width_of(rows[0].text))
+        if disagrees and any("x" in row.text for row in rows):
             rows.insert(0, as_row)
             for key in [key for key, line in block.lines.items() if line == as_row.number]:
                 del facts[key]

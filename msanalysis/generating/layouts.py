@@ -38,7 +38,7 @@ def _deal_until(deal: Deal, order: making.Order, grade: int | None, cells: int) 
 
 
 def dealt(deal: Deal, grade: int | None, key: int, budget: Budget) -> Iterator[Layout]:
-    """Uniform layouts, less those that surely need a guess. Ranks tell no more than counts, so this suits both."""
+    """Uniform layouts, less those that need a guess under classic clues, and so under ranked ones too."""
     order = new_order(deal, grade, key)
     while True:
         budget.check()
@@ -97,7 +97,12 @@ def dealing_finds_guesses(deal: Deal, guesses: int | None) -> bool:
         if guesses is None:
             hits += compiled.check(layouts, starts)[0, solver.UNOPENED] > 0
         else:
-            hits += compiled.walk(layouts, starts)[0][0, solver.GUESSES] == guesses
+            hits += (
+                compiled.walk(layouts, np.eye(1, layouts.size, deal.start_index, np.uint8))[0][
+                    0, solver.GUESSES
+                ]
+                == guesses
+            )
         if hits == _TRIAL_HITS:
             return True
     return False

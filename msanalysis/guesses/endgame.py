@@ -8,6 +8,9 @@ Opening a cell drops the layouts with a mine there and splits the rest by the nu
 - A cell wins at most the layouts in which it is safe, so cells are tried safest first and cut off.
 """
 
+import sys
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..budget import Budget
@@ -16,15 +19,23 @@ from ..grid import Array
 MINE = 9
 # Up to here plain Python is done before Numba would have loaded.
 _SMALL = 100
+# And up to here, before a loaded kernel would have been called.
+_TINY = 5
+
+
+def counts_among(cells: Sequence[Array], mines: Array) -> Array:
+    """What each cell would show in each layout, of the mines on these cells (given as rows, then columns)."""
+    rows, cols = cells
+    return mines @ (np.maximum(abs(rows - rows[:, None]), abs(cols - cols[:, None])) == 1).astype(np.uint8)
 
 
 class Endgame:
     """``mines`` and ``counts`` have a row for each layout and a column for each hidden cell."""
 
-    def __init__(self, mines: Array, counts: Array, budget: Budget, *, compiled: bool = False) -> None:
+    def __init__(self, mines: Array, counts: Array, budget: Budget) -> None:
         self.shows = np.where(mines, MINE, counts).astype(np.uint8)
-        live = np.ascontiguousarray(self.shows[:, np.ptp(self.shows, axis=0) > 0])
-        if compiled or len(live) > _SMALL:
+        live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
+        if len(live) > (min(_TINY, _SMALL) if "numba" in sys.modules else _SMALL):
             from ..kernels.search import CompiledSearch
 
             self._value = CompiledSearch(live, budget).value
@@ -60,9 +71,12 @@ class _Search:
     def __init__(self, shows: Array, budget: Budget) -> None:
         self.budget = budget
         self.memo: dict[int, int] = {}
-        self.cells = [
-            [_bits(np.flatnonzero(column == n)) for n in set(column.tolist()) - {MINE}] for column in shows.T
-        ]
+        self.cells = []
+        for column in shows.T.tolist():
+            by_number = [0] * (MINE + 1)
+            for layout, shown in enumerate(column):
+                by_number[shown] |= 1 << layout
+            self.cells.append([layouts for layouts in by_number[:MINE] if layouts])
 
     def value(self, layouts: Array) -> int:
         return self._solve(_bits(layouts))

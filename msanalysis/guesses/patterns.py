@@ -11,8 +11,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..budget import Budget
-from ..grid import Cell
-from .endgame import Endgame
+from ..grid import Array, Cell
+from .endgame import Endgame, counts_among
 
 NAMES = ("pair", "box", "chain", "finned-box")
 # Shapes that fit a square of this side are spelt out in their key.
@@ -85,8 +85,7 @@ class Pattern:
         """The chance of clearing it by perfect play, with everything outside it known."""
         if "_win" not in self.__dict__:
             mines = np.array(self.arrangements)[:, None] >> np.arange(len(self.cells)) & 1
-            around = np.array([touching(self.cells, cell) for cell in self.cells])
-            counts = np.bitwise_count(np.array(self.arrangements)[:, None] & around)
+            counts = counts_among(tuple(np.array(self.cells).T), mines)
             wins = Endgame(mines, counts, budget or Budget()).wins()
             self.__dict__["_win"] = Fraction(wins, len(self.arrangements))
         return self.__dict__["_win"]
@@ -94,17 +93,25 @@ class Pattern:
 
 @lru_cache(maxsize=4096)
 def _canonical(cells: tuple[Cell, ...], arrangements: tuple[int, ...]) -> Pattern:
+    shape, places = _least_shape(cells)
+    mines = np.array(arrangements) >> np.arange(len(cells))[:, None] & 1
+    return _interned(shape, tuple(min(map(sorted, (places @ mines).tolist()))))
+
+
+@lru_cache(maxsize=4096)
+def _least_shape(cells: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], Array]:
+    """The least image of the cells and, for each symmetry that gives it, the bit that each cell gets."""
     images = symmetries(cells)
     shapes = [sorted(image) for image in images]
-    shape = min(shapes)
-    mines = np.array(arrangements)[:, None] >> np.arange(len(cells)) & 1
-    places = [
-        [1 << shape.index(cell) for cell in image]
-        for image, s in zip(images, shapes, strict=True)
-        if s == shape
-    ]
-    return Pattern(tuple(shape), tuple(min(map(sorted, (np.array(places) @ mines.T).tolist()))))
+    bit = {cell: 1 << k for k, cell in enumerate(min(shapes))}
+    least = list(bit)
+    return tuple(bit), np.array(
+        [[bit[c] for c in image] for image, s in zip(images, shapes, strict=True) if s == least]
+    )
 
+
+# One object for a pattern however it lies, so that its key and win chance are worked out once.
+_interned = lru_cache(maxsize=4096)(Pattern)
 
 BOX = Pattern(((0, 0), (0, 1), (1, 0), (1, 1)), (0b0110, 0b1001))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..grid import Array
-from .jit import inner, kernel
+from .jit import inner, int64, kernel
 
 
 @inner
@@ -24,7 +24,7 @@ def below(rng: Array, bound: int) -> int:
     """A uniform number under ``bound``, by Lemire's multiply-and-reject."""
     while True:
         rng[0] += np.uint64(0x9E3779B97F4A7C15)
-        product = np.int64(_mix(rng[0]) >> np.uint64(32)) * bound
+        product = int64(_mix(rng[0]) >> np.uint64(32)) * bound
         if product & 0xFFFFFFFF >= bound or product & 0xFFFFFFFF >= (1 << 32) % bound:
             return int(product >> 32)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..grid import Array
 from .field import BITS, OPEN, UNKNOWN, Field, popcount
-from .jit import inner
+from .jit import inner, int64
 from .sweep import CELL, END, FIRST_BOX, FREE, HARD, LOW, OK, PART, PARTS, SIZE, Sweep
 from .weigh import FREE_MINED, FREE_VARIES, Weights, backward, end_of, forward
 
@@ -39,7 +39,8 @@ def new_factors(f: Field) -> Factors:
     size = len(f.state)
     group, stack, boxes, cells, sizes = np.zeros((5, size), np.int64)
     sums, arrangements = np.zeros(9 * LARGEST, np.int64), np.zeros(1 << 14, np.int64)
-    return Factors(group, stack, *np.zeros((4, size)), boxes, cells, sizes, sums, arrangements)
+    first, second, unused, means = np.zeros((4, size))
+    return Factors(group, stack, first, second, unused, means, boxes, cells, sizes, sums, arrangements)
 
 
 @inner
@@ -91,7 +92,7 @@ def _moments(s: Sweep, w: Weights, part: int) -> tuple[int, int, int]:
     at, length = end_of(s, part)
     whole = first = second = 0
     for k in range(length):
-        ways, mines = np.int64(w.forward[at + k] * w.backward[at + k]), s.node[s.part[part, END], LOW] + k
+        ways, mines = int64(w.forward[at + k] * w.backward[at + k]), s.node[s.part[part, END], LOW] + k
         whole, first, second = whole + ways, first + ways * mines, second + ways * mines * mines
     return whole, first, second
 
@@ -109,7 +110,7 @@ def _grow(s: Sweep, w: Weights, p: Factors, seed: int, whole: int) -> tuple[int,
         forward(s, w.forward, part, box)
         backward(s, w, part, box, p.second, p.unused)
         for other in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
-            covariance = whole * np.int64(p.second[other]) - np.int64(p.first[box]) * np.int64(p.first[other])
+            covariance = whole * int64(p.second[other]) - int64(p.first[box]) * int64(p.first[other])
             variance += covariance
             known = covariance == 0
             for k in range(boxes):
@@ -147,7 +148,7 @@ def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]
         size, feasible, asked = 0.0, 0, False
         for k in range(at, at + length):
             w.backward[k] = w.backward[k] > 0 and w.forward[k] > 0
-            size, feasible = size + w.backward[k] * w.forward[k], feasible + np.int64(w.backward[k])
+            size, feasible = size + w.backward[k] * w.forward[k], feasible + int64(w.backward[k])
         for box in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
             asked |= p.group[s.box[box, CELL]] != 0
         if not asked:
@@ -157,13 +158,13 @@ def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]
             return HARD, True
         whole, first, second = _moments(s, w, part)
         unexplained = whole * second - first * first
-        backward(s, w, part, np.int64(-1), p.first, p.unused)
+        backward(s, w, part, int64(-1), p.first, p.unused)
         for box in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
             if p.group[s.box[box, CELL]] != -1:
                 continue
             boxes, possible, variance = _grow(s, w, p, box, whole)
             if not possible or (variance != 0 and s.n[FREE] >= _PLENTY):
-                _label(s, p, boxes, np.int64(0))
+                _label(s, p, boxes, int64(0))
                 continue
             if size > _EXACT_PRODUCTS:
                 return HARD, True

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..display import BLANK, HIDDEN, MINE
 from ..grid import STEPS, Array
-from .jit import inner, kernel
+from .jit import inner, int64, kernel
 
 UNKNOWN, SAFE, MINED, OPEN, WALL = range(5)
 # Entries of Field.n.
@@ -133,7 +133,7 @@ def load(f: Field, codes: Array, total: int) -> None:
     reset(f, total)
     for row in range(f.n[ROWS]):
         for col in range(f.n[COLS]):
-            code, cell = np.int64(codes[row * f.n[COLS] + col]), (row + 2) * f.n[WIDTH] + col + 2
+            code, cell = int64(codes[row * f.n[COLS] + col]), (row + 2) * f.n[WIDTH] + col + 2
             if code < HIDDEN or code in (MINE, BLANK):
                 decide(f, cell, code == MINE)
             if code < HIDDEN:
@@ -146,7 +146,7 @@ def apply_singles(f: Field) -> None:
     """A clue that has all its mines clears its neighbours; one that needs them all mines them."""
     while f.n[SINGLES]:
         f.n[SINGLES] -= 1
-        clue = np.int64(f.singles[f.n[SINGLES]])
+        clue = int64(f.singles[f.n[SINGLES]])
         f.queued[clue] &= 2
         mask, need = f.mask[clue], f.need[clue]
         if need < 0 or need > BITS[mask]:
@@ -173,7 +173,7 @@ def apply_pair(f: Field) -> bool:
     Those cells are mines, and the other clue's own cells are safe. Subsets are a case of this.
     """
     while f.n[PAIRS]:
-        clue = np.int64(f.pairs[f.n[PAIRS] - 1])
+        clue = int64(f.pairs[f.n[PAIRS] - 1])
         ours = _WINDOW[f.mask[clue]]
         for near in range(25 if ours else 0):
             dr, dc = near // 5 - 2, near % 5 - 2
@@ -183,7 +183,7 @@ def apply_pair(f: Field) -> bool:
             window, shift = _WINDOW[f.mask[other]], 8 * dr + dc
             theirs = window << shift if shift > 0 else window >> -shift
             if ours & theirs and ours != theirs:
-                more = np.int64(f.need[clue]) - f.need[other]
+                more = int64(f.need[clue]) - f.need[other]
                 heavy, light = ours & ~theirs, theirs & ~ours
                 if more != popcount(heavy):
                     heavy, light, more = light, heavy, -more

@@ -14,6 +14,9 @@ from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Numba compiles a function anew for each width of integer and each literal, so arguments are cast to this.
+int64: Callable[[Any], int] = numba.int64
+
 
 def _cache_folder() -> str | None:
     """A writable folder outside the install, named for the kernels' source.

@@ -2,12 +2,10 @@
 
 from math import exp
 
-import numpy as np
-
 from ..grid import Array
 from .deduce import count
 from .field import BITS, PENDING, UNKNOWN, Field, copy, decide, load, place, show
-from .jit import inner, kernel
+from .jit import inner, int64, kernel
 from .sweep import HARD, OK, Sweep
 from .weigh import LOG_LAYOUTS, Weights, chances
 
@@ -42,7 +40,7 @@ def look_ahead(
     layouts = w.of[LOG_LAYOUTS]
     for k in range(len(cells)):
         cell = place(base.n, cells[k])
-        known = -np.int64(base.need[cell])
+        known = -int64(base.need[cell])
         for number in range(known, known + BITS[base.mask[cell]] + 1):
             copy(base, f)
             decide(f, cell, cell < 0)

@@ -7,7 +7,7 @@ import numpy as np
 from ..grid import Array
 from .deduce import WITH_TOTAL, deduce
 from .field import COLS, GRADE, LEFT, OPEN, PENDING, ROWS, UNKNOWNS, WIDTH, Field, decide, place, reset, show
-from .jit import inner, kernel
+from .jit import inner, int64, kernel
 from .sweep import HARD, OK, Sweep
 from .ties import UNSETTLED, safest
 from .weigh import Weights
@@ -50,7 +50,7 @@ def begin(f: Field, t: Truth, layout: Array, start: int) -> None:
 def open_pending(f: Field, t: Truth) -> None:
     while f.n[PENDING]:
         f.n[PENDING] -= 1
-        cell, around = np.int64(f.pending[f.n[PENDING]]), 0
+        cell, around = int64(f.pending[f.n[PENDING]]), 0
         for k in range(8):
             around += t.mine[cell + f.steps[k]]
         show(f, cell, around)
@@ -66,17 +66,27 @@ def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int) -> int:
             return status
 
 
-@kernel
-def settle(f: Field, s: Sweep, w: Weights, t: Truth, layout: Array, opened: Array, hardest: int) -> int:
-    """Go on by logic from the cells marked in ``opened``, and mark what that opens."""
+@inner
+def resume(f: Field, t: Truth, layout: Array, opened: Array) -> None:
     lay(f, t, layout)
     for index in range(len(opened)):
         if opened[index]:
             click(f, place(f.n, index))
-    status = advance(f, s, w, t, hardest)
+
+
+@inner
+def mark_opened(f: Field, opened: Array) -> None:
     for row in range(f.n[ROWS]):
         for col in range(f.n[COLS]):
             opened[row * f.n[COLS] + col] = f.state[(row + 2) * f.n[WIDTH] + col + 2] == OPEN
+
+
+@kernel
+def settle(f: Field, s: Sweep, w: Weights, t: Truth, layout: Array, opened: Array) -> int:
+    """Go on by logic from the cells marked in ``opened``, and mark what that opens."""
+    resume(f, t, layout, opened)
+    status = advance(f, s, w, t, int64(WITH_TOTAL))
+    mark_opened(f, opened)
     return status
 
 
@@ -84,7 +94,7 @@ def settle(f: Field, s: Sweep, w: Weights, t: Truth, layout: Array, opened: Arra
 def check_many(f: Field, s: Sweep, w: Weights, t: Truth, layouts: Array, starts: Array, out: Array) -> None:
     for k in range(len(layouts)):
         begin(f, t, layouts[k], starts[k])
-        out[k, STATUS] = advance(f, s, w, t, np.int64(WITH_TOTAL))
+        out[k, STATUS] = advance(f, s, w, t, int64(WITH_TOTAL))
         out[k, UNOPENED], out[k, HARDEST] = f.n[UNKNOWNS] - f.n[LEFT], f.n[GRADE]
 
 
@@ -95,7 +105,7 @@ def play_many(f: Field, s: Sweep, w: Weights, t: Truth, layouts: Array, starts: 
         begin(f, t, layouts[k], starts[k])
         out[k, GUESSES] = 0
         while True:
-            status = advance(f, s, w, t, np.int64(WITH_TOTAL))
+            status = advance(f, s, w, t, int64(WITH_TOTAL))
             if status != OK or f.n[UNKNOWNS] == 0:
                 break
             out[k, GUESSES] += 1

@@ -4,6 +4,7 @@ A node's layouts are a run in ``stack``. The memo is keyed by two 64-bit sums of
 each layout. It survives a pause, so the search can stop to look at the clock and start again.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from .jit import inner, kernel
 _MINE = 9
 _PAUSED = -1
 _PROBES = 4
+_MOST_ENTRIES = 1 << 24
 
 
 class Search(NamedTuple):
@@ -117,13 +119,17 @@ def solve(g: Search, at: int, size: int, cells: int, n_cells: int, top: int, flo
     return best
 
 
+@cache
+def _keys(bits: int) -> Array:
+    return np.random.default_rng(0).integers(-(1 << 63), (1 << 63) - 1, (1 << bits, 2))
+
+
 class CompiledSearch:
     def __init__(self, shows: Array, budget: Budget) -> None:
         layouts, cells = shows.shape
-        keys = np.random.default_rng(0).integers(-(1 << 63), (1 << 63) - 1, (layouts, 2))
-        entries = 1 << min(24, max(8, 2 * layouts.bit_length() + 1))
+        keys = _keys(layouts.bit_length())
         stack = np.empty((layouts + cells + 10) * (min(cells, layouts) + 2), np.int64)
-        memo = np.zeros((entries, 3), np.int64)
+        memo = np.zeros((8 << layouts.bit_length(), 3), np.int64)
         self.search = Search(np.ascontiguousarray(shows.T), keys, memo, stack, np.zeros(1, np.int64))
         self.budget = budget
 
@@ -132,7 +138,14 @@ class CompiledSearch:
         g.stack[:size], g.stack[size : size + cells] = layouts, np.arange(cells)
         while True:
             self.budget.check()
-            g.work[0] = 50_000_000
+            g.work[0] = min(50_000_000, 400 * len(g.memo))
             value = solve(g, 0, size, size, cells, size + cells, 0)
             if value != _PAUSED:
                 return value
+            # A large memo costs more to touch than a short search takes, so it grows only on need.
+            if len(g.memo) < _MOST_ENTRIES:
+                entries = g.memo[g.memo[:, 2] > 0]
+                g = self.search = g._replace(
+                    memo=np.zeros((min(_MOST_ENTRIES, 8 * len(g.memo)), 3), np.int64)
+                )
+                g.memo[(entries[:, 0] & len(g.memo) - _PROBES) + np.arange(len(entries)) % _PROBES] = entries

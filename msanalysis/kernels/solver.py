@@ -54,10 +54,10 @@ class Solver:
             out if lookahead.look_ahead(base, *self.arrays, *position, np.array(cells), out) == OK else None
         )
 
-    def settle(self, layout: bytes, opened: Array, hardest: int = deduce.WITH_TOTAL) -> int:
+    def settle(self, layout: bytes, opened: Array) -> int:
         """Open in ``opened`` all that logic can. After HARD, there may be more."""
         mines = np.frombuffer(bytearray(layout), np.uint8)
-        return referee.settle(*self.arrays, self.truth, mines, opened, hardest)
+        return referee.settle(*self.arrays, self.truth, mines, opened)
 
     def check(self, layouts: Array, starts: Array) -> Array:
         out = np.zeros((len(layouts), 4), np.int64)
@@ -69,10 +69,10 @@ class Solver:
         referee.play_many(*self.arrays, self.truth, layouts, starts, out)
         return out
 
-    def walk(self, layouts: Array, starts: Array) -> tuple[Array, Array]:
+    def walk(self, layouts: Array, opened: Array) -> tuple[Array, Array]:
         out = np.zeros((len(layouts), 4), np.int64)
         log = np.empty(100_000 + 2 * layouts.size, np.int32)
-        walk.walk_many(*self.arrays, self.truth, self.factors, layouts, starts, out, log)
+        walk.walk_many(*self.arrays, self.truth, self.factors, layouts, opened, out, log)
         return out, log[: out[-1, LOG_END]]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..grid import Array
 from .field import BITS, OPEN, UNKNOWN, Field
-from .jit import inner
+from .jit import inner, int64
 
 OK, HARD, IMPOSSIBLE = range(3)
 # Entries of Sweep.n.
@@ -40,16 +40,11 @@ class Sweep(NamedTuple):
 def new_sweep(f: Field) -> Sweep:
     size = len(f.state)
     nodes = 20_000 + 20 * size
-    return Sweep(
-        np.zeros((size + 1, 6), np.int64),
-        np.zeros((size + 1, 2), np.int64),
-        np.empty((nodes, 4), np.int64),
-        np.empty((2 * nodes, 3), np.int32),
-        *np.zeros((4, size), np.int32),
-        np.zeros(_SLOTS, np.int64),
-        np.empty(1 << 16, np.int32),
-        np.zeros(5, np.int64),
-    )
+    box, part = np.zeros((size + 1, 6), np.int64), np.zeros((size + 1, 2), np.int64)
+    node, edge = np.empty((nodes, 4), np.int64), np.empty((2 * nodes, 3), np.int32)
+    box_of, next_in_box, todo, slot = np.zeros((4, size), np.int32)
+    slots, table = np.zeros(_SLOTS, np.int64), np.empty(1 << 16, np.int32)
+    return Sweep(box, part, node, edge, box_of, next_in_box, todo, slot, slots, table, np.zeros(5, np.int64))
 
 
 @inner
@@ -105,7 +100,7 @@ def _add_layer(f: Field, s: Sweep, box: int, first: int) -> int:
             if slot == _SLOTS:
                 return HARD
             s.slot[clue], s.slots[slot] = slot, clue
-            fresh += np.int64(f.need[clue]) << 4 * slot
+            fresh += int64(f.need[clue]) << 4 * slot
         step += 1 << 4 * s.slot[clue]
         touched = touched << 7 | s.slot[clue] << 3 | BITS[s.todo[clue]]
         count += 1

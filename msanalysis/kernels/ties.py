@@ -4,7 +4,7 @@ import numpy as np
 
 from ..grid import Array
 from .field import UNKNOWN, Field
-from .jit import inner
+from .jit import inner, int64
 from .sweep import PART, SIZE, Sweep
 from .weigh import LOG_LAYOUTS, Weights, chances, end_of, forward
 
@@ -44,10 +44,10 @@ def _is_tie(s: Sweep, w: Weights, a: int, b: int) -> bool:
     if not same and whole_a * whole_b > _EXACT_PRODUCT:
         return False
     for power in range(length_a if same else length_a + length_b - 1):
-        gap = np.int64(w.up[power]) * size_b - np.int64(w.down[power]) * size_a if same else 0
+        gap = int64(w.up[power]) * size_b - int64(w.down[power]) * size_a if same else 0
         for i in range(max(0, power - length_b + 1), 0 if same else min(length_a, power + 1)):
-            gap += np.int64(w.up[i]) * size_b * np.int64(w.down[length_b + power - i])
-            gap -= np.int64(w.down[power - i]) * size_a * np.int64(w.up[length_a + i])
+            gap += int64(w.up[i]) * size_b * int64(w.down[length_b + power - i])
+            gap -= int64(w.down[power - i]) * size_a * int64(w.up[length_a + i])
         if gap:
             return False
     return True
@@ -70,6 +70,6 @@ def safest(f: Field, s: Sweep, w: Weights, barred: Array) -> int:
                 break
         elif s.box_of[cell] != s.box_of[best] and s.box_of[cell] != checked:
             checked = s.box_of[cell]
-            if not _is_tie(s, w, np.int64(s.box_of[best]), np.int64(checked)):
+            if not _is_tie(s, w, int64(s.box_of[best]), int64(checked)):
                 return UNSETTLED
     return best

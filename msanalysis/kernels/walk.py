@@ -1,13 +1,11 @@
 """The walk, and the pockets that it meets: the compiled twin of `guesses.pockets`' second half."""
 
-import numpy as np
-
 from ..grid import Array
 from .deduce import WITH_TOTAL
 from .factors import LARGEST, Factors, find_factors
 from .field import MINED, UNKNOWNS, WALL, Field, index_of, popcount
-from .jit import inner, kernel
-from .referee import GUESSES, STATUS, Truth, advance, begin, click
+from .jit import inner, int64, kernel
+from .referee import GUESSES, STATUS, Truth, advance, click, mark_opened, resume
 from .sweep import HARD, OK, Sweep
 from .ties import UNSETTLED, safest
 from .weigh import Weights
@@ -34,7 +32,7 @@ def _list_arrangements(f: Field, t: Truth, p: Factors, size: int) -> int:
     """Those that give every clue, and the total, the same share as the true one does."""
     true, sums = 0, 0
     for k in range(size):
-        true |= np.int64(t.mine[p.cells[k]]) << k
+        true |= int64(t.mine[p.cells[k]]) << k
         for j in range(8):
             clue = p.cells[k] + f.steps[j]
             if f.state[clue] > MINED and f.state[clue] != WALL:
@@ -131,26 +129,24 @@ def walk_many(
     t: Truth,
     p: Factors,
     layouts: Array,
-    starts: Array,
+    opened: Array,
     out: Array,
     log: Array,
 ) -> None:
+    """Walk on from the cells marked in ``opened``. At a HARD position, stop and mark that one instead."""
     at = 0
     for k in range(len(layouts)):
-        begin(f, t, layouts[k], starts[k])
-        guesses, end = 0, at
-        while True:
-            status = advance(f, s, w, t, np.int64(WITH_TOTAL))
-            if status != OK or f.n[UNKNOWNS] == 0:
-                break
-            guesses += 1
+        resume(f, t, layouts[k], opened[k])
+        out[k, GUESSES] = 0
+        while advance(f, s, w, t, int64(WITH_TOTAL)) == OK and f.n[UNKNOWNS]:
             cell = safest(f, s, w, t.mine)
             status, any_factor = find_factors(f, s, w, p) if cell != UNSETTLED else (HARD, False)
-            if status == OK and any_factor:
-                end = _log_pockets(f, t, p, log, end, guesses)
+            end = _log_pockets(f, t, p, log, at, out[k, GUESSES] + 1) if status == OK and any_factor else at
             if status != OK or end < 0:
-                status = HARD
                 break
+            at = end
+            out[k, GUESSES] += 1
             click(f, cell)
-        at = end if status == OK else at
-        out[k, STATUS], out[k, GUESSES], out[k, LOG_END] = status, guesses, at
+        out[k, STATUS], out[k, LOG_END] = HARD if f.n[UNKNOWNS] else OK, at
+        if f.n[UNKNOWNS]:
+            mark_opened(f, opened[k])

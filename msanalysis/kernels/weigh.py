@@ -12,7 +12,7 @@ import numpy as np
 
 from ..grid import Array
 from .field import HAS_TOTAL, LEFT, Field
-from .jit import inner
+from .jit import inner, int64
 from .sweep import (
     AT,
     END,
@@ -54,9 +54,9 @@ class Weights(NamedTuple):
 
 def new_weights(f: Field, s: Sweep) -> Weights:
     size = len(f.state)
-    passes = np.empty((3, 12 * len(s.node)))
-    up, down = np.empty((2, 40 * size))
-    return Weights(*passes, *np.zeros((2, size)), up, down, np.zeros((2 * size, 3), np.int64), np.zeros(4))
+    ahead, back, spare = np.empty((3, 12 * len(s.node)))
+    (mined, clear), (up, down) = np.zeros((2, size)), np.empty((2, 40 * size))
+    return Weights(ahead, back, spare, mined, clear, up, down, np.zeros((2 * size, 3), np.int64), np.zeros(4))
 
 
 @inner
@@ -251,12 +251,12 @@ def weigh(f: Field, s: Sweep, w: Weights) -> int:
     if at > len(w.forward):
         return HARD
     for part in range(s.n[PARTS]):
-        forward(s, w.forward, part, np.int64(-1))
+        forward(s, w.forward, part, int64(-1))
     status = _tie(f, s, w)
     if status != OK:
         return status
     for part in range(s.n[PARTS]):
-        backward(s, w, part, np.int64(-1), w.mined, w.clear)
+        backward(s, w, part, int64(-1), w.mined, w.clear)
         for box in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
             whole = w.mined[box] + w.clear[box]
             w.mined[box], w.clear[box] = w.mined[box] / whole, w.clear[box] / whole

@@ -72,7 +72,8 @@ class TotalSolver:
     def solve(self, assumptions: Sequence[int] = (), *, most: Sequence[int] = (), effort: float = 0) -> bool:
         """Solve with these literals true and, given ``effort``, with as many as it finds of ``most``.
 
-        Assumptions go in as plain facts, since CP-SAT's own switch off its presolve. So the core is all of them.
+        Assumptions go in as plain facts, since CP-SAT's own switch off its presolve.
+        So the core is all of them.
         """
         model = self._model.clone()
         model.add_bool_and([self._literal(literal) for literal in assumptions])

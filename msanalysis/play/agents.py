@@ -27,7 +27,7 @@ class Agent(Protocol):
     """One instance plays one game. If its constructor takes ``seed``, it is given one for its own dice."""
 
     def act(self, observation: Observation) -> Cell | Move | Sequence[Cell]:
-        """A cell to open, a `Move`, or a list of cells to open in turn, passing over those opened meanwhile."""
+        """A cell to open, a `Move`, or a list of cells to open in turn unless they have opened."""
 
 
 def opening_cell(rows: int, cols: int, first: str) -> Cell:

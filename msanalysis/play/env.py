@@ -16,7 +16,7 @@ from .game import RULES, Game
 
 
 class MinesweeperEnv(gymnasium.Env[Array, Any]):
-    """An observation is the grid of codes: a clue, or 10 for hidden. Action ``row * cols + col`` opens a cell.
+    """An observation is the grid of clues, with 10 for hidden. Action ``row * cols + col`` opens a cell.
 
     The reward is the share of safe cells that the move opens, and 1 more for a win. An action that the mask
     forbids changes nothing; as many of those as there are cells truncate the episode.

@@ -1,4 +1,4 @@
-"""The palette. Danger runs from light yellow to dark brown and safety is blue, so neither rests on red and green."""
+"""The palette. For colour-blind readers, danger runs from light to dark and safety is blue."""
 
 import numpy as np
 
@@ -15,9 +15,8 @@ _HEAT = np.array(
     [(255, 247, 188), (254, 227, 145), (254, 196, 79), (236, 112, 20), (153, 52, 4), (102, 37, 6)]
 )
 _STOPS = (0, 0.12, 0.3, 0.55, 0.85, 1)
-_TABLE = [
-    "#" + "".join(f"{round(np.interp(k / 100, _STOPS, band)):02x}" for band in _HEAT.T) for k in range(101)
-]
+_BANDS = np.round([np.interp(np.arange(101) / 100, _STOPS, band) for band in _HEAT.T]).astype(int)
+_TABLE = ["#" + bytes(colour).hex() for colour in _BANDS.T.tolist()]
 
 
 def heat(chance: float) -> tuple[str, str]:

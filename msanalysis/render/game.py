@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 RULES_IN_BRIEF = {
     "classic": "A number counts the mines around it. Open every safe cell, and no mine.",
-    "no-guess": "Classic, on a board that logic alone can clear. If you are stuck, there is a deduction to find.",
+    "no-guess": "Classic, on a board that logic alone can clear. There is always a deduction to find.",
     "ranked": "A number is a rank: 1 + the different lower mine counts among the open cells around it. "
     "Ranks change as neighbours open.",
     "harsh": "No layout is fixed, and a click on a safest cell is always safe. Any other click is a mine.",

@@ -53,8 +53,9 @@ def render(scenes: Sequence[Scene], kind: str, columns: int = 2) -> bytes:
 def _svg(figure: Figure) -> str:
     width, height, shapes = figure
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'role="img" aria-label="A Minesweeper board" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img" aria-label="A Minesweeper board" '
+        'font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
         f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
     ]
     for shape in shapes:

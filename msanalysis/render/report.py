@@ -54,7 +54,7 @@ def analysis_text(source: str, result: Analysis, best: BestMove | None, fraction
     lines = [
         heading(source, result.board),
         Text(),
-        draw(analysis_scene(result, best and best.cell), width),
+        draw(analysis_scene(result, best.cell if best else None), width),
         Text(),
     ]
     for name, fact in [
@@ -171,7 +171,8 @@ def _pocket_facts(result: Analysis) -> Iterator[Fact]:
 def _best(result: Analysis, best: BestMove, cell: Cell) -> str:
     if not best.win:
         outside = " It is not in M(S)." * (cell not in result.optimal)
-        return f"{label(cell)}, {'since' if best.exact else 'by a heuristic, not exact;'} {best.reason}.{outside}"
+        how = "since" if best.exact else "by a heuristic, not exact;"
+        return f"{label(cell)}, {how} {best.reason}.{outside}"
     equal = [other for other, win in best.win.items() if win == best.win[cell] and other != cell]
     text = f"{label(cell)} wins {chance(best.win[cell])} with perfect play"
     text += f", as {'do' if equal[1:] else 'does'} {listed(equal, 8)}." if equal else "."
@@ -237,7 +238,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
         lines.append(Text(wrapped(f"{number}. ({step.kind}) {step.text}", width)))
     hardest = max((step.grade for step in solved.steps), default=1)
     ending = {
-        "cleared": f"Solved with no guess, in {counted(len(solved.steps), 'step')}. The hardest: {GRADES[hardest]}.",
+        "cleared": f"Solved with no guess. The hardest step needed {GRADES[hardest]}.",
         "stuck": "Logic gives out here: nothing more can be proved.",
         "budget": "The budget ran out here, so more may be provable.",
     }[solved.end]

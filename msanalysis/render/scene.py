@@ -12,7 +12,7 @@ from ..analysis import Analysis
 from ..board import Board, Layout
 from ..constraints.problem import MINED, SAFE, UNDECIDED
 from ..display import HIDDEN, MINE
-from ..grid import Array, Cell, label
+from ..grid import Array, Cell, label, where
 
 if TYPE_CHECKING:
     from ..explaining import Explanation
@@ -91,9 +91,7 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
     for mines, title in ((first, "a mine at"), (second, "no mine at")):
         scene = Scene(np.where(board.hidden, HIDDEN, board.to_array()), f"{title} {label(cell)}")
         scene.state = mines
-        scenes.append(
-            scene.mark(map(tuple, np.argwhere(first != second).tolist()), "differs").mark([cell], "target")
-        )
+        scenes.append(scene.mark(where(first != second), "differs").mark([cell], "target"))
     return scenes
 
 

@@ -12,7 +12,6 @@ from ..batch.statistics import Interval, wilson
 from ..checking import GRADES
 from ..words import counted, plain, ratio
 from .records import Record
-from .report import wrapped
 from .scene import Scene, analysis_scene, board_scene
 from .terminal import draw, side_by_side
 
@@ -98,7 +97,8 @@ def pattern_table(
         line = f"{name:<28}{count:>9,}{1000 * count / max(boards, 1):>11.1f}"
         if example:
             source, result, pocket = example
-            line += f"{len(pocket.cells):>7}{pocket.arrangements:>6}  {'?' if pocket.win is None else ratio(pocket.win)}"
+            line += f"{len(pocket.cells):>7}{pocket.arrangements:>6}  "
+            line += "?" if pocket.win is None else ratio(pocket.win)
             drawings.append(_example(f"{name}\n{plain(source)[-36:]}", result, pocket.cells, width))
         lines.append(Text(line))
     if kinds > len(rows):
@@ -130,7 +130,7 @@ def pattern_drawings(scenes: Iterable[Scene], width: int) -> Text:
     return side_by_side([Text(f"{scene.title}\n") + draw(scene, width, key=False) for scene in scenes], width)
 
 
-def score_lines(scores: Sequence[Score], width: int) -> Iterator[str]:
+def score_lines(scores: Sequence[Score]) -> Iterator[str]:
     for score in scores:
         low, high = score.skill_spread_interval
         yield f"\n{plain(score.agent)}"
@@ -142,9 +142,5 @@ def score_lines(scores: Sequence[Score], width: int) -> Iterator[str]:
             versus = f"in win rate, paired with {plain(scores[0].agent)}"
             yield f"  difference    {share(score.difference, score.difference_interval, True)} {versus}"
         if score.forfeits:
-            yield wrapped(
-                f"  forfeited     {counted(score.forfeits, 'game')}; first in {plain(score.first_forfeit or '')}",
-                width,
-                16,
-            )
+            yield f"  forfeited     {counted(score.forfeits, 'game')}"
     yield "\nIntervals are 95%."

@@ -41,7 +41,7 @@ class Analyze:
         if self.image:
             from ..render.picture import render
 
-            extra["image"] = render([analysis_scene(result, best and best.cell)], self.image)
+            extra["image"] = render([analysis_scene(result, best.cell if best else None)], self.image)
         if self.width:
             from ..render.report import analysis_text
 

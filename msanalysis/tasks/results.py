@@ -38,7 +38,7 @@ def failure(entry: Entry, error: MinesweeperError) -> Result:
 def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     """One bad board never stops a batch. An entry that is only a note has no result."""
     if entry.board is None:
-        return entry.error and failure(entry, entry.error)
+        return failure(entry, entry.error) if entry.error else None
     try:
         result = work(entry)
     except MinesweeperError as error:

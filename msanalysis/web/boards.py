@@ -61,9 +61,7 @@ def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
     if (board := entry.board) is None:
         raise entry.error or BoardError("no board found")
     if max(board.rows, board.cols) > s.MOST_SIDE:
-        raise BoardError(
-            f"{board.cols}x{board.rows} is past this page's limit of {s.MOST_SIDE} cells a side; use msa analyze"
-        )
+        raise BoardError(f"{board.cols}x{board.rows} is past this page's limit of {s.MOST_SIDE} cells a side")
     notes = entry.notes + ["there are several boards, and this is the first"] * len(more)
     if isinstance(board, Layout):
         board, note = _opened(board, seconds)

@@ -20,7 +20,7 @@ class Request(BaseModel):
 
 
 class Position(Request):
-    """Rows in the symbols of our text format: a clue, ? hidden, F flag, * known mine, s safe with no number."""
+    """Rows as in our text format: a clue, ? hidden, F flag, * known mine, s safe with no number."""
 
     grid: Annotated[
         list[Row], Field(min_length=1, max_length=MOST_SIDE, examples=[["1*22*", "12??2", "01???"]])

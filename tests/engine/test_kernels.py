@@ -8,6 +8,7 @@ from support import layouts, positions
 import msanalysis as ms
 from msanalysis import checking
 from msanalysis.budget import Budget
+from msanalysis.kernels import solver
 from msanalysis.playthrough import Playthrough
 from msanalysis.walking import trace_exactly
 
@@ -40,6 +41,17 @@ def test_the_compiled_walk_is_the_exact_one(size, seed):
     walked, play = ms.walk(layout), Playthrough(layout, Budget(), helped=False)
     assert (walked.guesses, walked._sightings) == trace_exactly(layout, 30)
     assert (play.advance(), play.opened) == (walked.guesses == 0, ms.check(layout).opened)
+
+
+def test_hard_positions_go_to_the_exact_engine_and_back():
+    deal = ms.Deal(12, 12, 40)
+    dealt = deal.arrays(1, 0, 4000)
+    out, _ = solver.solver_for(12, 12).walk(dealt, np.eye(144, dtype=np.uint8)[[deal.start_index] * 4000])
+    hard = [deal.wrap(mines) for mines in dealt[out[:, solver.STATUS] != solver.OK]]
+    assert len(hard) > 5
+    for layout in hard[:20]:
+        walked = ms.walk(layout)
+        assert (walked.guesses, walked._sightings) == trace_exactly(layout, 30)
 
 
 def test_a_large_board_does_not_overflow():

@@ -13,6 +13,7 @@ from typer import Option
 from msanalysis import Runner
 from msanalysis.batch import spans
 from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.grid import label
 from msanalysis.guesses.atlas import check_name
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
@@ -141,7 +142,7 @@ def count_deals(
         out.note(f"the budget ran out on {counted(lost, 'board')}")
         out.raise_status(OUT_OF_BUDGET)
     if out.for_people:
-        about = f"{deal.clues} clues, first click {deal.first} at {deal.start_cell[0] + 1},{deal.start_cell[1] + 1}"
+        about = f"{deal.clues} clues, first click {deal.first} at {label(deal.start_cell)}"
         out.show(f"{counted(census.sums['boards'], 'layout')} of {deal}, {about}, seed {seed}")
     return census
 
@@ -153,9 +154,7 @@ def _summarise(out: Output, census: Census, pattern: str | None, budget: float) 
         out.show(line)
     boards = census.sums["no_guess"] + census.sums["forced_guess"] + census.sums["positions"]
     if pattern or census.patterns:
-        out.show(
-            f"With {f'a {pattern}' if pattern else 'a pocket'}: {counted(census.sums['with_pocket'], 'board')}"
-        )
+        out.show(f"With a {pattern or 'pocket'}: {counted(census.sums['with_pocket'], 'board')}")
     if census.patterns:
         out.show()
         out.show(
