@@ -1,7 +1,6 @@
 """Whole runs of the command, start-up included."""
 
 import compileall
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,19 +13,22 @@ import msanalysis as ms
 from .inputs import EXPERT, MSA, SEED, played
 from .measure import Row, faster, one_core, race, within
 
+# A child's peak memory starts from its parent's, so a small process stands between us and the command.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
-def _run(*command: object) -> tuple[float, int]:
-    """Its time, and its peak memory in kB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss
+
+def _run(*command: object) -> bytes:
+    return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout
 
 
 def _census(boards: int, jobs: int) -> tuple[float, int]:
-    return _run(*MSA, "find-guesses", "--generate", boards, "--jobs", jobs, "--seed", SEED, "--json")
+    """Its time, and its peak memory in kB."""
+    start, options = time.perf_counter(), ["--generate", boards, "--jobs", jobs, "--seed", SEED, "--json"]
+    peak = _run(sys.executable, "-c", _PEAK, *MSA, "find-guesses", *options)
+    return time.perf_counter() - start, int(peak)
 
 
 def start_up() -> Iterator[Row]:

@@ -183,14 +183,16 @@ def analyze(
     board, limit = as_position(board), Budget(budget)
     estimate = board.clues == "ranked" if estimate is None else estimate
     try:
-        solution = solve(problem_of(board), limit.share(0.5) if estimate else limit)
+        solution = solve(problem_of(board), limit.share(0.4) if estimate else limit)
         result = Analysis(board, solution, limit.seconds)
         if estimate and not result.exact:
             from .estimate import estimate as run_sampler
 
-            with suppress(BudgetError):
+            try:
                 chances, error = run_sampler(solution.problem, limit.share(0.95))
                 result.mine_probability, result.error = (a.reshape(board.rows, -1) for a in (chances, error))
+            except BudgetError:
+                result.reason += ", and there was too little time for an estimate"
     except InconsistentError:
         return Analysis(board, None, limit.seconds)
     return result

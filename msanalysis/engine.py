@@ -1,7 +1,7 @@
 """From constraints to all that can be known of them within a budget.
 
 Narrow components are counted at once. Wide ones are first shrunk by their SAT backbone. If counting still
-fails, the cells are settled by logic alone, with CP-SAT for the total.
+fails, the cells are settled by logic alone, the total included.
 """
 
 from __future__ import annotations
@@ -137,7 +137,7 @@ def _prove(counter: _Counter, budget: Budget, reason: str) -> Solution:
     with suppress(BudgetError):
         backbone.find(problem, budget)
         if problem.total is not None:
-            from .logic.cpsat import find_forced
+            from .logic.total import find_forced
 
             find_forced(problem.assuming(backbone.cells, backbone.domains), budget, backbone.cells)
         complete = True

@@ -8,16 +8,14 @@ it leaves no layout, it is the proof.
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..budget import Budget
 from ..constraints.problem import MINED, Problem
 from ..errors import BudgetError
 from ..logic.conflict import shrink
 from ..logic.sat import SatSolver
-
-if TYPE_CHECKING:
-    from ..logic.cpsat import TotalSolver
+from ..logic.total import AnySolver, total_solver
 
 
 class Proof(NamedTuple):
@@ -51,11 +49,9 @@ class Prover:
 
     def fewest(self, cell: int, value: int, seconds: float) -> Proof:
         """For a cell known to have this value. Making a minimal proof smaller may take ``seconds``."""
-        solver: SatSolver | TotalSolver = self._sat
+        solver: AnySolver = self._sat
         if (proof := self.by_clues(cell, value)) is None:
-            from ..logic.cpsat import TotalSolver
-
-            solver = TotalSolver(self.raw, self.budget, optional=True, watch=[cell])
+            solver = total_solver(self.raw, self.budget, optional=True, watch=[cell])
             clues, minimal = shrink(solver, self._nearest(cell, self.raw.clues), _denial(solver, cell, value))
             proof = Proof(clues, True, minimal, not clues)
         if proof.fewest or not proof.minimal:
@@ -72,7 +68,7 @@ class Prover:
         row, col = divmod(cell, self.cols)
         return sorted(clues, key=lambda clue: (clue // self.cols - row) ** 2 + (clue % self.cols - col) ** 2)
 
-    def _improve(self, solver: SatSolver | TotalSolver, cell: int, value: int, best: list[int]) -> list[int]:
+    def _improve(self, solver: AnySolver, cell: int, value: int, best: list[int]) -> list[int]:
         from ..logic.cpsat import smallest_hitting_set
 
         switches, denial = solver.formula.switches, _denial(solver, cell, value)
@@ -90,13 +86,11 @@ class Prover:
         return best
 
 
-def _denial(solver: SatSolver | TotalSolver, cell: int, value: int) -> list[int]:
+def _denial(solver: AnySolver, cell: int, value: int) -> list[int]:
     return [-solver.formula.mine[cell] if value == MINED else solver.formula.mine[cell]]
 
 
-def _unmet(
-    solver: SatSolver | TotalSolver, denial: list[int], held: list[int], order: list[int]
-) -> list[int]:
+def _unmet(solver: AnySolver, denial: list[int], held: list[int], order: list[int]) -> list[int]:
     """The few clues left unmet by a layout that meets the held ones; none if there is no such layout."""
     switches = solver.formula.switches
     facts = denial + [switches[clue] for clue in held]

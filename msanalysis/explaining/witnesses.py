@@ -7,6 +7,7 @@ from ..constraints.graph import components
 from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
 from ..counting.sampling import Sampler
 from ..engine import Solution, count_layouts
+from ..logic.total import find_layouts
 
 
 def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:
@@ -18,9 +19,7 @@ def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, b
 def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> bytes:
     problem = solution.problem.assuming(held)
     if solution.count is None:
-        from ..logic.cpsat import find_layout
-
-        problem = problem.assuming(find_layout(problem, budget, {}))
+        problem = problem.assuming(next(find_layouts(problem, budget, [{}])))
     return Sampler(count_layouts(problem, budget)).draw(Random(0))
 
 

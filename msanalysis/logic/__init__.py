@@ -1,1 +1,1 @@
-"""What can be proved without counting: python-sat for clues alone, CP-SAT where the total matters."""
+"""What can be proved without counting, on python-sat and on CP-SAT."""

@@ -37,6 +37,12 @@ class Formula:
         self.size += 1
         return self.size
 
+    def watch(self, cells: Iterable[int]) -> None:
+        """Give these cells a variable, even if no clue touches them."""
+        for cell in cells:
+            if cell not in self.mine:
+                self.mine[cell] = self.fresh()
+
     def any_of(self, literals: Sequence[int]) -> int:
         key = tuple(sorted(literals))
         if len(key) == 1:

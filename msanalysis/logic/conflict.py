@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..budget import Budget
 from ..constraints.problem import UNDECIDED, Problem, reach
 from ..errors import BudgetError
 from .sat import SatSolver
-
-if TYPE_CHECKING:
-    from .cpsat import TotalSolver
+from .total import AnySolver, total_solver
 
 
 class Core(NamedTuple):
@@ -30,12 +28,10 @@ def find_conflict(raw: Problem, budget: Budget) -> Core:
     if left is not None and not 0 <= left <= raw.state.count(UNDECIDED):
         return Core([], True, True)
     try:
-        solver: SatSolver | TotalSolver = SatSolver(raw, budget, optional=True)
+        solver: AnySolver = SatSolver(raw, budget, optional=True)
         uses_total = solver.solve(list(solver.formula.switches.values()))
         if uses_total:
-            from .cpsat import TotalSolver
-
-            solver = TotalSolver(raw, budget, optional=True)
+            solver = total_solver(raw, budget, optional=True)
     except BudgetError:
         return Core(raw.clues, left is not None, False)
     needed = set(solver.core)
@@ -44,7 +40,7 @@ def find_conflict(raw: Problem, budget: Budget) -> Core:
     return Core(clues, uses_total, minimal)
 
 
-def shrink(solver: SatSolver | TotalSolver, clues: list[int], facts: list[int]) -> tuple[list[int], bool]:
+def shrink(solver: AnySolver, clues: list[int], facts: list[int]) -> tuple[list[int], bool]:
     """Drop clues, from the end and in growing runs, while the rest still clash with the facts."""
     switches = solver.formula.switches
     needed: list[int] = []

@@ -9,8 +9,8 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from ..budget import Budget
-from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
-from ..errors import BudgetError, InconsistentError
+from ..constraints.problem import UNDECIDED, Problem
+from ..errors import BudgetError
 from .cnf import Formula
 
 
@@ -33,19 +33,14 @@ def verdict(status: Any) -> bool:
 
 
 class TotalSolver:
-    """`SatSolver`'s twin for a problem with a total. The free cells are one integer between them.
-
-    ``watch`` names free cells that should have a variable of their own all the same.
-    """
+    """`SatSolver`'s twin for a problem with a total. The free cells are one integer between them."""
 
     def __init__(
         self, problem: Problem, budget: Budget, *, optional: bool = False, watch: Iterable[int] = ()
     ) -> None:
         formula = self.formula = Formula(problem, budget.share(), optional=optional, spell_sums=False)
         self.budget = budget
-        for cell in watch:
-            if cell not in formula.mine:
-                formula.mine[cell] = formula.fresh()
+        formula.watch(watch)
         model = self._model = cp_model.CpModel()
         self._variables = [model.new_bool_var("") for _ in range(formula.size)]
         for clause in formula.clauses:
@@ -95,37 +90,6 @@ class TotalSolver:
 
     def holds(self, literal: int) -> bool:
         return self._values[abs(literal) - 1] == (literal > 0)
-
-
-def find_forced(problem: Problem, budget: Budget, proved: dict[int, int]) -> None:
-    """Put every cell that the clues and the total force into ``proved``.
-
-    Each round asks for a layout that flips at least one cell on which all layouts so far agree, and as
-    many as it can. When there is none, those cells are the answer.
-    """
-    touched = {cell for count in problem.sums.values() for cell in count.cells}
-    free = [cell for cell, state in enumerate(problem.state) if state == UNDECIDED and cell not in touched]
-    solver = TotalSolver(problem, budget, watch=free[:1])
-    if not solver.solve():
-        raise InconsistentError
-    flips = {cell: -v if solver.holds(v) else v for cell, v in solver.formula.mine.items()}
-    while flips:
-        solver.add(list(flips.values()))
-        if not solver.solve(most=list(flips.values()), effort=0.2):
-            break
-        flips = {cell: flip for cell, flip in flips.items() if not solver.holds(flip)}
-    for cell, flip in flips.items():
-        proved.update(dict.fromkeys([cell] if cell in touched else free, SAFE if flip > 0 else MINED))
-
-
-def find_layout(problem: Problem, budget: Budget, leaning: dict[int, int]) -> dict[int, int]:
-    """Values for the cells that clues touch, from one consistent layout that is near ``leaning``."""
-    solver = TotalSolver(problem, budget)
-    mine = solver.formula.mine
-    near = [v if leaning[cell] else -v for cell, v in mine.items() if cell in leaning]
-    if not solver.solve(most=near, effort=0.05):
-        raise InconsistentError
-    return {cell: int(solver.holds(v)) for cell, v in mine.items()}
 
 
 def smallest_hitting_set(sets: Sequence[Sequence[int]], most: int, budget: Budget) -> list[int] | None:

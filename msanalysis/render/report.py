@@ -140,9 +140,10 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
 def _inexact_facts(result: Analysis) -> Iterator[Fact]:
     undecided = result._state == UNDECIDED
     if result.error is None:
+        advice = "more --budget" if "estimate" in result.reason else "--estimate, or more --budget"
         yield (
             "Not exact",
-            f" the posteriors are missing, because {result.reason}. Try --estimate, or more --budget.",
+            f" the posteriors are missing, because {result.reason}. Try {advice}.",
         )
         return
     yield (

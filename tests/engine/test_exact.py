@@ -131,7 +131,7 @@ def test_the_estimate_is_held_to_exact_answers(clues):
     exact = ms.analyze(board).mine_probability.ravel()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("msanalysis.estimate._TARGET_ERROR", 0.05)
-        chances, error = estimate(problem_of(board), Budget(200), window=20)
+        chances, error = estimate(problem_of(board), Budget(200), window=20 * (clues == "classic"))
     assert 0 < error.max() <= 0.05
     distinct = np.unique(exact, return_index=True)[1]
     assert (abs(chances - exact) <= error + 1e-9)[distinct].mean() > 0.8
