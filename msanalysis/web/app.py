@@ -1,5 +1,6 @@
 """The routes."""
 
+import gc
 import threading
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
@@ -146,6 +147,8 @@ def _load_kernels() -> None:
     game = Game(Deal.preset("intermediate"), "harsh", seed=0, bias=1)
     game.open((3, 3))
     game.open(game.analysis().optimal[0])
+    # Searching all that is now loaded for garbage would pause every game for a tenth of a second.
+    gc.freeze()
 
 
 def create_app(seconds: float, names: Collection[str] = LOOPBACK, any_address: bool = False) -> FastAPI:
