@@ -122,7 +122,7 @@ def main() -> None:
                 label=rules,
             )
         axes.set(xlabel="clicks played in training", ylabel="games won, %", ylim=(0, 100))
-        axes.legend()
+        axes.legend(loc="lower right")
         with open(options.curve, "xb") as stream:
             pyplot.savefig(stream, format=options.curve.rpartition(".")[2])
 

@@ -20,7 +20,8 @@ from .tables import Tables, build, pruned
 _SMALL = 96
 # Room in a limb for weighting a count by the mines of two boxes.
 _HEADROOM = 11
-_MEMO_SIZE = 2000
+# An entry takes about 30 kB.
+_MEMO_SIZE = 500
 _MEMO_LINKS = 1500
 
 
