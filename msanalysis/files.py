@@ -29,7 +29,9 @@ def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Bi
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        # If a file stands where the folder should, opening says so more clearly.
+        with suppress(FileExistsError):
+            target.parent.mkdir(parents=True)
         with open(partial, "xb") as stream:
             yield stream
             stream.flush()

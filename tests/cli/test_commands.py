@@ -176,3 +176,10 @@ def test_a_closed_pipe_and_a_full_disk():
         done.returncode == 2
         and done.stderr == "msa: error: cannot write the output: No space left on device\n"
     )
+
+
+def test_a_file_in_the_way_of_a_folder_is_named_and_kept(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    done = msa("analyze", FINNED, "--image", tmp_path / "notes/board.svg")
+    assert done.returncode == 2 and "board.svg: Not a directory" in done.stderr
+    assert (tmp_path / "notes").read_text() == "mine"
