@@ -9,6 +9,7 @@ Python is never touched.
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -27,12 +28,17 @@ def install(extra: str) -> None:
     if PYTHON.exists() and (stamp.exists() if extra else any(HOME.glob(f"installed-{digest}-*"))):
         return
     print(f"Installing msanalysis in {HOME}; later runs skip this.", file=sys.stderr, flush=True)
+    fresh = not HOME.exists()
     if not PYTHON.exists():
         venv.create(HOME, symlinks=os.name != "nt")
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
     command = [*find_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable", target]
     if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
-        sys.exit("The install failed; pip's message above says why.")
+        if fresh:
+            # The next try may be with another Python, and must not find this one's environment.
+            shutil.rmtree(HOME, ignore_errors=True)
+        hint = " If it found no ortools or numba for this Python, use Python 3.11 to 3.14."
+        sys.exit("The install failed; pip's message above says why." + hint * (sys.version_info >= (3, 15)))
     stamp.touch()
 
 

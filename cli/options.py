@@ -24,9 +24,9 @@ class Clues(StrEnum):
 
 
 _BOARD_HELP = "A file, a folder, - for standard input, a Tatham ID or a puzz.link URL."
-Boards = Annotated[list[str], typer.Argument(metavar="BOARD...", help=_BOARD_HELP, show_default=False)]
+Boards = Annotated[list[str], typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)]
 MaybeBoards = Annotated[
-    list[str] | None, typer.Argument(metavar="[BOARD]...", help=_BOARD_HELP, show_default=False)
+    list[str] | None, typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)
 ]
 OneBoard = Annotated[str, typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)]
 

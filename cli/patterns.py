@@ -22,9 +22,7 @@ _MOST_DRAWN = 130
 
 
 def patterns(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Names or keys to draw.")
-    ] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Names or keys to draw.")] = None,
     every: Annotated[bool, Option("--enumerate", help="Find every pattern of touching cells.")] = False,
     cells: Annotated[
         int | None, Option(metavar="N", help="With --enumerate: up to N cells (default 4).")
