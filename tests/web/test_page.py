@@ -98,9 +98,15 @@ def test_refusals_are_shown_and_a_stale_answer_never_lands(page):
     page.goto("/")
     page.fill("#paste", "11?\n1O?")
     expect(page.locator("#error")).to_contain_text("line 2, column 2")
-    with page.expect_request(lambda request: "/analyze" in request.url and len(request.post_data) > 2000):
+
+    def is_large(request):
+        return "/analyze" in request.url and len(request.post_data) > 2000
+
+    # The large board's answer is held back, so that it is still due however slow the machine is.
+    page.route("**/api/analyze", lambda route: None if is_large(route.request) else route.continue_())
+    with page.expect_request(is_large):
         page.fill("#paste", ms.dumps(lattice(61)[0]))
-    with page.expect_event("requestfailed"):
+    with page.expect_event("requestfailed", is_large):
         page.fill("#paste", FINNED_TEXT)
     expect(page.locator("#facts")).to_contain_text("finned-box")
 
