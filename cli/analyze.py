@@ -60,5 +60,4 @@ def analyze(
             else:
                 out.record(result["record"])
             if image:
-                path = image.with_stem(f"{image.stem}-{number}") if number > 1 else image
-                write_file(path, result["extra"]["image"], force)
+                write_file(o.nth_picture(image, number), result["extra"]["image"], force)

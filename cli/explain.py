@@ -63,8 +63,7 @@ def explain(
                 out.write("\n" * (shown > 1))
                 out.show((solution_text if steps else explanation_text)(entry.source, found, out.width))
             if image:
-                path = image.with_stem(f"{image.stem}-{shown}") if shown > 1 else image
-                ms.save_image(found.board if steps else found, path, overwrite=force)
+                ms.save_image(found.board if steps else found, o.nth_picture(image, shown), overwrite=force)
 
 
 def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:

@@ -162,3 +162,8 @@ def picture(image: Path | None, force: bool) -> str | None:
     kind = picture_kind(image)
     refuse_existing(image, force)
     return kind
+
+
+def nth_picture(image: Path, number: int) -> Path:
+    """The first board's picture has the name given, and later ones are numbered."""
+    return image.with_stem(f"{image.stem}-{number}") if number > 1 else image

@@ -12,6 +12,7 @@ from typer import Option
 from msanalysis import BudgetError, MinesweeperError
 from msanalysis.budget import DEFAULT_SECONDS
 from msanalysis.files import refuse_existing
+from msanalysis.grid import label
 from msanalysis.words import plain
 
 from . import options as o
@@ -77,7 +78,7 @@ def play(
             wrapped(f"{game.rules.capitalize()} {game.deal}. {RULES_IN_BRIEF[game.rules]}", out.width, 0)
         )
         if replay:
-            moves = [f"{move.action} {move.cell[0] + 1},{move.cell[1] + 1}" for move in game.moves]
+            moves = [f"{move.action} {label(move.cell)}" for move in game.moves]
             out.show(wrapped(f"Replayed: {'; '.join(moves)}. Undo steps back.", out.width))
         out.show(_HELP)
         session = _Session(out, game, overlay, force)

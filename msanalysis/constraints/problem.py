@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from ..board import Board
 from ..errors import InconsistentError
 
@@ -72,6 +74,13 @@ class Problem:
         """The open cells that say something."""
         limiting = {clue for clue, count in self.sums.items() if count.domain != reach(count)}
         return sorted(limiting | {relation.clue for relation in self.relations})
+
+    @property
+    def free(self) -> list[int]:
+        """The undecided cells that no clue touches."""
+        free = np.frombuffer(self.state, np.uint8) == UNDECIDED
+        free[[cell for count in self.sums.values() for cell in count.cells]] = False
+        return np.flatnonzero(free).tolist()
 
     def only(self, clues: Iterable[int]) -> Problem:
         """What these clues say without the others. Meant for constraints with nothing deduced."""

@@ -5,13 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from ..budget import Budget
 from ..constraints.graph import Component
 from ..constraints.problem import UNDECIDED, Problem
 from ..errors import InconsistentError
-from ..grid import Array
 from .combine import Combination
 from .series import dot
 from .tally import Tally
@@ -40,10 +37,7 @@ class Count:
 
     @cached_property
     def free(self) -> list[int]:
-        """The undecided cells that no clue touches."""
-        free: Array = np.frombuffer(self.problem.state, np.uint8) == UNDECIDED
-        free[[cell for part in self.parts for box in part.boxes for cell in box]] = False
-        return np.flatnonzero(free).tolist()
+        return self.problem.free
 
     def odds(self, budget: Budget) -> list[Odds]:
         """The odds of each box, then those of the free cells, if any."""

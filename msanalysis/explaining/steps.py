@@ -66,9 +66,6 @@ class Notes:
         self.decide(map(self.board.index, step.safe), SAFE)
         self.decide(map(self.board.index, step.mines), MINED)
 
-    def copy(self) -> "Notes":
-        return Notes(self.board, self.problem())
-
     def undecided(self) -> list[int]:
         return [cell for cell, state in enumerate(self.state) if state == UNDECIDED]
 

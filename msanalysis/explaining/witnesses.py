@@ -4,7 +4,7 @@ from random import Random
 
 from ..budget import Budget
 from ..constraints.graph import components
-from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
+from ..constraints.problem import MINED, SAFE, Problem
 from ..counting.sampling import Sampler
 from ..engine import Solution, count_layouts
 from ..logic.total import find_layouts
@@ -26,10 +26,7 @@ def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> byt
 def _closer(problem: Problem, cell: int, model: bytes, layout: bytes) -> bytes:
     """Copy from the model whatever does not depend on the cell, so that what differs is what matters."""
     groups = [part.cells for part in components(problem)]
-    touched = {other for cells in groups for other in cells}
-    free = [other for other, state in enumerate(problem.state) if state == UNDECIDED and other not in touched]
-    if cell in free:
-        free.remove(cell)
+    free = [other for other in problem.free if other != cell]
     result, spare = bytearray(layout), sum(layout[other] for other in free)
     for cells in groups:
         gain = 0 if problem.total is None else sum(model[other] - layout[other] for other in cells)

@@ -35,7 +35,7 @@ class Endgame:
     def __init__(self, mines: Array, counts: Array, budget: Budget) -> None:
         self.shows = np.where(mines, MINE, counts).astype(np.uint8)
         live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
-        if len(live) > (min(_TINY, _SMALL) if "numba" in sys.modules else _SMALL):
+        if len(live) > (_TINY if "numba" in sys.modules else _SMALL):
             from ..kernels.search import CompiledSearch
 
             self._value = CompiledSearch(live, budget).value

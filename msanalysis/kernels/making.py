@@ -28,10 +28,10 @@ class Order(NamedTuple):
     n: Array
 
 
-def new_order(barred: Array, start: int, mines: int, hardest: int, spared: int = 0) -> Order:
+def new_order(barred: Array, start: int, mines: int, hardest: int) -> Order:
     layout, trial = np.zeros((2, len(barred)), np.uint8)
     sites, far = np.zeros((2, len(barred)), np.int64)
-    n = np.array([start, mines, hardest, spared, 0, 0], np.int64)
+    n = np.array([start, mines, hardest, 0, 0, 0], np.int64)
     return Order(np.zeros(1, np.uint64), barred, layout, trial, sites, far, n)
 
 

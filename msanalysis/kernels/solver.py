@@ -10,10 +10,10 @@ import numpy as np
 from ..grid import Array
 from . import deduce, factors, field, lookahead, referee, sweep, walk, weigh
 from .referee import GUESSES, HARDEST, STATUS, UNOPENED
-from .sweep import HARD, IMPOSSIBLE, OK
+from .sweep import OK
 from .walk import LOG_END
 
-__all__ = ["GUESSES", "HARD", "HARDEST", "IMPOSSIBLE", "LOG_END", "OK", "STATUS", "UNOPENED", "solver_for"]
+__all__ = ["GUESSES", "HARDEST", "LOG_END", "OK", "STATUS", "UNOPENED", "solver_for"]
 
 _local = threading.local()
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..budget import Budget
-from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem
+from ..constraints.problem import MINED, SAFE, Problem
 from ..errors import InconsistentError
 from .sat import SatSolver
 
@@ -39,8 +39,7 @@ def find_forced(problem: Problem, budget: Budget, proved: dict[int, int]) -> Non
     Each round asks for a layout that flips at least one cell on which all layouts so far agree, and as
     many as it can. When there is none, those cells are the answer.
     """
-    touched = {cell for count in problem.sums.values() for cell in count.cells}
-    free = [cell for cell, state in enumerate(problem.state) if state == UNDECIDED and cell not in touched]
+    free = problem.free
     solver = total_solver(problem, budget, watch=free[:1])
     if not solver.solve():
         raise InconsistentError
@@ -51,7 +50,7 @@ def find_forced(problem: Problem, budget: Budget, proved: dict[int, int]) -> Non
             break
         flips = {cell: flip for cell, flip in flips.items() if not solver.holds(flip)}
     for cell, flip in flips.items():
-        proved.update(dict.fromkeys([cell] if cell in touched else free, SAFE if flip > 0 else MINED))
+        proved.update(dict.fromkeys(free if cell in free[:1] else [cell], SAFE if flip > 0 else MINED))
 
 
 def find_layouts(

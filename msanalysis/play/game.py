@@ -250,9 +250,7 @@ class Game:
             return now.mines
         rng = Random(stream_key(self.seed, self.number, now.board.cells.count(HIDDEN), index))
         chance = result.fraction(cell)
-        mined = index not in result._counted().safest(
-            now.board.hidden.ravel(), result.mine_probability.ravel()
-        )
+        mined = cell not in result.optimal
         if mined and self.rules == "lenient":
             mined = rng.randrange(chance.denominator) < chance.numerator
         if now.mines[index] == mined:

@@ -30,14 +30,18 @@ def cells_record(cells: Iterable[Cell]) -> list[list[int]]:
     return [[row + 1, col + 1] for row, col in cells]
 
 
+def _pocket_record(pocket: Pocket) -> Record:
+    return {
+        "pattern": pocket.pattern,
+        "cells": cells_record(pocket.cells),
+        "arrangements": pocket.arrangements,
+        "win": None if pocket.win is None else ratio(pocket.win),
+        "key": pocket.key,
+    }
+
+
 def pockets_record(pockets: list[Pocket] | None) -> list[Record] | None:
-    if pockets is None:
-        return None
-    return [
-        {"pattern": p.pattern, "cells": cells_record(p.cells), "arrangements": p.arrangements}
-        | {"win": None if p.win is None else ratio(p.win), "key": p.key}
-        for p in pockets
-    ]
+    return None if pockets is None else [_pocket_record(pocket) for pocket in pockets]
 
 
 def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove | None = None) -> Record:
@@ -119,7 +123,7 @@ def pattern_record(pattern: Pattern, witness: Board) -> Record:
     """Its cells are those of the witness, which is in our text format."""
     cells = [(r + 1, c + 1) for r, c in pattern.cells]
     pocket = Pocket(pattern.name, cells, len(pattern.arrangements), pattern.win(), pattern.key)
-    return (pockets_record([pocket]) or [])[0] | {"witness": dumps(witness)}
+    return _pocket_record(pocket) | {"witness": dumps(witness)}
 
 
 def csv_line(values: Sequence[Any]) -> str:

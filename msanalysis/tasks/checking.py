@@ -1,7 +1,6 @@
 """Checking each board, as `msa check` does."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from ..analysis import analyze
 from ..board import Board, Layout
@@ -9,7 +8,7 @@ from ..checking import Check, check_all, no_guess_starts
 from ..errors import BudgetError
 from ..formats.options import Entry
 from ..render.records import Record, cells_record
-from .results import DONE, NO, Result, guarded, runs
+from .results import DONE, NO, Result, in_runs
 
 EXPECTATIONS = ("no-guess", "forced-guess", "unique")
 
@@ -21,17 +20,9 @@ class CheckBoards:
     grade: bool
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
-        results = []
-        for run, layouts in runs(entries):
-            checks = check_all(layouts, self.budget) if layouts else [None] * len(run)
-            results += [
-                guarded(entry, partial(self._one, check)) for entry, check in zip(run, checks, strict=True)
-            ]
-        return results
+        return in_runs(entries, lambda layouts: check_all(layouts, self.budget), self._one)
 
-    def _one(self, check: Check | BudgetError | None, entry: Entry) -> Result:
-        if isinstance(check, BudgetError):
-            raise check
+    def _one(self, check: Check | None, entry: Entry) -> Result:
         if check:
             record: Record = {
                 "verdict": check.verdict,

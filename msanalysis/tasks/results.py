@@ -1,13 +1,16 @@
 """What a task says of one board that was read."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import groupby
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 from ..batch import batched
 from ..board import Layout
 from ..errors import BudgetError, InconsistentError, MinesweeperError
 from ..formats.options import Entry
+
+T = TypeVar("T")
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
 
@@ -49,16 +52,33 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     return result
 
 
-def runs(entries: list[Entry]) -> Iterator[tuple[list[Entry], list[Layout]]]:
-    """Neighbouring entries that the kernels can take together, with their layouts; others with none."""
+def in_runs(
+    entries: list[Entry],
+    together: Callable[[list[Layout]], Iterable[T | BudgetError]],
+    finish: Callable[[T | None, Entry], Result],
+) -> list[Result | None]:
+    """Neighbouring layouts of one kind go to the kernels ``together``.
+
+    ``finish`` gets each entry with its answer from there, or with None if it is no layout with a start.
+    """
 
     def kind(entry: Entry) -> object:
         board = entry.board
         return (board.rows, board.cols, board.clues) if isinstance(board, Layout) and board.start else None
 
+    def one(answer: T | BudgetError | None, entry: Entry) -> Result:
+        if isinstance(answer, BudgetError):
+            raise answer
+        return finish(answer, entry)
+
+    results = []
     for key, group in groupby(entries, kind):
         run = list(group)
-        yield run, [entry.board for entry in run if isinstance(entry.board, Layout)] if key else []
+        answers = (
+            together([e.board for e in run if isinstance(e.board, Layout)]) if key else [None] * len(run)
+        )
+        results += [guarded(entry, partial(one, answer)) for entry, answer in zip(run, answers, strict=True)]
+    return results
 
 
 def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..formats import dumps
 from ..formats.options import Entry
 from ..render.records import Record, pockets_record
 from ..walking import Trace, Walk, trace_all
-from .results import DONE, NO, Result, guarded, runs
+from .results import DONE, NO, Result, in_runs
 
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
@@ -33,24 +32,16 @@ class WalkBoards:
     save: bool
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
-        results = []
-        for run, layouts in runs(entries):
-            traces = (
-                trace_all(*stack(layouts), layouts[0], layouts.__getitem__, self.budget)
-                if layouts
-                else [None] * len(run)
-            )
-            results += [
-                guarded(entry, partial(self._one, trace)) for entry, trace in zip(run, traces, strict=True)
-            ]
-        return results
+        return in_runs(
+            entries,
+            lambda layouts: trace_all(*stack(layouts), layouts[0], layouts.__getitem__, self.budget),
+            self._one,
+        )
 
-    def _one(self, trace: Trace | BudgetError | None, entry: Entry) -> Result:
+    def _one(self, trace: Trace | None, entry: Entry) -> Result:
         board = entry.board
         if isinstance(board, Board):
             return self._position(board)
-        if isinstance(trace, BudgetError):
-            raise trace
         if trace is None or board is None:
             raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
         walked = Walk(board, *trace, self.budget)

@@ -21,13 +21,10 @@ class Session:
     """Each method takes the seconds that it may use. One that raises leaves the game as it was."""
 
     def __init__(self, settings: s.NewGame) -> None:
-        deal = Deal(settings.rows, settings.cols, 0)
-        if settings.mines > (most := deal.rows * deal.cols - min(3, deal.rows) * min(3, deal.cols)):
-            raise MinesweeperError(
-                f"{deal.cols}x{deal.rows} holds at most {most} mines, to leave room for an opening"
-            )
-        no_guess = settings.mode == "no-guess"
-        deal = Deal(settings.rows, settings.cols, settings.mines)
+        rows, cols = settings.rows, settings.cols
+        if settings.mines > (most := rows * cols - min(3, rows) * min(3, cols)):
+            raise MinesweeperError(f"{cols}x{rows} holds at most {most} mines, to leave room for an opening")
+        deal, no_guess = Deal(rows, cols, settings.mines), settings.mode == "no-guess"
         self.game = Game(
             deal, "classic" if no_guess else settings.mode, bias=settings.bias, no_guess=no_guess
         )
@@ -72,7 +69,6 @@ class Session:
         if (wanted and not (view.overlay and view.overlay.exact)) or (
             view.loss and view.loss.kind == "unknown"
         ):
-            self.game._judge.forget()
             raise BudgetError("the time budget ran out")
         return view
 

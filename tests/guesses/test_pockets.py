@@ -28,6 +28,7 @@ def test_win_chances_in_python_and_compiled(board, small):
     assume(board.hidden.sum() <= 9 and ms.analyze(board).status != "solved")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(endgame, "_SMALL", small)
+        patch.setattr(endgame, "_TINY", small)
         best = ms.best_move(board)
     assert best.exact and best.win == brute.win_chances(board, brute.layouts(board))
     assert best.win[best.cell] == max(best.win.values())
