@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 import msanalysis as ms
-from msanalysis.budget import Budget
-from msanalysis.playthrough import Playthrough
+from msanalysis.model.budget import Budget
+from msanalysis.solver.playthrough import Playthrough
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
 from .measure import Row, duration, faster, one_core, over, race, timed, within

@@ -6,9 +6,9 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis import play
-from msanalysis.counting import tally
-from msanalysis.display import cascade, show
+from msanalysis.model.display import cascade, show
 from msanalysis.play.agents import Safest
+from msanalysis.solver.counting import tally
 
 from .analysis import median_analysis
 from .inputs import EXPERT, SEED, peer, tier

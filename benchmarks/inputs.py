@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import msanalysis as ms
-from msanalysis.board import as_position
-from msanalysis.budget import Budget
-from msanalysis.counting import tally
-from msanalysis.dealing import new_seed
-from msanalysis.playthrough import Playthrough
+from msanalysis.model.board import as_position
+from msanalysis.model.budget import Budget
+from msanalysis.model.dealing import new_seed
+from msanalysis.solver.counting import tally
+from msanalysis.solver.playthrough import Playthrough
 
 from .measure import Unavailable
 

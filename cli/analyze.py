@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from msanalysis import Runner
-from msanalysis.budget import DEFAULT_SECONDS
-from msanalysis.files import write_file
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.files import write_file
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o

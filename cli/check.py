@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Option
 
 import msanalysis as ms
-from msanalysis.budget import DEFAULT_SECONDS
 from msanalysis.formats.options import Entry
+from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.tasks.checking import EXPECTATIONS, CheckBoards
 from msanalysis.tasks.results import NO
 

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Option
 
 import msanalysis as ms
-from msanalysis.budget import DEFAULT_SECONDS
 from msanalysis.formats.options import Entry
 from msanalysis.formats.reading import read_sources
-from msanalysis.grid import Cell
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.grid import Cell
 from msanalysis.render.records import explanation_record, step_record
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from msanalysis import Runner
+from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
-from msanalysis.budget import DEFAULT_SECONDS
-from msanalysis.grid import label
-from msanalysis.guesses.atlas import check_name
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.grid import label
+from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
-from msanalysis.words import counted
 
 from . import options as o
 from .output import Output

@@ -7,9 +7,9 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.batch import spans
-from msanalysis.budget import DEFAULT_SECONDS
 from msanalysis.formats.writing import SUFFIXES
 from msanalysis.generating import KINDS
+from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.results import OUT_OF_BUDGET
 

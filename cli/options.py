@@ -10,10 +10,10 @@ from typer import Option
 
 from msanalysis import Deal, MinesweeperError
 from msanalysis.batch.checkpoint import read_settings
-from msanalysis.dealing import PRESETS, new_seed
-from msanalysis.files import refuse_existing
 from msanalysis.formats.options import READ_FORMATS, ReadOptions
-from msanalysis.grid import Cell
+from msanalysis.model.dealing import PRESETS, new_seed
+from msanalysis.model.files import refuse_existing
+from msanalysis.model.grid import Cell
 
 from .output import warn
 

@@ -16,9 +16,9 @@ import typer
 
 from msanalysis import MinesweeperError
 from msanalysis.formats.options import Entry
+from msanalysis.model.words import plain
 from msanalysis.render.records import Record, csv_line
 from msanalysis.tasks.results import Result
-from msanalysis.words import plain
 
 if TYPE_CHECKING:
     from rich.console import Console

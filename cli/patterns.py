@@ -8,8 +8,8 @@ import typer
 from typer import Option
 
 import msanalysis as ms
-from msanalysis.files import write_file
-from msanalysis.guesses import atlas
+from msanalysis.analysis import atlas
+from msanalysis.model.files import write_file
 from msanalysis.render.picture import render
 from msanalysis.render.records import pattern_record
 from msanalysis.render.scene import Scene

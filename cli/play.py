@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from msanalysis import BudgetError, MinesweeperError
-from msanalysis.budget import DEFAULT_SECONDS
-from msanalysis.files import refuse_existing
-from msanalysis.grid import label
-from msanalysis.words import plain
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.files import refuse_existing
+from msanalysis.model.grid import label
+from msanalysis.model.words import plain
 
 from . import options as o
 from .output import Output
@@ -130,7 +130,7 @@ class _Session:
         return self.draw()
 
     def draw(self) -> None:
-        from msanalysis.display import FLAG
+        from msanalysis.model.display import FLAG
         from msanalysis.render.game import game_scene
         from msanalysis.render.report import wrapped
         from msanalysis.render.terminal import draw

@@ -5,9 +5,9 @@ from typing import Annotated
 from typer import Option
 
 import msanalysis as ms
-from msanalysis.budget import DEFAULT_SECONDS
 from msanalysis.formats.options import Entry
 from msanalysis.formats.reading import read_sources
+from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.render.records import cells_record
 from msanalysis.tasks.results import DONE, Result, guarded
 

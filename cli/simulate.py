@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Option
 
 from msanalysis import Runner
-from msanalysis.budget import DEFAULT_SECONDS
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.words import counted
 from msanalysis.tasks.results import OUT_OF_BUDGET
-from msanalysis.words import counted
 
 from . import options as o
 from .output import Output

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from msanalysis import Runner
-from msanalysis.files import atomic, refuse_existing, write_file
 from msanalysis.formats.options import Entry, ReadOptions
 from msanalysis.formats.reading import read_sources
 from msanalysis.formats.writing import SUFFIXES, check_format, in_stream
+from msanalysis.model.files import atomic, refuse_existing, write_file
 from msanalysis.tasks.results import Result, chunks
 
 from .output import Output

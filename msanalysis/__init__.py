@@ -14,14 +14,18 @@ from typing import TYPE_CHECKING, Any
 __version__ = "1.0.0"
 
 if TYPE_CHECKING:
-    from .analysis import Analysis, analyze, probabilities, sample
+    from .analysis.best import BestMove, best_move
+    from .analysis.checking import Check, check
+    from .analysis.position import Analysis, analyze, probabilities, sample
+    from .analysis.walking import Walk, walk
     from .batch import Runner
-    from .best import BestMove, best_move
-    from .board import Board, Layout
-    from .checking import Check, check
-    from .dealing import Deal
-    from .display import BLANK, FLAG, HIDDEN, MINE
-    from .errors import (
+    from .explaining import Explanation, Solved, Step, explain, solve_steps
+    from .formats import dumps, load, load_all, parse, save
+    from .generating import Recipe, generate
+    from .model.board import Board, Layout
+    from .model.dealing import Deal
+    from .model.display import BLANK, FLAG, HIDDEN, MINE
+    from .model.errors import (
         BoardError,
         BudgetError,
         IllegalMoveError,
@@ -29,29 +33,25 @@ if TYPE_CHECKING:
         InconsistentError,
         MinesweeperError,
     )
-    from .explaining import Explanation, Solved, Step, explain, solve_steps
-    from .formats import dumps, load, load_all, parse, save
-    from .generating import Recipe, generate
-    from .guesses.patterns import Pocket
     from .render.picture import save_image
-    from .walking import Walk, walk
+    from .solver.guesses.patterns import Pocket
 
 # A name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
-    "analysis": "Analysis analyze probabilities sample",
+    "analysis.position": "Analysis analyze probabilities sample",
     "batch": "Runner",
-    "best": "BestMove best_move",
-    "board": "Board Layout",
-    "checking": "Check check",
-    "dealing": "Deal",
-    "display": "BLANK FLAG HIDDEN MINE",
-    "errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError MinesweeperError",
+    "analysis.best": "BestMove best_move",
+    "model.board": "Board Layout",
+    "analysis.checking": "Check check",
+    "model.dealing": "Deal",
+    "model.display": "BLANK FLAG HIDDEN MINE",
+    "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError MinesweeperError",
     "explaining": "Explanation Solved Step explain solve_steps",
     "formats": "dumps load load_all parse save",
     "generating": "Recipe generate",
-    "guesses.patterns": "Pocket",
+    "solver.guesses.patterns": "Pocket",
     "render.picture": "save_image",
-    "walking": "Walk walk",
+    "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

@@ -8,7 +8,7 @@ import pytest
 from support import cases, msa, one_based, records, shared
 
 import msanalysis as ms
-from msanalysis.guesses.patterns import NAMES
+from msanalysis.solver.guesses.patterns import NAMES
 
 
 def matches(case):

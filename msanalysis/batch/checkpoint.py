@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..errors import MinesweeperError
-from ..files import write_file
+from ..model.errors import MinesweeperError
+from ..model.files import write_file
 
 FORMAT, VERSION = "msanalysis-checkpoint", 1
 Path = str | os.PathLike[str]

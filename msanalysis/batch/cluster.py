@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from .. import __version__
-from ..errors import MinesweeperError
+from ..model.errors import MinesweeperError
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 60

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from ..errors import MinesweeperError
+from ..model.errors import MinesweeperError
 
 
 def serve_parent() -> None:

@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
-from ..errors import MinesweeperError
+from ..model.errors import MinesweeperError
 
 C = TypeVar("C")
 R = TypeVar("R")

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from ..grid import Array
+from ..model.grid import Array
 
 Interval = tuple[float, float]
 _Z = 1.959964

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ..budget import Budget
-from ..constraints.graph import components
-from ..constraints.problem import MINED, SAFE, UNDECIDED, values
-from ..counting.tally import tally
-from ..errors import BudgetError, InconsistentError
-from ..words import counted
+from ..model.budget import Budget
+from ..model.constraints import MINED, SAFE, UNDECIDED, values
+from ..model.errors import BudgetError, InconsistentError
+from ..model.words import counted
+from ..solver.counting.tally import tally
+from ..solver.graph import components
 from . import familiar
 from .smallest import Proof
 from .steps import Notes, Step, capital

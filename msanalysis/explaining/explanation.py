@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 
-from ..analysis import Analysis, analyze
-from ..board import Board, Layout, as_position
-from ..budget import DEFAULT_SECONDS, Budget
-from ..constraints import constraints_of
-from ..constraints.problem import SAFE, UNDECIDED, Problem
-from ..display import MINE
-from ..errors import BudgetError, InconsistentError, MinesweeperError
-from ..grid import Cell, label, neighbours, to_cells
-from ..words import counted, listed
+from ..analysis.position import Analysis, analyze
+from ..model.board import Board, Layout, as_position
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import SAFE, UNDECIDED, Problem
+from ..model.display import MINE
+from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.grid import Cell, label, neighbours, to_cells
+from ..model.words import counted, listed
+from ..rules import constraints_of
 from .arguments import argue
 from .smallest import Proof, Prover
 from .stepper import steps

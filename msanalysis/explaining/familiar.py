@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..constraints.problem import MINED, UNDECIDED
-from ..words import counted
+from ..model.constraints import MINED, UNDECIDED
+from ..model.words import counted
 from .steps import Notes, Step
 
 

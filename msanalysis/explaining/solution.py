@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..analysis import analyze
-from ..board import Board, Layout, as_position
-from ..budget import DEFAULT_SECONDS, Budget
-from ..constraints import constraints_of
-from ..constraints.problem import SAFE
-from ..display import MINE
-from ..errors import BudgetError, InconsistentError
-from ..playthrough import Playthrough
+from ..analysis.position import analyze
+from ..model.board import Board, Layout, as_position
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import SAFE
+from ..model.display import MINE
+from ..model.errors import BudgetError, InconsistentError
+from ..rules import constraints_of
+from ..solver.playthrough import Playthrough
 from .arguments import argue
 from .smallest import Prover
 from .stepper import forced_cells, steps

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ..budget import Budget
-from ..constraints.problem import UNDECIDED, Problem
-from ..engine import solve
-from ..errors import BudgetError
+from ..model.budget import Budget
+from ..model.constraints import UNDECIDED, Problem
+from ..model.errors import BudgetError
+from ..solver.engine import solve
 from . import familiar
 from .arguments import argue
 from .smallest import Prover

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..board import Board
-from ..constraints.problem import MINED, SAFE, UNDECIDED, Problem, Sum, sum_over
-from ..grid import Cell, label, to_cells
+from ..model.board import Board
+from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum, sum_over
+from ..model.grid import Cell, label, to_cells
 
 GRADE_OF = {
     "one clue": 1,

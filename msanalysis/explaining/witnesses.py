@@ -2,12 +2,12 @@
 
 from random import Random
 
-from ..budget import Budget
-from ..constraints.graph import components
-from ..constraints.problem import MINED, SAFE, Problem
-from ..counting.sampling import Sampler
-from ..engine import Solution, count_layouts
-from ..logic.total import find_layouts
+from ..model.budget import Budget
+from ..model.constraints import MINED, SAFE, Problem
+from ..solver.counting.sampling import Sampler
+from ..solver.engine import Solution, count_layouts
+from ..solver.graph import components
+from ..solver.logic.total import find_layouts
 
 
 def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..board import Board, Layout
-from ..errors import BoardError
-from ..files import write_file
+from ..model.board import Board, Layout
+from ..model.errors import BoardError
+from ..model.files import write_file
 from .options import Entry, ReadOptions
 from .reading import read_sources, read_stream, read_text
 from .writing import write

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..errors import BoardError
-from ..grid import MAX_SIDE
+from ..model.errors import BoardError
+from ..model.grid import MAX_SIDE
 from . import mbf, puzzlink, tatham
 from .headers import bare, read_header, total_in
 from .options import MAX_BYTES

@@ -1,6 +1,6 @@
 """Discord messages. A layout is playable, as spoilers around emoji; a position is plain emoji."""
 
-from ..board import Board, Layout
+from ..model.board import Board, Layout
 from .symbols import SHORTCODES
 
 _NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys(

@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import Any
 
-from ..errors import BoardError
+from ..model.errors import BoardError
 
 VERSION = 1
 _ALIASES = {

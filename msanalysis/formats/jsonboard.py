@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from ..board import Board, Layout
-from ..display import SYMBOLS
-from ..errors import BoardError
-from ..grid import check_size
+from ..model.board import Board, Layout
+from ..model.display import SYMBOLS
+from ..model.errors import BoardError
+from ..model.grid import check_size
 from .options import NotABoardError
 
 VERSION = 1

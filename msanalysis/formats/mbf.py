@@ -2,8 +2,8 @@
 
 import re
 
-from ..board import Layout
-from ..errors import BoardError
+from ..model.board import Layout
+from ..model.errors import BoardError
 
 _HEX = re.compile(r"[0-9a-fA-F]{2}(?:\s+[0-9a-fA-F]{2})*+")
 

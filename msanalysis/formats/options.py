@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..board import Board, Layout
-from ..errors import BoardError
-from ..grid import Cell
+from ..model.board import Board, Layout
+from ..model.errors import BoardError
+from ..model.grid import Cell
 
 MAX_BYTES = 10_000_000
 READ_FORMATS = ("text", "mine", "pencil", "tatham", "puzzlink", "mbf", "json", "discord")

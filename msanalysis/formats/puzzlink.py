@@ -3,10 +3,10 @@
 import re
 from urllib.parse import unquote
 
-from ..board import Board
-from ..display import BLANK, HIDDEN
-from ..errors import BoardError
-from ..grid import check_size
+from ..model.board import Board
+from ..model.display import BLANK, HIDDEN
+from ..model.errors import BoardError
+from ..model.grid import check_size
 
 _URL = re.compile(r"\bmines(?:_edit)?/(?:[a-z]:?[^/\s]{0,30}/)?(\d{1,9})/(\d{1,9})(?:/([^/\s&#]*))?")
 

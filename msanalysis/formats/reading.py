@@ -9,8 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from ..board import Board, Layout
-from ..errors import BoardError
+from ..model.board import Board, Layout
+from ..model.errors import BoardError
 from . import jsonboard, mbf, puzzlink, tatham, text
 from .blocks import Block, blocks
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions

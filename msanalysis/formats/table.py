@@ -3,9 +3,9 @@
 from collections import Counter
 from string import ascii_uppercase
 
-from ..display import FLAG, MINE
-from ..errors import BoardError
-from ..grid import check_size
+from ..model.display import FLAG, MINE
+from ..model.errors import BoardError
+from ..model.grid import check_size
 from .blocks import Block, Line
 from .symbols import FIXED, HIDING, separator_of, split
 

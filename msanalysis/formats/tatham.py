@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ..board import Layout
-from ..errors import BoardError
-from ..grid import check_size
+from ..model.board import Layout
+from ..model.errors import BoardError
+from ..model.grid import check_size
 
 _SNIFF = re.compile(r"(?:\S*#|Game ID: *)?\d+x\d+(?:n\d+%?)?[a-z]?(?:X\d+Y\d+)?(?::|%3A|#|%23)(?! )", re.I)
 _ID = re.compile(r"(?:^|[# ])(\d{1,9})x(\d{1,9})(?:n(\d{1,9})(%?))?[a-z]?(?:X\d+Y\d+)?([:#])(.*)", re.I)

@@ -3,10 +3,10 @@
 import unicodedata
 from dataclasses import replace
 
-from ..board import Board, Layout
-from ..display import FLAG, HIDDEN, MINE
-from ..errors import BoardError
-from ..grid import check_size, label
+from ..model.board import Board, Layout
+from ..model.display import FLAG, HIDDEN, MINE
+from ..model.errors import BoardError
+from ..model.grid import check_size, label
 from .blocks import PENCIL, Block
 from .options import NotABoardError, ReadOptions
 from .symbols import EMPTY, FIXED, HIDING, KNOWN, LOOKALIKES, normalise, width_of

@@ -1,8 +1,8 @@
 """Writing a board in any format, and saying what that format cannot hold."""
 
-from ..board import Board, Layout, as_position
-from ..display import BLANK, FLAG, MINE
-from ..errors import BoardError
+from ..model.board import Board, Layout, as_position
+from ..model.display import BLANK, FLAG, MINE
+from ..model.errors import BoardError
 from . import discord, jsonboard, mbf, puzzlink, tatham, text
 
 # Each format that is written, and its usual file ending.

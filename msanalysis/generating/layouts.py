@@ -6,15 +6,15 @@ from random import Random
 
 import numpy as np
 
-from ..board import Layout
-from ..budget import Budget
-from ..dealing import Deal
-from ..errors import BudgetError
-from ..grid import Array
-from ..kernels import deal as dealer
-from ..kernels import making, solver
-from ..kernels.deduce import WITH_TOTAL
-from ..walking import trace_all
+from ..analysis.walking import trace_all
+from ..model.board import Layout
+from ..model.budget import Budget
+from ..model.dealing import Deal
+from ..model.errors import BudgetError
+from ..model.grid import Array
+from ..solver.kernels import deal as dealer
+from ..solver.kernels import making, solver
+from ..solver.kernels.deduce import WITH_TOTAL
 
 # Cells replayed between two looks at the clock.
 _SLICE = 200_000

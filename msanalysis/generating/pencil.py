@@ -9,15 +9,15 @@ from random import Random
 
 import numpy as np
 
-from ..analysis import analyze
-from ..board import Board
-from ..budget import Budget
-from ..constraints.problem import UNDECIDED, Problem, Sum
-from ..dealing import Deal
-from ..display import HIDDEN
-from ..errors import BudgetError
-from ..grid import count_around, neighbours
-from ..logic.sat import SatSolver
+from ..analysis.position import analyze
+from ..model.board import Board
+from ..model.budget import Budget
+from ..model.constraints import UNDECIDED, Problem, Sum
+from ..model.dealing import Deal
+from ..model.display import HIDDEN
+from ..model.errors import BudgetError
+from ..model.grid import count_around, neighbours
+from ..solver.logic.sat import SatSolver
 
 
 def puzzles(deal: Deal, total: bool, key: int, budget: Budget) -> Iterator[Board]:

@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..board import Layout
-from ..budget import Budget
-from ..dealing import Deal
-from ..errors import ImpossibleError
-from ..grid import Cell
-from ..guesses.atlas import ring, walls
-from ..guesses.patterns import Pattern, symmetries
-from ..kernels import field, making, solver
-from ..walking import walk
+from ..analysis.atlas import ring, walls
+from ..analysis.walking import walk
+from ..model.board import Layout
+from ..model.budget import Budget
+from ..model.dealing import Deal
+from ..model.errors import ImpossibleError
+from ..model.grid import Cell
+from ..solver.guesses.patterns import Pattern, symmetries
+from ..solver.kernels import field, making, solver
 from .layouts import climb, mend, new_order
 
 _MOST_PLACES = 400

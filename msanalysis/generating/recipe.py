@@ -10,14 +10,14 @@ from math import comb
 
 import numpy as np
 
-from ..analysis import analyze
-from ..board import Board, Layout
-from ..budget import DEFAULT_SECONDS, Budget
-from ..checking import GRADES, check
-from ..dealing import Deal, new_seed, stream_key
-from ..errors import BudgetError, ImpossibleError, MinesweeperError
-from ..guesses.atlas import lookup
-from ..walking import walk
+from ..analysis.atlas import lookup
+from ..analysis.checking import GRADES, check
+from ..analysis.position import analyze
+from ..analysis.walking import walk
+from ..model.board import Board, Layout
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.dealing import Deal, new_seed, stream_key
+from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 
 KINDS = ("no-guess", "forced-guess", "pencil")
 METHODS = ("auto", "uniform", "repair")

@@ -9,11 +9,11 @@ from contextlib import suppress
 from random import Random
 from typing import Protocol
 
-from ..analysis import Analysis
-from ..best import choose_guess, search_guess
-from ..budget import DEFAULT_SECONDS, Budget
-from ..errors import BudgetError, MinesweeperError
-from ..grid import Cell, to_cells, where
+from ..analysis.best import choose_guess, search_guess
+from ..analysis.position import Analysis
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.errors import BudgetError, MinesweeperError
+from ..model.grid import Cell, to_cells, where
 from . import ranked
 from .judge import Judge
 from .moves import Move, Observation

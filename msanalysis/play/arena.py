@@ -13,11 +13,11 @@ import numpy as np
 
 from ..batch import Runner, spans
 from ..batch.statistics import Interval, Mean, wilson
-from ..budget import DEFAULT_SECONDS
-from ..dealing import Deal, new_seed, stream_key
-from ..display import FLAG, HIDDEN
-from ..errors import BudgetError, IllegalMoveError, MinesweeperError
-from ..grid import Array
+from ..model.budget import DEFAULT_SECONDS
+from ..model.dealing import Deal, new_seed, stream_key
+from ..model.display import FLAG, HIDDEN
+from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
+from ..model.grid import Array
 from .agents import AGENTS, Agent, agent_class, make_agent, opening_cell
 from .game import Game, check_rules
 from .moves import Move
@@ -130,7 +130,7 @@ class Games:
         """Fill in what the kernels can play, and return the games that are left."""
         if self.rules != "classic" or name != "safest":
             return range(len(rows))
-        from ..kernels import solver
+        from ..solver.kernels import solver
 
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)

@@ -10,14 +10,14 @@ from random import Random
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..board import Board
-from ..budget import Budget
-from ..counting.sampling import Sampler
-from ..dealing import Deal
-from ..display import HIDDEN, show
-from ..engine import count_layouts
-from ..grid import Array, count_around
+from ..analysis.position import Analysis
+from ..model.board import Board
+from ..model.budget import Budget
+from ..model.dealing import Deal
+from ..model.display import HIDDEN, show
+from ..model.grid import Array, count_around
+from ..solver.counting.sampling import Sampler
+from ..solver.engine import count_layouts
 
 # A steered draw looks at up to this many layouts, fewer on a large board.
 _FIRST_CANDIDATES = 400
@@ -66,7 +66,7 @@ def _most_interesting(layouts: Iterable[bytes], board: Board, opened: Array) -> 
 
 def _interest(layout: bytes, board: Board, opened: Array) -> int:
     """Where logic leads: 0 to the end, 1 to a guess at equal odds, 2 to a guess at unequal odds."""
-    from ..kernels import solver
+    from ..solver.kernels import solver
 
     compiled, shape = solver.solver_for(board.rows, board.cols), (board.rows, board.cols)
     if compiled.settle(layout, opened) != solver.OK or opened.sum() == layout.count(0):

@@ -8,10 +8,10 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..dealing import Deal
-from ..display import HIDDEN
-from ..errors import IllegalMoveError
-from ..grid import Array
+from ..model.dealing import Deal
+from ..model.display import HIDDEN
+from ..model.errors import IllegalMoveError
+from ..model.grid import Array
 from .game import RULES, Game
 
 

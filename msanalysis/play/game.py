@@ -10,13 +10,13 @@ from random import Random
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..board import Board, Layout
-from ..budget import DEFAULT_SECONDS
-from ..dealing import Deal, stream_key
-from ..display import FLAG, HIDDEN, cascade, show
-from ..errors import BudgetError, IllegalMoveError, MinesweeperError
-from ..grid import Cell, count_around, label, neighbours
+from ..analysis.position import Analysis
+from ..model.board import Board, Layout
+from ..model.budget import DEFAULT_SECONDS
+from ..model.dealing import Deal, stream_key
+from ..model.display import FLAG, HIDDEN, cascade, show
+from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
+from ..model.grid import Cell, count_around, label, neighbours
 from . import bayes
 from .judge import Judge
 from .moves import Loss, Move, Observation

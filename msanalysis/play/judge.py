@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..analysis import Analysis
-from ..board import Board
-from ..budget import Budget
-from ..display import FLAG, HIDDEN
-from ..knowledge import Knowledge
+from ..analysis.position import Analysis
+from ..model.board import Board
+from ..model.budget import Budget
+from ..model.display import FLAG, HIDDEN
+from ..solver.knowledge import Knowledge
 
 
 class Judge:
@@ -36,7 +36,7 @@ class Judge:
     def _quickly(self, board: Board) -> list[int] | None:
         if board.clues != "classic" or board.mines is None:
             return None
-        from ..kernels.solver import solver_for
+        from ..solver.kernels.solver import solver_for
 
         return solver_for(board.rows, board.cols).safe_cells(board.cells, board.mines)
 

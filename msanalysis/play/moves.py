@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..board import Board, Layout
-from ..grid import Cell, label
-from ..words import listed
+from ..model.board import Board, Layout
+from ..model.grid import Cell, label
+from ..model.words import listed
 
 
 class Move(NamedTuple):

@@ -7,9 +7,9 @@ for groups of up to 20 cells. Any clue is read as a count, so under ranked rules
 import networkx as nx
 import numpy as np
 
-from ..board import Board
-from ..display import HIDDEN
-from ..grid import Array, Cell, count_around, neighbours, to_cells
+from ..model.board import Board
+from ..model.display import HIDDEN
+from ..model.grid import Array, Cell, count_around, neighbours, to_cells
 from .moves import Observation
 
 _LARGEST_GROUP = 20

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..budget import Budget
-from ..constraints.problem import MINED, UNDECIDED
-from ..counting.sampling import Sampler
-from ..errors import BudgetError
-from ..grid import count_around, neighbours
-from ..guesses.endgame import MINE, Endgame
+from ..analysis.position import Analysis
+from ..model.budget import Budget
+from ..model.constraints import MINED, UNDECIDED
+from ..model.errors import BudgetError
+from ..model.grid import count_around, neighbours
+from ..solver.counting.sampling import Sampler
+from ..solver.guesses.endgame import MINE, Endgame
 
 _ENDGAME_LAYOUTS = 600
 _ZERO_WEIGHT = 0.12
@@ -22,7 +22,7 @@ def guess(result: Analysis, budget: Budget) -> int:
     solution, chances = result._solution, result.mine_probability
     assert solution is not None
     if result.layouts is None:
-        from ..estimate import estimate
+        from ..solver.estimate import estimate
 
         chances = estimate(solution.problem, budget.share(0.3))[0].reshape(chances.shape)
     elif result.layouts <= _ENDGAME_LAYOUTS:

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..dealing import Deal
-from ..display import HIDDEN, show
-from ..errors import BoardError, MinesweeperError
-from ..files import write_file
 from ..formats.options import MAX_BYTES
-from ..grid import count_around
+from ..model.dealing import Deal
+from ..model.display import HIDDEN, show
+from ..model.errors import BoardError, MinesweeperError
+from ..model.files import write_file
+from ..model.grid import count_around
 from .game import Game
 from .moves import Move
 

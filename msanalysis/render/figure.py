@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
-from ..constraints.problem import MINED, SAFE
-from ..display import BLANK, FLAG, HIDDEN, MINE
-from ..grid import Cell
-from ..words import plain
+from ..model.constraints import MINED, SAFE
+from ..model.display import BLANK, FLAG, HIDDEN, MINE
+from ..model.grid import Cell
+from ..model.words import plain
 from . import colours
 from .scene import MARKS, Scene, percent
 

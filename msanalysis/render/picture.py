@@ -10,15 +10,15 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import MinesweeperError
-from ..files import write_file
+from ..model.errors import MinesweeperError
+from ..model.files import write_file
 from .figure import Box, Figure, lay_out
 from .scene import Scene, scenes_of
 
 if TYPE_CHECKING:
-    from ..analysis import Analysis
-    from ..board import Board, Layout
+    from ..analysis.position import Analysis
     from ..explaining import Explanation
+    from ..model.board import Board, Layout
 
 MOST_SVG_CELLS = 40_000
 

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Sequence
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
-from ..analysis import Analysis
-from ..board import Board
+from ..analysis.position import Analysis
 from ..formats import dumps
-from ..grid import Cell, where
-from ..guesses.patterns import Pattern, Pocket
-from ..words import digits, plain, ratio
+from ..model.board import Board
+from ..model.grid import Cell, where
+from ..model.words import digits, plain, ratio
+from ..solver.guesses.patterns import Pattern, Pocket
 
 if TYPE_CHECKING:
-    from ..best import BestMove
+    from ..analysis.best import BestMove
     from ..explaining import Explanation, Step
 
 Record = dict[str, Any]

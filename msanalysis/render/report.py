@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rich.text import Text
 
-from ..analysis import Analysis
-from ..board import Board, Layout
-from ..checking import GRADES
-from ..constraints.problem import SAFE, UNDECIDED
-from ..display import HIDDEN
-from ..grid import Cell, count_around, label, where
-from ..guesses.patterns import Pocket
-from ..words import counted, digits, listed, plain, ratio
+from ..analysis.checking import GRADES
+from ..analysis.position import Analysis
+from ..model.board import Board, Layout
+from ..model.constraints import SAFE, UNDECIDED
+from ..model.display import HIDDEN
+from ..model.grid import Cell, count_around, label, where
+from ..model.words import counted, digits, listed, plain, ratio
+from ..solver.guesses.patterns import Pocket
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
 
 if TYPE_CHECKING:
-    from ..best import BestMove
+    from ..analysis.best import BestMove
     from ..explaining import Explanation, Solved
 
 Fact = tuple[str, str]

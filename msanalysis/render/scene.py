@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis import Analysis
-from ..board import Board, Layout
-from ..constraints.problem import MINED, SAFE, UNDECIDED
-from ..display import HIDDEN, MINE
-from ..grid import Array, Cell, label, where
+from ..analysis.position import Analysis
+from ..model.board import Board, Layout
+from ..model.constraints import MINED, SAFE, UNDECIDED
+from ..model.display import HIDDEN, MINE
+from ..model.grid import Array, Cell, label, where
 
 if TYPE_CHECKING:
     from ..explaining import Explanation

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ..analysis import Analysis, analyze
+from ..analysis.checking import GRADES
+from ..analysis.position import Analysis, analyze
 from ..batch.statistics import Interval, wilson
-from ..checking import GRADES
-from ..words import counted, plain, ratio
+from ..model.words import counted, plain, ratio
 from .records import Record
 from .scene import Scene, analysis_scene, board_scene
 from .terminal import draw, side_by_side
 
 if TYPE_CHECKING:
-    from ..board import Board
-    from ..grid import Cell
-    from ..guesses.patterns import Pattern, Pocket
+    from ..model.board import Board
+    from ..model.grid import Cell
     from ..play import Score
+    from ..solver.guesses.patterns import Pattern, Pocket
 
 CHECK_HEADER = f"{'verdict':<14}{'detail':<26}source"
 ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (rows parted by /)"

@@ -6,9 +6,9 @@ from math import isnan
 
 from rich.text import Text
 
-from ..constraints.problem import MINED, SAFE
-from ..display import BLANK, FLAG, HIDDEN, MINE
-from ..grid import Cell
+from ..model.constraints import MINED, SAFE
+from ..model.display import BLANK, FLAG, HIDDEN, MINE
+from ..model.grid import Cell
 from . import colours
 from .scene import MARKS, Scene, percent
 

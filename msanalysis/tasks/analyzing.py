@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..analysis import Analysis, analyze
-from ..best import BestMove, best_move
-from ..budget import Budget
-from ..errors import BudgetError
+from ..analysis.best import BestMove, best_move
+from ..analysis.position import Analysis, analyze
 from ..formats.options import Entry
+from ..model.budget import Budget
+from ..model.errors import BudgetError
 from ..render.records import analysis_record
 from ..render.scene import analysis_scene
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..analysis import Analysis, analyze
+from ..analysis.position import Analysis, analyze
+from ..analysis.walking import walk
 from ..batch.statistics import wilson
-from ..board import Board, Layout
-from ..errors import BudgetError
-from ..guesses.patterns import NAMES, Pocket
+from ..model.board import Board, Layout
+from ..model.errors import BudgetError
 from ..render.records import Record
-from ..walking import walk
+from ..solver.guesses.patterns import NAMES, Pocket
 
 # Patterns first met after this many others are counted together, as "other".
 MOST_PATTERNS = 20_000

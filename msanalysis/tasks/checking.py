@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ..analysis import analyze
-from ..board import Board, Layout
-from ..checking import Check, check_all, no_guess_starts
-from ..errors import BudgetError
+from ..analysis.checking import Check, check_all, no_guess_starts
+from ..analysis.position import analyze
 from ..formats.options import Entry
+from ..model.board import Board, Layout
+from ..model.errors import BudgetError
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, in_runs
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..board import Board, Layout
-from ..errors import BudgetError, MinesweeperError
 from ..formats.writing import write
 from ..generating import Recipe
+from ..model.board import Board, Layout
+from ..model.errors import BudgetError, MinesweeperError
 from ..render.records import Record
 
 

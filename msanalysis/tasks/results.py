@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any, NotRequired, TypedDict, TypeVar
 
 from ..batch import batched
-from ..board import Layout
-from ..errors import BudgetError, InconsistentError, MinesweeperError
 from ..formats.options import Entry
+from ..model.board import Layout
+from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis import analyze
-from ..board import Board, Layout
-from ..checking import check_all, stack
-from ..dealing import Deal
-from ..errors import BudgetError, MinesweeperError
+from ..analysis.checking import check_all, stack
+from ..analysis.position import analyze
+from ..analysis.walking import Trace, Walk, trace_all
 from ..formats import dumps
 from ..formats.options import Entry
+from ..model.board import Board, Layout
+from ..model.dealing import Deal
+from ..model.errors import BudgetError, MinesweeperError
 from ..render.records import Record, pockets_record
-from ..walking import Trace, Walk, trace_all
 from .results import DONE, NO, Result, in_runs
 
 

@@ -14,8 +14,8 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from .. import __version__
-from ..dealing import PRESETS, Deal
-from ..errors import IllegalMoveError, MinesweeperError
+from ..model.dealing import PRESETS, Deal
+from ..model.errors import IllegalMoveError, MinesweeperError
 from ..play import Game
 from ..play.agents import AGENTS
 from ..render.game import RULES_IN_BRIEF

@@ -8,23 +8,23 @@ from dataclasses import replace
 from importlib import resources
 from itertools import islice
 
-from ..analysis import Analysis, analyze
-from ..best import BestMove, best_move
-from ..board import Board, Layout, as_position
-from ..budget import Budget
-from ..checking import check, no_guess_starts
-from ..errors import BoardError, BudgetError
+from ..analysis.best import BestMove, best_move
+from ..analysis.checking import check, no_guess_starts
+from ..analysis.position import Analysis, analyze
 from ..explaining import explain
 from ..formats import jsonboard, parse
 from ..formats.options import ReadOptions
 from ..formats.reading import read_stream
 from ..formats.writing import SUFFIXES, write
-from ..grid import label, where
+from ..model.board import Board, Layout, as_position
+from ..model.budget import Budget
+from ..model.errors import BoardError, BudgetError
+from ..model.grid import label, where
+from ..model.words import plain
 from ..render.picture import render
 from ..render.records import analysis_record, explanation_record
 from ..render.report import facts
 from ..render.scene import analysis_scene
-from ..words import plain
 from . import schemas as s
 
 

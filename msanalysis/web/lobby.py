@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from ..errors import BudgetError
+from ..model.errors import BudgetError
 from .schemas import MOST_GAMES, GameView
 from .sessions import Session
 from .workers import Workers

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import uvicorn
 
-from ..errors import MinesweeperError
+from ..model.errors import MinesweeperError
 from .app import LOOPBACK, create_app
 
 

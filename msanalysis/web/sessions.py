@@ -4,10 +4,10 @@ import secrets
 import time
 from contextlib import suppress
 
-from ..dealing import Deal
-from ..display import FLAG
-from ..errors import BudgetError, IllegalMoveError, MinesweeperError
 from ..explaining import explain
+from ..model.dealing import Deal
+from ..model.display import FLAG
+from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
 from ..play import Agent, Game, Move, make_agent
 from ..play.arena import take_one_cell
 from ..render.records import cell_record, cells_record, explanation_record

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 
 from ..batch.processes import serve_parent
-from ..errors import BudgetError
+from ..model.errors import BudgetError
 
 R = TypeVar("R")
 

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from support import FINNED, any_position, lattice, layouts, positions
 
 import msanalysis as ms
-from msanalysis import engine
-from msanalysis.budget import Budget
-from msanalysis.constraints import problem_of
-from msanalysis.counting import tally
-from msanalysis.estimate import estimate
-from msanalysis.grid import where
-from msanalysis.logic.sat import Backbone
+from msanalysis.model.budget import Budget
+from msanalysis.model.grid import where
+from msanalysis.rules import problem_of
+from msanalysis.solver import engine
+from msanalysis.solver.counting import tally
+from msanalysis.solver.estimate import estimate
+from msanalysis.solver.logic.sat import Backbone
 
 
 def test_the_finned_box():
@@ -130,7 +130,7 @@ def test_the_estimate_is_held_to_exact_answers(clues):
     board = lattice(9)[0] if clues == "classic" else wide_ranked_position()
     exact = ms.analyze(board).mine_probability.ravel()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("msanalysis.estimate._TARGET_ERROR", 0.05)
+        patch.setattr("msanalysis.solver.estimate._TARGET_ERROR", 0.05)
         chances, error = estimate(problem_of(board), Budget(200), window=20 * (clues == "classic"))
     assert 0 < error.max() <= 0.05
     distinct = np.unique(exact, return_index=True)[1]

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from support import layouts, positions
 
 import msanalysis as ms
-from msanalysis import checking
-from msanalysis.budget import Budget
-from msanalysis.kernels import solver
-from msanalysis.playthrough import Playthrough
-from msanalysis.walking import trace_exactly
+from msanalysis.analysis import checking
+from msanalysis.analysis.walking import trace_exactly
+from msanalysis.model.budget import Budget
+from msanalysis.solver.kernels import solver
+from msanalysis.solver.playthrough import Playthrough
 
 
 @given(st.one_of(positions(), positions(corrupt=True)))

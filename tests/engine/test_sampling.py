@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from support import FINNED, any_position
 
 import msanalysis as ms
-from msanalysis.counting.sampling import Sampler
+from msanalysis.solver.counting.sampling import Sampler
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from itertools import islice
 import pytest
 
 import msanalysis as ms
-from msanalysis.budget import Budget
-from msanalysis.playthrough import Playthrough
+from msanalysis.model.budget import Budget
+from msanalysis.solver.playthrough import Playthrough
 
 EXPERT = ms.Deal.preset("expert")
 

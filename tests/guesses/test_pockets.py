@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import FINNED, positions
 
 import msanalysis as ms
-from msanalysis.guesses import atlas, endgame
+from msanalysis.analysis import atlas
+from msanalysis.solver.guesses import endgame
 
 stuck = st.builds(
     lambda seed: ms.check(ms.Deal(4, 5, 6, start=(0, 0)).layout(seed)).position, st.integers(0, 10**6)

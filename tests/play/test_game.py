@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import msanalysis as ms
-from msanalysis.grid import where
+from msanalysis.model.grid import where
 from msanalysis.play import RULES, Game, load_game, make_agent, save_game
 from msanalysis.play.arena import take_turn
 from msanalysis.play.record import from_record, to_record

@@ -1,0 +1,142 @@
+"""Every pocket pattern of a few touching cells, found by CP-SAT, and a board that shows each.
+
+A cell beside a pocket is either a certain mine or counts the same in every arrangement, and then it may as
+well be open. So a pattern is a fixed point: its arrangements are exactly those that agree with every count,
+the total included, on which they all agree. CP-SAT lists the fixed points of each shape.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..model.board import Board
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.display import HIDDEN, MINE
+from ..model.errors import BudgetError, MinesweeperError
+from ..model.grid import STEPS, Cell, count_around
+from ..rules import problem_of
+from ..solver.engine import solve
+from ..solver.guesses.patterns import BOX, NAMES, Pattern, symmetries, touching
+from ..solver.guesses.pockets import find_pockets
+
+MOST_CELLS = 8
+_MOST_LOOKED_UP = 12
+_KEY = re.compile(
+    r"(?:p(?P<rows>[0-9a-f]{1,2}(?:\.[0-9a-f]{1,2}){0,7})|far\d+)-(?P<count>\d{1,5})-[0-9a-f]{10}"
+)
+
+# The commonest form of each named pattern.
+NAMED = {
+    "pair": Pattern.of([(0, 0), (0, 1)], [0b01, 0b10]),
+    "box": BOX,
+    "chain": Pattern.of([(0, 0), (0, 1), (0, 3), (0, 4)], [0b0101, 0b1010]),
+    "finned-box": Pattern.of([(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)], [0b10001, 0b01001, 0b00110]),
+}
+
+
+def check_name(name: str) -> None:
+    if name not in NAMES and not _KEY.fullmatch(name):
+        raise MinesweeperError(f"a pattern is {', '.join(NAMES)} or a key from msa patterns; not {name!r}")
+
+
+@lru_cache(maxsize=16)
+def lookup(name: str) -> Pattern:
+    """The pattern with this name or key."""
+    check_name(name)
+    if (key := _KEY.fullmatch(name)) is None:
+        return NAMED[name]
+    rows = key["rows"].split(".") if key["rows"] else []
+    cells = [(r, c) for r, row in enumerate(rows) for c in range(8) if int(row, 16) >> c & 1]
+    if not 0 < len(cells) <= _MOST_LOOKED_UP:
+        raise MinesweeperError(
+            f"only patterns of up to {_MOST_LOOKED_UP} cells within 8x8 can be built from a key"
+        )
+    for pattern in _fixed_points(cells, Budget(), int(key["count"])):
+        if pattern.key == name:
+            return pattern
+    raise MinesweeperError(f"no pattern has the key {name}; check it against msa patterns")
+
+
+def enumerate_patterns(cells: int, *, budget: float = 10 * DEFAULT_SECONDS) -> Iterator[Pattern]:
+    """Each pattern of up to this many touching cells, once, smallest first. Raises BudgetError."""
+    if not 2 <= cells <= MOST_CELLS:
+        raise MinesweeperError(f"patterns are enumerated for 2 to {MOST_CELLS} cells, not {cells}")
+    limit, shapes = Budget(budget), [[(0, 0)]]
+    for _ in range(cells - 1):
+        shapes = _grown(shapes)
+        for shape in shapes:
+            found = sorted(
+                set(_fixed_points(shape, limit)), key=lambda p: (len(p.arrangements), p.arrangements)
+            )
+            yield from (pattern for pattern in found if _confirmed(pattern, limit))
+
+
+def _grown(shapes: list[list[Cell]]) -> list[list[Cell]]:
+    larger = {tuple(min(map(sorted, symmetries([*shape, cell])))) for shape in shapes for cell in ring(shape)}
+    return [list(shape) for shape in sorted(larger)]
+
+
+def ring(cells: Sequence[Cell]) -> list[Cell]:
+    """The cells that touch these."""
+    return sorted({(r + dr, c + dc) for r, c in cells for dr, dc in STEPS} - set(cells))
+
+
+def walls(cells: Sequence[Cell], arrangements: Sequence[int]) -> list[Cell]:
+    """The cells around a pocket that would tell its arrangements apart, and so must be mines."""
+    masks = {cell: touching(cells, cell) for cell in ring(cells)}
+    return [cell for cell, mask in masks.items() if len({(a & mask).bit_count() for a in arrangements}) > 1]
+
+
+def witness(pattern: Pattern) -> Board:
+    """A small position that is this pocket and nothing else."""
+    cells = [(r + 1, c + 1) for r, c in pattern.cells]
+    mines = np.zeros(np.max(cells, axis=0) + 2, np.uint8)
+    for cell in walls(cells, pattern.arrangements):
+        mines[cell] = 1
+    known = mines > 0
+    for k, cell in enumerate(cells):
+        mines[cell] = pattern.arrangements[0] >> k & 1
+    codes = np.where(known, MINE, count_around(mines)).astype(np.uint8)
+    codes[tuple(np.transpose(cells))] = HIDDEN
+    return Board(len(codes), len(codes[0]), codes.tobytes(), int(mines.sum()), title=pattern.name)
+
+
+def _confirmed(pattern: Pattern, budget: Budget) -> bool:
+    """A fixed point may fall into smaller pockets, and then it is none itself."""
+    board = witness(pattern)
+    solution = solve(problem_of(board), budget)
+    if solution.count is None:
+        raise BudgetError(solution.reason)
+    return [found for _, found in find_pockets(board, solution, budget)] == [pattern]
+
+
+def _fixed_points(cells: Sequence[Cell], budget: Budget, count: int | None = None) -> Iterator[Pattern]:
+    from ..solver.logic.cpsat import all_solutions, cp_model
+
+    size = len(cells)
+    masks = sorted({mask for cell in ring(cells) if (mask := touching(cells, cell)).bit_count() > 1})
+    for mines in range(1, size):
+        model = cp_model.CpModel()
+        member = {a: model.new_bool_var("") for a in range(1 << size) if a.bit_count() == mines}
+        excluded_by: dict[int, list[Any]] = {a: [] for a in member}
+        for mask in masks:
+            for shown in range(1, mask.bit_count()):
+                others, fixed = [a for a in member if (a & mask).bit_count() != shown], model.new_bool_var("")
+                model.add_bool_and([~member[a] for a in others]).only_enforce_if(fixed)
+                model.add_bool_or([fixed, *(member[a] for a in others)])
+                for a in others:
+                    excluded_by[a].append(fixed)
+        for a, variable in member.items():
+            model.add_bool_or([variable, *excluded_by[a]])
+        for k in range(size):
+            for value in (0, 1):
+                model.add_bool_or([variable for a, variable in member.items() if a >> k & 1 == value])
+        if count is not None:
+            model.add(sum(member.values()) == count)
+        for chosen in all_solutions(model, member, budget):
+            yield Pattern.of(cells, chosen)

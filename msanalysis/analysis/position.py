@@ -1,0 +1,245 @@
+"""The result that users hold, and the calls that make it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..model.board import Board, Layout, as_position
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import MINED, SAFE, UNDECIDED
+from ..model.display import FLAG
+from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.grid import Array, Cell, to_cells, where
+from ..rules import constraints_of, problem_of
+from ..solver.counting.sampling import Sampler
+from ..solver.engine import Solution, count_layouts, solve
+from ..solver.guesses.patterns import Pocket
+from ..solver.guesses.pockets import describe, find_pockets
+
+if TYPE_CHECKING:
+    from ..solver.logic.conflict import Core
+
+
+class Analysis:
+    """All that follows from a position. Cells are ``(row, col)`` from 0, and lists are in reading order.
+
+    When ``exact`` is false, counting did not finish (``reason`` says why). The cells in `safe` and
+    `certain_mines` are proved all the same, though there may be more. Costly parts are worked out when
+    first asked for, out of what is left of the budget.
+    """
+
+    def __init__(self, board: Board, solution: Solution | None, seconds: float) -> None:
+        self.board = board
+        self._solution, self._seconds = solution, seconds
+        self._hidden = board.hidden
+        state = np.full(len(board.cells), UNDECIDED) if solution is None else solution.state
+        self._state = state.reshape(board.rows, board.cols)
+        self.exact = solution is None or solution.count is not None
+        self.reason = solution.reason if solution else ""
+        #: The number of consistent layouts; None unless exact.
+        self.layouts = 0 if solution is None else solution.count.layouts if solution.count else None
+        chances = np.full(len(state), np.nan) if solution is None else solution.probabilities()
+        #: P(mine) for each cell: 0 at open cells, 1 at known mines, NaN where it is not known.
+        self.mine_probability: Array = chances.reshape(self._state.shape)
+        #: For an estimate, the half-width of each cell's 95% interval; otherwise None.
+        self.error: Array | None = None
+
+    def _lend(self) -> Budget:
+        return Budget(self._seconds)
+
+    @cached_property
+    def status(self) -> str:
+        """``safe-move``, ``forced-guess``, ``solved``, ``inconsistent``, or ``unknown`` if time ran out."""
+        if self._solution is None:
+            return "inconsistent"
+        if not self._solution.complete:
+            return "unknown"
+        if (self._hidden & (self._state == SAFE)).any():
+            return "safe-move"
+        return "forced-guess" if (self._state == UNDECIDED).any() else "solved"
+
+    @property
+    def unique(self) -> bool | None:
+        """Whether exactly one layout fits; None if that is not known."""
+        if self.status == "unknown":
+            return None
+        return self._solution is not None and not (self._state == UNDECIDED).any()
+
+    @cached_property
+    def safe(self) -> list[Cell]:
+        return where(self._hidden & (self._state == SAFE))
+
+    @cached_property
+    def certain_mines(self) -> list[Cell]:
+        return where(self._hidden & (self._state == MINED))
+
+    @cached_property
+    def optimal(self) -> list[Cell]:
+        """M(S), with ties compared exactly. Without a count, only the cells proved safe."""
+        if self._solution is None or not self.exact:
+            return self.safe
+        return to_cells(
+            self._solution.safest(self._hidden.ravel(), self.mine_probability.ravel()), self.board.cols
+        )
+
+    @property
+    def wrong_flags(self) -> list[Cell]:
+        return where((self.board.to_array() == FLAG) & (self._state == SAFE))
+
+    @property
+    def unproven_flags(self) -> list[Cell]:
+        return where((self.board.to_array() == FLAG) & (self._state == UNDECIDED)) if self._solution else []
+
+    def fraction(self, cell: Cell) -> Fraction:
+        """The exact P(mine) of a cell."""
+        index, solution = self.board.index(cell), self._counted()
+        if solution.state[index] != UNDECIDED:
+            return Fraction(int(solution.state[index]))
+        return self._fractions[index]
+
+    @cached_property
+    def _fractions(self) -> dict[int, Fraction]:
+        fractions: dict[int, Fraction] = {}
+        for cells, mined, of in self._counted().odds:
+            fractions.update(dict.fromkeys(cells, Fraction(int(mined), int(of))))
+        return fractions
+
+    def _counted(self) -> Solution:
+        if self._solution is None:
+            raise InconsistentError
+        if self._solution.count is None:
+            raise BudgetError(f"this needs the exact count, and {self.reason}")
+        return self._solution
+
+    @cached_property
+    def pockets(self) -> list[Pocket] | None:
+        """Pockets of up to 16 cells. None under ranked clues, which have none, or if the budget ended."""
+        if self.board.clues != "classic":
+            return None
+        if self._solution is None:
+            return []
+        budget = self._lend()
+        try:
+            found = find_pockets(self.board, self._counted(), budget)
+        except BudgetError:
+            return None
+        return [describe(pocket, self.board.cols, budget) for pocket in found]
+
+    @cached_property
+    def _core(self) -> Core | None:
+        if self._solution is not None:
+            return None
+        from ..solver.logic.conflict import find_conflict
+
+        return find_conflict(constraints_of(self.board), self._lend())
+
+    @property
+    def conflict(self) -> list[Cell]:
+        """If inconsistent: clues that cannot all hold. It is empty if the total clashes by itself."""
+        return to_cells(self._core.clues, self.board.cols) if self._core else []
+
+    @property
+    def conflict_uses_total(self) -> bool:
+        return self._core is not None and self._core.uses_total
+
+    @property
+    def conflict_is_minimal(self) -> bool:
+        """False only if the budget ended while clues were still being dropped."""
+        return self._core is None or self._core.minimal
+
+    @cached_property
+    def _fits_as_ranked(self) -> bool:
+        if self._solution is None and self.board.clues == "classic":
+            with suppress(InconsistentError):
+                ranked = problem_of(replace(self.board, clues="ranked"))
+                return solve(ranked, Budget(min(self._seconds, 3))).complete
+        return False
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self.board.cols}x{self.board.rows}: {self.status}>"
+
+    def _repr_svg_(self) -> str | None:
+        from ..render.picture import svg_of
+
+        return svg_of(self)
+
+
+def analyze(
+    board: Board | Layout, *, budget: float = DEFAULT_SECONDS, estimate: bool | None = None
+) -> Analysis:
+    """Analyse a position exactly, or a layout as it looks after its first click.
+
+    A hard or inconsistent position raises nothing: see ``exact`` and ``status``. With ``estimate``, the
+    default for ranked clues, a position too wide to count gets sampled posteriors and ``error``.
+    """
+    board, limit = as_position(board), Budget(budget)
+    estimate = board.clues == "ranked" if estimate is None else estimate
+    try:
+        solution = solve(problem_of(board), limit.share(0.4) if estimate else limit)
+        result = Analysis(board, solution, limit.seconds)
+        if estimate and not result.exact:
+            from ..solver.estimate import estimate as run_sampler
+
+            try:
+                chances, error = run_sampler(solution.problem, limit.share(0.95))
+                result.mine_probability, result.error = (a.reshape(board.rows, -1) for a in (chances, error))
+            except BudgetError:
+                result.reason += ", and there was too little time for an estimate"
+    except InconsistentError:
+        return Analysis(board, None, limit.seconds)
+    return result
+
+
+def probabilities(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Array:
+    """P(mine) for each cell as float64, from the compiled path: 0 at open cells, 1 at known mines.
+
+    A 0 is exact; other values are right to rounding. Raises InconsistentError or BudgetError.
+    """
+    board = as_position(board)
+    if board.clues == "classic":
+        from ..solver.kernels import solver
+
+        status, chances = solver.solver_for(board.rows, board.cols).posteriors(board.cells, board.mines)
+        if status == solver.OK:
+            return chances
+    result = analyze(board, budget=budget, estimate=False)
+    result._counted()
+    return result.mine_probability
+
+
+def sample(
+    board: Board | Layout,
+    count: int = 1,
+    *,
+    seed: int | None = None,
+    safe: Iterable[Cell] = (),
+    mined: Iterable[Cell] = (),
+    budget: float = DEFAULT_SECONDS,
+) -> Iterator[Layout]:
+    """Independent, exactly uniform draws from the consistent layouts, with the given cells held.
+
+    The position is counted once, before this returns. Raises InconsistentError or BudgetError.
+    """
+    position = as_position(board)
+    held = {position.index(cell): SAFE for cell in safe}
+    for cell in mined:
+        if held.setdefault(position.index(cell), MINED) != MINED:
+            raise MinesweeperError("a cell cannot be held both safe and mined")
+    try:
+        sampler = Sampler(count_layouts(problem_of(position).assuming(held), Budget(budget)))
+    except InconsistentError:
+        if not held:
+            raise
+        raise InconsistentError("no layout fits this position with those cells held") from None
+    rng = Random(seed)
+    return (
+        Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues) for _ in range(count)
+    )

@@ -1,0 +1,1 @@
+"""The vocabulary of every other room: cells, boards, deals, constraints, budgets and errors."""

@@ -1,0 +1,198 @@
+"""The two things that get analysed: a position (`Board`) and a `Layout`. Both are immutable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .display import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade, show
+from .errors import BoardError, MinesweeperError
+from .grid import Array, Cell, check_size, count_around, label, where
+
+CLUE_RULES = ("classic", "ranked")
+_CODES = bytes(range(len(SYMBOLS)))
+
+
+@dataclass(frozen=True)
+class _Grid:
+    rows: int
+    cols: int
+    cells: bytes = field(repr=False)
+    _: KW_ONLY
+    clues: str = "classic"
+    title: str | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        check_size(self.rows, self.cols)
+        if len(self.cells) != self.rows * self.cols:
+            raise BoardError(f"{len(self.cells)} cells do not fill {self.cols}x{self.rows}")
+        if self.clues not in CLUE_RULES:
+            raise BoardError(f"clues are classic or ranked, not {self.clues!r}")
+
+    def to_array(self) -> Array:
+        """The cells as a read-only ``rows x cols`` array of uint8."""
+        return np.frombuffer(self.cells, np.uint8).reshape(self.rows, self.cols)
+
+    def index(self, cell: Cell) -> int:
+        """A cell's place in reading order. Refuses a cell that is off the board."""
+        if not (0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols):
+            raise MinesweeperError(
+                f"cell {label(cell)} is off the board, which has {self.rows} rows and {self.cols} columns"
+            )
+        return int(cell[0]) * self.cols + int(cell[1])
+
+    def _lines(self, symbols: str) -> str:
+        text = self.cells.decode("ascii").translate(dict(enumerate(symbols)))
+        return "\n".join(text[i : i + self.cols] for i in range(0, len(text), self.cols))
+
+    def _repr_svg_(self) -> str | None:
+        from ..render.picture import svg_of
+
+        return svg_of(self)
+
+
+@dataclass(frozen=True)
+class Board(_Grid):
+    """A position: what a player sees.
+
+    ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
+    ``mines`` is the total, known mines included, or None. For ranked clues, ``cascade`` says that zeros
+    opened their neighbours, and ``history`` holds the cells of earlier displays, oldest first.
+
+    A Board is well formed, but it need not be consistent: that is for `analyze` to say.
+    """
+
+    mines: int | None = None
+    _: KW_ONLY
+    cascade: bool = True
+    history: tuple[bytes, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.cells.translate(None, _CODES):
+            raise BoardError("a cell's code must be a clue (0 to 9), HIDDEN, FLAG, MINE or BLANK (10 to 13)")
+        if self.clues == "classic" and 9 in self.cells:
+            raise BoardError("a classic clue is at most 8; is this a ranked board?")
+        if self.mines is not None and not 0 <= self.mines <= len(self.cells):
+            raise BoardError(f"{self.mines} mines do not fit in {len(self.cells)} cells")
+
+    @classmethod
+    def from_array(
+        cls, array: ArrayLike, mines: int | None = None, *, hidden: int = HIDDEN, clues: str = "classic"
+    ) -> Board:
+        """A position from a 2-D array of codes. ``hidden`` is your own code for a hidden cell."""
+        grid = _integer_grid(array)
+        grid = np.where(grid == hidden, HIDDEN, grid)
+        if bad := where((grid < 0) | (grid > BLANK)):
+            raise BoardError(f"{grid[bad[0]]} at {bad[0]} is no cell code; if it means hidden, pass hidden=")
+        total = None if mines is None else int(mines)
+        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), total, clues=clues)
+
+    @property
+    def hidden(self) -> Array:
+        """A boolean grid of the hidden cells, flagged or not."""
+        grid = self.to_array()
+        return (grid == HIDDEN) | (grid == FLAG)
+
+    def trusting_flags(self) -> Board:
+        """This position with every flag taken as a known mine."""
+        return replace(self, cells=self.cells.replace(bytes([FLAG]), bytes([MINE])))
+
+    def with_history(self, earlier: Iterable[Board]) -> Board:
+        """This position with the displays that led to it, oldest first. Only ranked clues gain by it."""
+        displays = [*earlier, self]
+        for before, after in pairwise(displays):
+            if (before.rows, before.cols) != (after.rows, after.cols):
+                raise BoardError("every display of a history must be the same size")
+            if closed := where((before.to_array() < HIDDEN) & after.hidden):
+                raise BoardError(
+                    f"cell {label(closed[0])} is hidden after it was open; give the oldest first"
+                )
+        return replace(self, history=tuple(display.cells for display in displays[:-1]))
+
+    def __str__(self) -> str:
+        return self._lines(SYMBOLS)
+
+
+@dataclass(frozen=True)
+class Layout(_Grid):
+    """Where every mine is (``cells`` is 1 there, else 0) and, usually, a safe cell to start from."""
+
+    start: Cell | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.cells.translate(None, b"\0\1"):
+            raise BoardError("a layout's cells must be 0 (safe) or 1 (a mine)")
+        if self.start is not None:
+            row, col = self.start
+            if not (0 <= row < self.rows and 0 <= col < self.cols):
+                raise BoardError(f"the start {label(self.start)} is off the {self.cols}x{self.rows} board")
+            if self.cells[row * self.cols + col]:
+                raise BoardError(f"the start {label(self.start)} is a mine; a start is row,column, from 1")
+
+    @classmethod
+    def from_array(cls, array: ArrayLike, start: Cell | None = None, *, clues: str = "classic") -> Layout:
+        """A layout from a 2-D array that is true, or 1, at the mines."""
+        grid = _integer_grid(array)
+        if ((grid < 0) | (grid > 1)).any():
+            raise BoardError("a layout's cells must be 0 (safe) or 1 (a mine)")
+        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), start, clues=clues)
+
+    @property
+    def mines(self) -> int:
+        return self.cells.count(1)
+
+    @property
+    def mine_cells(self) -> list[Cell]:
+        return where(self.to_array())
+
+    @property
+    def counts(self) -> Array:
+        """The number of mines around each cell."""
+        return count_around(self.to_array())
+
+    def position(self, clicks: Iterable[Cell] | None = None) -> Board:
+        """What a player sees after opening these safe cells; by default, the start."""
+        if clicks is None:
+            if self.start is None:
+                raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
+            clicks = [self.start]
+        counts, opened = self.counts, bytearray(len(self.cells))
+        flat = counts.tobytes()
+        for cell in clicks:
+            if self.cells[self.index(cell)]:
+                raise MinesweeperError(f"cell {label(cell)} is a mine")
+            cascade(flat, opened, self.index(cell), self.rows, self.cols)
+        codes = show(counts, np.frombuffer(opened, np.uint8).reshape(counts.shape), self.clues)
+        return Board(self.rows, self.cols, codes, self.mines, clues=self.clues, title=self.title)
+
+    def __str__(self) -> str:
+        return self._lines(".*")
+
+
+def as_position(board: Board | Layout) -> Board:
+    """A position as it is; a layout as it looks after its first click."""
+    if isinstance(board, Layout):
+        return board.position()
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a Board, not {type(board).__name__}; see parse() and Board.from_array()")
+    return board
+
+
+def _integer_grid(array: ArrayLike) -> Array:
+    try:
+        grid: Any = np.asarray(array)
+    except ValueError:
+        raise BoardError("the rows of the array differ in length") from None
+    if grid.ndim != 2 or grid.dtype.kind not in "biuf":
+        raise BoardError("a board is a 2-D array of whole numbers")
+    check_size(*grid.shape)
+    if grid.dtype.kind == "f" and not (np.isfinite(grid) & (grid == np.round(grid))).all():
+        raise BoardError("a board is a 2-D array of whole numbers, with no NaN")
+    return grid.astype(np.int64)

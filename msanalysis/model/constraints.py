@@ -1,0 +1,198 @@
+"""The constraints that every engine works on, and their propagation.
+
+A *domain* is a set of small numbers held as a bit mask: bit k is set if k is possible.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from .board import Board
+from .errors import InconsistentError
+
+SAFE, MINED, UNDECIDED = 0, 1, 2
+_STATE_OF_CODE = bytes([SAFE] * 10 + [UNDECIDED, UNDECIDED, MINED, SAFE]).ljust(256, b"\0")
+
+Clause = list[int]
+
+
+class Sum(NamedTuple):
+    """The count around an open cell: ``base`` known mines plus those in ``cells`` is in ``domain``."""
+
+    cells: tuple[int, ...]
+    base: int
+    domain: int
+
+
+class Variables(Protocol):
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true just when one of these is."""
+
+
+class Test(Protocol):
+    """A condition on several counts. It must be hashable."""
+
+    def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
+        """The values that take part in some solution, or None if there is no solution."""
+
+    def given(self, position: int, value: int) -> Test:
+        """The condition on the other counts once this one is known."""
+
+    def clauses(self, counts: Sequence[Mapping[int, int]], variables: Variables) -> Iterable[Clause]:
+        """The condition in CNF; ``counts`` maps each count's values to literals."""
+
+
+class Relation(NamedTuple):
+    """The clue at cell ``clue`` says that the counts around the cells ``sums`` pass ``test``."""
+
+    clue: int
+    sums: tuple[int, ...]
+    test: Test
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Each cell's state, and the constraints on those undecided. ``sums`` is keyed by open cell."""
+
+    state: bytes
+    sums: dict[int, Sum]
+    relations: list[Relation]
+    total: int | None
+
+    @property
+    def mines_left(self) -> int | None:
+        return None if self.total is None else self.total - self.state.count(MINED)
+
+    @property
+    def clues(self) -> list[int]:
+        """The open cells that say something."""
+        limiting = {clue for clue, count in self.sums.items() if count.domain != reach(count)}
+        return sorted(limiting | {relation.clue for relation in self.relations})
+
+    @property
+    def free(self) -> list[int]:
+        """The undecided cells that no clue touches."""
+        free = np.frombuffer(self.state, np.uint8) == UNDECIDED
+        free[[cell for count in self.sums.values() for cell in count.cells]] = False
+        return np.flatnonzero(free).tolist()
+
+    def only(self, clues: Iterable[int]) -> Problem:
+        """What these clues say without the others. Meant for constraints with nothing deduced."""
+        kept = set(clues)
+        relations = [relation for relation in self.relations if relation.clue in kept]
+        needed = kept.union(*(relation.sums for relation in relations))
+        sums = {clue: self.sums[clue] for clue in sorted(needed)}
+        for clue in needed - kept:
+            sums[clue] = sums[clue]._replace(domain=reach(sums[clue]))
+        return replace(self, sums=sums, relations=relations)
+
+    def assuming(self, cells: Mapping[int, int], domains: Mapping[int, int] | None = None) -> Problem:
+        """This problem with some cells decided and some counts narrowed, propagated."""
+        state, sums = bytearray(self.state), dict(self.sums)
+        for cell, value in cells.items():
+            if state[cell] not in (value, UNDECIDED):
+                raise InconsistentError
+            state[cell] = value
+        for clue, domain in (domains or {}).items():
+            sums[clue] = sums[clue]._replace(domain=sums[clue].domain & domain)
+        return propagate(state, sums, self.relations, self.total)
+
+
+def state_of(board: Board) -> bytes:
+    return board.cells.translate(_STATE_OF_CODE)
+
+
+def sum_over(cells: Sequence[int], state: bytes | bytearray, domain: int = -1, base: int = 0) -> Sum:
+    """The count over these cells, with the decided ones taken out."""
+    undecided = tuple([cell for cell in cells if state[cell] == UNDECIDED])
+    if len(undecided) < len(cells):
+        base += [state[cell] for cell in cells].count(MINED)
+    return Sum(undecided, base, domain & (((2 << len(undecided)) - 1) << base))
+
+
+def reach(count: Sum) -> int:
+    """The domain that a count has if nothing is said of it."""
+    return ((2 << len(count.cells)) - 1) << count.base
+
+
+def values(domain: int) -> list[int]:
+    return [k for k in range(domain.bit_length()) if domain >> k & 1]
+
+
+def between(literals: Sequence[int], low: int, high: int) -> Iterator[Clause]:
+    """Clauses for "from low to high of these are true". Spelt out, so only for a handful."""
+    if low > min(high, len(literals)) or high < 0:
+        yield []
+        return
+    for group in combinations(literals, high + 1):
+        yield [-literal for literal in group]
+    for group in combinations(literals, len(literals) - max(low, 0) + 1):
+        yield list(group)
+
+
+def propagate(
+    state: bytearray, sums: dict[int, Sum], relations: list[Relation], total: int | None
+) -> Problem:
+    """Apply each constraint by itself until nothing changes, and drop those that are used up."""
+    sums_at: dict[int, list[int]] = defaultdict(list)
+    for clue, count in sums.items():
+        for cell in count.cells:
+            sums_at[cell].append(clue)
+    relations_on: dict[int, list[int]] = defaultdict(list)
+    for number, relation in enumerate(relations):
+        for clue in relation.sums:
+            relations_on[clue].append(number)
+
+    stale_sums, stale_relations = set(sums), set(range(len(relations)))
+    while stale_sums or stale_relations:
+        if stale_sums:
+            clue = stale_sums.pop()
+            old = sums[clue]
+            cells, base, domain = sums[clue] = sum_over(old.cells, state, old.domain, old.base)
+            if not domain:
+                raise InconsistentError
+            if domain != old.domain:
+                stale_relations.update(relations_on[clue])
+            if domain in (1 << base, 1 << base + len(cells)):
+                for cell in cells:
+                    state[cell] = SAFE if domain == 1 << base else MINED
+                    stale_sums.update(sums_at[cell])
+            continue
+        number = stale_relations.pop()
+        _, clues, test = relations[number]
+        domains = tuple([sums[clue].domain for clue in clues])
+        narrowed = test.narrow(domains)
+        if narrowed is None:
+            raise InconsistentError
+        for clue, before, after in zip(clues, domains, narrowed, strict=True):
+            if after != before:
+                sums[clue] = Sum(sums[clue].cells, sums[clue].base, after)
+                stale_sums.add(clue)
+                stale_relations.update(relations_on[clue])
+        stale_relations.discard(number)
+
+    live = list(_unsettled(relations, sums))
+    related = {clue for relation in live for clue in relation.sums}
+    kept = {clue: count for clue, count in sums.items() if count.domain != reach(count) or clue in related}
+    return Problem(bytes(state), kept, live, total)
+
+
+def _unsettled(relations: list[Relation], sums: dict[int, Sum]) -> Iterator[Relation]:
+    """Relations over their unknown counts. With one left, its narrowed domain already says it all."""
+    seen = set()
+    for clue, clues, test in relations:
+        unknown = tuple([other for other in clues if sums[other].domain.bit_count() > 1])
+        if len(unknown) < 2:
+            continue
+        for position in reversed(range(len(clues))):
+            if clues[position] not in unknown:
+                test = test.given(position, sums[clues[position]].domain.bit_length() - 1)
+        if (unknown, test) not in seen:
+            seen.add((unknown, test))
+            yield Relation(clue, unknown, test)

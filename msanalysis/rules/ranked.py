@@ -1,0 +1,160 @@
+"""Ranked clues: an open cell shows 1 + the number of distinct smaller counts among its open neighbours.
+
+Each open cell has a `Sum`, its unknown count, and each rank ever shown is a `Relation` over a cell's
+count and those of the neighbours that were open at the time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.board import Board
+from ..model.constraints import (
+    UNDECIDED,
+    Clause,
+    Problem,
+    Relation,
+    Sum,
+    Variables,
+    between,
+    propagate,
+    state_of,
+    sum_over,
+    values,
+)
+from ..model.display import BLANK, HIDDEN
+from ..model.errors import InconsistentError
+from ..model.grid import count_around, neighbours
+
+
+class Rank(NamedTuple):
+    """Exactly ``below`` distinct neighbouring counts are less than the cell's own.
+
+    The cell's own count is the first argument, until it is known and kept in ``own``.
+    ``seen`` is the domain of the neighbours' counts that are known.
+    """
+
+    below: int
+    own: int | None = None
+    seen: int = 0
+
+    def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
+        return _narrow(self, domains)
+
+    def given(self, position: int, value: int) -> Rank:
+        if position == 0 and self.own is None:
+            return Rank(self.below, value, self.seen)
+        return Rank(self.below, self.own, self.seen | 1 << value)
+
+    def clauses(self, counts: Sequence[Mapping[int, int]], variables: Variables) -> Iterator[Clause]:
+        if self.own is None:
+            cases, others = {own: [-literal] for own, literal in counts[0].items()}, counts[1:]
+        else:
+            cases, others = {self.own: []}, counts
+        present = {
+            k: variables.any_of(literals)
+            for k in range(max(cases, default=0))
+            if not self.seen >> k & 1 and (literals := [count[k] for count in others if k in count])
+        }
+        for own, unless in cases.items():
+            missing = self.below - (self.seen & (1 << own) - 1).bit_count()
+            for clause in between([present[k] for k in present if k < own], missing, missing):
+                yield clause + unless
+
+
+@lru_cache(maxsize=1 << 17)
+def _narrow(rank: Rank, domains: tuple[int, ...]) -> tuple[int, ...] | None:
+    owns, others = (domains[0], domains[1:]) if rank.own is None else (1 << rank.own, domains)
+    kept_own, kept = 0, [0] * len(others)
+    for own in values(owns):
+        # All counts from the cell's own upward are alike to it, so they share bit ``own``.
+        low = (1 << own) - 1
+        folded = [domain & low | (domain > low) << own for domain in others]
+        support = _support(rank.below, own, rank.seen & low, tuple(sorted(folded)))
+        if support is not None:
+            kept_own |= 1 << own
+            for k, domain in enumerate(folded):
+                kept[k] |= others[k] & (support[domain] | (~low if support[domain] > low else 0))
+    if not kept_own:
+        return None
+    return (kept_own, *kept) if rank.own is None else tuple(kept)
+
+
+@lru_cache(maxsize=1 << 16)
+def _support(below: int, own: int, seen: int, domains: tuple[int, ...]) -> dict[int, int] | None:
+    """For each domain, its values that let the neighbours show ``below`` distinct counts under ``own``."""
+    low = (1 << own) - 1
+    reached = [{seen}]
+    for domain in domains:
+        reached.append({(mask | 1 << k) & low for mask in reached[-1] for k in values(domain)})
+    good = {mask for mask in reached.pop() if mask.bit_count() == below}
+    if not good:
+        return None
+    support = {}
+    for domain in reversed(domains):
+        steps = [(mask, k) for mask in reached.pop() for k in values(domain) if (mask | 1 << k) & low in good]
+        support[domain] = sum({1 << k for _, k in steps})
+        good = {mask for mask, _ in steps}
+    return support
+
+
+def constraints(board: Board) -> Problem:
+    state = state_of(board)
+    sums: dict[int, Sum] = {}
+    relations: list[Relation] = []
+    before = None
+    for display in (*board.history, board.cells):
+        _read(board, display, before, state, sums, relations)
+        before = display
+    return Problem(state, sums, relations, board.mines)
+
+
+def problem(board: Board) -> Problem:
+    raw = constraints(board)
+    return propagate(bytearray(raw.state), raw.sums, raw.relations, raw.total)
+
+
+def advanced(known: Problem, before: bytes, board: Board) -> Problem:
+    """What is known after one more display, given all that was known at the display ``before``."""
+    state, shown = np.frombuffer(known.state, np.uint8), np.frombuffer(state_of(board), np.uint8)
+    if ((state != shown) & (state != UNDECIDED) & (shown != UNDECIDED)).any():
+        raise InconsistentError
+    merged = np.minimum(state, shown).tobytes()
+    sums, relations = dict(known.sums), list(known.relations)
+    _read(board, board.cells, before, merged, sums, relations)
+    return propagate(bytearray(merged), sums, relations, known.total)
+
+
+def _read(
+    board: Board,
+    display: bytes,
+    before: bytes | None,
+    state: bytes,
+    sums: dict[int, Sum],
+    relations: list[Relation],
+) -> None:
+    """Add what a display says, skipping cells around which nothing has changed since ``before``."""
+    rows, cols = board.rows, board.cols
+    shown = np.frombuffer(display, np.uint8).reshape(rows, cols)
+    fresh = shown < HIDDEN
+    if before is not None:
+        changed = shown != np.frombuffer(before, np.uint8).reshape(rows, cols)
+        fresh &= changed | (count_around(changed) > 0)
+    for clue in np.flatnonzero(fresh).tolist():
+        around = neighbours(clue, rows, cols)
+        opened = tuple([cell for cell in around if display[cell] < HIDDEN or display[cell] == BLANK])
+        for cell in (clue, *opened):
+            if cell not in sums:
+                sums[cell] = sum_over(neighbours(cell, rows, cols), state)
+        domain = -1
+        if opened:
+            relations.append(Relation(clue, (clue, *opened), Rank(display[clue] - 1)))
+        else:
+            domain = 1 << display[clue]
+        if board.cascade and len(opened) < len(around):
+            domain &= ~1
+        sums[clue] = Sum(sums[clue].cells, sums[clue].base, sums[clue].domain & domain)

@@ -1,0 +1,51 @@
+"""The count of a whole position, and the exact odds of each undecided cell."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ...model.budget import Budget
+from ...model.constraints import UNDECIDED, Problem
+from ...model.errors import InconsistentError
+from ..graph import Component
+from .combine import Combination
+from .series import dot
+from .tally import Tally
+
+
+class Odds(NamedTuple):
+    """Each of ``cells`` is a mine in ``mined`` layouts out of ``of``. The fraction is not reduced."""
+
+    cells: list[int]
+    mined: int
+    of: int
+
+
+class Count:
+    """Every component of a problem counted. Raises InconsistentError if no layout fits."""
+
+    def __init__(self, problem: Problem, parts: list[Component], tallies: list[Tally]) -> None:
+        self.problem, self.parts, self.tallies = problem, parts, tallies
+        if not all(tally.total for tally in tallies):
+            raise InconsistentError
+        self.n_free = problem.state.count(UNDECIDED) - sum([sum(part.shape.sizes) for part in parts])
+        self.combination = Combination([tally.counts for tally in tallies], self.n_free, problem.mines_left)
+        self.layouts = int(self.combination.layouts)
+        if not self.layouts:
+            raise InconsistentError
+
+    @cached_property
+    def free(self) -> list[int]:
+        return self.problem.free
+
+    def odds(self, budget: Budget) -> list[Odds]:
+        """The odds of each box, then those of the free cells, if any."""
+        found = []
+        for part, tally, weights in zip(self.parts, self.tallies, self.combination.weights, strict=True):
+            whole = dot(tally.counts, weights)
+            for box, mines in zip(part.boxes, tally.mines(budget), strict=True):
+                found.append(Odds(box, dot(mines, weights), whole * len(box)))
+        if self.n_free:
+            found.append(Odds(self.free, *self.combination.free_odds))
+        return found

@@ -1,0 +1,80 @@
+"""The constraint graph and its components.
+
+Cells that lie in the same sums are interchangeable, and are merged into a *box*. Sums are the graph's
+nodes, joined where they share a box or a relation. Only the mine total ties one component to another.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import networkx as nx
+
+from ..model.constraints import Problem, Test
+
+
+class Shape(NamedTuple):
+    """A component with its place on the board left out, so that equal ones are counted once.
+
+    Box b has ``sizes[b]`` cells and feeds the sums ``feeds[b]``. Sum s starts from ``bases[s]``, and the
+    mines added to that must be in ``domains[s]``.
+    """
+
+    sizes: tuple[int, ...]
+    feeds: tuple[tuple[int, ...], ...]
+    domains: tuple[int, ...] = ()
+    bases: tuple[int, ...] = ()
+    tests: tuple[tuple[tuple[int, ...], Test], ...] = ()
+
+
+class Component(NamedTuple):
+    clues: list[int]
+    boxes: list[list[int]]
+    shape: Shape
+
+    @property
+    def cells(self) -> list[int]:
+        return [cell for box in self.boxes for cell in box]
+
+
+def components(problem: Problem) -> list[Component]:
+    """The components of a propagated problem, in reading order."""
+    clues_at: dict[int, list[int]] = defaultdict(list)
+    for clue in sorted(problem.sums):
+        for cell in problem.sums[clue].cells:
+            clues_at[cell].append(clue)
+    boxes: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for cell, clues in clues_at.items():
+        boxes[tuple(clues)].append(cell)
+
+    graph = nx.Graph()
+    graph.add_nodes_from(sorted(problem.sums))
+    links = [*boxes, *(relation.sums for relation in problem.relations)]
+    graph.add_edges_from({(link[0], other) for link in links for other in link[1:]})
+    groups = [sorted(group) for group in nx.connected_components(graph)]
+
+    group_of = {clue: number for number, group in enumerate(groups) for clue in group}
+    local = {clue: place for group in groups for place, clue in enumerate(group)}.__getitem__
+    members: list[list[list[int]]] = [[] for _ in groups]
+    feeds: list[list[tuple[int, ...]]] = [[] for _ in groups]
+    tests: list[list[tuple[tuple[int, ...], Test]]] = [[] for _ in groups]
+    for key, cells in boxes.items():
+        members[group_of[key[0]]].append(cells)
+        feeds[group_of[key[0]]].append(tuple(map(local, key)))
+    for _, key, test in problem.relations:
+        tests[group_of[key[0]]].append((tuple(map(local, key)), test))
+
+    found = []
+    for group, cells_of, feed, checks in zip(groups, members, feeds, tests, strict=True):
+        sums = [problem.sums[clue] for clue in group]
+        domains = tuple([count.domain >> count.base for count in sums])
+        bases = tuple([count.base for count in sums]) if checks else ()
+        shape = Shape(tuple(map(len, cells_of)), tuple(feed), domains, bases, tuple(checks))
+        found.append(Component(group, cells_of, shape))
+    return found
+
+
+def part_of(problem: Problem, parts: list[Component]) -> Problem:
+    """The constraints of these components alone, without the total."""
+    sums = {clue: problem.sums[clue] for part in parts for clue in part.clues}
+    relations = [relation for relation in problem.relations if relation.sums[0] in sums]
+    return Problem(problem.state, sums, relations, None)

@@ -1,0 +1,177 @@
+"""Finding pockets.
+
+The consistent layouts split uniquely into independent *factors*. Two cells are in the same factor just
+when a chain of non-zero covariances joins them, and covariances are exact from the counting tables.
+A factor *leans on* another if a cell of the other, once open, could tell its arrangements apart.
+The pockets are the minimal sets of factors that lean on nothing else.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.constraints import MINED, UNDECIDED
+from ...model.display import HIDDEN
+from ...model.errors import BudgetError
+from ...model.grid import Array, count_around, neighbours, to_cells
+from ..counting.combine import Combination
+from ..counting.series import dot
+from ..counting.tally import tally
+from ..engine import Solution
+from ..graph import Component, Shape
+from .patterns import Pattern, Pocket
+
+LARGEST = 16
+
+Found = tuple[tuple[int, ...], Pattern]
+
+
+def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found]:
+    """Each pocket's cells and pattern, in reading order. The solution must have its count."""
+    search = _Search(board, solution, budget)
+    closed = {}
+    for cell in sorted(search.possible):
+        if cell in search.possible and (cells := search.close(cell)):
+            closed[cell] = cells
+    minimal = {cells for cells in closed.values() if all(closed.get(cell) == cells for cell in cells)}
+    return [
+        (cells, Pattern.of(to_cells(cells, board.cols), search.arrangements(cells).tolist()))
+        for cells in sorted(minimal)
+    ]
+
+
+def describe(found: Found, cols: int, budget: Budget) -> Pocket:
+    cells, pattern = found
+    win: Fraction | None = None
+    with suppress(BudgetError):
+        win = pattern.win(budget)
+    return Pocket(pattern.name, to_cells(cells, cols), len(pattern.arrangements), win, pattern.key)
+
+
+class _Search:
+    def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
+        assert solution.count is not None
+        count = solution.count
+        self.board, self.budget, self.state = board, budget, solution.state
+        self.chances = solution.probabilities()
+        self.parts, self.tallies = list(count.parts), list(count.tallies)
+        self.left, self.combination = count.problem.mines_left, count.combination
+        # Many undecided free cells make up for any change, and so join every factor whose mines vary.
+        self.plenty = count.n_free >= 2 * LARGEST and self.state[count.free[0]] == UNDECIDED
+        self.n_free = count.n_free
+        if (
+            self.left is not None
+            and count.n_free
+            and not self.plenty
+            and self.state[count.free[0]] == UNDECIDED
+        ):
+            self.parts.append(Component([], [count.free], Shape((count.n_free,), ((),))))
+            self.tallies.append(tally(self.parts[-1].shape, budget))
+            self.n_free = 0
+            self.combination = Combination([t.counts for t in self.tallies], 0, self.left)
+        self.place = {
+            cell: (p, b)
+            for p, part in enumerate(self.parts)
+            for b, box in enumerate(part.boxes)
+            for cell in box
+        }
+        self.possible = self._peel(count.free if self.left is not None and count.n_free > LARGEST else [])
+        self._factors: dict[int, frozenset[int]] = {}
+        self._arrangements: dict[tuple[int, ...], Array] = {}
+
+    def _peel(self, ruled_out: list[int]) -> set[int]:
+        """A quick first cut: a cell is in no pocket if a cell that is in none, and no mine, sees it alone."""
+        state = self.state.reshape(self.board.rows, self.board.cols)
+        possible = state == UNDECIDED
+        possible.flat[ruled_out] = False
+        for _ in range(20):
+            seen = possible & (count_around((state != MINED) & ~possible & (count_around(possible) == 1)) > 0)
+            if not seen.any():
+                break
+            possible &= ~seen
+        return set(np.flatnonzero(possible).tolist())
+
+    def close(self, seed: int) -> tuple[int, ...] | None:
+        """The smallest set around a cell that leans on nothing else, if it is small enough."""
+        self.budget.check()
+        cells: set[int] = set()
+        more: int | None = seed
+        while more is not None:
+            factor = self._factor(more) if more in self.possible else None
+            if factor is None or len(cells := cells | factor) > LARGEST:
+                self.possible -= self._factors.get(seed, {seed})
+                return None
+            more = self._onlooker(tuple(sorted(cells)))
+        return tuple(sorted(cells))
+
+    def _factor(self, seed: int) -> frozenset[int] | None:
+        if seed not in self.place:
+            return frozenset([seed])
+        if seed not in self._factors:
+            boxes = [self.place[seed]]
+            cells = set(self.parts[boxes[0][0]].boxes[boxes[0][1]])
+            for box in boxes:
+                for other in self._covariant(*box):
+                    if other is not None and other not in boxes:
+                        boxes.append(other)
+                        cells.update(self.parts[other[0]].boxes[other[1]])
+                    if other is None or len(cells) > LARGEST:
+                        self.possible -= cells
+                        return None
+                if not cells <= self.possible:
+                    self.possible -= cells
+                    return None
+            self._factors.update(dict.fromkeys(cells, frozenset(cells)))
+        return self._factors[seed]
+
+    def _covariant(self, part: int, box: int) -> Iterator[tuple[int, int] | None]:
+        """The boxes whose mines covary with this one's; None stands for the plentiful free cells."""
+        tallies = list(self.tallies)
+        marked = tallies[part] = tallies[part].marking(box, self.budget)
+        plain, weights = self.tallies[part].counts, self.combination.weights
+        after, affected = weights, [part]
+        if part in self.combination.tied:
+            whole, mined = dot(plain, weights[part]), dot(marked.counts, weights[part])
+            feasible = [k for k in range(plain.low, plain.high + 1) if weights[part].at(k)]
+            if any(marked.counts.at(k) * whole != plain.at(k) * mined for k in feasible):
+                if self.plenty:
+                    yield None
+                others = Combination([t.counts for t in tallies], self.n_free, self.left).weights
+                after, affected = [*others[:part], weights[part], *others[part + 1 :]], self.combination.tied
+        for p in affected:
+            was, now = dot(self.tallies[p].counts, weights[p]), dot(tallies[p].counts, after[p])
+            pairs = zip(self.tallies[p].mines(self.budget), tallies[p].mines(self.budget), strict=True)
+            for b, (before, marked_mines) in enumerate(pairs):
+                if dot(before, weights[p]) * now != dot(marked_mines, after[p]) * was:
+                    yield p, b
+
+    def _watchers(self, cells: tuple[int, ...]) -> dict[int, int]:
+        """For each cell around these, the mask of those that it touches."""
+        masks: dict[int, int] = {}
+        for k, cell in enumerate(cells):
+            for other in neighbours(cell, self.board.rows, self.board.cols):
+                if other not in cells:
+                    masks[other] = masks.get(other, 0) | 1 << k
+        return masks
+
+    def arrangements(self, cells: tuple[int, ...]) -> Array:
+        """Of a union of factors. Each clue's share of its mines is constant, so equal to its mean."""
+        if cells not in self._arrangements:
+            masks = {mask for cell, mask in self._watchers(cells).items() if self.board.cells[cell] < HIDDEN}
+            found = np.arange(1 << len(cells))
+            for mask in masks | ({len(found) - 1} if self.left is not None else set()):
+                share = round(sum(self.chances[cell] for k, cell in enumerate(cells) if mask >> k & 1))
+                found = found[np.bitwise_count(found & mask) == share]
+            self._arrangements[cells] = found
+        return self._arrangements[cells]
+
+    def _onlooker(self, cells: tuple[int, ...]) -> int | None:
+        arrangements = self.arrangements(cells)
+        for cell, mask in self._watchers(cells).items():
+            if self.state[cell] != MINED and np.ptp(np.bitwise_count(arrangements & mask)):
+                return cell
+        return None
