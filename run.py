@@ -18,6 +18,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = PYTHON.with_name("pip" + PYTHON.suffix)
+QUIETLY = ("--quiet", "--disable-pip-version-check")
 NEEDS = {"test": "test", "bench": "bench"}
 
 
@@ -25,20 +27,23 @@ def install(extra: str) -> None:
     """Install the project with this extra, unless that was done for this very pyproject.toml."""
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
     stamp = HOME / f"installed-{digest}-{extra}"
-    if PYTHON.exists() and (stamp.exists() if extra else any(HOME.glob(f"installed-{digest}-*"))):
+    if PIP.exists() and (stamp.exists() if extra else any(HOME.glob(f"installed-{digest}-*"))):
         return
     print(f"Installing msanalysis in {HOME}; later runs skip this.", file=sys.stderr, flush=True)
     fresh = not HOME.exists()
     if not PYTHON.exists():
         venv.create(HOME, symlinks=os.name != "nt")
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
-    command = [*find_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable", target]
+    command = [*find_pip(), "install", *QUIETLY, "--prefer-binary", "--editable", target]
     if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         if fresh:
             # The next try may be with another Python, and must not find this one's environment.
             shutil.rmtree(HOME, ignore_errors=True)
         hint = " If it found no ortools or numba for this Python, use Python 3.11 to 3.14."
         sys.exit("The install failed; pip's message above says why." + hint * (sys.version_info >= (3, 15)))
+    if not PIP.exists():
+        # Without one, `pip` after `activate` would be the system's.
+        subprocess.call([*find_pip(), "install", *QUIETLY, "--force-reinstall", "pip"], stdout=sys.stderr)
     stamp.touch()
 
 
@@ -49,7 +54,7 @@ def find_pip() -> list[str]:
         return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
 
     own, system = [str(PYTHON), "-m", "pip"], [sys.executable, "-m", "pip", "--python", str(PYTHON)]
-    if works(*own, "--version") or works(str(PYTHON), "-m", "ensurepip"):
+    if works(*own, "--version") or works(str(PYTHON), "-m", "ensurepip", "--default-pip"):
         return own
     if works(*system, "--version"):
         return system

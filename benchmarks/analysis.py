@@ -6,10 +6,10 @@ from statistics import median
 from typing import Any
 
 import numpy as np
+from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
 from msanalysis.model.budget import Budget
-from msanalysis.solver.playthrough import Playthrough
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
 from .measure import Row, duration, faster, one_core, over, race, timed, within

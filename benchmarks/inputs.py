@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
 from msanalysis.model.board import as_position
 from msanalysis.model.budget import Budget
 from msanalysis.model.dealing import new_seed
 from msanalysis.solver.counting import tally
-from msanalysis.solver.playthrough import Playthrough
 
 from .measure import Unavailable
 

@@ -10,6 +10,7 @@ from msanalysis.model.files import write_file
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o
+from .groups import Form, Reading
 from .output import Output
 from .streams import answers
 
@@ -26,18 +27,12 @@ def analyze(
         bool, Option("--estimate", help="If it is too wide to count, sample instead.")
     ] = False,
     image: o.Image = None,
-    as_json: o.Json = False,
-    as_csv: o.Csv = False,
-    mines: o.Mines = None,
-    trust_flags: o.TrustFlags = False,
-    clues: o.ClueRule = None,
-    no_cascade: o.NoCascade = False,
-    start: o.Start = None,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     jobs: o.Jobs = None,
     force: o.Force = False,
+    *,
+    reading: Reading,
+    form: Form,
 ) -> None:
     """Exact P(mine) for every cell, safe moves and pockets.
 
@@ -49,11 +44,12 @@ def analyze(
       msa analyze board.txt --best --image board.png
       msa analyze positions/ --json --fractions
     """
-    reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
     kind = o.picture(image, force)
-    with Output(as_json, as_csv, _COLUMNS.split()) as out:
+    with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         task = Analyze(budget, estimate or None, best, fractions, out.width if out.for_people else None, kind)
-        for number, (_, result) in enumerate(answers(out, task, boards, reading, Runner(jobs), 100), 1):
+        for number, (_, result) in enumerate(
+            answers(out, task, boards, reading.options, Runner(jobs), 100), 1
+        ):
             if out.for_people:
                 out.write("\n" * (number > 1))
                 out.show(result["extra"]["text"])

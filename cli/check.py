@@ -8,12 +8,14 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.formats.options import Entry
-from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.budget import DEFAULT_SECONDS, Budget
+from msanalysis.model.rule import rule_of
 from msanalysis.tasks.checking import EXPECTATIONS, CheckBoards
 from msanalysis.tasks.results import NO
 
 from . import options as o
 from .find_guesses import count_deals
+from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
 from .streams import answers
 
@@ -28,24 +30,13 @@ def check(
     ] = None,
     grade: Annotated[bool, Option("--grade", help="Report the hardest step needed, from 1 to 4.")] = False,
     show: Annotated[int, Option(min=0, metavar="N", help="Draw where logic gives out, for the first N.")] = 3,
-    as_json: o.Json = False,
-    as_csv: o.Csv = False,
-    mines: o.Mines = None,
-    start: o.Start = None,
-    trust_flags: o.TrustFlags = False,
-    clues: o.ClueRule = None,
-    no_cascade: o.NoCascade = False,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     generate: o.Generate = None,
-    preset: o.Preset = None,
-    size: o.Size = None,
-    first: o.First = None,
-    seed: o.Seed = None,
     budget: o.Seconds = DEFAULT_SECONDS,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    checkpoint: o.Checkpoint = None,
+    *,
+    reading: Reading,
+    dealing: Dealing,
+    running: Running,
+    form: Form,
 ) -> None:
     """Is each layout no-guess, and each position sound?
 
@@ -57,33 +48,41 @@ def check(
     """
     from msanalysis.render import tables
 
-    o.boards_or_deals(boards, generate, preset, size, first, seed)
+    dealing.check_against(boards, generate)
     if expect not in (None, *EXPECTATIONS):
         raise ms.MinesweeperError(f"--expect takes {', '.join(EXPECTATIONS)}; not {expect!r}")
-    runner = ms.Runner(jobs, scheduler=scheduler, checkpoint=checkpoint)
+    runner = running.runner
     if generate:
         if expect or grade:
             raise ms.MinesweeperError(
                 "--expect and --grade are for boards that are read; msa generate makes some"
             )
-        deal = o.dealing(preset, size, mines, first, start, clues)
-        _check_deals(Output(as_json, as_csv), deal, generate, o.choose_seed(seed, checkpoint), budget, runner)
-    reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
+        deal = dealing.deal(reading.clues)
+        _check_deals(
+            Output(form.as_json, form.as_csv),
+            deal,
+            generate,
+            choose_seed(dealing.seed, running.checkpoint),
+            budget,
+            runner,
+        )
     verdicts: Counter[str] = Counter()
     grades: Counter[int] = Counter()
     failed = 0
-    with Output(as_json, as_csv, _COLUMNS.split()) as out:
+    with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         with out.stoppable():
             for entry, result in answers(
-                out, CheckBoards(budget, expect, grade), boards or [], reading, runner
+                out, CheckBoards(budget, expect, grade), boards or [], reading.options, runner
             ):
                 record = result["record"]
-                if grade and entry.board and entry.board.clues != "classic":
+                if grade and entry.board and not rule_of(entry.board).shows_counts:
                     out.note("grades are for classic clues only", entry.source)
                 if not out.for_people:
                     out.record(record)
                     continue
-                out.show(f"{tables.CHECK_HEADER}\n" * (not verdicts) + tables.check_row(record))
+                if not verdicts:
+                    out.show(tables.CHECK_HEADER)
+                out.show(tables.check_row(record))
                 verdicts[record["verdict"]] += 1
                 grades.update([record["grade"]] if record.get("grade") else [])
                 failed += result["status"] == NO
@@ -101,8 +100,9 @@ def _show_stuck(out: Output, entry: Entry, budget: float) -> None:
 
     assert isinstance(entry.board, ms.Layout)
     with suppress(ms.BudgetError):
+        limit = Budget(budget)
         position = ms.check(entry.board, budget=budget).position
-        out.show(stuck_text(ms.analyze(position, budget=budget, estimate=False), out.width))
+        out.show(stuck_text(ms.analyze(position, budget=limit.seconds, estimate=False), out.width))
 
 
 def _check_deals(out: Output, deal: ms.Deal, count: int, seed: int, budget: float, runner: ms.Runner) -> None:

@@ -13,6 +13,7 @@ from msanalysis.formats.writing import SUFFIXES, write
 from msanalysis.tasks.results import DONE, Result, guarded
 
 from . import options as o
+from .groups import Reading
 from .output import Output
 from .streams import board_sink, format_for
 
@@ -22,14 +23,9 @@ def convert(
     to: Annotated[str | None, Option(metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")] = None,
     target: o.Target = None,
     as_json: Annotated[bool, Option("--json", help="The same as --to json.")] = False,
-    mines: o.Mines = None,
-    start: o.Start = None,
-    trust_flags: o.TrustFlags = False,
-    clues: o.ClueRule = None,
-    no_cascade: o.NoCascade = False,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     force: o.Force = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Write boards in another format.
 
@@ -41,10 +37,12 @@ def convert(
       msa convert layout.txt --to tatham
       msa convert board.csv --mines 10 --out board.mine
     """
-    if format and not (to or as_json or target):
-        raise MinesweeperError(f"--format names what is read; to write {format}, give --to {format}")
+    if reading.format and not (to or as_json or target):
+        raise MinesweeperError(
+            f"--format names what is read; to write {reading.format}, give --to {reading.format}"
+        )
     to = format_for("json" if as_json else to, target)
-    entries = read_sources(boards, o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags))
+    entries = read_sources(boards, reading.options)
     ahead = list(islice(entries, 2))
     with Output(as_json and not target) as out, board_sink(out, target, to, force, len(ahead) > 1) as put:
         for entry in chain(ahead, entries):

@@ -14,6 +14,7 @@ from msanalysis.render.records import explanation_record, step_record
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 
 from . import options as o
+from .groups import Reading
 from .output import Output
 
 
@@ -25,15 +26,10 @@ def explain(
     steps: Annotated[bool, Option("--steps", help="Give the whole solution, easiest step first.")] = False,
     image: o.Image = None,
     as_json: o.Json = False,
-    mines: o.Mines = None,
-    trust_flags: o.TrustFlags = False,
-    clues: o.ClueRule = None,
-    no_cascade: o.NoCascade = False,
-    start: o.Start = None,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Say why a cell is safe, a mine or undecided.
 
@@ -51,9 +47,7 @@ def explain(
     work = partial(_solve, budget) if steps else partial(_explain, o.parse_cell(cell, "--cell"), budget)
     with Output(as_json) as out:
         shown = 0
-        for entry in read_sources(
-            [board], o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
-        ):
+        for entry in read_sources([board], reading.options):
             if not (result := out.accept(entry, guarded(entry, work))):
                 continue
             found, shown = result["extra"], shown + 1

@@ -15,11 +15,13 @@ from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.grid import label
+from msanalysis.model.rule import rule_of
 from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
+from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
 from .streams import answers, keep
 
@@ -38,24 +40,13 @@ def find_guesses(
     folder: Annotated[
         Path | None, Option("--out", metavar="DIR", help="Save each forced-guess position.")
     ] = None,
-    preset: o.Preset = None,
-    size: o.Size = None,
-    mines: o.Mines = None,
-    first: o.First = None,
-    start: o.Start = None,
-    seed: o.Seed = None,
-    clues: o.ClueRule = None,
-    as_json: o.Json = False,
-    as_csv: o.Csv = False,
-    trust_flags: o.TrustFlags = False,
-    no_cascade: o.NoCascade = False,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     budget: o.Seconds = DEFAULT_SECONDS,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    checkpoint: o.Checkpoint = None,
     force: o.Force = False,
+    *,
+    reading: Reading,
+    dealing: Dealing,
+    running: Running,
+    form: Form,
 ) -> None:
     """Count the forced guesses in layouts, and name them.
 
@@ -68,10 +59,10 @@ def find_guesses(
     from msanalysis.render import tables
     from msanalysis.tasks.walking import WalkBoards, WalkDeals
 
-    o.boards_or_deals(boards, generate, preset, size, first, seed)
+    dealing.check_against(boards, generate)
     if pattern is not None:
         check_name(pattern)
-    runner = Runner(jobs, scheduler=scheduler, checkpoint=checkpoint)
+    runner = running.runner
     saved = 0
 
     def save(name: str, guess: int, text: str) -> None:
@@ -79,10 +70,10 @@ def find_guesses(
         keep(Path(folder or "", f"{name}-guess-{guess}.txt"), text.encode(), force)
         saved += 1
 
-    with Output(as_json, as_csv, () if generate else _COLUMNS.split()) as out:
+    with Output(form.as_json, form.as_csv, () if generate else _COLUMNS.split()) as out:
         if generate:
-            deal, seed = o.dealing(preset, size, mines, first, start, clues), o.choose_seed(seed, checkpoint)
-            if deal.clues != "classic":
+            deal, seed = dealing.deal(reading.clues), choose_seed(dealing.seed, running.checkpoint)
+            if not rule_of(deal).shows_counts:
                 out.note(_CLASSIC_ONLY)
             census = count_deals(
                 out, WalkDeals(deal, seed, generate, budget, pattern, bool(folder)), runner, save
@@ -94,14 +85,13 @@ def find_guesses(
                 )
         else:
             census, task, listed = Census(), WalkBoards(budget, pattern, bool(folder)), 0
-            reading = o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags)
             with out.stoppable():
                 for number, (entry, result) in enumerate(
-                    answers(out, task, boards or [], reading, runner, 200), 1
+                    answers(out, task, boards or [], reading.options, runner, 200), 1
                 ):
                     assert entry.board is not None
                     census.add(result["record"], entry.board, pattern)
-                    if entry.board.clues != "classic":
+                    if not rule_of(entry.board).shows_counts:
                         out.note(_CLASSIC_ONLY, entry.source)
                     for guess, text in result["extra"]["positions"]:
                         save(

@@ -1,6 +1,7 @@
 """msa generate"""
 
 from contextlib import closing
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -14,6 +15,7 @@ from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
+from .groups import Dealing, Running, choose_seed
 from .output import Output
 from .streams import board_sink, format_for
 
@@ -34,21 +36,15 @@ def generate(
         bool | None, Option("--total/--no-total", help="Pencil: give the mine total, or not.")
     ] = None,
     method: Annotated[str, Option(metavar="NAME", help="uniform, repair, or auto to choose.")] = "auto",
-    preset: o.Preset = None,
-    size: o.Size = None,
-    mines: o.Mines = None,
-    first: o.First = None,
-    start: o.Start = None,
-    clues: o.ClueRule = None,
-    seed: o.Seed = None,
+    clues: o.Clues = None,
     format: Annotated[str | None, Option(metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")] = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     target: o.Target = None,
     budget: o.Seconds = DEFAULT_SECONDS,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    checkpoint: o.Checkpoint = None,
     force: o.Force = False,
+    *,
+    dealing: Dealing,
+    running: Running,
 ) -> None:
     """Make puzzles to order, each verified by the solver.
 
@@ -62,21 +58,24 @@ def generate(
     format = format_for("json" if as_json else format, target)
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
     if kind == "pencil":
-        rows, cols, mines = o.dimensions(preset, size or (None if preset else "10x10"), mines, "")
+        rows, cols, mines = (
+            dealing if dealing.preset or dealing.size else replace(dealing, size="10x10")
+        ).dimensions("")
         mines = rows * cols // 4 if mines is None else mines
-        deal = ms.Deal(rows, cols, mines, "safe", clues=(clues or o.Clues.classic).value)
+        deal = ms.Deal(rows, cols, mines, "safe", clues=clues or "classic")
         total = format != "puzzlink" if total is None else total
     else:
-        deal = o.dealing(preset, size, mines, first, start, clues)
+        deal = dealing.deal(clues)
     recipe = ms.Recipe(
         deal, kind, grade=grade, guesses=guesses, pattern=pattern, total=total is not False, method=method
     )
-    task = MakeBoards(recipe, o.choose_seed(seed, checkpoint), count, budget, format)
-    runner, made = ms.Runner(jobs, scheduler=scheduler, checkpoint=checkpoint), 0
+    task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format)
+    runner, made = running.runner, 0
     with Output() as out, board_sink(out, target, format, force, count > 1) as put:
-        if caveat := recipe.caveat:
+        caveat, per_chunk = task.prepare()
+        if caveat:
             out.note(caveat)
-        with out.stoppable(), closing(runner.run(task, spans(count, task.per_chunk))) as done:
+        with out.stoppable(), closing(runner.run(task, spans(count, per_chunk))) as done:
             for _, part in done:
                 for note in part["notes"] if not made else ():
                     out.note(note)

@@ -4,6 +4,7 @@ import gc
 import io
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -12,6 +13,7 @@ import typer
 from msanalysis import MinesweeperError, __version__
 from msanalysis.tasks.results import BAD_INPUT, status_of
 
+from .groups import flattened
 from .output import CLOSED_PIPE, INTERRUPTED, discard_output, warn
 
 app = typer.Typer(
@@ -67,11 +69,15 @@ def _interrupt(number: int, _: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    warn(f"warning: {message}")
+
+
 def _register(asked: list[str]) -> None:
     """Each command is the function of its name in the module of its name. A run imports only its own."""
     for name in [name for name in COMMANDS if [name] == asked] or COMMANDS:
         name = name.replace("-", "_")
-        app.command()(getattr(import_module(f".{name}", __package__), name))
+        app.command()(flattened(getattr(import_module(f".{name}", __package__), name)))
     # What is loaded by now lasts to the end, and need never be searched for garbage.
     gc.freeze()
 
@@ -81,6 +87,7 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, _interrupt)
+    warnings.showwarning = _show_warning
     try:
         try:
             _register(sys.argv[1:2])

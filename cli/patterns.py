@@ -9,6 +9,7 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.analysis import atlas
+from msanalysis.model.budget import Budget
 from msanalysis.model.files import write_file
 from msanalysis.render.picture import render
 from msanalysis.render.records import pattern_record
@@ -48,18 +49,18 @@ def patterns(
     if (every and names) or (cells is not None and not every):
         raise ms.MinesweeperError("give names, or --enumerate with --cells")
     kind = o.picture(image, force)
-    size = 4 if cells is None else cells
+    size, limit = 4 if cells is None else cells, Budget(budget)
     found = (
         atlas.enumerate_patterns(size, budget=budget)
         if every
-        else [atlas.lookup(n) for n in names or atlas.NAMED]
+        else [atlas.lookup(n, limit) for n in names or atlas.NAMED]
     )
     sizes: Counter[int] = Counter()
     scenes: list[Scene] = []
     with Output(as_json) as out:
         for pattern in found:
             witness = atlas.witness(pattern)
-            record = pattern_record(pattern, witness)
+            record = pattern_record(pattern, witness, limit)
             sizes[len(pattern.cells)] += 1
             if (image or (out.for_people and not every)) and len(scenes) < _MOST_DRAWN:
                 scenes.append(tables.pattern_scene(pattern, witness, record["win"]))

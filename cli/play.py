@@ -16,6 +16,7 @@ from msanalysis.model.grid import label
 from msanalysis.model.words import plain
 
 from . import options as o
+from .groups import Dealing, choose_seed
 from .output import Output
 
 if TYPE_CHECKING:
@@ -37,14 +38,10 @@ def play(
     replay: Annotated[
         Path | None, Option(metavar="FILE", help="Replay a saved game, and go on from its end.")
     ] = None,
-    preset: o.Preset = None,
-    size: o.Size = None,
-    mines: o.Mines = None,
-    first: o.First = None,
-    start: o.Start = None,
-    seed: o.Seed = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
+    *,
+    dealing: Dealing,
 ) -> None:
     """Play in the terminal, with hints and probabilities.
 
@@ -65,11 +62,14 @@ def play(
     if replay:
         game = load_game(replay)
     else:
-        deal = o.dealing(
-            preset, size, mines, first, start, default="intermediate" if rules == "ranked" else "beginner"
-        )
+        deal = dealing.deal(default="intermediate" if rules == "ranked" else "beginner")
         game = Game(
-            deal, rules or "classic", seed=o.choose_seed(seed), bias=bias, no_guess=no_guess, budget=budget
+            deal,
+            rules or "classic",
+            seed=choose_seed(dealing.seed),
+            bias=bias,
+            no_guess=no_guess,
+            budget=budget,
         )
         if deal.start:
             game.open(deal.start)

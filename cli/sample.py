@@ -12,6 +12,7 @@ from msanalysis.render.records import cells_record
 from msanalysis.tasks.results import DONE, Result, guarded
 
 from . import options as o
+from .groups import Form, Reading, choose_seed
 from .output import Output
 from .streams import board_sink
 
@@ -27,16 +28,10 @@ def sample(
         Option("--mined", "--mine", metavar="ROW,COL", help="Hold this cell a mine; may be repeated."),
     ] = None,
     seed: o.Seed = None,
-    as_json: o.Json = False,
-    as_csv: o.Csv = False,
-    mines: o.Mines = None,
-    trust_flags: o.TrustFlags = False,
-    clues: o.ClueRule = None,
-    no_cascade: o.NoCascade = False,
-    start: o.Start = None,
-    format: o.Format = None,
-    hidden: o.Hidden = None,
     budget: o.Seconds = DEFAULT_SECONDS,
+    *,
+    reading: Reading,
+    form: Form,
 ) -> None:
     """Draw layouts that fit a position, exactly uniformly.
 
@@ -47,10 +42,7 @@ def sample(
     """
     held_safe = [cell for text in safe or [] if (cell := o.parse_cell(text, "--safe"))]
     held_mined = [cell for text in mined or [] if (cell := o.parse_cell(text, "--mined"))]
-    reading, seed = (
-        o.reading(format, hidden, mines, start, clues, no_cascade, trust_flags),
-        o.choose_seed(seed),
-    )
+    seed = choose_seed(seed)
 
     def counted(entry: Entry) -> Result:
         assert entry.board is not None
@@ -58,10 +50,10 @@ def sample(
         return {"record": {}, "status": DONE, "extra": draws}
 
     with (
-        Output(as_json, as_csv, ["source", "mines", "error"]) as out,
+        Output(form.as_json, form.as_csv, ["source", "mines", "error"]) as out,
         board_sink(out, None, "text", False, True) as put,
     ):
-        for entry in read_sources([board], reading):
+        for entry in read_sources([board], reading.options):
             if not (result := out.accept(entry, guarded(entry, counted))):
                 continue
             if entry.board and entry.board.mines is None:

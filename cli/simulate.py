@@ -7,12 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
-from msanalysis import Runner
-from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.words import counted
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
+from .groups import Dealing, Form, Running, choose_seed
 from .output import Output
 
 
@@ -28,18 +27,16 @@ def simulate(
     ] = None,
     games: Annotated[int, Option(min=1, metavar="N", help="Games for each agent.")] = 1000,
     bias: o.Bias = 0.0,
-    preset: o.Preset = None,
-    size: o.Size = None,
-    mines: o.Mines = None,
-    first: o.First = None,
-    start: o.Start = None,
-    seed: o.Seed = None,
-    as_json: o.Json = False,
-    as_csv: o.Csv = False,
-    budget: o.Seconds = DEFAULT_SECONDS,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
-    checkpoint: o.Checkpoint = None,
+    budget: Annotated[
+        float | None,
+        Option(
+            min=0, metavar="SECONDS", help="The time for one move. If given, your agent forfeits past it."
+        ),
+    ] = None,
+    *,
+    dealing: Dealing,
+    running: Running,
+    form: Form,
 ) -> None:
     """Referee agents over many games, on the same deals.
 
@@ -55,13 +52,11 @@ def simulate(
     from msanalysis.render.tables import score_lines
 
     rules, agents = rules or "classic", agents or ["safest"]
-    deal = o.dealing(
-        preset, size, mines, first, start, default="intermediate" if rules == "ranked" else "expert"
-    )
+    deal = dealing.deal(default="intermediate" if rules == "ranked" else "expert")
     if any(":" in name for name in agents):
         sys.path.append(os.getcwd())
-    runner, seed = Runner(jobs, scheduler=scheduler, checkpoint=checkpoint), o.choose_seed(seed, checkpoint)
-    with Output(as_json, as_csv) as out:
+    runner, seed = running.runner, choose_seed(dealing.seed, running.checkpoint)
+    with Output(form.as_json, form.as_csv) as out:
         scores = play.simulate(
             deal,
             agents,

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,7 +11,7 @@ from msanalysis import Runner
 from msanalysis.formats.options import Entry, ReadOptions
 from msanalysis.formats.reading import read_sources
 from msanalysis.formats.writing import SUFFIXES, check_format, in_stream
-from msanalysis.model.files import atomic, refuse_existing, write_file
+from msanalysis.model.files import atomic, refuse_existing, staged, write_file
 from msanalysis.tasks.results import Result, chunks
 
 from .output import Output
@@ -39,28 +39,44 @@ def format_for(format: str | None, target: str | None) -> str:
     return format
 
 
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
 def keep(path: Path, data: bytes, force: bool) -> None:
     """Write a file, unless it already holds just this, as it will when a run is resumed."""
-    if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+    if not _holds(path, data):
         write_file(path, data, force)
+
+
+class _Incomplete(Exception):
+    """Ends the writing of files that were to replace others."""
 
 
 @contextmanager
 def board_sink(
     out: Output, target: str | None, format: str, force: bool, several: bool
 ) -> Iterator[Callable[[bytes], None]]:
-    """Where written boards go: stdout, one file, or a folder with a file each. With no boards, no file."""
+    """Where written boards go: stdout, one file, or a folder with a file each. With no boards, no file.
+
+    A file that exists is replaced only at the end, and only if no board failed.
+    """
     count, previous, folder = 0, b"", target is not None and _is_folder(target)
-    if target is not None and os.path.isfile(target):
-        refuse_existing(target, force)
-    with ExitStack() as stack:
+    if replacing := target is not None and os.path.isfile(target):
+        refuse_existing(target or "", force)
+    with suppress(_Incomplete), ExitStack() as stack:
         stream: BinaryIO | None = sys.stdout.buffer if target is None else None
 
         def put(data: bytes) -> None:
-            nonlocal count, previous, stream
+            nonlocal count, previous, replacing, stream
             count += 1
             if folder:
-                keep(Path(target or "", f"board-{count:04}{SUFFIXES[format]}"), data, force)
+                path = Path(target or "", f"board-{count:04}{SUFFIXES[format]}")
+                if not path.exists():
+                    write_file(path, data)
+                elif not _holds(path, data):
+                    replacing = True
+                    stack.enter_context(staged(path, force)).write_bytes(data)
                 return
             stream = stream or stack.enter_context(atomic(target or "", force))
             out.make_room()
@@ -68,11 +84,12 @@ def board_sink(
             previous = data
 
         yield put
+        if replacing and out.status:
+            out.note(f"not every board could be written, so what was in {target} is left as it was")
+            raise _Incomplete
 
 
 def _is_folder(target: str) -> bool:
-    return (
-        os.path.isdir(target)
-        if os.path.exists(target)
-        else target.endswith(("/", os.sep)) or not Path(target).suffix
-    )
+    if os.path.exists(target):
+        return os.path.isdir(target)
+    return target.endswith(("/", os.sep)) or not Path(target).suffix

@@ -11,7 +11,9 @@ The names in ``__all__``, here and in `msanalysis.play`, are the public interfac
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from . import rules
+
+__version__ = "1.1.0"
 
 if TYPE_CHECKING:
     from .analysis.best import BestMove, best_move
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
         ImpossibleError,
         InconsistentError,
         MinesweeperError,
+        MinesweeperWarning,
     )
     from .render.picture import save_image
     from .solver.guesses.patterns import Pocket
@@ -45,7 +48,8 @@ _HOMES = {
     "analysis.checking": "Check check",
     "model.dealing": "Deal",
     "model.display": "BLANK FLAG HIDDEN MINE",
-    "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError MinesweeperError",
+    "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "
+    "MinesweeperError MinesweeperWarning",
     "explaining": "Explanation Solved Step explain solve_steps",
     "formats": "dumps load load_all parse save",
     "generating": "Recipe generate",

@@ -9,18 +9,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..model.board import Board
-from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.budget import DEFAULT_SECONDS, Budget, remembered
 from ..model.display import HIDDEN, MINE
-from ..model.errors import BudgetError, MinesweeperError
+from ..model.errors import MinesweeperError
 from ..model.grid import STEPS, Cell, count_around
-from ..rules import problem_of
-from ..solver.engine import solve
+from ..solver.engine import solve_board
 from ..solver.guesses.patterns import BOX, NAMES, Pattern, symmetries, touching
 from ..solver.guesses.pockets import find_pockets
 
@@ -44,8 +42,8 @@ def check_name(name: str) -> None:
         raise MinesweeperError(f"a pattern is {', '.join(NAMES)} or a key from msa patterns; not {name!r}")
 
 
-@lru_cache(maxsize=16)
-def lookup(name: str) -> Pattern:
+@remembered
+def lookup(name: str, budget: Budget) -> Pattern:
     """The pattern with this name or key."""
     check_name(name)
     if (key := _KEY.fullmatch(name)) is None:
@@ -56,7 +54,7 @@ def lookup(name: str) -> Pattern:
         raise MinesweeperError(
             f"only patterns of up to {_MOST_LOOKED_UP} cells within 8x8 can be built from a key"
         )
-    for pattern in _fixed_points(cells, Budget(), int(key["count"])):
+    for pattern in _fixed_points(cells, budget, int(key["count"])):
         if pattern.key == name:
             return pattern
     raise MinesweeperError(f"no pattern has the key {name}; check it against msa patterns")
@@ -109,9 +107,7 @@ def witness(pattern: Pattern) -> Board:
 def _confirmed(pattern: Pattern, budget: Budget) -> bool:
     """A fixed point may fall into smaller pockets, and then it is none itself."""
     board = witness(pattern)
-    solution = solve(problem_of(board), budget)
-    if solution.count is None:
-        raise BudgetError(solution.reason)
+    solution = solve_board(board, budget)
     return [found for _, found in find_pockets(board, solution, budget)] == [pattern]
 
 

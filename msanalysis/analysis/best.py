@@ -15,11 +15,13 @@ from ..model.constraints import MINED, UNDECIDED
 from ..model.display import HIDDEN
 from ..model.errors import BudgetError
 from ..model.grid import Array, Cell, count_around, to_cells
+from ..model.rule import rule_of
 from ..solver.counting.sampling import Sampler
 from ..solver.engine import count_layouts
 from ..solver.guesses.endgame import Endgame, counts_among
+from ..solver.guesses.outlook import look_ahead
 from ..solver.guesses.pockets import find_pockets
-from .position import Analysis, analyze
+from .position import Analysis, analyze, solution_of
 
 # The search is not tried beyond these.
 MOST_LAYOUTS = 10_000
@@ -49,9 +51,9 @@ def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SE
     result = position if isinstance(position, Analysis) else analyze(position, budget=budget)
     if result.status == "solved":
         return BestMove(None, True, "only mines are left", {})
-    if result.board.clues != "classic":
+    if not rule_of(result.board).shows_counts:
         if not result.safe:
-            result._counted()
+            solution_of(result).counted()
         return BestMove(result.optimal[0], False, "the safest cell: the search is for classic clues only", {})
     with suppress(BudgetError):
         if win := _win_chances(result, limit.share(0.9)):
@@ -65,13 +67,12 @@ def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SE
 
 def _endgame(result: Analysis, most: int, budget: Budget) -> tuple[Endgame, list[int]] | None:
     """The game tree, and the cells of its columns: the hidden ones that may be safe."""
-    board, solution = result.board, result._counted()
-    assert solution.count is not None
+    board, solution = result.board, solution_of(result).counted()
     cells = np.flatnonzero(board.hidden.ravel() & (solution.state != MINED)).tolist()
-    if solution.count.layouts > most or len(cells) > MOST_CELLS:
+    if solution.layouts > most or len(cells) > MOST_CELLS:
         return None
     columns = np.flatnonzero(solution.state == UNDECIDED)
-    varying = np.array([np.frombuffer(layout, np.uint8)[columns] for layout in Sampler(solution.count)])
+    varying = np.array([np.frombuffer(layout, np.uint8)[columns] for layout in Sampler(solution.tables)])
     mines = np.zeros((len(varying), len(cells)), np.uint8)
     mines[:, np.searchsorted(cells, columns)] = varying
     return Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells
@@ -96,21 +97,19 @@ def search_guess(result: Analysis, most: int, budget: Budget) -> int | None:
 
 def choose_guess(result: Analysis, budget: Budget) -> tuple[int, str]:
     """At a forced guess: a good cell, and why it was chosen."""
-    from ..solver.kernels import lookahead, solver
-
-    board, solution = result.board, result._counted()
+    board, solution = result.board, solution_of(result).counted()
     with suppress(BudgetError):
         for cells, pattern in sorted(find_pockets(board, solution, budget), key=lambda found: len(found[0])):
             if len(pattern.arrangements) <= 500:
                 return _pocket_move(result, cells, budget), "pockets first: this guess cannot be avoided"
     safety = np.where(solution.state == UNDECIDED, 1 - result.mine_probability.ravel(), 0)
     candidates = _candidates(board, solution.state, safety)
-    outlook = solver.solver_for(board.rows, board.cols).look_ahead(board.cells, board.mines, candidates)
-    if outlook is None:
+    try:
+        survival, progress, numbers = np.transpose(look_ahead(board, solution.layouts, candidates, budget))
+    except BudgetError:
         return candidates[0], "the safest cell: the position is too wide to look ahead"
-    survival, progress = outlook[:, lookahead.SURVIVAL], outlook[:, lookahead.PROGRESS]
     # A cell that can show only one number tells nothing.
-    score = survival * (1 + _PROGRESS_WEIGHT * progress) * np.where(outlook[:, lookahead.NUMBERS] > 1, 1, 0.5)
+    score = survival * (1 + _PROGRESS_WEIGHT * progress) * np.where(numbers > 1, 1, 0.5)
     k = int(np.argmax(score.round(12)))
     reason = (
         f"look-ahead: {safety[candidates[k]]:.1%} safe, and a {progress[k]:.1%} chance of a safe move next"
@@ -120,17 +119,16 @@ def choose_guess(result: Analysis, budget: Budget) -> tuple[int, str]:
 
 def _pocket_move(result: Analysis, cells: tuple[int, ...], budget: Budget) -> int:
     """The best first move within a pocket."""
-    board, solution = result.board, result._counted()
-    assert solution.count is not None
+    board, solution = result.board, solution_of(result).counted()
     if len(cells) == 2:
         return cells[int(result.mine_probability.flat[cells[1]] < result.mine_probability.flat[cells[0]])]
-    outside = Sampler(solution.count).draw(Random(0))
+    outside = Sampler(solution.tables).draw(Random(0))
     held = {
         cell: outside[cell]
         for cell in np.flatnonzero(solution.state == UNDECIDED).tolist()
         if cell not in cells
     }
-    inside = Sampler(count_layouts(solution.problem.assuming(held), budget))
+    inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in inside], np.uint8)
     game = Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget)
     return cells[game.best_opening()]

@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .. import solver
 from ..model.board import Board, Layout, as_position
-from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.boundary import as_seed, as_whole
+from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import FLAG
-from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
 from ..model.grid import Array, Cell, to_cells, where
-from ..rules import constraints_of, problem_of
+from ..model.rule import CLUE_RULES, rule_of
 from ..solver.counting.sampling import Sampler
-from ..solver.engine import Solution, count_layouts, solve
+from ..solver.engine import Solution
 from ..solver.guesses.patterns import Pocket
 from ..solver.guesses.pockets import describe, find_pockets
 
@@ -38,8 +40,9 @@ class Analysis:
 
     def __init__(self, board: Board, solution: Solution | None, seconds: float) -> None:
         self.board = board
-        self._solution, self._seconds = solution, seconds
+        self._solution, self._leftover = solution, Leftover(seconds)
         self._hidden = board.hidden
+        self._fractions: dict[int, Fraction] = {}
         state = np.full(len(board.cells), UNDECIDED) if solution is None else solution.state
         self._state = state.reshape(board.rows, board.cols)
         self.exact = solution is None or solution.count is not None
@@ -51,9 +54,6 @@ class Analysis:
         self.mine_probability: Array = chances.reshape(self._state.shape)
         #: For an estimate, the half-width of each cell's 95% interval; otherwise None.
         self.error: Array | None = None
-
-    def _lend(self) -> Budget:
-        return Budget(self._seconds)
 
     @cached_property
     def status(self) -> str:
@@ -100,38 +100,33 @@ class Analysis:
 
     def fraction(self, cell: Cell) -> Fraction:
         """The exact P(mine) of a cell."""
-        index, solution = self.board.index(cell), self._counted()
+        index, solution = self.board.index(cell), solution_of(self).counted()
         if solution.state[index] != UNDECIDED:
             return Fraction(int(solution.state[index]))
-        return self._fractions[index]
+        odds = solution.odds[self._odds_of[index]]
+        if odds.cells[0] not in self._fractions:
+            self._fractions[odds.cells[0]] = odds.fraction()
+        return self._fractions[odds.cells[0]]
 
     @cached_property
-    def _fractions(self) -> dict[int, Fraction]:
-        fractions: dict[int, Fraction] = {}
-        for cells, mined, of in self._counted().odds:
-            fractions.update(dict.fromkeys(cells, Fraction(int(mined), int(of))))
-        return fractions
-
-    def _counted(self) -> Solution:
-        if self._solution is None:
-            raise InconsistentError
-        if self._solution.count is None:
-            raise BudgetError(f"this needs the exact count, and {self.reason}")
-        return self._solution
+    def _odds_of(self) -> Array:
+        """For each undecided cell, its place among the solution's odds."""
+        places = np.zeros(len(self.board.cells), np.int32)
+        for place, odds in enumerate(solution_of(self).odds):
+            places[odds.cells] = place
+        return places
 
     @cached_property
     def pockets(self) -> list[Pocket] | None:
         """Pockets of up to 16 cells. None under ranked clues, which have none, or if the budget ended."""
-        if self.board.clues != "classic":
+        if not rule_of(self.board).shows_counts:
             return None
         if self._solution is None:
             return []
-        budget = self._lend()
-        try:
-            found = find_pockets(self.board, self._counted(), budget)
-        except BudgetError:
-            return None
-        return [describe(pocket, self.board.cols, budget) for pocket in found]
+        with self._leftover.spend() as budget, suppress(BudgetError):
+            found = find_pockets(self.board, self._solution, budget)
+            return [describe(pocket, self.board.cols, budget) for pocket in found]
+        return None
 
     @cached_property
     def _core(self) -> Core | None:
@@ -139,7 +134,8 @@ class Analysis:
             return None
         from ..solver.logic.conflict import find_conflict
 
-        return find_conflict(constraints_of(self.board), self._lend())
+        with self._leftover.spend() as budget:
+            return find_conflict(self.board, budget)
 
     @property
     def conflict(self) -> list[Cell]:
@@ -156,12 +152,13 @@ class Analysis:
         return self._core is None or self._core.minimal
 
     @cached_property
-    def _fits_as_ranked(self) -> bool:
-        if self._solution is None and self.board.clues == "classic":
-            with suppress(InconsistentError):
-                ranked = problem_of(replace(self.board, clues="ranked"))
-                return solve(ranked, Budget(min(self._seconds, 3))).complete
-        return False
+    def _rule_that_fits(self) -> str | None:
+        if self._solution is None and rule_of(self.board).shows_counts:
+            for name in CLUE_RULES.keys() - {self.board.clues}:
+                with self._leftover.spend() as budget, suppress(BoardError, InconsistentError):
+                    if solver.solve_board(replace(self.board, clues=name), budget.at_most(3)).complete:
+                        return name
+        return None
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.board.cols}x{self.board.rows}: {self.status}>"
@@ -170,6 +167,27 @@ class Analysis:
         from ..render.picture import svg_of
 
         return svg_of(self)
+
+
+# Other rooms need these too. They are functions so that `Analysis` promises its users no more than it means
+# to.
+
+
+def solution_of(result: Analysis) -> Solution:
+    """The solver's own result. Raises InconsistentError."""
+    if result._solution is None:
+        raise InconsistentError
+    return result._solution
+
+
+def state_of(result: Analysis) -> Array:
+    """A grid of SAFE, MINED and UNDECIDED."""
+    return result._state
+
+
+def rule_that_fits(result: Analysis) -> str | None:
+    """For counts that clash: another clue rule under which the position would hold, if one is found soon."""
+    return result._rule_that_fits
 
 
 def analyze(
@@ -181,38 +199,31 @@ def analyze(
     default for ranked clues, a position too wide to count gets sampled posteriors and ``error``.
     """
     board, limit = as_position(board), Budget(budget)
-    estimate = board.clues == "ranked" if estimate is None else estimate
+    estimate = rule_of(board).changes if estimate is None else estimate
     try:
-        solution = solve(problem_of(board), limit.share(0.4) if estimate else limit)
+        solution = solver.solve_board(board, limit.share(0.4) if estimate else limit)
         result = Analysis(board, solution, limit.seconds)
         if estimate and not result.exact:
             from ..solver.estimate import estimate as run_sampler
 
             try:
+                limit.check()
                 chances, error = run_sampler(solution.problem, limit.share(0.95))
                 result.mine_probability, result.error = (a.reshape(board.rows, -1) for a in (chances, error))
             except BudgetError:
                 result.reason += ", and there was too little time for an estimate"
+            result._leftover = Leftover(limit.seconds)
     except InconsistentError:
         return Analysis(board, None, limit.seconds)
     return result
 
 
 def probabilities(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Array:
-    """P(mine) for each cell as float64, from the compiled path: 0 at open cells, 1 at known mines.
+    """P(mine) for each cell as float64, made for loops: 0 at open cells, 1 at known mines.
 
     A 0 is exact; other values are right to rounding. Raises InconsistentError or BudgetError.
     """
-    board = as_position(board)
-    if board.clues == "classic":
-        from ..solver.kernels import solver
-
-        status, chances = solver.solver_for(board.rows, board.cols).posteriors(board.cells, board.mines)
-        if status == solver.OK:
-            return chances
-    result = analyze(board, budget=budget, estimate=False)
-    result._counted()
-    return result.mine_probability
+    return solver.posteriors(as_position(board), Budget(budget))
 
 
 def sample(
@@ -228,18 +239,20 @@ def sample(
 
     The position is counted once, before this returns. Raises InconsistentError or BudgetError.
     """
-    position = as_position(board)
+    position, limit = as_position(board), Budget(budget)
     held = {position.index(cell): SAFE for cell in safe}
     for cell in mined:
         if held.setdefault(position.index(cell), MINED) != MINED:
             raise MinesweeperError("a cell cannot be held both safe and mined")
     try:
-        sampler = Sampler(count_layouts(problem_of(position).assuming(held), Budget(budget)))
+        problem = rule_of(position).problem(position, limit).assuming(held, limit)
+        sampler = Sampler(solver.count_layouts(problem, limit))
     except InconsistentError:
         if not held:
             raise
         raise InconsistentError("no layout fits this position with those cells held") from None
-    rng = Random(seed)
+    rng = Random(as_seed(seed))
     return (
-        Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues) for _ in range(count)
+        Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues)
+        for _ in range(as_whole(count, "count"))
     )

@@ -1,117 +1,177 @@
 """A journal of finished chunks, so that a killed run can resume.
 
-It is JSON lines: a header with the settings, then for each chunk a digest of its input and its result.
-Lines are only appended, and one that a kill cut short is dropped.
+It is JSON lines: a header with the settings, then for each chunk a digest of its input and its result. Every
+line has a checksum, which covers the header too. Lines are only appended, and one that a kill cut short is
+dropped. Version 1 had no checksums, and `unsummed` checks its results instead.
 """
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
-from ..model.errors import MinesweeperError
+from .. import __version__
+from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.files import write_file
 
-FORMAT, VERSION = "msanalysis-checkpoint", 1
-Path = str | os.PathLike[str]
+FORMAT, VERSION = "msanalysis-checkpoint", 2
+_FIRST_RELEASE = "1.0.0"
+Name = str | os.PathLike[str]
 
 
-def _digest(chunk: Any) -> str:
-    parts = [item.fingerprint() for item in chunk] if isinstance(chunk, list) else chunk
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def read_settings(path: Path) -> dict[str, Any] | None:
-    """The settings of the run that a file belongs to; None if there is no run in it yet."""
+def _input_digest(chunk: Any) -> str:
+    return _digest([item.fingerprint() for item in chunk] if isinstance(chunk, list) else chunk)
+
+
+def _header_sum(header: dict[str, Any]) -> str:
+    return _digest({key: value for key, value in header.items() if key != "sum"})
+
+
+def _read_header(path: Name) -> dict[str, Any] | None:
     if not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path)):
         return None
     with open(path, "rb") as stream:
         line = stream.readline(1 << 20)
     try:
         header = json.loads(line)
-        known, newer, settings = (
-            header["format"] == FORMAT,
-            header["version"] > VERSION,
-            dict(header["settings"]),
-        )
+        known = header["format"] == FORMAT and header["version"] >= 1 and isinstance(header["settings"], dict)
     except (ValueError, TypeError, KeyError, RecursionError):
         known = False
     if not known:
         raise MinesweeperError(f"{path} is no checkpoint, and was left alone; give another file name")
-    if newer:
+    if header["version"] > VERSION:
         raise MinesweeperError(f"{path} is from a newer msanalysis; upgrade to resume it")
-    return settings
+    is_summed = header["version"] > 1 or "sum" in header
+    if not line.endswith(b"\n") or (is_summed and header.get("sum") != _header_sum(header)):
+        raise MinesweeperError(
+            f"{path}, line 1: this checkpoint is damaged or edited; give another file name"
+        )
+    return header
+
+
+def read_seed(path: Name) -> int | None:
+    """The seed of the run that a file belongs to, if there is one."""
+    seed = (_read_header(path) or {"settings": {}})["settings"].get("seed")
+    return seed if type(seed) is int else None
 
 
 def settings_of(task: Any) -> dict[str, Any]:
-    """A task's fields as flat JSON values."""
+    """A task's fields as flat JSON values, less those that it leaves out of comparisons."""
+    fields = dataclasses.fields(task) if dataclasses.is_dataclass(task) else ()
+    left_out = {field.name for field in fields if not field.compare}
     settings: dict[str, Any] = {}
     for name, value in vars(task).items():
-        settings |= settings_of(value) if hasattr(value, "__dataclass_fields__") else {name: value}
+        if name not in left_out:
+            settings |= settings_of(value) if dataclasses.is_dataclass(value) else {name: value}
     return json.loads(json.dumps(settings | {"task": type(task).__name__}))
 
 
+def _foreign(path: Name, detail: str) -> MinesweeperError:
+    return MinesweeperError(f"{path} is the checkpoint of a run with other settings: {detail}")
+
+
+def _check_belongs(path: Name, header: dict[str, Any], task: Any) -> None:
+    """A setting that an older file lacks counts as off.
+
+    A task's ``revised`` is the release that last changed it.
+    """
+    wanted, found = settings_of(task), header["settings"]
+    for name in ("task", *wanted, *found):
+        if found.get(name) != wanted.get(name) and (name in found or wanted[name] not in (None, False)):
+            raise _foreign(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
+    written_by = str(header.get("msanalysis", _FIRST_RELEASE))
+    if (
+        not _numbers(getattr(task, "revised", _FIRST_RELEASE))
+        <= _numbers(written_by)
+        <= _numbers(__version__)
+    ):
+        message = f"{path} was begun by msanalysis {written_by}, whose results may differ from this version's"
+        warnings.warn(message, MinesweeperWarning, stacklevel=2)
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(part) for part in release.split(".") if part.isdecimal()]
+
+
+@contextmanager
+def open_journal(path: Name, task: Any) -> Iterator[Journal]:
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    _read_header(path)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(target.with_name(f".{target.name}.lock"), blocking=False))
+        except Timeout:
+            raise MinesweeperError(f"{path} is in use by another run") from None
+        if (header := _read_header(path)) is None:
+            header = {
+                "format": FORMAT,
+                "version": VERSION,
+                "msanalysis": __version__,
+                "settings": settings_of(task),
+            }
+            write_file(path, json.dumps(header | {"sum": _header_sum(header)}) + "\n", overwrite=True)
+        _check_belongs(path, header, task)
+        yield Journal(path, header, stack.enter_context(open(path, "r+b")))
+
+
 class Journal:
-    def __init__(self, path: Path, task: Any) -> None:
-        wanted, found = settings_of(task), read_settings(path)
-        if found is None:
-            header = {"format": FORMAT, "version": VERSION, "settings": wanted}
-            write_file(path, json.dumps(header) + "\n", overwrite=True)
-        elif found != wanted:
-            name = next(key for key in ("task", *wanted, *found) if found.get(key) != wanted.get(key))
-            raise self._foreign(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
-        self.path = path
-        self._stream = open(path, "r+b")  # noqa: SIM115
-        self._lock()
+    def __init__(self, path: Name, header: dict[str, Any], stream: BinaryIO) -> None:
+        self._path, self._header, self._stream = path, header, stream
 
-    def _lock(self) -> None:
-        if os.name == "posix":
-            import fcntl
-
-            try:
-                fcntl.lockf(self._stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                self._stream.close()
-                raise MinesweeperError(f"{self.path} is in use by another run") from None
-
-    @staticmethod
-    def _foreign(path: Path, detail: str) -> MinesweeperError:
-        return MinesweeperError(f"{path} is the checkpoint of a run with other settings: {detail}")
-
-    def __enter__(self) -> Journal:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stream.close()
-
-    def _entries(self) -> Iterator[dict[str, Any]]:
-        self._stream.seek(0)
+    def replay(self, chunks: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+        """The results that are on file, taking their chunks off the front."""
         end = len(self._stream.readline())
         for number, line in enumerate(self._stream, 2):
             if not line.endswith(b"\n"):
                 break
-            try:
-                entry = json.loads(line)
-                entry = {"input": entry["input"], "result": entry["result"]}
-            except (ValueError, TypeError, KeyError):
-                raise MinesweeperError(f"{self.path}, line {number}: this checkpoint is damaged") from None
+            entry = self._entry(line, number)
+            found = list(islice(chunks, 1))
+            if not found or _input_digest(found[0]) != entry["input"]:
+                raise _foreign(self._path, f"from line {number} on, its boards or their number differ")
+            if "sum" not in entry:
+                from .unsummed import adds_up
+
+                if not adds_up(self._header["settings"], found[0], entry["result"]):
+                    raise self._damaged(number)
             end += len(line)
-            yield entry
+            yield found[0], entry["result"]
         self._stream.seek(end)
         self._stream.truncate()
 
-    def replay(self, chunks: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
-        """The results that are on file, taking their chunks off the front."""
-        for entry in self._entries():
-            found = list(islice(chunks, 1))
-            if not found or _digest(found[0]) != entry["input"]:
-                raise self._foreign(self.path, "its boards, or their number, differ")
-            yield found[0], entry["result"]
+    def _entry(self, line: bytes, number: int) -> dict[str, Any]:
+        try:
+            entry = json.loads(line)
+            checksum = self._sum(entry["input"], entry["result"])
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise self._damaged(number) from None
+        if entry.get("sum") != checksum and ("sum" in entry or self._header["version"] > 1):
+            raise self._damaged(number)
+        return entry
+
+    def _sum(self, digest: str, result: Any) -> str:
+        return _digest([self._header["settings"], digest, result])
+
+    def _damaged(self, number: int) -> MinesweeperError:
+        cause = "this checkpoint is damaged or edited; delete the lines from this one on to resume before it"
+        return MinesweeperError(f"{self._path}, line {number}: {cause}")
 
     def append(self, chunk: Any, result: Any) -> None:
-        self._stream.write(json.dumps({"input": _digest(chunk), "result": result}).encode() + b"\n")
+        # The sum is of the result as it will be read back, when any keys have become text.
+        digest, result = _input_digest(chunk), json.loads(json.dumps(result))
+        line = json.dumps({"input": digest, "result": result, "sum": self._sum(digest, result)})
+        self._stream.write(line.encode() + b"\n")
         self._stream.flush()

@@ -9,36 +9,79 @@ from contextlib import contextmanager
 from typing import Any
 
 from .. import __version__
-from ..model.errors import MinesweeperError
+from ..model.errors import MinesweeperError, MinesweeperWarning
 
 _CONNECT_SECONDS = 4
-_WORKER_SECONDS = 60
+_WORKER_SECONDS = 30
+_SECONDS_BETWEEN_LOOKS = 2
 
 
-def _work(version: str, task: Callable[[Any], Any], chunk: Any) -> Any:
-    if version != __version__:
-        raise MinesweeperError(f"a worker has msanalysis {__version__}, and this machine has {version}")
-    return task(chunk)
+def _remote() -> Callable[[str, bytes], tuple[str | None, Any]]:
+    """The function that workers run.
+
+    A nested one travels by value, so it runs where msanalysis is missing.
+    """
+
+    def work(wanted: str, packed: bytes) -> tuple[str | None, Any]:
+        import pickle
+
+        try:
+            import msanalysis
+        except ImportError as error:
+            return f"a worker cannot import msanalysis ({error}); install it on every machine", None
+        if msanalysis.__version__ != wanted:
+            return f"a worker has msanalysis {msanalysis.__version__}, and this machine has {wanted}", None
+        task, chunk = pickle.loads(packed)
+        try:
+            return None, task(chunk)
+        except msanalysis.MinesweeperError as error:
+            return str(error), None
+
+    return work
 
 
 class _Cluster:
-    def __init__(self, task: Callable[[Any], Any], client: Any) -> None:
-        self.task, self.client = task, client
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address, self._work = client, address, _remote()
         self._threads, self._asked = 1, -float("inf")
 
     @property
     def width(self) -> int:
         """The cluster's threads, asked again now and then, since workers come and go."""
-        if time.monotonic() > self._asked + 2:
-            self._threads, self._asked = max(1, sum(self.client.nthreads().values())), time.monotonic()
+        if time.monotonic() > self._asked + _SECONDS_BETWEEN_LOOKS:
+            self._threads, self._asked = max(1, sum(self._client.nthreads().values())), time.monotonic()
         return self._threads
 
-    def submit(self, chunk: Any) -> Callable[[], Any]:
-        return self.client.submit(_work, __version__, self.task, chunk, pure=False).result
+    def submit(self, task: Callable[[Any], Any], chunk: Any) -> Callable[[], Any]:
+        import cloudpickle
+
+        future = self._client.submit(self._work, __version__, cloudpickle.dumps((task, chunk)), pure=False)
+        return lambda: self._result(future)
+
+    def _result(self, future: Any) -> Any:
+        while True:
+            try:
+                fault, result = future.result(timeout=_SECONDS_BETWEEN_LOOKS)
+            except TimeoutError:
+                self.wait_for_a_worker()
+                continue
+            if fault:
+                raise MinesweeperError(f"the cluster at {self._address} failed: {fault}")
+            return result
+
+    def wait_for_a_worker(self) -> None:
+        if self._client.nthreads():
+            return
+        none = f"the scheduler at {self._address} has no workers"
+        warnings.warn(f"{none}; waiting {_WORKER_SECONDS} s for one", MinesweeperWarning, stacklevel=2)
+        try:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise MinesweeperError(f"{none}; start: dask worker {self._address}") from None
 
 
 @contextmanager
-def cluster_pool(task: Callable[[Any], Any], address: str) -> Iterator[_Cluster]:
+def cluster_pool(address: str) -> Iterator[_Cluster]:
     try:
         import distributed
     except ImportError:
@@ -47,19 +90,16 @@ def cluster_pool(task: Callable[[Any], Any], address: str) -> Iterator[_Cluster]
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
+    warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, AssertionError) as error:
         raise MinesweeperError(f"no Dask scheduler answers at {address}: {error}") from None
     try:
-        try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise MinesweeperError(
-                f"the scheduler at {address} has no workers; start: dask worker {address}"
-            ) from None
-        yield _Cluster(task, client)
-    except (CancelledError, OSError, distributed.KilledWorker, ImportError) as error:
+        cluster = _Cluster(client, address)
+        cluster.wait_for_a_worker()
+        yield cluster
+    except (CancelledError, OSError, RuntimeError, distributed.KilledWorker, ImportError) as error:
         raise MinesweeperError(f"the cluster at {address} failed: {type(error).__name__}: {error}") from None
     finally:
         client.close(timeout=_CONNECT_SECONDS)

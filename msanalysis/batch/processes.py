@@ -1,54 +1,70 @@
-"""Worker processes on this machine."""
+"""Worker processes on this machine, for batches and for the server alike.
 
-import multiprocessing
+They are loky's: started afresh, never forked, so a library's threads cannot hang them; and they neither
+import nor need the caller's main script.
+"""
+
 import os
 import signal
-import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from typing import Any
 
+from loky import ProcessPoolExecutor
+
 from ..model.errors import MinesweeperError
 
+_SECONDS_BETWEEN_LOOKS = 0.5
+# Each worker has one core, so numerical libraries should not start a thread for every other.
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
-def serve_parent() -> None:
+
+def _serve(parent: int, niceness: int) -> None:
     """In a worker: leave Ctrl-C to the parent, and end when it does, however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if niceness and hasattr(os, "nice"):
+        os.nice(niceness)
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
-class _Processes:
-    def __init__(self, task: Callable[[Any], Any], width: int) -> None:
-        # A fork shares the loaded kernels, but is safe only on Linux and with no other thread.
-        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-        self.executor = ProcessPoolExecutor(width, multiprocessing.get_context(method), serve_parent)
-        self.task, self.width = task, width
+class Processes:
+    def __init__(self, width: int, niceness: int = 0) -> None:
+        self.width = width
+        limits = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
+        self._executor = ProcessPoolExecutor(
+            width, initializer=_serve, initargs=(os.getpid(), niceness), env=limits
+        )
 
-    def submit(self, chunk: Any) -> Callable[[], Any]:
-        return self.executor.submit(self.task, chunk).result
+    def start(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Raises BrokenExecutor if a worker has died, as does the result of work that it was given."""
+        return self._executor.submit(function, *arguments)
+
+    def submit(self, task: Callable[[Any], Any], chunk: Any) -> Callable[[], Any]:
+        return self.start(task, chunk).result
+
+    def close(self) -> None:
+        """End the workers now, with whatever they are doing."""
+        self._executor.shutdown(kill_workers=True)
 
 
 @contextmanager
-def process_pool(task: Callable[[Any], Any], width: int) -> Iterator[_Processes]:
-    others, pool = set(multiprocessing.active_children()), _Processes(task, width)
+def process_pool(width: int) -> Iterator[Processes]:
+    pool = Processes(width)
     try:
         yield pool
-    except BaseException as error:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        if isinstance(error, BrokenExecutor):
-            raise MinesweeperError(
-                "a worker process died, perhaps for lack of memory; try fewer --jobs"
-            ) from None
-        raise
+    except BrokenExecutor:
+        raise MinesweeperError(
+            "a worker process died, perhaps for lack of memory; try fewer --jobs"
+        ) from None
     finally:
-        pool.executor.shutdown(cancel_futures=True)
+        pool.close()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
@@ -11,13 +10,16 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
+from ..model.boundary import convert_fields
+from ..model.budget import Budget
 from ..model.errors import MinesweeperError
 
 C = TypeVar("C")
 R = TypeVar("R")
 
-# Chunks run here for this long first. A small batch then needs no workers, and the kernels compile once.
-_ALONE_SECONDS = 0.1
+# Chunks run here for this long first, which is about what starting workers costs. A small batch then needs
+# none, and the kernels compile once.
+_ALONE_SECONDS = 1.0
 
 
 class Pool(Protocol):
@@ -25,7 +27,7 @@ class Pool(Protocol):
     def width(self) -> int:
         """How many chunks it works on at once."""
 
-    def submit(self, chunk: Any) -> Callable[[], Any]:
+    def submit(self, task: Callable[[Any], Any], chunk: Any) -> Callable[[], Any]:
         """Start on a chunk. Calling what this returns waits for the result."""
 
 
@@ -68,6 +70,7 @@ class Runner:
     checkpoint: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
+        convert_fields(self, wholes=("jobs",))
         if self.jobs is not None and self.jobs < 1:
             raise MinesweeperError(f"jobs must be 1 or more, not {self.jobs}")
 
@@ -77,9 +80,9 @@ class Runner:
         if self.checkpoint is None:
             yield from self._compute(task, chunks)
             return
-        from .checkpoint import Journal
+        from .checkpoint import open_journal
 
-        with Journal(self.checkpoint, task) as journal:
+        with open_journal(self.checkpoint, task) as journal:
             yield from journal.replay(chunks)
             for chunk, result in self._compute(task, chunks):
                 journal.append(chunk, result)
@@ -90,26 +93,27 @@ class Runner:
             if self.scheduler is not None:
                 from .cluster import cluster_pool
 
-                yield from _in_order(stack.enter_context(cluster_pool(task, self.scheduler)), chunks)
+                yield from _in_order(stack.enter_context(cluster_pool(self.scheduler)), task, chunks)
                 return
-            jobs, until = self.jobs or all_cores(), time.monotonic() + _ALONE_SECONDS
+            jobs, alone = self.jobs or all_cores(), Budget(_ALONE_SECONDS)
             for chunk in chunks:
                 yield chunk, task(chunk)
-                if jobs > 1 and time.monotonic() > until:
+                if jobs > 1 and not alone.seconds:
                     break
             if ahead := list(islice(chunks, min(jobs, 256))):
                 from .processes import process_pool
 
                 yield from _in_order(
-                    stack.enter_context(process_pool(task, len(ahead))), chain(ahead, chunks)
+                    stack.enter_context(process_pool(len(ahead))), task, chain(ahead, chunks)
                 )
 
 
-def _in_order(pool: Pool, chunks: Iterator[C]) -> Iterator[tuple[C, Any]]:
+def _in_order(pool: Pool, task: Callable[[C], Any], chunks: Iterator[C]) -> Iterator[tuple[C, Any]]:
     flying: deque[tuple[C, Callable[[], Any]]] = deque()
     while True:
         flying.extend(
-            (chunk, pool.submit(chunk)) for chunk in islice(chunks, max(0, 8 * pool.width - len(flying)))
+            (chunk, pool.submit(task, chunk))
+            for chunk in islice(chunks, max(0, 8 * pool.width - len(flying)))
         )
         if not flying:
             return

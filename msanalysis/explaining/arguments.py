@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED, values
+from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError, InconsistentError
 from ..model.words import counted
 from ..solver.counting.tally import tally
@@ -17,13 +17,13 @@ _MOST_SENTENCES = 8
 
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
     """The step that proves one cell from these clues."""
-    part = Notes(notes.board, notes.problem().only(proof.clues))
+    part = Notes(notes.board, notes.problem().only(proof.clues), budget)
     supposed = f"suppose that {notes.at([cell])} is {'safe' if value == MINED else 'a mine'}. "
     if proof.uses_total:
         kind, reason = "counting mines", supposed + _by_total(part, cell, value, proof.clues, budget)
-    elif notes.board.clues == "ranked":
+    elif not notes.rule.shows_counts:
         kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
-        reason = _by_ranks(part, cell, value, proof.clues)
+        reason = _by_rule(part, cell, value, proof.clues)
     else:
         part.decide([cell], 1 - value)
         every = f"no way to place the mines of the clues at {notes.at(proof.clues)} agrees with that"
@@ -67,8 +67,8 @@ def _by_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Bud
     )
     given, there = f"Given {whose}, the" if clues else "The", counted(left, "mine")
     try:
-        denied = replace(problem, total=None).assuming({cell: 1 - value})
-        parts = components(denied)
+        denied = replace(problem, total=None).assuming({cell: 1 - value}, budget)
+        parts = components(denied, budget)
         counts = [tally(part.shape, budget.share(0.3)).counts for part in parts]
     except (BudgetError, InconsistentError):
         return f"{given} hidden cells cannot then hold exactly the {there} still to find"
@@ -82,28 +82,10 @@ def _by_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Bud
     return f"{given} cells left can then hold more or fewer, but never exactly the {there} left"
 
 
-def _by_ranks(notes: Notes, cell: int, value: int, clues: list[int]) -> str:
-    sentences = [_rank_says(notes, clue) for clue in clues[:3]]
+def _by_rule(notes: Notes, cell: int, value: int, clues: list[int]) -> str:
+    rule, raw = notes.rule, notes.problem()
+    sentences = [f"{capital(notes.name(clue))} {rule.says(notes.board, raw, clue)}" for clue in clues[:3]]
     if len(clues) > 3:
-        sentences.append(f"The rank{'s' * (len(clues) > 4)} at {notes.at(clues[3:])} also count.")
+        sentences.append(f"The {rule.noun}{'s' if clues[4:] else ''} at {notes.at(clues[3:])} also count.")
     state = "is safe" if value == MINED else "is a mine"
     return " ".join([*sentences, f"If {notes.at([cell])} {state}, no counts agree with that"])
-
-
-def _rank_says(notes: Notes, clue: int) -> str:
-    def possible(cell: int) -> str:
-        cells, base, domain = notes.sums[cell]
-        found = [k for k in values(domain) if base <= k <= base + len(cells)]
-        return str(found[0]) if len(found) == 1 else f"{found[0]} to {found[-1]}"
-
-    own = f"{capital(notes.name(clue))} has a count of {possible(clue)}"
-    relations = [relation for relation in notes.raw.relations if relation.clue == clue]
-    if not relations:
-        return f"{own}: with no open neighbour, it shows its count."
-    counts = ", ".join(sorted(possible(other) for other in relations[-1].sums[1:]))
-    below = notes.board.cells[clue] - 1
-    says = f"exactly {counted(below, 'different count')}" if below else "none"
-    earlier = " Its earlier ranks hold too." if len(relations) > 1 else ""
-    return (
-        f"{own}, and {says} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower.{earlier}"
-    )

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 
-from ..analysis.position import Analysis, analyze
+from ..analysis.position import Analysis, analyze, solution_of, state_of
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.display import MINE
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.grid import Cell, label, neighbours, to_cells
+from ..model.rule import rule_of
 from ..model.words import counted, listed
-from ..rules import constraints_of
 from .arguments import argue
 from .smallest import Proof, Prover
 from .stepper import steps
@@ -58,17 +58,17 @@ def explain(
     Raises InconsistentError, BudgetError if the verdict is not known, or MinesweeperError for an open cell.
     """
     board, limit = as_position(board), Budget(budget)
+    cell = None if cell is None else divmod(board.index(cell), board.cols)
     if cell is not None and not board.hidden.flat[board.index(cell)]:
         known = "given as a mine" if board.cells[board.index(cell)] == MINE else "open already"
         raise MinesweeperError(f"cell {label(cell)} is {known}; ask about a hidden cell")
     result = analyze(board, budget=budget / 2, estimate=False)
     if result.status == "inconsistent":
         raise InconsistentError
-    raw = constraints_of(board)
+    raw = rule_of(board).constraints(board, limit)
     if cell is None:
         cell = _choose(result, raw, limit)
-    cell = (int(cell[0]), int(cell[1]))
-    if (value := int(result._state[cell])) != UNDECIDED:
+    if (value := int(state_of(result)[cell])) != UNDECIDED:
         return _proved(board, raw, board.index(cell), value, limit)
     if result.status == "unknown":
         raise BudgetError(f"the budget ran out before {label(cell)} was decided")
@@ -79,9 +79,9 @@ def _choose(result: Analysis, raw: Problem, budget: Budget) -> Cell:
     if not result.safe:
         if result.status == "solved":
             raise MinesweeperError("this position is solved: no safe cell is still hidden")
-        result._counted()
+        solution_of(result).counted()
         return result.optimal[0]
-    notes, taken = Notes(result.board, raw), []
+    notes, taken = Notes(result.board, raw, budget), []
     best = (5, 0, result.safe[0])
     with suppress(BudgetError):
         for step in steps(notes, budget.share(0.4)):
@@ -90,7 +90,7 @@ def _choose(result: Analysis, raw: Problem, budget: Budget) -> Cell:
                 links = _leading_to(result.board, taken)
                 best = min(best, (max(link.grade for link in links), len(links), step.safe[0]))
             if best[0] < 5 and (
-                best[1] == 1 or step.grade > 1 or result.board.clues != "classic" or len(taken) > 300
+                best[1] == 1 or step.grade > 1 or not notes.rule.shows_counts or len(taken) > 300
             ):
                 break
     return best[2]
@@ -104,7 +104,7 @@ def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
     for step in reversed(taken):
         if not links or everything or not around.isdisjoint(map(board.index, step.safe + step.mines)):
             links.append(step)
-            everything |= step.uses_total or board.clues != "classic"
+            everything |= step.uses_total or not rule_of(board).shows_counts
             around.update(*(neighbours(board.index(clue), board.rows, board.cols) for clue in step.clues))
     return links[::-1]
 
@@ -112,9 +112,7 @@ def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
 def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
     """A long run of one-clue steps is told as one."""
     told: list[Step] = []
-    for easy, group in groupby(
-        taken[:-1], lambda step: step.kind == "one clue" and notes.board.clues == "classic"
-    ):
+    for easy, group in groupby(taken[:-1], lambda step: step.kind == "one clue" and notes.rule.shows_counts):
         run = list(group)
         if easy and len(run) > _LONGEST_RUN:
             columns = zip(*((step.clues, step.safe, step.mines) for step in run), strict=True)
@@ -136,13 +134,13 @@ def _proved(board: Board, raw: Problem, index: int, value: int, budget: Budget) 
     part = replace(raw.only(proof.clues), total=raw.total if proof.uses_total else None)
     taken: list[Step] = []
     try:
-        for step in steps(Notes(board, part), budget, index):
+        for step in steps(Notes(board, part, budget), budget, index):
             taken.append(step)
             if cell in step.safe + step.mines:
                 break
-        taken = _merged(Notes(board, part), _leading_to(board, taken))
+        taken = _merged(Notes(board, part, budget), _leading_to(board, taken))
     except BudgetError:
-        taken = [argue(Notes(board, part), index, value, proof, budget)]
+        taken = [argue(Notes(board, part, budget), index, value, proof, budget)]
     uses = counted(len(proof.clues), "clue") if proof.clues else ""
     uses = " and ".join(filter(None, [uses, "the mine total" * proof.uses_total]))
     lines = [f"{label(cell)} is {'safe' if value == SAFE else 'a mine'}, by {uses}."]
@@ -164,7 +162,6 @@ def _undecided(result: Analysis, cell: Cell, budget: Budget) -> Explanation:
             least = float(result.fraction(result.optimal[0]))
             text += "\nNo cell is safe, so a guess is forced. "
             text += f"M(S) is {listed(result.optimal, 6)}, at {least:.1%}."
-    assert result._solution is not None
-    pair = two_layouts(result._solution, board.index(cell), budget)
+    pair = two_layouts(solution_of(result), board.index(cell), budget)
     wrapped = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]
     return Explanation(board, cell, "undecided", text, layouts=wrapped)

@@ -56,7 +56,7 @@ class Prover:
             proof = Proof(clues, True, minimal, not clues)
         if proof.fewest or not proof.minimal:
             return proof
-        solver.budget = Budget(min(seconds, self.budget.seconds))
+        solver.budget = self.budget.at_most(seconds)
         try:
             with suppress(BudgetError):
                 return proof._replace(clues=self._improve(solver, cell, value, proof.clues), fewest=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..analysis.position import analyze
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout, as_position, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import SAFE
-from ..model.display import MINE
+from ..model.display import HIDDEN, MINE
 from ..model.errors import BudgetError, InconsistentError
-from ..rules import constraints_of
-from ..solver.playthrough import Playthrough
+from ..model.rule import rule_of
+from ..solver import Follower
 from .arguments import argue
 from .smallest import Prover
 from .stepper import forced_cells, steps
@@ -36,7 +36,7 @@ def solve_steps(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> So
     limit, start = Budget(budget), as_position(board)
     if analyze(start, budget=budget / 2, estimate=False).status == "inconsistent":
         raise InconsistentError
-    log = _Log(start)
+    log = _Log(start, limit.share())
     try:
         cleared = _play(board, log, limit) if isinstance(board, Layout) else _deduce(log, limit)
     except BudgetError:
@@ -45,8 +45,8 @@ def solve_steps(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> So
 
 
 class _Log:
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    def __init__(self, board: Board, budget: Budget) -> None:
+        self.board, self._budget = board, budget
         self.steps: list[Step] = []
         self.boards: list[Board] = []
         self._mines: list[int] = []
@@ -57,12 +57,16 @@ class _Log:
         return replace(self.board, cells=cells.tobytes())
 
     def notes(self) -> Notes:
+        budget = self._budget
         self.board, self._mines = self.marked(), []
-        return Notes(self.board, constraints_of(self.board))
+        return Notes(self.board, rule_of(self.board).constraints(self.board, budget), budget)
 
     def add(self, step: Step) -> None:
+        board = self.marked() if step.grade > 1 else self.board
+        if not self.boards or board is not self.boards[-1]:
+            self._budget.charge(len(board.cells))
         self.steps.append(step)
-        self.boards.append(self.marked() if step.grade > 1 else self.board)
+        self.boards.append(board)
         self._mines += map(self.board.index, step.mines)
 
     def see(self, board: Board) -> None:
@@ -78,19 +82,22 @@ def _deduce(log: _Log, budget: Budget) -> bool:
 
 
 def _play(layout: Layout, log: _Log, budget: Budget) -> bool:
-    play = Playthrough(layout, budget, helped=False)
+    play = Follower.of(layout)
+    play.open(start_index(layout))
     while not play.cleared:
         notes = log.notes()
-        if layout.clues == "classic":
+        if play.rule.shows_counts:
             safe = _until_safe(notes, log, budget)
-        elif safe := play.next_safe():
+        elif safe := play.next_safe(budget):
             # Ranks depend on the order of opening, so it must be the order that `check` uses.
             proof = Prover(notes.problem(), layout.cols, budget).fewest(safe[0], SAFE, 0)
             log.add(argue(notes, safe[0], SAFE, proof, budget))
         if not safe:
             return False
-        play.open(safe)
-        log.see(play.remembered)
+        for cell in budget.pace(safe):
+            if play.code(cell) == HIDDEN:
+                play.open(cell)
+        log.see(play.board)
     return True
 
 
@@ -102,11 +109,11 @@ def _until_safe(notes: Notes, log: _Log, budget: Budget) -> list[int]:
     return safe
 
 
-def grade_position(board: Board, seconds: float) -> int | None:
+def grade_position(board: Board, budget: Budget) -> int | None:
     """The hardest step that solving a pencil puzzle needs. None under ranked clues."""
-    if board.clues != "classic":
+    if not rule_of(board).shows_counts:
         return None
-    budget, notes, grade = Budget(seconds), Notes(board, constraints_of(board)), 1
+    notes, grade = Notes(board, rule_of(board).constraints(board, budget), budget), 1
     while True:
         grade = max([grade, *(step.grade for step in steps(notes, budget, named_only=True))])
         if not notes.undecided():

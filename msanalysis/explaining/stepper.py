@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from .. import solver
 from ..model.budget import Budget
-from ..model.constraints import UNDECIDED, Problem
+from ..model.constraints import Problem
 from ..model.errors import BudgetError
-from ..solver.engine import solve
 from . import familiar
 from .arguments import argue
 from .smallest import Prover
@@ -32,32 +34,36 @@ def steps(
     while go_on():
         budget.check()
         found = False
-        for clue in notes.sums if notes.board.clues == "classic" else ():
+        for clue in budget.pace(notes.sums) if notes.rule.shows_counts else ():
             if step := familiar.one_clue(notes, clue):
                 found = True
                 notes.record(step)
                 yield step
         if not found:
-            step = familiar.mine_counter(notes) or _two_clues(notes)
+            step = familiar.mine_counter(notes) or _two_clues(notes, budget)
             if not (step := step or (None if named_only else _hard(notes, budget, prefer))):
                 return
             notes.record(step)
             yield step
 
 
-def _two_clues(notes: Notes) -> Step | None:
-    clues = notes.sums if notes.board.clues == "classic" else ()
+def _two_clues(notes: Notes, budget: Budget) -> Step | None:
+    clues = budget.pace(notes.sums) if notes.rule.shows_counts else ()
     found = (step for clue in clues for step in familiar.two_clues(notes, clue))
     return min(found, key=lambda step: _NAMED_FIRST.index(step.kind), default=None)
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
-    solution = solve(problem.assuming({}), budget)
-    pairs = enumerate(zip(problem.state, solution.state.tolist(), strict=True))
-    forced = {cell: now for cell, (before, now) in pairs if before == UNDECIDED != now}
-    if not forced and not solution.complete:
-        raise BudgetError(solution.reason)
-    return forced
+    """`solver.forced_cells`, for constraints in which nothing has been deduced."""
+    propagated = problem.assuming({}, budget)
+    before, after = (np.frombuffer(stage.state, np.uint8) for stage in (problem, propagated))
+    plain = {cell: propagated.state[cell] for cell in np.flatnonzero(before != after).tolist()}
+    try:
+        return dict(sorted((plain | solver.forced_cells(propagated, budget)).items()))
+    except BudgetError:
+        if not plain:
+            raise
+        return plain
 
 
 def _hard(notes: Notes, budget: Budget, prefer: int | None) -> Step | None:

@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..model.board import Board
+from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum, sum_over
 from ..model.grid import Cell, label, to_cells
+from ..model.rule import rule_of
 
 GRADE_OF = {
     "one clue": 1,
@@ -40,12 +44,12 @@ class Step:
 class Notes:
     """Clue-by-clue constraints, with the cells proved so far taken out of them."""
 
-    def __init__(self, board: Board, raw: Problem) -> None:
-        self.board, self.raw = board, raw
+    def __init__(self, board: Board, raw: Problem, budget: Budget) -> None:
+        self.board, self.raw, self.rule = board, raw, rule_of(board)
         self.state = bytearray(raw.state)
         self.sums = dict(raw.sums)
         self.clues_at: dict[int, list[int]] = defaultdict(list)
-        for clue, count in raw.sums.items():
+        for clue, count in budget.pace(raw.sums.items()):
             for cell in count.cells:
                 self.clues_at[cell].append(clue)
 
@@ -67,7 +71,7 @@ class Notes:
         self.decide(map(self.board.index, step.mines), MINED)
 
     def undecided(self) -> list[int]:
-        return [cell for cell, state in enumerate(self.state) if state == UNDECIDED]
+        return np.flatnonzero(np.frombuffer(self.state, np.uint8) == UNDECIDED).tolist()
 
     def cells(self, clue: int) -> set[int]:
         return set(self.sums[clue].cells)
@@ -109,8 +113,8 @@ class Notes:
         return " and ".join(filter(None, [" ".join(labels[:-1]), labels[-1]]))
 
     def name(self, clue: int) -> str:
-        rank = "rank " if self.board.clues == "ranked" else ""
-        return f"the {rank}{self.board.cells[clue]} at {self.at([clue])}"
+        noun = "" if self.rule.shows_counts else f"{self.rule.noun} "
+        return f"the {noun}{self.board.cells[clue]} at {self.at([clue])}"
 
 
 def capital(text: str) -> str:

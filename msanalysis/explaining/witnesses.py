@@ -13,19 +13,19 @@ from ..solver.logic.total import find_layouts
 def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:
     """One with a mine at the cell, and a similar one without."""
     mined, clear = (_any_layout(solution, {cell: value}, budget) for value in (MINED, SAFE))
-    return mined, _closer(solution.problem, cell, mined, clear)
+    return mined, _closer(solution.problem, cell, mined, clear, budget)
 
 
 def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> bytes:
-    problem = solution.problem.assuming(held)
+    problem = solution.problem.assuming(held, budget)
     if solution.count is None:
-        problem = problem.assuming(next(find_layouts(problem, budget, [{}])))
+        problem = problem.assuming(next(find_layouts(problem, budget, [{}])), budget)
     return Sampler(count_layouts(problem, budget)).draw(Random(0))
 
 
-def _closer(problem: Problem, cell: int, model: bytes, layout: bytes) -> bytes:
+def _closer(problem: Problem, cell: int, model: bytes, layout: bytes, budget: Budget) -> bytes:
     """Copy from the model whatever does not depend on the cell, so that what differs is what matters."""
-    groups = [part.cells for part in components(problem)]
+    groups = [part.cells for part in components(problem, budget)]
     free = [other for other in problem.free if other != cell]
     result, spare = bytearray(layout), sum(layout[other] for other in free)
     for cells in groups:

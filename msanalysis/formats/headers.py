@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from ..model.errors import BoardError
+from ..model.rule import CLUE_RULES
 
 VERSION = 1
 _ALIASES = {
@@ -15,7 +16,7 @@ _ALIASES = {
     "name": "title",
 }
 _NUMBERS = ("mines", "mines left", "rows", "cols", "version")
-_CHOICES = {"clues": ("classic", "ranked"), "cascade": ("yes", "no"), "kind": ("position", "layout")}
+_CHOICES: dict[str, Any] = {"clues": CLUE_RULES, "cascade": ("yes", "no"), "kind": ("position", "layout")}
 _KEYS = (*_NUMBERS, *_CHOICES, "start", "title", "size")
 _KEYED = re.compile(r"([A-Za-z][A-Za-z _]{1,24}?) *([:=,;\t]| (?=\d+$))[\s,;\"]*(.*)")
 _COUNT = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,9}) *(?:mines?|bombs?)( left| remaining)?\b", re.I)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from ..model.board import Board, Layout
+from ..model.boundary import convert_fields
 from ..model.errors import BoardError
 from ..model.grid import Cell
 
@@ -25,6 +26,7 @@ class ReadOptions:
     trust_flags: bool = False
 
     def __post_init__(self) -> None:
+        convert_fields(self, wholes=("mines",), cells=("start",))
         if self.format not in (None, *READ_FORMATS):
             raise BoardError(f"the formats read are {', '.join(READ_FORMATS)}; not {self.format!r}")
 

@@ -55,10 +55,14 @@ def _thin(full: Board, rng: Random, budget: Budget) -> Board:
 def _unique(board: Board, rival: "_Rival", clues: list[int], budget: Budget) -> bool:
     if rival.exists(clues) and rival.mines() == board.mines:
         return False
-    unique = analyze(board, budget=budget.seconds).unique
-    if unique is None:
-        raise BudgetError("the time budget ran out")
-    return unique
+    return is_unique(board, budget)
+
+
+def is_unique(board: Board, budget: Budget) -> bool:
+    result = analyze(board, budget=budget.seconds)
+    if result.unique is None:
+        raise BudgetError(result.reason)
+    return result.unique
 
 
 class _Rival:
@@ -68,7 +72,7 @@ class _Rival:
         rows, cols = full.rows, full.cols
         sums = {
             cell: Sum(neighbours(cell, rows, cols), 0, 1 << code)
-            for cell, code in enumerate(full.cells)
+            for cell, code in budget.pace(enumerate(full.cells))
             if code != HIDDEN
         }
         self.solver = SatSolver(

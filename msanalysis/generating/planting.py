@@ -5,7 +5,6 @@ bring such a pattern to light, so there the repair spares what is walled in as w
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
@@ -13,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.atlas import ring, walls
-from ..analysis.walking import walk
 from ..model.board import Layout
-from ..model.budget import Budget
+from ..model.budget import Budget, remembered
 from ..model.dealing import Deal
 from ..model.errors import ImpossibleError
+from ..model.grades import WITH_TOTAL
 from ..model.grid import Cell
 from ..solver.guesses.patterns import Pattern, symmetries
-from ..solver.kernels import field, making, solver
-from .layouts import climb, mend, new_order
+from .layouts import climb
+from .workbench import Workbench, play_as_counts
 
 _MOST_PLACES = 400
 _TRIAL_SITES = 3000
@@ -33,31 +32,30 @@ class _Site(NamedTuple):
 
 
 def planted(deal: Deal, pattern: Pattern, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
-    rng, alone = Random(key), stands_alone(deal, pattern)
+    rng, alone = Random(key), stands_alone(deal, pattern, budget)
     for site in _sites(deal, pattern, rng, budget):
         if site is None or (alone and site.spared > len(pattern.cells)):
             continue
-        order = new_order(deal, None, rng.getrandbits(63))
-        order.barred[list(site.pinned)], order.layout[list(site.pinned)] = 1, list(site.pinned.values())
-        order.n[making.MINES] -= sum(site.pinned.values())
-        order.n[making.SPARED] = site.spared
-        if mend(deal, order, budget):
-            layout = (
-                climb(deal, order.layout, order.barred, guesses, rng, budget) if guesses else order.layout
-            )
-            if layout is not None:
-                yield deal.wrap(layout)
+        bench = Workbench(deal, None, rng.getrandbits(63), site.pinned, site.spared)
+        if not bench.deal_and_repair(budget):
+            continue
+        if (
+            layout := climb(deal, bench.layout, bench.blank, guesses, rng, budget)
+            if guesses
+            else bench.layout
+        ):
+            yield layout
 
 
-@lru_cache(maxsize=16)
-def stands_alone(deal: Deal, pattern: Pattern) -> bool:
+@remembered
+def stands_alone(deal: Deal, pattern: Pattern, budget: Budget) -> bool:
     """Whether logic can clear all but the pocket. Raises ImpossibleError if no walk was found to meet it."""
     # Only the edges matter, so a small board stands in for a large one.
     rows, cols = min(deal.rows, 30), min(deal.cols, 30)
     if (rows, cols) != (deal.rows, deal.cols):
         deal = Deal(rows, cols, min(deal.mines, rows * cols // 2), deal.first)
     met = False
-    for site in filter(None, islice(_sites(deal, pattern, Random(0), Budget(600)), _TRIAL_SITES)):
+    for site in filter(None, islice(_sites(deal, pattern, Random(0), budget), _TRIAL_SITES)):
         if site.spared == len(pattern.cells):
             return True
         met = True
@@ -71,18 +69,21 @@ def stands_alone(deal: Deal, pattern: Pattern) -> bool:
 
 def _sites(deal: Deal, pattern: Pattern, rng: Random, budget: Budget) -> Iterator[_Site | None]:
     """Random placings without end; None for one whose walk would not meet the pattern."""
-    compiled = solver.solver_for(deal.rows, deal.cols)
     for cells in cycle(_places(deal, pattern, rng)):
         budget.check()
-        site = None
-        if pinned := _pin(deal, cells, pattern, rng):
-            mines = np.zeros(deal.rows * deal.cols, np.uint8)
-            mines[list(pinned)] = list(pinned.values())
-            compiled.check(mines[None], np.array([deal.start_index]))
-            spared = int(compiled.field.n[field.UNKNOWNS])
-            if spared <= len(pinned) and walk(deal.wrap(mines), budget=budget.seconds).shows(pattern.key):
-                site = _Site(pinned, spared)
-        yield site
+        pinned = _pin(deal, cells, pattern, rng)
+        yield _site(deal, pinned, pattern, budget) if pinned else None
+
+
+def _site(deal: Deal, pinned: dict[int, int], pattern: Pattern, budget: Budget) -> _Site | None:
+    mines = np.zeros(deal.rows * deal.cols, np.uint8)
+    mines[list(pinned)] = list(pinned.values())
+    game = play_as_counts(deal, mines.tobytes(), sum(pinned.values()), WITH_TOTAL, budget)
+    if (spared := game.undecided()) <= len(pinned):
+        for _ in game.forced_guesses(deal.start_index, budget):
+            if any(found == pattern for _, found in game.pockets(budget)):
+                return _Site(pinned, spared)
+    return None
 
 
 def _places(deal: Deal, pattern: Pattern, rng: Random) -> list[list[Cell]]:

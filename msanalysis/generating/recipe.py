@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
 from itertools import combinations, count
 from math import comb
 
 import numpy as np
 
 from ..analysis.atlas import lookup
-from ..analysis.checking import GRADES, check
-from ..analysis.position import analyze
+from ..analysis.checking import check
 from ..analysis.walking import walk
 from ..model.board import Board, Layout
-from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.dealing import Deal, new_seed, stream_key
+from ..model.boundary import as_seed, as_whole, convert_fields
+from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
+from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
+from ..model.grades import GRADES
+from ..model.rule import rule_of
+from ..model.streams import new_seed, stream_key
+from . import layouts, planting
 
 KINDS = ("no-guess", "forced-guess", "pencil")
 METHODS = ("auto", "uniform", "repair")
@@ -44,7 +48,8 @@ class Recipe:
     method: str = "auto"
 
     def __post_init__(self) -> None:
-        ranked = self.deal.clues == "ranked"
+        convert_fields(self, wholes=("grade", "guesses"))
+        lacks_counts = not rule_of(self.deal).shows_counts
         faults = [
             (self.kind not in KINDS, f"the kinds are {', '.join(KINDS)}; not {self.kind!r}"),
             (self.method not in METHODS, f"the methods are {', '.join(METHODS)}; not {self.method!r}"),
@@ -57,69 +62,55 @@ class Recipe:
             ),
             (not self.total and self.kind != "pencil", "only a pencil puzzle can leave out its total"),
             (self.pattern and self.method == "uniform", "a planted pattern cannot be uniform"),
-            (ranked and self.kind != "no-guess", f"the kind {self.kind} is for classic clues only"),
-            (ranked and self.grade, "grades are for classic clues only"),
+            (lacks_counts and self.kind != "no-guess", f"the kind {self.kind} is for classic clues only"),
+            (lacks_counts and self.grade, "grades are for classic clues only"),
         ]
         for faulty, message in faults:
             if faulty:
                 raise MinesweeperError(message)
         if self.pattern:
-            lookup(self.pattern)
+            lookup(self.pattern, Budget())
 
     @property
     def uniform(self) -> bool:
         """Whether every layout that fits is equally likely."""
-        if self.kind == "pencil" or self.pattern:
-            return False
-        return self.method == "uniform" or (self.method == "auto" and _affordable(self))
+        return is_uniform(self, Budget())
 
     @property
     def caveat(self) -> str | None:
         """What a user should know about the boards that this makes. May raise ImpossibleError."""
-        if self.pattern:
-            from .planting import stands_alone
-
-            if not stands_alone(self.deal, lookup(self.pattern)):
-                return (
-                    "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
-                )
-        if self.kind == "pencil" or self.pattern or self.uniform or _why_impossible(self):
-            return None
-        return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
+        return caveat_of(self, Budget())
 
     def make(self, seed: int, number: int = 0, budget: float = DEFAULT_SECONDS) -> Board | Layout:
-        """Board ``number`` of a seed. Raises BudgetError if time ends first, or if there can be none."""
-        if reason := _why_impossible(self):
-            raise ImpossibleError(f"this is impossible: {reason}")
-        limit = Budget(budget)
-        try:
-            for candidate in self._candidates(stream_key(seed, number), limit):
-                if self._accepts(candidate, limit):
-                    return candidate
-        except BudgetError as error:
-            if isinstance(error, ImpossibleError):
-                raise
-        raise BudgetError(
-            f"no such board was found in {budget:g} s; it may be impossible, or need more --budget"
-        )
+        """Board ``number`` of a seed.
+
+        Raises BudgetError if time or memory ends first, or if there can be none.
+        """
+        limit, key = Budget(budget), stream_key(as_seed(seed), as_whole(number, "number"))
+        with _true_reason(budget):
+            if reason := _why_impossible(self, limit):
+                raise ImpossibleError(f"this is impossible: {reason}")
+            return next(board for board in self._candidates(key, limit) if self._accepts(board, limit))
 
     def _candidates(self, key: int, budget: Budget) -> Iterator[Board | Layout]:
-        from . import layouts, pencil, planting
-
         if self.kind == "pencil":
+            from . import pencil
+
             return pencil.puzzles(self.deal, self.total, key, budget)
         if self.pattern:
-            return planting.planted(self.deal, lookup(self.pattern), self.guesses, key, budget)
+            return planting.planted(self.deal, lookup(self.pattern, budget), self.guesses, key, budget)
         if self.kind == "no-guess":
-            return (layouts.dealt if self.uniform else layouts.repaired)(self.deal, self.grade, key, budget)
-        return (layouts.dealt_with_guesses if self.uniform else layouts.spoilt)(
-            self.deal, self.guesses, key, budget
-        )
+            no_guess = layouts.dealt if is_uniform(self, budget) else layouts.repaired
+            return no_guess(self.deal, self.grade, key, budget)
+        forced_guess = layouts.dealt_with_guesses if is_uniform(self, budget) else layouts.spoilt
+        return forced_guess(self.deal, self.guesses, key, budget)
 
     def _accepts(self, board: Board | Layout, budget: Budget) -> bool:
         budget.check()
         if isinstance(board, Board):
-            return bool(analyze(board, budget=budget.seconds).unique)
+            from .pencil import is_unique
+
+            return is_unique(board, budget)
         if self.kind == "no-guess":
             result = check(board, budget=budget.seconds)
             return result.verdict == "no-guess" and (self.grade is None or self.grade == result.grade)
@@ -128,17 +119,47 @@ class Recipe:
         return shown and walked.guesses > 0 and self.guesses in (None, walked.guesses)
 
 
-@lru_cache(maxsize=64)
-def _affordable(recipe: Recipe) -> bool:
-    from . import layouts
+@contextmanager
+def _true_reason(seconds: float) -> Iterator[None]:
+    try:
+        yield
+    except ImpossibleError:
+        raise
+    except (BudgetError, MemoryError) as error:
+        if OUT_OF_TIME not in str(error):
+            raise BudgetError(f"this board is too large to make: {str(error) or 'memory ran out'}") from None
+        cause = f"no such board was found in {seconds:g} s; it may be impossible, or need more --budget"
+        raise BudgetError(cause) from None
 
+
+@remembered
+def is_uniform(recipe: Recipe, budget: Budget) -> bool:
+    """For the method ``auto``, a short fixed trial decides."""
+    if recipe.kind == "pencil" or recipe.pattern:
+        return False
+    if recipe.method != "auto":
+        return recipe.method == "uniform"
     if recipe.kind == "no-guess":
-        return layouts.dealing_finds_no_guess(recipe.deal, recipe.grade)
-    return layouts.dealing_finds_guesses(recipe.deal, recipe.guesses)
+        return layouts.dealing_finds_no_guess(recipe.deal, recipe.grade, budget)
+    return layouts.dealing_finds_guesses(recipe.deal, recipe.guesses, budget)
 
 
-@lru_cache(maxsize=64)
-def _why_impossible(recipe: Recipe) -> str | None:
+def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
+    with _true_reason(round(budget.seconds, 2)):
+        if recipe.pattern and not planting.stands_alone(recipe.deal, lookup(recipe.pattern, budget), budget):
+            return "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
+        if (
+            recipe.kind == "pencil"
+            or recipe.pattern
+            or _why_impossible(recipe, budget)
+            or is_uniform(recipe, budget)
+        ):
+            return None
+    return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
+
+
+@remembered
+def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     deal = recipe.deal
     room = np.flatnonzero(deal.barred == 0).tolist()
     if recipe.kind == "pencil":
@@ -151,7 +172,7 @@ def _why_impossible(recipe: Recipe) -> str | None:
     for cells in combinations(room, deal.mines):
         mines = np.zeros(deal.rows * deal.cols, np.uint8)
         mines[list(cells)] = 1
-        if recipe._accepts(deal.wrap(mines), Budget()):
+        if recipe._accepts(deal.wrap(mines), budget):
             return None
     return f"every layout of {deal} from this start was tried, and none fits"
 

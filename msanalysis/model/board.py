@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .display import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade, show
+from .boundary import convert_fields, index_on
+from .display import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade
 from .errors import BoardError, MinesweeperError
 from .grid import Array, Cell, check_size, count_around, label, where
+from .rule import ClueRule, rule_named, rule_of
 
-CLUE_RULES = ("classic", "ranked")
 _CODES = bytes(range(len(SYMBOLS)))
 
 
@@ -28,11 +29,11 @@ class _Grid:
     title: str | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
+        convert_fields(self, wholes=("rows", "cols"))
         check_size(self.rows, self.cols)
         if len(self.cells) != self.rows * self.cols:
             raise BoardError(f"{len(self.cells)} cells do not fill {self.cols}x{self.rows}")
-        if self.clues not in CLUE_RULES:
-            raise BoardError(f"clues are classic or ranked, not {self.clues!r}")
+        rule_named(self.clues)
 
     def to_array(self) -> Array:
         """The cells as a read-only ``rows x cols`` array of uint8."""
@@ -40,11 +41,7 @@ class _Grid:
 
     def index(self, cell: Cell) -> int:
         """A cell's place in reading order. Refuses a cell that is off the board."""
-        if not (0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols):
-            raise MinesweeperError(
-                f"cell {label(cell)} is off the board, which has {self.rows} rows and {self.cols} columns"
-            )
-        return int(cell[0]) * self.cols + int(cell[1])
+        return index_on(cell, self.rows, self.cols)
 
     def _lines(self, symbols: str) -> str:
         text = self.cells.decode("ascii").translate(dict(enumerate(symbols)))
@@ -74,10 +71,13 @@ class Board(_Grid):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        convert_fields(self, wholes=("mines",))
         if self.cells.translate(None, _CODES):
             raise BoardError("a cell's code must be a clue (0 to 9), HIDDEN, FLAG, MINE or BLANK (10 to 13)")
-        if self.clues == "classic" and 9 in self.cells:
-            raise BoardError("a classic clue is at most 8; is this a ranked board?")
+        highest = rule_of(self).highest
+        for code in range(highest + 1, HIDDEN):
+            if code in self.cells:
+                raise BoardError(f"a {self.clues} clue is at most {highest}; is this a ranked board?")
         if self.mines is not None and not 0 <= self.mines <= len(self.cells):
             raise BoardError(f"{self.mines} mines do not fit in {len(self.cells)} cells")
 
@@ -90,8 +90,7 @@ class Board(_Grid):
         grid = np.where(grid == hidden, HIDDEN, grid)
         if bad := where((grid < 0) | (grid > BLANK)):
             raise BoardError(f"{grid[bad[0]]} at {bad[0]} is no cell code; if it means hidden, pass hidden=")
-        total = None if mines is None else int(mines)
-        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), total, clues=clues)
+        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), mines, clues=clues)
 
     @property
     def hidden(self) -> Array:
@@ -127,6 +126,7 @@ class Layout(_Grid):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        convert_fields(self, cells=("start",))
         if self.cells.translate(None, b"\0\1"):
             raise BoardError("a layout's cells must be 0 (safe) or 1 (a mine)")
         if self.start is not None:
@@ -159,21 +159,30 @@ class Layout(_Grid):
 
     def position(self, clicks: Iterable[Cell] | None = None) -> Board:
         """What a player sees after opening these safe cells; by default, the start."""
-        if clicks is None:
-            if self.start is None:
-                raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
-            clicks = [self.start]
         counts, opened = self.counts, bytearray(len(self.cells))
         flat = counts.tobytes()
-        for cell in clicks:
-            if self.cells[self.index(cell)]:
-                raise MinesweeperError(f"cell {label(cell)} is a mine")
-            cascade(flat, opened, self.index(cell), self.rows, self.cols)
-        codes = show(counts, np.frombuffer(opened, np.uint8).reshape(counts.shape), self.clues)
+        for index in [start_index(self)] if clicks is None else map(self.index, clicks):
+            if self.cells[index]:
+                raise MinesweeperError(f"cell {label(divmod(index, self.cols))} is a mine")
+            if not opened[index]:
+                for run in cascade(flat, index, self.cols):
+                    opened[run] = b"\1" * (run.stop - run.start)
+        codes = display_of(rule_of(self), counts, np.frombuffer(opened, np.uint8).reshape(counts.shape))
         return Board(self.rows, self.cols, codes, self.mines, clues=self.clues, title=self.title)
 
     def __str__(self) -> str:
         return self._lines(".*")
+
+
+def start_index(layout: Layout) -> int:
+    if layout.start is None:
+        raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
+    return layout.start[0] * layout.cols + layout.start[1]
+
+
+def display_of(rule: ClueRule, counts: Array, opened: Array) -> bytes:
+    """The codes that a player sees when these cells are open."""
+    return np.where(opened, rule.show(counts, opened), HIDDEN).astype(np.uint8).tobytes()
 
 
 def as_position(board: Board | Layout) -> Board:

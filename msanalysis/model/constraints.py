@@ -9,12 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from .board import Board
+from .budget import Budget
 from .errors import InconsistentError
+
+if TYPE_CHECKING:
+    from .board import Board
 
 SAFE, MINED, UNDECIDED = 0, 1, 2
 _STATE_OF_CODE = bytes([SAFE] * 10 + [UNDECIDED, UNDECIDED, MINED, SAFE]).ljust(256, b"\0")
@@ -92,7 +95,9 @@ class Problem:
             sums[clue] = sums[clue]._replace(domain=reach(sums[clue]))
         return replace(self, sums=sums, relations=relations)
 
-    def assuming(self, cells: Mapping[int, int], domains: Mapping[int, int] | None = None) -> Problem:
+    def assuming(
+        self, cells: Mapping[int, int], budget: Budget, domains: Mapping[int, int] | None = None
+    ) -> Problem:
         """This problem with some cells decided and some counts narrowed, propagated."""
         state, sums = bytearray(self.state), dict(self.sums)
         for cell, value in cells.items():
@@ -101,7 +106,7 @@ class Problem:
             state[cell] = value
         for clue, domain in (domains or {}).items():
             sums[clue] = sums[clue]._replace(domain=sums[clue].domain & domain)
-        return propagate(state, sums, self.relations, self.total)
+        return propagate(state, sums, self.relations, self.total, budget)
 
 
 def state_of(board: Board) -> bytes:
@@ -137,20 +142,24 @@ def between(literals: Sequence[int], low: int, high: int) -> Iterator[Clause]:
 
 
 def propagate(
-    state: bytearray, sums: dict[int, Sum], relations: list[Relation], total: int | None
+    state: bytearray, sums: dict[int, Sum], relations: list[Relation], total: int | None, budget: Budget
 ) -> Problem:
     """Apply each constraint by itself until nothing changes, and drop those that are used up."""
     sums_at: dict[int, list[int]] = defaultdict(list)
-    for clue, count in sums.items():
+    for clue, count in budget.pace(sums.items()):
         for cell in count.cells:
             sums_at[cell].append(clue)
     relations_on: dict[int, list[int]] = defaultdict(list)
-    for number, relation in enumerate(relations):
+    for number, relation in budget.pace(enumerate(relations)):
         for clue in relation.sums:
             relations_on[clue].append(number)
 
     stale_sums, stale_relations = set(sums), set(range(len(relations)))
+    steps = 0
     while stale_sums or stale_relations:
+        steps += 1
+        if steps % 1000 == 0:
+            budget.check()
         if stale_sums:
             clue = stale_sums.pop()
             old = sums[clue]
@@ -177,13 +186,17 @@ def propagate(
                 stale_relations.update(relations_on[clue])
         stale_relations.discard(number)
 
-    live = list(_unsettled(relations, sums))
+    live = list(_unsettled(budget.pace(relations), sums))
     related = {clue for relation in live for clue in relation.sums}
-    kept = {clue: count for clue, count in sums.items() if count.domain != reach(count) or clue in related}
+    kept = {
+        clue: count
+        for clue, count in budget.pace(sums.items())
+        if count.domain != reach(count) or clue in related
+    }
     return Problem(bytes(state), kept, live, total)
 
 
-def _unsettled(relations: list[Relation], sums: dict[int, Sum]) -> Iterator[Relation]:
+def _unsettled(relations: Iterable[Relation], sums: dict[int, Sum]) -> Iterator[Relation]:
     """Relations over their unknown counts. With one left, its narrowed domain already says it all."""
     seen = set()
     for clue, clues, test in relations:

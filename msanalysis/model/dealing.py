@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
-import secrets
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .board import CLUE_RULES, Layout
+from .board import Layout
+from .boundary import as_whole, convert_fields
 from .errors import MinesweeperError
 from .grid import Array, Cell, check_size, label, neighbours
+from .rule import rule_named
+from .streams import CLEAR, Stream, scatter_many, stream_key
 
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
-
-
-def new_seed() -> int:
-    return secrets.randbelow(10**9)
-
-
-def stream_key(*parts: object) -> int:
-    """A seed, and whatever tells its uses apart, as 63 well-mixed bits."""
-    return int.from_bytes(hashlib.sha256(" ".join(map(str, parts)).encode()).digest()[:8]) >> 1
 
 
 @dataclass(frozen=True)
@@ -39,11 +31,11 @@ class Deal:
     clues: str = "classic"
 
     def __post_init__(self) -> None:
+        convert_fields(self, wholes=("rows", "cols", "mines"), cells=("start",))
         check_size(self.rows, self.cols)
         if self.first not in ("opening", "safe"):
             raise MinesweeperError(f"the first click is opening or safe, not {self.first!r}")
-        if self.clues not in CLUE_RULES:
-            raise MinesweeperError(f"clues are classic or ranked, not {self.clues!r}")
+        rule_named(self.clues)
         if self.start and not (0 <= self.start[0] < self.rows and 0 <= self.start[1] < self.cols):
             raise MinesweeperError(f"the start {label(self.start)} is off the {self.cols}x{self.rows} board")
         most = self.rows * self.cols - len(self.kept_clear)
@@ -66,7 +58,8 @@ class Deal:
 
     @property
     def start_index(self) -> int:
-        return self.start_cell[0] * self.cols + self.start_cell[1]
+        row, col = self.start_cell
+        return row * self.cols + col
 
     @property
     def kept_clear(self) -> list[int]:
@@ -85,15 +78,14 @@ class Deal:
 
     def arrays(self, seed: int, first: int, count: int) -> Array:
         """Boards number ``first`` onward of a seed, one to a row."""
-        from ..solver.kernels.deal import deal_many
-
-        layouts = np.zeros((count, self.rows * self.cols), np.uint8)
-        deal_many(np.zeros(1, np.uint64), stream_key(seed), first, self.barred, self.mines, layouts)
-        return layouts
+        first, count = as_whole(first, "first"), as_whole(count, "count")
+        return scatter_many(stream_key(seed), first, count, self.barred, self.mines)
 
     def layout(self, seed: int, number: int = 0) -> Layout:
         """Board ``number`` of a seed, uniform over the layouts of this kind."""
-        return self.wrap(self.arrays(seed, number, 1)[0])
+        stream = Stream(stream_key(seed), as_whole(number, "number"))
+        cells = stream.scatter((CLEAR * self.barred).tobytes(), self.mines)
+        return self.wrap(np.frombuffer(cells, np.uint8))
 
     def wrap(self, mines: Array) -> Layout:
         return Layout(self.rows, self.cols, mines.tobytes(), self.start_cell, clues=self.clues)

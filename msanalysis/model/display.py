@@ -1,8 +1,6 @@
-"""What a player is shown: the codes of cells, the cascade of zeros, and ranks."""
+"""What a player is shown: the codes of cells, and the cascade of zeros."""
 
-import numpy as np
-
-from .grid import STEPS, Array, neighbours
+from collections.abc import Iterator
 
 # Codes 0 to 9 are clues.
 HIDDEN = 10
@@ -11,33 +9,37 @@ MINE = 12  # a known mine
 BLANK = 13  # known to be safe, its number not given
 SYMBOLS = "0123456789?F*s"
 
-
-def cascade(counts: bytes, opened: bytearray, index: int, rows: int, cols: int) -> None:
-    """Open a safe cell in ``opened``, and with it whatever its zeros open."""
-    opened[index] = 1
-    stack = [index]
-    while stack:
-        cell = stack.pop()
-        if counts[cell] == 0:
-            for other in neighbours(cell, rows, cols):
-                if not opened[other]:
-                    opened[other] = 1
-                    stack.append(other)
+_IS_NOT_ZERO = b"\0" + b"\1" * 255
 
 
-def ranks(counts: Array, opened: Array) -> Array:
-    """1 + the number of distinct smaller counts among open neighbours; with none open, the count."""
-    rows, cols = counts.shape
-    own = 1 << counts.astype(np.int16)
-    padded = np.zeros((rows + 2, cols + 2), np.int16)
-    padded[1:-1, 1:-1] = own * opened
-    seen = np.zeros((rows, cols), np.int16)
-    for dr, dc in STEPS:
-        seen |= padded[1 + dr : rows + 1 + dr, 1 + dc : cols + 1 + dc]
-    return np.where(seen > 0, 1 + np.bitwise_count(seen & (own - 1)), counts)
+def cascade(counts: bytes, index: int, cols: int) -> Iterator[slice]:
+    """The runs of cells that opening a safe cell opens: itself, and all around its zeros.
+
+    Runs may overlap.
+    """
+    if counts[index]:
+        yield slice(index, index + 1)
+        return
+    # Zeros are flooded a run at a time, and each run is then marked as if it were no zero.
+    done, seeds = bytearray(counts.translate(_IS_NOT_ZERO)), [index]
+    while seeds:
+        if done[seed := seeds.pop()]:
+            continue
+        row_start = seed - seed % cols
+        first = max(done.rfind(1, row_start, seed) + 1, row_start)
+        stop = _end_of_run(done, seed, row_start + cols)
+        done[first:stop] = b"\1" * (stop - first)
+        left, right = max(first - 1, row_start), min(stop + 1, row_start + cols)
+        yield slice(left, right)
+        for shift in (-cols, cols):
+            if 0 <= row_start + shift < len(counts):
+                at, end = left + shift, right + shift
+                yield slice(at, end)
+                while (at := done.find(0, at, end)) >= 0:
+                    seeds.append(at)
+                    at = _end_of_run(done, at, end)
 
 
-def show(counts: Array, opened: Array, clues: str) -> bytes:
-    """The codes that a player sees when these cells are open."""
-    numbers = ranks(counts, opened) if clues == "ranked" else counts
-    return np.where(opened, numbers, HIDDEN).astype(np.uint8).tobytes()
+def _end_of_run(done: bytearray, start: int, limit: int) -> int:
+    end = done.find(1, start, limit)
+    return limit if end < 0 else end

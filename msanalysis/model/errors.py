@@ -1,4 +1,4 @@
-"""The errors that the library raises on purpose."""
+"""The errors and warnings that the library raises on purpose."""
 
 
 class MinesweeperError(ValueError):
@@ -40,3 +40,7 @@ class ImpossibleError(BudgetError):
 
 class IllegalMoveError(MinesweeperError):
     """The rules do not allow this move now."""
+
+
+class MinesweeperWarning(UserWarning):
+    """A note on a result that stands, such as how an ambiguous board was read."""

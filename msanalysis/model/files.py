@@ -18,13 +18,8 @@ def refuse_existing(path: str | os.PathLike[str], overwrite: bool) -> None:
 
 
 @contextmanager
-def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[BinaryIO]:
-    """A stream whose bytes appear at ``path`` only if the block ends without an error."""
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        # A device or a pipe holds nothing to lose, and must not be replaced.
-        with open(path, "wb") as stream:
-            yield stream
-        return
+def staged(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Path]:
+    """A name to write to. That file takes the place of ``path`` only if the block ends without an error."""
     refuse_existing(path, overwrite)
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".{secrets.token_hex(6)}.part")
@@ -32,9 +27,8 @@ def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Bi
         # If a file stands where the folder should, opening says so more clearly.
         with suppress(FileExistsError):
             target.parent.mkdir(parents=True)
-        with open(partial, "xb") as stream:
-            yield stream
-            stream.flush()
+        yield partial
+        with open(partial, "r+b") as stream:
             os.fsync(stream.fileno())
         refuse_existing(path, overwrite)
         os.replace(partial, target)
@@ -45,6 +39,18 @@ def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Bi
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[BinaryIO]:
+    """A stream whose bytes appear at ``path`` only if the block ends without an error."""
+    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+        # A device or a pipe holds nothing to lose, and must not be replaced.
+        with open(path, "wb") as stream:
+            yield stream
+        return
+    with staged(path, overwrite) as partial, open(partial, "xb") as stream:
+        yield stream
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes, overwrite: bool = False) -> None:

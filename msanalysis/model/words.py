@@ -4,8 +4,6 @@ import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
-import gmpy2
-
 from .grid import Cell, label
 
 
@@ -28,6 +26,8 @@ def listed(cells: Sequence[Cell], most: int = 12) -> str:
 
 def digits(number: int) -> str:
     """Decimal digits, past Python's limit on the length of ``str(int)``."""
+    import gmpy2
+
     return gmpy2.mpz(number).digits()
 
 

@@ -1,7 +1,8 @@
 """Games under four rules, the agents that play them, and a referee for many games."""
 
-from .agents import Agent, make_agent
+from .agents import Agent
 from .arena import Score, simulate
+from .entrants import make_agent
 from .game import RULES, Game
 from .moves import Loss, Move, Observation
 from .record import load_game, save_game

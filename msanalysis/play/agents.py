@@ -1,21 +1,23 @@
-"""The built-in agents, and loading a user's own."""
+"""The built-in agents."""
 
 from __future__ import annotations
 
-import importlib
-import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Protocol
 
+import numpy as np
+
 from ..analysis.best import choose_guess, search_guess
 from ..analysis.position import Analysis
+from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.errors import BudgetError, MinesweeperError
-from ..model.grid import Cell, to_cells, where
+from ..model.errors import BudgetError
+from ..model.grid import Cell, to_cells
+from ..solver import Follower
 from . import ranked
-from .judge import Judge
+from .game import BAYESWEEPER
 from .moves import Move, Observation
 from .pafg import Pafg
 
@@ -37,43 +39,47 @@ def opening_cell(rows: int, cols: int, first: str) -> Cell:
 
 class RandomAgent:
     def __init__(self, seed: int = 0) -> None:
-        self._rng = Random(seed)
+        self._rng = Random(as_seed(seed))
 
     def act(self, observation: Observation) -> Cell:
-        return self._rng.choice(where(observation.board.hidden))
+        hidden = np.flatnonzero(observation.board.hidden)
+        return divmod(int(hidden[self._rng.randrange(len(hidden))]), observation.board.cols)
 
 
 class Safest:
     """Opens safe cells and, at a forced guess, the first cell of M(S)."""
 
     def __init__(self, budget: float = DEFAULT_SECONDS) -> None:
-        self._judge = Judge(budget)
+        self._seconds = budget
+        self._follower: Follower | None = None
 
     def act(self, observation: Observation) -> list[Cell]:
-        board = observation.board
+        board, budget = observation.board, Budget(self._seconds)
         if not observation.started:
+            self._follower = None
             return [opening_cell(board.rows, board.cols, observation.first)]
-        if safe := self._judge.safe_cells(board):
-            return to_cells(safe, board.cols)
-        return [self._guess(self._judge.analysis(board), observation.rules)]
+        self._follower = self._follower or Follower(board.rows, board.cols, board.mines, board.clues)
+        self._follower.see(board)
+        cells = self._follower.safe_cells(budget) or [self._guess(self._follower, observation.rules, budget)]
+        return to_cells(cells, board.cols)
 
-    def _guess(self, result: Analysis, rules: str) -> Cell:
-        result._counted()
-        return result.optimal[0]
+    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
+        return game.safest(budget)
 
 
 class Best(Safest):
     """Searches endgames and looks ahead before them. In Bayesweeper nothing beats M(S)."""
 
-    def _guess(self, result: Analysis, rules: str) -> Cell:
-        if rules == "ranked":
-            return divmod(ranked.guess(result, Budget(self._judge.seconds)), result.board.cols)
-        if rules != "classic":
-            return super()._guess(result, rules)
-        budget, index = Budget(self._judge.seconds), None
+    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
+        if rules in BAYESWEEPER or not (game.rule.changes or game.rule.shows_counts):
+            return super()._guess(game, rules, budget)
+        result = Analysis(game.board, game.solution(budget), budget.seconds)
+        if game.rule.changes:
+            return ranked.guess(result, budget)
+        index = None
         with suppress(BudgetError):
             index = search_guess(result, _ENDGAME_LAYOUTS, budget.share(0.5))
-        return divmod(choose_guess(result, budget)[0] if index is None else index, result.board.cols)
+        return choose_guess(result, budget)[0] if index is None else index
 
 
 AGENTS: dict[str, Callable[..., Agent]] = {
@@ -82,26 +88,3 @@ AGENTS: dict[str, Callable[..., Agent]] = {
     "safest": Safest,
     "best": Best,
 }
-
-
-def agent_class(name: str) -> Callable[..., Agent]:
-    """A built-in agent, or ``module:Class``, which imports and so runs that module."""
-    if name in AGENTS:
-        return AGENTS[name]
-    module, _, attribute = name.partition(":")
-    if not module or not attribute:
-        raise MinesweeperError(f"the agents are {', '.join(AGENTS)} and your own module:Class; not {name!r}")
-    try:
-        found = getattr(importlib.import_module(module), attribute)
-    except (Exception, SystemExit) as error:
-        raise MinesweeperError(f"cannot load the agent {name}: {type(error).__name__}: {error}") from None
-    if not callable(found) or not hasattr(found, "act"):
-        raise MinesweeperError(f"the agent {name} must be a class with a method act(observation)")
-    return found
-
-
-def make_agent(name: str, seed: int = 0, budget: float = DEFAULT_SECONDS) -> Agent:
-    """An agent for one game. ``seed`` and ``budget`` go to a constructor that takes them."""
-    maker = agent_class(name)
-    taken = inspect.signature(maker).parameters
-    return maker(**{key: value for key, value in (("seed", seed), ("budget", budget)) if key in taken})

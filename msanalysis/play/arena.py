@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-import operator
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from .. import solver
 from ..batch import Runner, spans
-from ..batch.statistics import Interval, Mean, wilson
+from ..batch.statistics import Interval, Mean, paired_interval, wilson
+from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS
-from ..model.dealing import Deal, new_seed, stream_key
-from ..model.display import FLAG, HIDDEN
-from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
-from ..model.grid import Array
-from .agents import AGENTS, Agent, agent_class, make_agent, opening_cell
-from .game import Game, check_rules
-from .moves import Move
+from ..model.dealing import Deal
+from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError, MinesweeperWarning
+from ..model.rule import rule_of
+from ..model.streams import new_seed, stream_key
+from .agents import opening_cell
+from .entrants import AgentError, Entrant, Maker
+from .game import BAYESWEEPER, Game, check_rules, guess_is_forced
+from .turns import moves_of
 
-# Columns of a game's outcome.
-WON, OPENED, GUESSED, FORFEITED, UNFINISHED = range(5)
 BASELINE = "random"
+_MOST_MOVES_A_CELL = 10
+_STEADY_AGENTS = {"random", "pafg", "safest"}
 
 
 @dataclass(frozen=True)
@@ -53,47 +54,22 @@ class Score:
     seed: int
 
 
-def take_turn(game: Game, agent: Agent) -> None:
-    """Ask the agent once, and play its answer."""
-    for move in _moves(agent.act(game.observe()), game):
-        game.move(move)
+class Outcome(NamedTuple):
+    """Of one game or, summed, of many. Checkpoints hold these numbers in this order."""
 
-
-def take_one_cell(game: Game, agent: Agent) -> None:
-    """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
-    seen = game.observe()
-    move = next(_moves(agent.act(replace(seen, board=game._states[-1].board)), game))
-    if seen.board.cells[seen.board.index(move.cell)] == FLAG:
-        game.flag(move.cell)
-    game.move(move)
-
-
-def _moves(answer: Any, game: Game) -> Iterator[Move]:
-    if isinstance(answer, Move):
-        yield answer
-        return
-    try:
-        several = len(answer) and not np.isscalar(answer[0])
-        cells = [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
-    except (TypeError, ValueError, KeyError):
-        raise IllegalMoveError(
-            f"act returned {answer!r:.60}, which is no cell, Move or list of cells"
-        ) from None
-    yield Move("open", cells[0])
-    for cell in cells[1:]:
-        board = game.board
-        if not game.over and board.cells[board.index(cell)] >= HIDDEN:
-            yield Move("open", cell)
-
-
-class _Outcome(NamedTuple):
-    row: list[int]
-    fault: str | None
+    won: int = 0
+    opened: int = 0
+    guessed: int = 0
+    forfeited: int = 0
+    unfinished: int = 0
 
 
 @dataclass(frozen=True)
 class Games:
-    """The batch task: a span of games in, sums for each agent out."""
+    """The batch task: a span of games in, sums for each agent out.
+
+    If ``timed``, users' agents have a limit.
+    """
 
     deal: Deal
     rules: str
@@ -102,121 +78,172 @@ class Games:
     bias: float
     budget: float
     games: int
+    timed: bool
+    entrants: tuple[Entrant, ...] = field(compare=False)
+
+    @property
+    def revised(self) -> str:
+        """The last release that changed what these games come to."""
+        return "1.0.0" if set(self.agents) <= _STEADY_AGENTS else "1.1.0"
 
     def __call__(self, span: tuple[int, int]) -> list[dict[str, Any]]:
+        if rule_of(self.deal).shows_counts:
+            solver.foresee(self.games * self.deal.rows * self.deal.cols)
         # What an agent prints must not end up among the results.
         with contextlib.redirect_stdout(sys.stderr):
-            played = {name: self._play_all(name, *span) for name in dict.fromkeys([*self.agents, BASELINE])}
-        first, baseline = played[self.agents[0]][0], played[BASELINE][0]
+            played = [self._play_span(entrant, *span) for entrant in self.entrants]
+            if BASELINE in self.agents:
+                baseline = played[self.agents.index(BASELINE)][0]
+            else:
+                baseline = self._play_span(Entrant(BASELINE), *span)[0]
         return [
             {
-                "totals": rows.sum(axis=0).tolist(),
+                "totals": [sum(column) for column in zip(*outcomes, strict=True)],
                 "fault": fault,
-                "opened": Mean.sums(rows[:, OPENED]),
-                "difference": Mean.sums(rows[:, WON] - first[:, WON]),
-                "spread": Mean.sums(rows[:, OPENED] - baseline[:, OPENED]),
+                "opened": Mean.sums([ours.opened for ours in outcomes]),
+                "difference": Mean.sums([a.won - b.won for a, b in zip(outcomes, played[0][0], strict=True)]),
+                "spread": Mean.sums([a.opened - b.opened for a, b in zip(outcomes, baseline, strict=True)]),
             }
-            for rows, fault in (played[name] for name in self.agents)
+            for outcomes, fault in played
         ]
 
-    def _play_all(self, name: str, first: int, count: int) -> tuple[Array, str | None]:
-        rows, fault = np.zeros((count, 5), np.int64), None
-        for k in self._play_compiled(name, first, rows):
-            rows[k], problem = self._play(name, first + k)
-            fault = fault or problem
-        return rows, fault
+    def _play_span(self, entrant: Entrant, first: int, count: int) -> tuple[list[Outcome], str | None]:
+        """Each game's outcome, and why the first to be forfeited was."""
+        if entrant.name == "safest" and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts:
+            return self._play_safest(first, count), None
+        games = [self._play(entrant, number) for number in range(first, first + count)]
+        return [outcome for outcome, _ in games], next((fault for _, fault in games if fault), None)
 
-    def _play_compiled(self, name: str, first: int, rows: Array) -> Sequence[int]:
-        """Fill in what the kernels can play, and return the games that are left."""
-        if self.rules != "classic" or name != "safest":
-            return range(len(rows))
-        from ..solver.kernels import solver
-
+    def _play_safest(self, first: int, count: int) -> list[Outcome]:
+        """The solver can play this agent's games by itself, with no observations."""
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
         )
-        starts = np.full(len(rows), deal.start_index)
-        out = solver.solver_for(deal.rows, deal.cols).play(deal.arrays(self.seed, first, len(rows)), starts)
-        rows[:, WON], rows[:, GUESSED] = out[:, solver.UNOPENED] == 0, out[:, solver.GUESSES] > 0
-        rows[:, OPENED] = deal.rows * deal.cols - deal.mines - out[:, solver.UNOPENED]
-        return np.flatnonzero(out[:, solver.STATUS] != solver.OK).tolist()
+        outcomes = []
+        for mines in deal.arrays(self.seed, first, count):
+            ending = solver.play_safest(deal.wrap(mines), self.budget)
+            outcomes.append(Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished))
+        return outcomes
 
-    def _play(self, name: str, number: int) -> _Outcome:
+    def _play(self, entrant: Entrant, number: int) -> tuple[Outcome, str | None]:
         game = Game(self.deal, self.rules, seed=self.seed, number=number, bias=self.bias, budget=self.budget)
-        game._watch_guesses = name in self.agents
-        size = self.deal.rows * self.deal.cols
-        fault, unfinished = None, False
+        agent = entrant.make(stream_key(self.seed, number, "agent"), self.budget)
+        limit = self.budget if self.timed and not entrant.is_built_in else None
+        is_scored, guessed, unfinished, fault = entrant.name in self.agents, False, False, None
         try:
-            agent = make_agent(name, stream_key(self.seed, number, "agent"), self.budget)
             if self.deal.start:
                 game.open(self.deal.start)
             while not game.over:
-                take_turn(game, agent)
-                if len(game.moves) > 10 * size:
+                for move in moves_of(agent, game, limit):
+                    if is_scored and not guessed and move.action != "flag":
+                        guessed = guess_is_forced(game)
+                    game.move(move)
+                if len(game.moves) > _MOST_MOVES_A_CELL * self.deal.rows * self.deal.cols:
                     raise IllegalMoveError("ten moves a cell were made, and the game had not ended")
         except BudgetError:
             unfinished = True
+        except ImportError as error:
+            raise AgentError(entrant.name, error) from error
         except (Exception, SystemExit) as error:
-            if name in AGENTS and not isinstance(error, IllegalMoveError):
+            if entrant.is_built_in and not isinstance(error, IllegalMoveError):
                 raise
             fault = f"game {number + 1}: {type(error).__name__}: {error}"
-        opened = size - game._states[-1].board.cells.count(HIDDEN)
-        return _Outcome(
-            [game.state == "won", opened, game._states[-1].guessed, fault is not None, unfinished], fault
+        return Outcome(game.state == "won", game._follower.opened, guessed, bool(fault), unfinished), fault
+
+    @property
+    def per_chunk(self) -> int:
+        if not rule_of(self.deal).shows_counts:
+            games = 2
+        elif self.rules not in BAYESWEEPER and set(self.agents) <= {"safest", BASELINE}:
+            games = 1000
+        else:
+            games = 20
+        return min(games, max(1, games * 480 // (self.deal.rows * self.deal.cols)))
+
+
+class _Sums:
+    """One agent's results, chunk by chunk."""
+
+    def __init__(self) -> None:
+        self.totals = Outcome()
+        self.fault: str | None = None
+        self.opened, self.difference, self.spread = Mean(), Mean(), Mean()
+
+    def add(self, part: dict[str, Any]) -> None:
+        self.totals = Outcome(*(a + b for a, b in zip(self.totals, part["totals"], strict=True)))
+        self.fault = self.fault or part["fault"]
+        self.opened.add(part["opened"])
+        self.difference.add(part["difference"])
+        self.spread.add(part["spread"])
+
+    def score(self, name: str, task: Games) -> Score:
+        games, safe_cells = task.games, task.deal.rows * task.deal.cols - task.deal.mines
+        return Score(
+            name,
+            games,
+            self.totals.won,
+            self.totals.won / games,
+            wilson(self.totals.won, games),
+            *self.opened.estimate(safe_cells, 0),
+            self.totals.guessed,
+            self.totals.forfeited,
+            self.fault,
+            self.totals.unfinished,
+            self.difference.total / games,
+            paired_interval(self.difference),
+            *self.spread.estimate(safe_cells, -1),
+            task.seed,
         )
 
 
 def simulate(
     deal: Deal,
-    agents: Sequence[str],
+    agents: Sequence[str | Maker] | str | Maker,
     games: int,
     *,
     rules: str = "classic",
     seed: int | None = None,
     bias: float = 0.0,
-    budget: float = DEFAULT_SECONDS,
+    budget: float | None = None,
     runner: Runner | None = None,
     on_progress: Callable[[int], None] | None = None,
 ) -> list[Score]:
-    """Let each agent, built in or ``module:Class``, play the same deals. ``budget`` is for one move."""
-    agents = [agents] if isinstance(agents, str) else agents
-    if games < 1 or not agents:
+    """Let each agent play the same deals. An agent is a built-in name, ``module:Class`` or a class.
+
+    ``budget`` is for one move. If it is given, a move of your own agent that overruns it forfeits the game.
+    """
+    entrants = tuple(map(Entrant, [agents] if isinstance(agents, str) or callable(agents) else agents))
+    if (games := as_whole(games, "games")) < 1 or not entrants:
         raise MinesweeperError("a simulation needs at least one game and one agent")
-    for name in agents:
-        agent_class(name)
-    seed = new_seed() if seed is None else seed
-    task = Games(check_rules(deal, rules, bias), rules, tuple(agents), seed, bias, budget, games)
-    size = deal.rows * deal.cols
-    per_chunk = (
-        1000 if rules == "classic" and set(agents) <= {"safest", BASELINE} else 2 if rules == "ranked" else 20
+    task = Games(
+        check_rules(deal, rules, bias),
+        rules,
+        tuple(entrant.name for entrant in entrants),
+        new_seed() if seed is None else as_seed(seed),
+        float(bias),
+        DEFAULT_SECONDS if budget is None else float(budget),
+        games,
+        budget is not None and not all(entrant.is_built_in for entrant in entrants),
+        entrants,
     )
-    totals, faults = np.zeros((len(agents), 5), np.int64), [None] * len(agents)
-    means = [{key: Mean() for key in ("opened", "difference", "spread")} for _ in agents]
-    chunks = spans(games, min(per_chunk, max(1, per_chunk * 480 // size)))
-    for (_, count), sums in (runner or Runner()).run(task, chunks):
-        for k, part in enumerate(sums):
-            totals[k] += part["totals"]
-            faults[k] = faults[k] or part["fault"]
-            for key, mean in means[k].items():
-                mean.add(part[key])
-        if on_progress:
-            on_progress(count)
-    safe = size - deal.mines
-    return [
-        Score(
-            name,
-            games,
-            total[WON],
-            total[WON] / games,
-            wilson(total[WON], games),
-            *mean["opened"].estimate(safe, 0),
-            total[GUESSED],
-            total[FORFEITED],
-            fault,
-            total[UNFINISHED],
-            *mean["difference"].estimate(1, -1),
-            *mean["spread"].estimate(safe, -1),
-            seed,
-        )
-        for name, total, fault, mean in zip(agents, totals.tolist(), faults, means, strict=True)
-    ]
+    sums = [_Sums() for _ in entrants]
+    with contextlib.closing(
+        _runner_for(entrants, runner or Runner()).run(task, spans(games, task.per_chunk))
+    ) as done:
+        for (_, count), parts in done:
+            for ours, part in zip(sums, parts, strict=True):
+                ours.add(part)
+            if on_progress:
+                on_progress(count)
+    return [ours.score(name, task) for name, ours in zip(task.agents, sums, strict=True)]
+
+
+def _runner_for(entrants: Sequence[Entrant], runner: Runner) -> Runner:
+    if runner.jobs == 1 and runner.scheduler is None:
+        return runner
+    for entrant in entrants:
+        if not entrant.pack():
+            message = f"the agent {entrant.name} cannot be pickled, so all games are played in this process"
+            warnings.warn(message, MinesweeperWarning, stacklevel=3)
+            return replace(runner, jobs=1, scheduler=None)
+    return runner

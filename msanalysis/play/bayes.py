@@ -7,71 +7,86 @@ so a new one is drawn only when it does not. A steered draw picks among many uni
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.position import Analysis
+from .. import solver
+from ..analysis.position import Analysis, solution_of
 from ..model.board import Board
 from ..model.budget import Budget
 from ..model.dealing import Deal
-from ..model.display import HIDDEN, show
-from ..model.grid import Array, count_around
 from ..solver.counting.sampling import Sampler
-from ..solver.engine import count_layouts
 
 # A steered draw looks at up to this many layouts, fewer on a large board.
 _FIRST_CANDIDATES = 400
 _LATER_CANDIDATES = 4
 _CANDIDATE_CELLS = 400_000
+# Where logic leads.
+_TO_THE_END, _TO_EQUAL_ODDS, _TO_UNEQUAL_ODDS = range(3)
 
 
-def redraw(result: Analysis, cell: int, mined: bool, rng: Random, steered: bool, seconds: float) -> bytes:
-    """A consistent layout with this cell as asked: uniform, unless ``steered``."""
-    solution, board = result._counted(), result.board
-    count = solution.count
-    # Where the cell is likely enough to be as asked, drawing again is cheaper than counting again.
-    if count is None or abs(result.mine_probability.flat[cell] - mined) > 0.6:
-        count = count_layouts(solution.problem.assuming({cell: int(mined)}), Budget(seconds))
-    sampler = Sampler(count)
-    draws = (layout for layout in iter(lambda: sampler.draw(rng), None) if layout[cell] == mined)
+class Click(NamedTuple):
+    position: Analysis
+    cell: int
+    lenient: bool
+    bias: float
+
+
+def judged_layout(click: Click, layout: bytes, rng: Random, budget: Budget) -> bytes:
+    """Decide the click by the rule, then make the layout agree."""
+    result, cell = click.position, divmod(click.cell, click.position.board.cols)
+    if cell in result.safe:
+        return layout
+    chance, mined = result.fraction(cell), cell not in result.optimal
+    if mined and click.lenient:
+        mined = rng.randrange(chance.denominator) < chance.numerator
+    if layout[click.cell] == mined:
+        return layout
+    steered = not mined and rng.random() < click.bias
+    draws = _draws(result, click.cell, mined, rng, budget)
     if not steered:
         return next(draws)
-    opened = (board.to_array() < HIDDEN).astype(np.uint8).ravel()
-    opened[cell] = 1
-    return _most_interesting(islice(draws, _LATER_CANDIDATES), board, opened)
+    return _most_interesting(islice(draws, _LATER_CANDIDATES), result.board, click.cell, budget)
 
 
-def steered_deal(deal: Deal, board: Board, key: int) -> bytes:
+def _draws(result: Analysis, cell: int, mined: bool, rng: Random, budget: Budget) -> Iterator[bytes]:
+    """Uniform among the consistent layouts that have this cell as asked."""
+    solution = solution_of(result)
+    count = solution.tables
+    # Where the cell is likely enough to be as asked, drawing again is cheaper than counting again.
+    if abs(result.mine_probability.flat[cell] - mined) > 0.6:
+        count = solver.count_layouts(solution.problem.assuming({cell: int(mined)}, budget), budget)
+    sampler = Sampler(count)
+    while True:
+        budget.check()
+        if (layout := sampler.draw(rng))[cell] == mined:
+            yield layout
+
+
+def steered_deal(deal: Deal, board: Board, key: int, budget: Budget) -> bytes:
     """A first layout that leads to a forced guess, if any of many does."""
-    opened = np.zeros(len(board.cells), np.uint8)
-    opened[deal.start_index] = 1
-    tries = max(4, min(_FIRST_CANDIDATES, _CANDIDATE_CELLS // len(opened)))
-
-    def draws() -> Iterator[bytes]:
-        for first in range(0, tries, 16):
-            yield from (layout.tobytes() for layout in deal.arrays(key, first, min(16, tries - first)))
-
-    return _most_interesting(draws(), board, opened)
+    tries = max(4, min(_FIRST_CANDIDATES, _CANDIDATE_CELLS // len(board.cells)))
+    batches = (deal.arrays(key, first, min(16, tries - first)) for first in range(0, tries, 16))
+    layouts = (layout.tobytes() for batch in batches for layout in batch)
+    return _most_interesting(layouts, board, deal.start_index, budget)
 
 
-def _most_interesting(layouts: Iterable[bytes], board: Board, opened: Array) -> bytes:
+def _most_interesting(layouts: Iterable[bytes], board: Board, cell: int, budget: Budget) -> bytes:
     best, choice = -1, b""
     for layout in layouts:
-        if (interest := _interest(layout, board, opened.copy())) > best:
+        if (interest := _interest(layout, board, cell, budget)) > best:
             best, choice = interest, layout
-        if best == 2:
+        if best == _TO_UNEQUAL_ODDS:
             break
     return choice
 
 
-def _interest(layout: bytes, board: Board, opened: Array) -> int:
-    """Where logic leads: 0 to the end, 1 to a guess at equal odds, 2 to a guess at unequal odds."""
-    from ..solver.kernels import solver
-
-    compiled, shape = solver.solver_for(board.rows, board.cols), (board.rows, board.cols)
-    if compiled.settle(layout, opened) != solver.OK or opened.sum() == layout.count(0):
-        return 0
-    counts = count_around(np.frombuffer(layout, np.uint8).reshape(shape))
-    status, chances = compiled.posteriors(show(counts, opened.reshape(shape), "classic"), board.mines)
-    undecided = chances[(chances > 0) & (chances < 1)]
-    return 2 if status == solver.OK and len(undecided) and np.ptp(undecided) > 1e-9 else 1
+def _interest(layout: bytes, board: Board, cell: int, budget: Budget) -> int:
+    game = solver.Follower(board.rows, board.cols, board.mines, board.clues)
+    game.see(board)
+    game.lay(layout)
+    if game.advance([cell], budget):
+        return _TO_THE_END
+    chances = game.posteriors(budget)
+    return _TO_UNEQUAL_ODDS if np.ptp(chances[(chances > 0) & (chances < 1)]) > 1e-9 else _TO_EQUAL_ODDS

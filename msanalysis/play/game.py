@@ -3,57 +3,61 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 import numpy as np
 
-from ..analysis.position import Analysis
+from .. import solver
+from ..analysis.position import Analysis, solution_of
 from ..model.board import Board, Layout
-from ..model.budget import DEFAULT_SECONDS
-from ..model.dealing import Deal, stream_key
-from ..model.display import FLAG, HIDDEN, cascade, show
+from ..model.boundary import as_seed, as_whole, index_on
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.dealing import Deal
+from ..model.display import FLAG, HIDDEN
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
-from ..model.grid import Cell, count_around, label, neighbours
+from ..model.grid import Cell, label, neighbours
+from ..model.rule import CLUE_RULES
+from ..model.streams import stream_key
 from . import bayes
-from .judge import Judge
 from .moves import Loss, Move, Observation
 
 RULES = ("classic", "ranked", "harsh", "lenient")
 BAYESWEEPER = ("harsh", "lenient")
+_HINT_SECONDS = 3
 
 
 def check_rules(deal: Deal, rules: str, bias: float) -> Deal:
-    """The deal as these rules play it."""
+    """The deal as these rules play it. Rules that are named for a kind of clue bring that kind with them."""
     if rules not in RULES:
         raise MinesweeperError(f"the rules are {', '.join(RULES)}; not {rules!r}")
     if not 0 <= bias <= 1 or (bias and rules not in BAYESWEEPER):
         raise MinesweeperError("the bias is from 0 to 1, and only for the harsh and lenient rules")
     if rules in BAYESWEEPER and deal.first != "opening":
         raise MinesweeperError("in Bayesweeper the first click always gives an opening")
-    if deal.clues == "ranked" and rules != "ranked":
-        raise MinesweeperError("ranked clues are played under the ranked rules")
-    return replace(deal, clues="ranked" if rules == "ranked" else "classic")
+    if rules in CLUE_RULES and not CLUE_RULES[rules].shows_counts:
+        return replace(deal, clues=rules)
+    if deal.clues in RULES and not CLUE_RULES[deal.clues].shows_counts:
+        raise MinesweeperError(f"{deal.clues} clues are played under the {deal.clues} rules")
+    return deal
 
 
-@dataclass(frozen=True)
-class _State:
-    board: Board  # with no flags
-    mines: bytes = b""  # empty until the first click
-    counts: bytes = b""
-    start: Cell | None = None
-    flags: frozenset[int] = frozenset()
-    fatal: int | None = None
-    guessed: bool = False
+@dataclass(slots=True)
+class Turn:
+    """What one move changed, which is all that a game keeps of its past. Layouts are packed, a bit a cell."""
+
+    openings: list[solver.Change] = field(default_factory=list)
+    toggled: list[int] = field(default_factory=list)  # flags
+    old_layout: bytes = b""
+    new_layout: bytes = b""  # empty if the move drew none
 
 
 class Game:
     """A game is fixed by its settings, its seed and its moves. Cells are ``(row, col)`` from 0.
 
-    ``number`` picks one of the seed's games. A move that raises, IllegalMoveError or BudgetError,
-    leaves the game as it was. Give an agent `observe`, never the game.
+    ``number`` picks one of the seed's games, and ``budget`` is for one move. A move that raises,
+    IllegalMoveError or BudgetError, leaves the game as it was. Give an agent `observe`, never the game.
     """
 
     def __init__(
@@ -70,76 +74,93 @@ class Game:
         self.deal = check_rules(deal, rules, bias)
         if no_guess and rules in BAYESWEEPER:
             raise MinesweeperError("Bayesweeper fixes no layout, so it cannot promise a no-guess one")
-        self.rules, self.bias, self.no_guess, self.number = rules, bias, no_guess, number
-        self.seed = secrets.randbits(53) if seed is None else seed
+        self.rules, self.bias, self.no_guess = rules, float(bias), bool(no_guess)
+        self.seed = secrets.randbits(53) if seed is None else as_seed(seed)
+        self.number, self.budget = as_whole(number, "number"), budget
         self.moves: list[Move] = []
-        self._judge = Judge(budget)
-        cells = bytes([HIDDEN]) * (deal.rows * deal.cols)
-        self._states = [_State(Board(deal.rows, deal.cols, cells, deal.mines, clues=self.deal.clues))]
-        # The arena sets this to learn whether a guess was ever forced.
-        self._watch_guesses = False
-        # While a record is replayed: the layout to take instead of drawing one.
-        self._scripted = b""
+        self._turns: list[Turn] = []
+        self._follower = solver.Follower(deal.rows, deal.cols, deal.mines, self.deal.clues)
+        self._flags: set[int] = set()
+        self._start: Cell | None = None
+        self._fatal: int | None = None
+        self._analysis: Analysis | None = None
+        if self._follower.rule.shows_counts:
+            solver.note_work(deal.rows * deal.cols)
 
     @property
     def state(self) -> str:
         """``ready``, ``playing``, ``won`` or ``lost``."""
-        now = self._states[-1]
-        if now.fatal is not None:
+        if self._fatal is not None:
             return "lost"
-        if not now.mines:
+        if not self._follower.opened:
             return "ready"
-        return "won" if now.board.cells.count(HIDDEN) == self.deal.mines else "playing"
+        return "won" if self._follower.cleared else "playing"
 
     @property
     def over(self) -> bool:
-        return self.state in ("won", "lost")
+        return self._fatal is not None or self._follower.cleared
 
     @property
     def board(self) -> Board:
         """What the player sees, flags included."""
-        now = self._states[-1]
-        if not now.flags:
-            return now.board
-        cells = bytearray(now.board.cells)
-        for cell in now.flags:
+        board = self._follower.board
+        if not self._flags:
+            return board
+        cells = bytearray(board.cells)
+        for cell in self._flags:
             cells[cell] = FLAG
-        return replace(now.board, cells=bytes(cells))
+        return replace(board, cells=bytes(cells))
 
     @property
     def progress(self) -> float:
         """Safe cells opened, as a share of all safe cells."""
-        cells = self._states[-1].board.cells
-        return (len(cells) - cells.count(HIDDEN)) / (len(cells) - self.deal.mines)
+        return self._follower.opened / (self.deal.rows * self.deal.cols - self.deal.mines)
 
     @property
     def layout(self) -> Layout:
         """The mines, once the game is over."""
         if not self.over:
             raise MinesweeperError("the layout is hidden until the game ends")
-        now = self._states[-1]
-        return Layout(self.deal.rows, self.deal.cols, now.mines, now.start, clues=self.deal.clues)
+        return Layout(
+            self.deal.rows, self.deal.cols, self._follower.layout, self._start, clues=self.deal.clues
+        )
 
     @property
     def loss(self) -> Loss | None:
-        now = self._states[-1]
-        if now.fatal is None:
+        if self._fatal is None:
             return None
-        cell = divmod(now.fatal, self.deal.cols)
+        cell, position = divmod(self._fatal, self.deal.cols), self._follower.board
         with suppress(BudgetError):
             result = self.analysis()
             mine, least = result.fraction(cell), result.fraction(result.optimal[0])
             kind = "bad-luck" if mine == least else "worse-guess" if least else "needless-guess"
             kind = "provable-mine" if mine == 1 else kind
-            return Loss(cell, kind, mine, least, result.optimal, now.board, self.layout)
-        return Loss(cell, "unknown", None, None, [], now.board, self.layout)
+            return Loss(cell, kind, mine, least, result.optimal, position, self.layout)
+        return Loss(cell, "unknown", None, None, [], position, self.layout)
 
     def observe(self) -> Observation:
-        return Observation(self.board, self.rules, self.deal.first, bool(self._states[-1].mines))
+        return Observation(self.board, self.rules, self.deal.first, self.state != "ready")
 
     def analysis(self) -> Analysis:
         """The position as a player could analyse it, under the uniform prior whatever the bias."""
-        return self._judge.analysis(self._states[-1].board)
+        return self._analyse(Budget(self.budget))
+
+    def _analyse(self, budget: Budget) -> Analysis:
+        if self._analysis is not None and not self._analysis.exact:
+            # There may be more time now than there was.
+            self._follower.forget()
+        solution = self._follower.solution(budget)
+        if self._analysis is None or solution_of(self._analysis) is not solution:
+            self._analysis = Analysis(self._follower.board, solution, budget.seconds)
+        return self._analysis
+
+    def hint(self) -> str:
+        """A safe move and its proof or, at a forced guess, M(S)."""
+        from ..explaining import explain
+
+        if self.state != "playing":
+            return "The game is over." if self.over else "The first click is always safe."
+        return explain(self._follower.board, budget=min(self.budget, _HINT_SECONDS)).text
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))
@@ -157,77 +178,102 @@ class Game:
         if not self.moves:
             raise IllegalMoveError("there is no move to undo")
         self.moves.pop()
-        self._states.pop()
-        self._judge.forget()
+        self._take_back(self._turns.pop())
 
     def move(self, move: Move) -> None:
-        now = self._states[-1]
-        if self.over:
-            raise IllegalMoveError("the game is over")
+        self._play(move, b"")
+
+    def _play(self, move: Move, scripted: bytes) -> None:
+        """With a ``scripted`` layout, as a record has, none is drawn."""
+        index, turn = self._legal_index(move), Turn()
         try:
-            index = now.board.index(move.cell)
-        except MinesweeperError as error:
-            raise IllegalMoveError(str(error)) from None
-        if move.action == "chord":
-            try:
-                after = self._open_all(now, self._chorded(now, index))
-            except BudgetError:
-                self._judge.forget()
-                raise
-        elif move.action not in ("open", "flag"):
-            raise IllegalMoveError(f"a move is open, flag or chord, not {move.action!r}")
-        elif now.board.cells[index] != HIDDEN:
-            raise IllegalMoveError(f"{label(move.cell)} is open already")
-        elif move.action == "flag":
-            after = replace(now, flags=now.flags ^ {index})
-        elif index in now.flags:
-            raise IllegalMoveError(f"{label(move.cell)} is flagged; take the flag off first")
-        else:
-            after = self._open(now, index)
-        self._states.append(after)
+            if move.action == "flag":
+                self._toggle([index], turn)
+            else:
+                budget = Budget(self.budget)
+                for cell in self._chorded(index) if move.action == "chord" else [index]:
+                    if not self.over and self._follower.code(cell) == HIDDEN:
+                        self._lay(scripted or self._layout_for(cell, budget), turn)
+                        self._open(cell, turn)
+        except BaseException:
+            self._take_back(turn)
+            raise
+        self._turns.append(turn)
         self.moves.append(Move(move.action, divmod(index, self.deal.cols)))
 
-    def _chorded(self, now: _State, index: int) -> list[int]:
-        if self.rules == "ranked":
-            raise IllegalMoveError("a rank is no count of mines, so there is no chording under ranked rules")
-        around, shown = neighbours(index, self.deal.rows, self.deal.cols), now.board.cells[index]
-        if shown == HIDDEN or len(now.flags.intersection(around)) != shown:
+    def _legal_index(self, move: Move) -> int:
+        if self.over:
+            raise IllegalMoveError("the game is over")
+        if move.action not in ("open", "flag", "chord"):
+            raise IllegalMoveError(f"a move is open, flag or chord, not {move.action!r}")
+        try:
+            index = index_on(move.cell, self.deal.rows, self.deal.cols)
+        except MinesweeperError as error:
+            raise IllegalMoveError(str(error)) from None
+        if move.action != "chord" and self._follower.code(index) != HIDDEN:
+            raise IllegalMoveError(f"{label(divmod(index, self.deal.cols))} is open already")
+        if move.action == "open" and index in self._flags:
+            raise IllegalMoveError(
+                f"{label(divmod(index, self.deal.cols))} is flagged; take the flag off first"
+            )
+        return index
+
+    def _chorded(self, index: int) -> list[int]:
+        rule, code = self._follower.rule, self._follower.code
+        if not rule.shows_counts:
+            raise IllegalMoveError(
+                f"a {rule.noun} is no count of mines, so {rule.name} games have no chording"
+            )
+        around = neighbours(index, self.deal.rows, self.deal.cols)
+        if len(self._flags.intersection(around)) != code(index):
             raise IllegalMoveError("a chord needs an open number with as many flags around it")
-        cells = [cell for cell in around if now.board.cells[cell] == HIDDEN and cell not in now.flags]
+        cells = [cell for cell in around if code(cell) == HIDDEN and cell not in self._flags]
         if not cells:
             raise IllegalMoveError("there is nothing left to open around that number")
         return cells
 
-    def _open_all(self, now: _State, cells: Iterable[int]) -> _State:
-        for cell in cells:
-            if now.fatal is None and now.board.cells[cell] == HIDDEN:
-                if now.board.cells.count(HIDDEN) == self.deal.mines:
-                    break
-                now = self._open(now, cell)
-        return now
+    def _toggle(self, flags: list[int], turn: Turn) -> None:
+        self._flags.symmetric_difference_update(flags)
+        turn.toggled += flags
 
-    def _open(self, now: _State, index: int) -> _State:
-        rows, cols, board = self.deal.rows, self.deal.cols, now.board
-        mines, counts, start, guessed = now.mines, now.counts, now.start, now.guessed
-        if self._scripted:
-            mines, start = self._scripted, start or divmod(index, cols)
-        elif not mines:
-            start = divmod(index, cols)
-            mines = self._first_layout(board, start)
-        elif self.rules in BAYESWEEPER:
-            guessed = guessed or not self._judge.safe_cells(board)
-            mines = self._judged_layout(now, index)
-        elif self._watch_guesses and not guessed:
-            guessed = not self._judge.safe_cells(board)
-        if mines is not now.mines:
-            counts = count_around(np.frombuffer(mines, np.uint8).reshape(rows, cols)).tobytes()
-        if mines[index]:
-            return _State(board, mines, counts, start, now.flags, index, guessed)
-        board = _after_opening(board, counts, index, keep=bool(now.mines))
-        flags = frozenset(cell for cell in now.flags if board.cells[cell] == HIDDEN)
-        return _State(board, mines, counts, start, flags, None, guessed)
+    def _lay(self, layout: bytes, turn: Turn) -> None:
+        if layout != self._follower.layout:
+            turn.old_layout = turn.old_layout or _packed(self._follower.layout)
+            turn.new_layout = _packed(layout)
+            self._follower.lay(layout)
 
-    def _first_layout(self, board: Board, start: Cell) -> bytes:
+    def _open(self, index: int, turn: Turn) -> None:
+        follower = self._follower
+        if not follower.opened:
+            self._start = divmod(index, self.deal.cols)
+        if follower.layout[index]:
+            self._fatal = index
+            return
+        opened = follower.opened
+        turn.openings.append(follower.open(index))
+        if follower.opened > opened + 1:
+            self._toggle([cell for cell in self._flags if follower.code(cell) != HIDDEN], turn)
+
+    def _take_back(self, turn: Turn) -> None:
+        for change in reversed(turn.openings):
+            self._follower.undo(change)
+        if turn.new_layout:
+            self._follower.lay(unpacked(turn.old_layout, self.deal))
+        self._flags.symmetric_difference_update(turn.toggled)
+        self._fatal = None
+
+    def _layout_for(self, index: int, budget: Budget) -> bytes:
+        """The mines as they lie when this cell is opened."""
+        if not self._follower.layout:
+            return self._first_layout(divmod(index, self.deal.cols), budget)
+        if self.rules not in BAYESWEEPER or index in self._follower.safe_cells(budget):
+            return self._follower.layout
+        hidden = self.deal.rows * self.deal.cols - self._follower.opened
+        rng = Random(stream_key(self.seed, self.number, hidden, index))
+        click = bayes.Click(self._analyse(budget), index, self.rules == "lenient", self.bias)
+        return bayes.judged_layout(click, self._follower.layout, rng, budget)
+
+    def _first_layout(self, start: Cell, budget: Budget) -> bytes:
         try:
             deal = self.deal.starting(start)
         except MinesweeperError as error:
@@ -235,57 +281,28 @@ class Game:
         if self.no_guess:
             from ..generating import Recipe
 
-            return Recipe(deal, "no-guess").make(self.seed, self.number, self._judge.seconds).cells
+            return Recipe(deal, "no-guess").make(self.seed, self.number, self.budget).cells
         key = stream_key(self.seed, self.number, "bias")
         if self.bias and Random(key).random() < self.bias:
-            return bayes.steered_deal(deal, board, key)
+            return bayes.steered_deal(deal, self._follower.board, key, budget)
         return deal.layout(self.seed, self.number).cells
-
-    def _judged_layout(self, now: _State, index: int) -> bytes:
-        """Bayesweeper: decide the click by the rule, then make the layout agree."""
-        if index in self._judge.safe_cells(now.board):
-            return now.mines
-        result, cell = self._judge.analysis(now.board), divmod(index, self.deal.cols)
-        if cell in result.safe:
-            return now.mines
-        rng = Random(stream_key(self.seed, self.number, now.board.cells.count(HIDDEN), index))
-        chance = result.fraction(cell)
-        mined = cell not in result.optimal
-        if mined and self.rules == "lenient":
-            mined = rng.randrange(chance.denominator) < chance.numerator
-        if now.mines[index] == mined:
-            return now.mines
-        steered = not mined and rng.random() < self.bias
-        return bayes.redraw(result, index, mined, rng, steered, self._judge.seconds)
-
-    def hint(self) -> str:
-        """A safe move and its proof or, at a forced guess, M(S)."""
-        from ..explaining import explain
-
-        if self.state != "playing":
-            return "The game is over." if self.over else "The first click is always safe."
-        return explain(self._states[-1].board, budget=min(self._judge.seconds, 3)).text
-
-    def _keep_last(self, moves: int) -> None:
-        """Bound the memory of a game that will never be saved, at the price of a shorter undo."""
-        del self.moves[:-moves], self._states[: -moves - 1]
 
     def __repr__(self) -> str:
         return f"<Game {self.deal}, {self.rules}: {self.state}>"
 
 
-def _after_opening(board: Board, counts: bytes, index: int, keep: bool) -> Board:
-    """The display after a safe cell is opened. With ``keep``, a ranked one remembers the last."""
-    rows, cols = board.rows, board.cols
-    if board.clues == "classic" and counts[index]:
-        return Board(
-            rows,
-            cols,
-            board.cells[:index] + counts[index : index + 1] + board.cells[index + 1 :],
-            board.mines,
-        )
-    opened = bytearray((board.to_array() < HIDDEN).tobytes())
-    cascade(counts, opened, index, rows, cols)
-    grids = (np.frombuffer(cells, np.uint8).reshape(rows, cols) for cells in (counts, opened))
-    history = (*board.history, board.cells) if keep and board.clues == "ranked" else ()
-    return replace(board, cells=show(next(grids), next(grids), board.clues), history=history)
+def _packed(layout: bytes) -> bytes:
+    return np.packbits(np.frombuffer(layout, np.uint8)).tobytes()
+
+
+def unpacked(packed: bytes, deal: Deal) -> bytes:
+    return np.unpackbits(np.frombuffer(packed, np.uint8))[: deal.rows * deal.cols].tobytes()
+
+
+def guess_is_forced(game: Game) -> bool:
+    return game.state == "playing" and not game._follower.safe_cells(Budget(game.budget))
+
+
+def keep_last(game: Game, moves: int) -> None:
+    """Bound the memory of a game that will never be saved, at the price of a shorter undo."""
+    del game.moves[:-moves], game._turns[:-moves]

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..analysis.position import Analysis
+from ..analysis.position import Analysis, solution_of
 from ..model.budget import Budget
 from ..model.constraints import MINED, UNDECIDED
 from ..model.errors import BudgetError
@@ -19,8 +19,7 @@ _FRONTIER_WEIGHT = 0.04
 
 def guess(result: Analysis, budget: Budget) -> int:
     """Search an endgame. Before it: safety first, with a little for the chance of a zero."""
-    solution, chances = result._solution, result.mine_probability
-    assert solution is not None
+    solution, chances = solution_of(result), result.mine_probability
     if result.layouts is None:
         from ..solver.estimate import estimate
 
@@ -38,9 +37,8 @@ def guess(result: Analysis, budget: Budget) -> int:
 
 def _search(result: Analysis, budget: Budget) -> int:
     """Perfect play in a game where each cell tells only what it would tell if it were opened now."""
-    board, solution = result.board, result._counted()
-    assert solution.count is not None
-    mines = np.array([np.frombuffer(layout, np.uint8) for layout in Sampler(solution.count)])
+    board, solution = result.board, solution_of(result)
+    mines = np.array([np.frombuffer(layout, np.uint8) for layout in Sampler(solution.tables)])
     bits = 1 << np.array([count_around(layout.reshape(board.rows, -1)).ravel() for layout in mines], np.int64)
     hidden = board.hidden.ravel()
     cells = np.flatnonzero(hidden & (solution.state != MINED))

@@ -10,24 +10,33 @@ from typing import Any
 import numpy as np
 
 from ..formats.options import MAX_BYTES
+from ..model.board import display_of
 from ..model.dealing import Deal
-from ..model.display import HIDDEN, show
+from ..model.display import HIDDEN
 from ..model.errors import BoardError, MinesweeperError
 from ..model.files import write_file
 from ..model.grid import count_around
-from .game import Game
+from ..model.rule import rule_of
+from .game import BAYESWEEPER, RULES, Game, unpacked
 from .moves import Move
 
 FORMAT, VERSION = "msanalysis-game", 1
 _TO_TEXT, _FROM_TEXT = bytes.maketrans(b"\0\1", b".*"), bytes.maketrans(b".*", b"\0\1")
+_KINDS: dict[type, str] = {
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    bool: "true or false",
+    list: "a list",
+}
 
 
 def to_record(game: Game) -> dict[str, Any]:
     deal, moves = game.deal, []
-    for move, before, after in zip(game.moves, game._states, game._states[1:], strict=False):
+    for move, turn in zip(game.moves, game._turns, strict=True):
         moves.append({"action": move.action, "cell": [move.cell[0] + 1, move.cell[1] + 1]})
-        if after.mines != before.mines:
-            moves[-1]["layout"] = after.mines.translate(_TO_TEXT).decode()
+        if turn.new_layout:
+            moves[-1]["layout"] = unpacked(turn.new_layout, deal).translate(_TO_TEXT).decode()
     settings = {
         "rules": game.rules,
         "rows": deal.rows,
@@ -35,6 +44,8 @@ def to_record(game: Game) -> dict[str, Any]:
         "mines": deal.mines,
         "first": deal.first,
     }
+    if deal.clues not in RULES:
+        settings["clues"] = deal.clues
     chance = {"seed": game.seed, "number": game.number, "bias": game.bias, "no_guess": game.no_guess}
     return {"format": FORMAT, "version": VERSION, **settings, **chance, "state": game.state, "moves": moves}
 
@@ -42,43 +53,67 @@ def to_record(game: Game) -> dict[str, Any]:
 def from_record(record: Any) -> Game:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise BoardError("this is no game record; msa play --record FILE writes one")
+    if type(version := record.get("version")) is int and version > VERSION:
+        raise BoardError(f"this is version {version} of the format; upgrade msanalysis to read it")
     place = "its settings"
     try:
-        if record["version"] > VERSION:
-            raise BoardError(
-                f"this is version {record['version']} of the format; upgrade msanalysis to read it"
-            )
-        deal = Deal(record["rows"], record["cols"], record["mines"], record["first"])
-        game = Game(
-            deal, record["rules"], **{key: record[key] for key in ("seed", "number", "bias", "no_guess")}
-        )
-        for number, entry in enumerate(record["moves"], 1):
+        game = _new_game(record)
+        for number, entry in enumerate(_field(record, "moves", list), 1):
             place = f"move {number}"
             _replay(game, entry)
-    except BoardError:
-        raise
-    except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
-        detail = f"no {error}" if isinstance(error, KeyError) else error
-        raise BoardError(f"this game record is damaged at {place}: {detail}") from None
+        place = "its end"
+        if record.get("state", game.state) != game.state:
+            raise MinesweeperError(
+                f"it says {record['state']!r:.20}, but its moves leave the game {game.state}"
+            )
+    except MinesweeperError as error:
+        raise BoardError(f"this game record is damaged at {place}: {error}") from None
     return game
 
 
-def _replay(game: Game, entry: dict[str, Any]) -> None:
-    now = game._states[-1]
-    mines = entry["layout"].encode().translate(_FROM_TEXT) if "layout" in entry else now.mines
-    if mines is not now.mines:
-        grid, opened = (
-            np.frombuffer(mines, np.uint8).reshape(game.deal.rows, game.deal.cols),
-            now.board.to_array() < HIDDEN,
-        )
-        fits = mines.count(1) == game.deal.mines and grid.max() <= 1 and not grid[opened].any()
-        if not fits or show(count_around(grid), opened, game.deal.clues) != now.board.cells:
-            raise MinesweeperError("its layout does not fit the position")
-    game._scripted = mines
-    try:
-        game.move(Move(entry["action"], (entry["cell"][0] - 1, entry["cell"][1] - 1)))
-    finally:
-        game._scripted = b""
+def _field(data: Any, name: str, *kinds: type) -> Any:
+    if not isinstance(data, dict) or type(data.get(name)) not in kinds:
+        raise MinesweeperError(f'"{name}" must be {_KINDS[kinds[0]]}')
+    return data[name]
+
+
+def _new_game(record: dict[str, Any]) -> Game:
+    _field(record, "version", int)
+    rows, cols, mines = (_field(record, name, int) for name in ("rows", "cols", "mines"))
+    return Game(
+        Deal(rows, cols, mines, _field(record, "first", str), clues=record.get("clues", "classic")),
+        _field(record, "rules", str),
+        seed=_field(record, "seed", int, float, str),
+        number=_field(record, "number", int),
+        bias=_field(record, "bias", float, int),
+        no_guess=_field(record, "no_guess", bool, int),
+    )
+
+
+def _replay(game: Game, entry: Any) -> None:
+    action, cell = _field(entry, "action", str), _field(entry, "cell", list)
+    if [type(number) for number in cell] != [int, int]:
+        raise MinesweeperError('"cell" must be [row, column]')
+    is_first = game.state == "ready" and action != "flag"
+    layout = game._follower.layout
+    if is_first or "layout" in entry:
+        if action == "flag" or not (is_first or game.rules in BAYESWEEPER):
+            raise MinesweeperError("these rules draw no new layout there")
+        layout = _fitting_layout(game, _field(entry, "layout", str))
+    game._play(Move(action, (cell[0] - 1, cell[1] - 1)), layout)
+    if is_first and game.state == "lost":
+        raise MinesweeperError("the first click is on a mine")
+
+
+def _fitting_layout(game: Game, text: str) -> bytes:
+    deal, board = game.deal, game._follower.board
+    if len(text) != len(board.cells) or text.strip(".*") or text.count("*") != deal.mines:
+        raise MinesweeperError(f"its layout is not {len(board.cells)} cells with {deal.mines} mines")
+    layout = text.encode().translate(_FROM_TEXT)
+    grid, opened = np.frombuffer(layout, np.uint8).reshape(deal.rows, deal.cols), board.to_array() < HIDDEN
+    if grid[opened].any() or display_of(rule_of(deal), count_around(grid), opened) != board.cells:
+        raise MinesweeperError("its layout does not fit the position")
+    return layout
 
 
 def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -91,12 +126,16 @@ def load_game(path: str | os.PathLike[str]) -> Game:
     with open(path, "rb") as stream:
         data = stream.read(10 * MAX_BYTES)
     try:
-        try:
-            return from_record(json.loads(data))
-        except json.JSONDecodeError as error:
-            raise BoardError(f"this is no game record, or it is cut off: {error.msg}", error.lineno) from None
-        except (UnicodeError, RecursionError):
-            raise BoardError("this is no game record") from None
+        return from_record(_parse(data))
     except BoardError as error:
         error.source = os.fspath(path)
         raise
+
+
+def _parse(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise BoardError(f"this is no game record, or it is cut off: {error.msg}", error.lineno) from None
+    except (ValueError, RecursionError):
+        raise BoardError("this is no game record") from None

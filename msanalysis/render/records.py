@@ -8,9 +8,11 @@ from collections.abc import Iterable, Sequence
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
-from ..analysis.position import Analysis
+from ..analysis.position import Analysis, rule_that_fits
 from ..formats import dumps
 from ..model.board import Board
+from ..model.budget import Budget
+from ..model.errors import MinesweeperError
 from ..model.grid import Cell, where
 from ..model.words import digits, plain, ratio
 from ..solver.guesses.patterns import Pattern, Pocket
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from ..explaining import Explanation, Step
 
 Record = dict[str, Any]
+MOST_DIGITS = 200_000_000
 
 
 def cell_record(cell: Cell) -> list[int]:
@@ -69,7 +72,8 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
             "conflict_uses_total": result.conflict_uses_total,
             "conflict_minimal": result.conflict_is_minimal,
         }
-        record |= {"hint": "is this a ranked board?"} if result._fits_as_ranked else {}
+        if other := rule_that_fits(result):
+            record["hint"] = f"is this a {other} board?"
     if not result.exact:
         record["reason"] = result.reason
     if best:
@@ -82,7 +86,7 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
 
 
 def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Record]:
-    hidden, spelt = result.board.hidden, {}
+    hidden, spelt, digits_left = result.board.hidden, {}, MOST_DIGITS
     cells: list[Record] = []
     for cell, chance in zip(where(hidden), result.mine_probability[hidden].tolist(), strict=True):
         cells.append({"cell": cell_record(cell), "mine": None if isnan(chance) else chance})
@@ -94,6 +98,12 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
             if id(fraction) not in spelt:
                 spelt[id(fraction)] = fraction, ratio(fraction)
             cells[-1]["fraction"] = spelt[id(fraction)][1]
+            digits_left -= len(cells[-1]["fraction"])
+            if digits_left < 0:
+                raise MinesweeperError(
+                    f"the fractions are past the limit of {MOST_DIGITS:,} digits a board; "
+                    "leave out --fractions"
+                )
         if best and best.win:
             cells[-1]["win"] = ratio(best.win[cell])
     return cells
@@ -119,10 +129,10 @@ def explanation_record(explanation: Explanation) -> Record:
     }
 
 
-def pattern_record(pattern: Pattern, witness: Board) -> Record:
+def pattern_record(pattern: Pattern, witness: Board, budget: Budget) -> Record:
     """Its cells are those of the witness, which is in our text format."""
     cells = [(r + 1, c + 1) for r, c in pattern.cells]
-    pocket = Pocket(pattern.name, cells, len(pattern.arrangements), pattern.win(), pattern.key)
+    pocket = Pocket(pattern.name, cells, len(pattern.arrangements), pattern.win(budget), pattern.key)
     return _pocket_record(pocket) | {"witness": dumps(witness)}
 
 

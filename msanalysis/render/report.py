@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-import numpy as np
 from rich.text import Text
 
-from ..analysis.checking import GRADES
-from ..analysis.position import Analysis
+from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
 from ..model.board import Board, Layout
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.display import HIDDEN
-from ..model.grid import Cell, count_around, label, where
+from ..model.grades import GRADES
+from ..model.grid import Cell, count_around, label, to_cells, where
+from ..model.rule import CLUE_RULES, rule_of
 from ..model.words import counted, digits, listed, plain, ratio
 from ..solver.guesses.patterns import Pocket
 from .scene import analysis_scene, board_scene, explanation_scenes
@@ -39,7 +39,9 @@ _STATUS = {
 
 def heading(source: str, board: Board | Layout) -> Text:
     total = "no mine total" if board.mines is None else counted(board.mines, "mine")
-    about = f"{board.cols}x{board.rows}, {total}" + ", ranked clues" * (board.clues == "ranked")
+    about = f"{board.cols}x{board.rows}, {total}"
+    if not rule_of(board).shows_counts:
+        about += f", {board.clues} clues"
     return Text.assemble((plain(": ".join(filter(None, [source, board.title]))), "bold"), f" ({about})")
 
 
@@ -113,9 +115,11 @@ def _large(number: int) -> str:
 
 
 def _summary(result: Analysis, cells: list[Cell]) -> str:
+    if len(cells) <= 12:
+        return listed(cells)
     beside = count_around(result.board.to_array() < HIDDEN)
     near = [cell for cell in cells if beside[cell]]
-    if len(cells) <= 12 or len(cells) - len(near) < 4:
+    if len(cells) - len(near) < 4:
         return listed(cells)
     return " and ".join(filter(None, [listed(near), f"{len(cells) - len(near):,} cells away from any clue"]))
 
@@ -133,12 +137,15 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
         )
     if not result.conflict_is_minimal:
         yield "", "The budget ended before this set was made minimal."
-    if result._fits_as_ranked:
-        yield "Hint", "these clues fit as ranks: is this a ranked board? Try --clues ranked."
+    if other := rule_that_fits(result):
+        yield (
+            "Hint",
+            f"these clues fit as {CLUE_RULES[other].noun}s: is this a {other} board? Try --clues {other}.",
+        )
 
 
 def _inexact_facts(result: Analysis) -> Iterator[Fact]:
-    undecided = result._state == UNDECIDED
+    undecided = state_of(result) == UNDECIDED
     if result.error is None:
         advice = "more --budget" if "estimate" in result.reason else "--estimate, or more --budget"
         yield (
@@ -160,7 +167,7 @@ def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if result.pockets is None:
         yield (
             "Pockets",
-            "not looked for: they are classic only" if result.board.clues != "classic" else "not known",
+            "not known" if rule_of(result.board).shows_counts else "not looked for: they are classic only",
         )
         return
     lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
@@ -187,11 +194,13 @@ def _best(result: Analysis, best: BestMove, cell: Cell) -> str:
 
 
 def _fraction_facts(result: Analysis) -> Iterator[Fact]:
-    groups: dict[Fraction, list[Cell]] = {}
-    for row, col in np.argwhere(result._state == UNDECIDED).tolist():
-        groups.setdefault(result.fraction((row, col)), []).append((row, col))
-    for k, fraction in enumerate(sorted(groups)):
-        yield "" if k else "P(mine)", f"{ratio(fraction)} at {_summary(result, groups[fraction])}"
+    groups: dict[Fraction, list[int]] = {}
+    for odds in solution_of(result).odds:
+        if 0 < odds.mined < odds.of:
+            groups.setdefault(odds.fraction(), []).extend(odds.cells)
+    for k, fraction in enumerate(sorted(groups, key=lambda fraction: (float(fraction), fraction))):
+        cells = to_cells(groups[fraction], result.board.cols)
+        yield "" if k else "P(mine)", f"{ratio(fraction)} at {_summary(result, cells)}"
 
 
 def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
@@ -228,7 +237,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     """The numbered steps. Before each that needs more than one clue comes the board as it then stands."""
     lines = [heading(source, solved.board), Text()]
     for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
-        if number == 1 or (step.grade > 1 and solved.board.clues == "classic"):
+        if number == 1 or (step.grade > 1 and rule_of(solved.board).shows_counts):
             scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
             near = number > 1 and not step.uses_total
             lines += [Text()] * (number > 1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis.position import Analysis
+from ..analysis.position import Analysis, state_of
 from ..model.board import Board, Layout
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import HIDDEN, MINE
@@ -70,7 +70,7 @@ def board_scene(board: Board | Layout) -> Scene:
 
 def analysis_scene(result: Analysis, best: Cell | None = None) -> Scene:
     scene = board_scene(result.board)
-    scene.state, scene.chances = result._state, result.mine_probability
+    scene.state, scene.chances = state_of(result), result.mine_probability
     scene.pockets = [pocket.cells for pocket in result.pockets or []]
     scene.mark([] if result.safe else result.optimal, "optimal").mark([best] if best else [], "best")
     return scene.mark(result.wrong_flags, "wrong").mark(result.conflict, "clash")

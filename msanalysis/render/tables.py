@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import ceil, log10
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ..analysis.checking import GRADES
-from ..analysis.position import Analysis, analyze
+from ..analysis.position import Analysis, analyze, state_of
 from ..batch.statistics import Interval, wilson
+from ..model.grades import GRADES
 from ..model.words import counted, plain, ratio
 from .records import Record
 from .scene import Scene, analysis_scene, board_scene
@@ -69,7 +70,9 @@ def walk_row(record: Record) -> str:
 
 
 def share(value: float, interval: Interval, signed: bool = False) -> str:
-    style = "+.1%" if signed else ".1%"
+    """With as many decimals as it takes to show that the interval has a width."""
+    decimals = max(1, min(6, ceil(-log10(max(1e-9, 50 * (interval[1] - interval[0]))))))
+    style = f"{'+' if signed else ''}.{decimals}%"
     return f"{value:{style}} ({interval[0]:{style}} to {interval[1]:{style}})"
 
 
@@ -109,7 +112,7 @@ def pattern_table(
 
 def _example(title: str, result: Analysis, cells: list[Cell], width: int) -> Text:
     scene = board_scene(result.board).mark(cells, "optimal")
-    scene.state = result._state
+    scene.state = state_of(result)
     return Text(title + "\n", "bold") + draw(scene, width, scene.around(cells), key=False)
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.board import Board
+from ..model.budget import Budget
 from ..model.constraints import (
     UNDECIDED,
     Clause,
@@ -21,14 +22,64 @@ from ..model.constraints import (
     Sum,
     Variables,
     between,
-    propagate,
     state_of,
     sum_over,
     values,
 )
 from ..model.display import BLANK, HIDDEN
 from ..model.errors import InconsistentError
-from ..model.grid import count_around, neighbours
+from ..model.grid import STEPS, Array, count_around, neighbours
+from ..model.rule import ClueRule
+from ..model.words import counted
+
+
+class Ranked(ClueRule):
+    name = "ranked"
+    noun = "rank"
+    highest = 9
+    changes = True
+
+    def show(self, counts: Array, opened: Array) -> Array:
+        """A cell with no open neighbour shows its count."""
+        rows, cols = counts.shape
+        own = 1 << counts.astype(np.int16)
+        padded = np.zeros((rows + 2, cols + 2), np.int16)
+        padded[1:-1, 1:-1] = own * opened
+        seen = np.zeros((rows, cols), np.int16)
+        for dr, dc in STEPS:
+            seen |= padded[1 + dr : rows + 1 + dr, 1 + dc : cols + 1 + dc]
+        return np.where(seen > 0, 1 + np.bitwise_count(seen & (own - 1)), counts)
+
+    def constraints(self, board: Board, budget: Budget) -> Problem:
+        found = Problem(state_of(board), {}, [], board.mines)
+        before = None
+        for display in budget.pace((*board.history, board.cells)):
+            _read(board, display, before, found, budget)
+            before = display
+        return found
+
+    def updated(self, known: Problem, before: bytes, board: Board, budget: Budget) -> Problem:
+        state, shown = np.frombuffer(known.state, np.uint8), np.frombuffer(state_of(board), np.uint8)
+        if ((state != shown) & (state != UNDECIDED) & (shown != UNDECIDED)).any():
+            raise InconsistentError
+        found = Problem(
+            np.minimum(state, shown).tobytes(), dict(known.sums), list(known.relations), known.total
+        )
+        _read(board, board.cells, before, found, budget)
+        return found.assuming({}, budget)
+
+    def says(self, board: Board, raw: Problem, clue: int) -> str:
+        own = f"has a count of {self.possible_counts(raw, clue)}"
+        relations = [relation for relation in raw.relations if relation.clue == clue]
+        if not relations:
+            return f"{own}: with no open neighbour, it shows its count."
+        counts = ", ".join(sorted(self.possible_counts(raw, other) for other in relations[-1].sums[1:]))
+        below = board.cells[clue] - 1
+        how_many = f"exactly {counted(below, 'different count')}" if below else "none"
+        text = (
+            f"{own}, and {how_many} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower."
+        )
+        return f"{text} Its earlier ranks hold too." if len(relations) > 1 else text
 
 
 class Rank(NamedTuple):
@@ -102,49 +153,15 @@ def _support(below: int, own: int, seen: int, domains: tuple[int, ...]) -> dict[
     return support
 
 
-def constraints(board: Board) -> Problem:
-    state = state_of(board)
-    sums: dict[int, Sum] = {}
-    relations: list[Relation] = []
-    before = None
-    for display in (*board.history, board.cells):
-        _read(board, display, before, state, sums, relations)
-        before = display
-    return Problem(state, sums, relations, board.mines)
-
-
-def problem(board: Board) -> Problem:
-    raw = constraints(board)
-    return propagate(bytearray(raw.state), raw.sums, raw.relations, raw.total)
-
-
-def advanced(known: Problem, before: bytes, board: Board) -> Problem:
-    """What is known after one more display, given all that was known at the display ``before``."""
-    state, shown = np.frombuffer(known.state, np.uint8), np.frombuffer(state_of(board), np.uint8)
-    if ((state != shown) & (state != UNDECIDED) & (shown != UNDECIDED)).any():
-        raise InconsistentError
-    merged = np.minimum(state, shown).tobytes()
-    sums, relations = dict(known.sums), list(known.relations)
-    _read(board, board.cells, before, merged, sums, relations)
-    return propagate(bytearray(merged), sums, relations, known.total)
-
-
-def _read(
-    board: Board,
-    display: bytes,
-    before: bytes | None,
-    state: bytes,
-    sums: dict[int, Sum],
-    relations: list[Relation],
-) -> None:
+def _read(board: Board, display: bytes, before: bytes | None, found: Problem, budget: Budget) -> None:
     """Add what a display says, skipping cells around which nothing has changed since ``before``."""
-    rows, cols = board.rows, board.cols
+    rows, cols, state, sums = board.rows, board.cols, found.state, found.sums
     shown = np.frombuffer(display, np.uint8).reshape(rows, cols)
     fresh = shown < HIDDEN
     if before is not None:
         changed = shown != np.frombuffer(before, np.uint8).reshape(rows, cols)
         fresh &= changed | (count_around(changed) > 0)
-    for clue in np.flatnonzero(fresh).tolist():
+    for clue in budget.pace(np.flatnonzero(fresh).tolist()):
         around = neighbours(clue, rows, cols)
         opened = tuple([cell for cell in around if display[cell] < HIDDEN or display[cell] == BLANK])
         for cell in (clue, *opened):
@@ -152,7 +169,7 @@ def _read(
                 sums[cell] = sum_over(neighbours(cell, rows, cols), state)
         domain = -1
         if opened:
-            relations.append(Relation(clue, (clue, *opened), Rank(display[clue] - 1)))
+            found.relations.append(Relation(clue, (clue, *opened), Rank(display[clue] - 1)))
         else:
             domain = 1 << display[clue]
         if board.cascade and len(opened) < len(around):

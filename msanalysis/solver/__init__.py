@@ -1,1 +1,31 @@
-"""The solver."""
+"""The one door to solving. It takes a `Budget`, picks a path, and returns typed results.
+
+There are two paths: the exact engine (`engine`, on `counting` and `logic`) and the compiled `kernels`. Only
+this room knows that, and `paths` alone chooses. Other rooms may also use the exact engine's parts as tools,
+such as its sampler and its SAT solvers, but never a kernel.
+"""
+
+from .engine import Solution, count_layouts, forced_cells, solve, solve_board
+from .follower import Change, Follower
+from .paths import foresee, never_compile, note_work
+from .questions import Ending, Sightings, Trace, play_by_logic, play_safest, posteriors, trace
+
+__all__ = [
+    "Change",
+    "Ending",
+    "Follower",
+    "Sightings",
+    "Solution",
+    "Trace",
+    "count_layouts",
+    "forced_cells",
+    "foresee",
+    "never_compile",
+    "note_work",
+    "play_by_logic",
+    "play_safest",
+    "posteriors",
+    "solve",
+    "solve_board",
+    "trace",
+]

@@ -8,20 +8,23 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 import numpy as np
 
+from ..model.board import Board
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED, Problem
+from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, state_of
 from ..model.errors import BudgetError
 from ..model.grid import Array
+from ..model.rule import rule_of
 from .counting.count import Count, Odds
 from .counting.tally import Tally, tally
 from .graph import Component, Shape, components, part_of
+from .logic.backbone import Backbone
 
 # A component whose tables outgrow this, for each box, is worth a SAT solver's time.
 _NARROW_BYTES = 12_000
+_GRACE_SECONDS = 0.05
 
 
 @dataclass
@@ -37,6 +40,23 @@ class Solution:
     count: Count | None = None
     odds: list[Odds] = field(default_factory=list)
     reason: str = ""
+
+    def counted(self) -> Solution:
+        """This solution, if it has its count. Raises BudgetError otherwise."""
+        if self.count is None:
+            raise BudgetError(f"this needs the exact count, and {self.reason}")
+        return self
+
+    @property
+    def tables(self) -> Count:
+        """The count, for a caller that cannot do without. Raises BudgetError."""
+        count = self.counted().count
+        assert count is not None
+        return count
+
+    @property
+    def layouts(self) -> int:
+        return self.tables.layouts
 
     def probabilities(self) -> Array:
         """P(mine) for every cell, NaN where it is not known."""
@@ -58,20 +78,39 @@ class Solution:
         # Correct rounding keeps order, so the exact least is among those with the least float.
         least = chances[undecided].min()
         near = [odds for odds in self.odds if chances[odds.cells[0]] == least and among[odds.cells].any()]
-        exact = [Fraction(int(odds.mined), int(odds.of)) if len(near) > 1 else 0 for odds in near]
+        exact = [odds.fraction() if len(near) > 1 else 0 for odds in near]
         best = min(exact)
         tied = [cell for odds, value in zip(near, exact, strict=True) if value == best for cell in odds.cells]
         return sorted(np.array(tied)[among[tied]].tolist())
 
-    def settled(self) -> Problem:
+    def settled(self, budget: Budget) -> Problem:
         """The problem with everything that was proved filled in."""
-        before = np.frombuffer(self.problem.state, np.uint8)
-        changed = np.flatnonzero(before != self.state).tolist()
-        return (
-            self.problem.assuming({cell: int(self.state[cell]) for cell in changed})
-            if changed
-            else self.problem
-        )
+        newly_proved = _newly_proved(self.problem, self.state)
+        return self.problem.assuming(newly_proved, budget) if newly_proved else self.problem
+
+
+def _newly_proved(problem: Problem, state: Array) -> dict[int, int]:
+    cells = np.flatnonzero(np.frombuffer(problem.state, np.uint8) != state)
+    return dict(zip(cells.tolist(), state[cells].tolist(), strict=True))
+
+
+def solve_board(board: Board, budget: Budget) -> Solution:
+    """`solve` for a position. If even its constraints take too long to write down, nothing is proved."""
+    try:
+        problem = rule_of(board).problem(board, budget)
+    except BudgetError as error:
+        unread = Problem(state_of(board), {}, [], board.mines)
+        return Solution(unread, np.frombuffer(unread.state, np.uint8), False, reason=str(error))
+    return solve(problem, budget)
+
+
+def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
+    """Undecided cells that a propagated problem forces, with their values; none only if there are none."""
+    solution = solve(problem, budget)
+    forced = _newly_proved(problem, solution.state)
+    if not forced and not solution.complete:
+        raise BudgetError(solution.reason)
+    return forced
 
 
 def solve(problem: Problem, budget: Budget) -> Solution:
@@ -95,51 +134,54 @@ def count_layouts(problem: Problem, budget: Budget) -> Count:
 
 
 class _Counter:
-    """Counts a problem, keeping in ``problem`` what SAT proves on the way, in case counting fails."""
+    """Counts a problem. What SAT proves on the way is kept, in case counting fails."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.backbone = Backbone()
 
     def count(self, budget: Budget, share: float) -> Count:
-        parts = components(self.problem)
+        parts = components(self.problem, budget)
         tallies: dict[Shape, Tally] = {}
         wide = []
         memory = budget.memory
-        for part in parts:
+        for part in budget.pace(parts):
             allowance = min(memory, _NARROW_BYTES * (len(part.boxes) + 10))
             trial = budget.share(share, allowance)
             try:
                 tallies[part.shape] = tally(part.shape, trial)
                 memory -= allowance - trial.memory
             except BudgetError:
+                budget.check()
                 wide.append(part)
         if not wide:
-            return Count(self.problem, parts, [tallies[part.shape] for part in parts])
+            return Count(
+                self.problem, parts, [tallies[part.shape] for part in parts], budget.share(share, memory)
+            )
         self._shrink(wide, budget)
-        parts, rest = components(self.problem), budget.share(share, memory)
-        return Count(self.problem, parts, [tallies.get(p.shape) or tally(p.shape, rest) for p in parts])
+        parts, rest = components(self.problem, budget), budget.share(share, memory)
+        return Count(self.problem, parts, [tallies.get(p.shape) or tally(p.shape, rest) for p in parts], rest)
 
     def _shrink(self, wide: list[Component], budget: Budget) -> None:
-        from .logic.sat import Backbone
-
-        backbone = Backbone()
-        try:
-            for part in wide:
-                backbone.find(part_of(self.problem, [part]), budget)
-        finally:
-            self.problem = self.problem.assuming(backbone.cells, backbone.domains)
+        for part in wide:
+            self.backbone.find(part_of(self.problem, [part]), budget)
+        self.problem = self.problem.assuming(self.backbone.cells, budget, self.backbone.domains)
+        self.backbone = Backbone()
 
 
 def _prove(counter: _Counter, budget: Budget, reason: str) -> Solution:
-    from .logic.sat import Backbone
-
-    problem, backbone, complete = counter.problem, Backbone(), False
+    problem, backbone, complete = counter.problem, counter.backbone, False
     with suppress(BudgetError):
         backbone.find(problem, budget)
         if problem.total is not None:
             from .logic.total import find_forced
 
-            find_forced(problem.assuming(backbone.cells, backbone.domains), budget, backbone.cells)
+            find_forced(problem.assuming(backbone.cells, budget, backbone.domains), budget, backbone.cells)
         complete = True
-    problem = problem.assuming(backbone.cells, backbone.domains)
-    return Solution(problem, np.frombuffer(problem.state, np.uint8), complete, reason=reason)
+    state = np.frombuffer(problem.state, np.uint8).copy()
+    state[list(backbone.cells)] = list(backbone.cells.values())
+    # What follows at once from the cells proved is worth a moment, even past the deadline.
+    with suppress(BudgetError):
+        problem = problem.assuming(backbone.cells, Budget(budget.seconds + _GRACE_SECONDS), backbone.domains)
+        state = np.frombuffer(problem.state, np.uint8)
+    return Solution(problem, state, complete, reason=reason)

@@ -41,7 +41,7 @@ class _Window(NamedTuple):
 def estimate(problem: Problem, budget: Budget, seed: int = 0, window: int = 0) -> tuple[Array, Array]:
     """P(mine) of every cell, and the half-width of its 95% interval. Raises BudgetError if too little ran."""
     window = window or (_RELATED_WINDOW if problem.relations else _WINDOW)
-    rng, windows = Random(seed), _Windows(problem)
+    rng, windows = Random(seed), _Windows(problem, budget)
     leanings = ({cell: rng.getrandbits(1) for cell in windows.near} for _ in range(_CHAINS))
     chains = [_Chain(problem, values) for values in find_layouts(problem, budget, leanings)]
     sweeps = 0
@@ -64,7 +64,7 @@ def _summary(chains: list["_Chain"]) -> tuple[Array, Array]:
 class _Windows:
     """Windows depend on the constraints alone, never on a chain's values."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem = problem
         self.near: dict[int, set[int]] = defaultdict(set)
         self._scopes = [
@@ -72,7 +72,7 @@ class _Windows:
             *(relation.sums for relation in problem.relations),
         ]
         self._scopes_at: dict[int, list[int]] = defaultdict(list)
-        for number, clues in enumerate(self._scopes):
+        for number, clues in budget.pace(enumerate(self._scopes)):
             cells = {cell for clue in clues for cell in problem.sums[clue].cells}
             for cell in cells:
                 self.near[cell] |= cells
@@ -122,10 +122,10 @@ class _Chain:
     def step(self, window: _Window, rng: Random, budget: Budget, record: bool) -> None:
         state = self.state.copy()
         state[window.cells] = UNDECIDED
-        solution = solve(propagate(bytearray(state), dict(window.sums), window.relations, self.mines), budget)
-        if solution.count is None:
-            raise BudgetError(solution.reason)
-        self.state[window.cells] = np.frombuffer(Sampler(solution.count).draw(rng), np.uint8)[window.cells]
+        solution = solve(
+            propagate(bytearray(state), dict(window.sums), window.relations, self.mines, budget), budget
+        )
+        self.state[window.cells] = np.frombuffer(Sampler(solution.tables).draw(rng), np.uint8)[window.cells]
         if record:
             loose = self._never_held.copy()
             loose[window.cells] = 1

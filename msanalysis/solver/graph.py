@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from ..model.budget import Budget
 from ..model.constraints import Problem, Test
 
 
@@ -36,35 +37,35 @@ class Component(NamedTuple):
         return [cell for box in self.boxes for cell in box]
 
 
-def components(problem: Problem) -> list[Component]:
+def components(problem: Problem, budget: Budget) -> list[Component]:
     """The components of a propagated problem, in reading order."""
     clues_at: dict[int, list[int]] = defaultdict(list)
-    for clue in sorted(problem.sums):
+    for clue in budget.pace(sorted(problem.sums)):
         for cell in problem.sums[clue].cells:
             clues_at[cell].append(clue)
     boxes: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for cell, clues in clues_at.items():
+    for cell, clues in budget.pace(clues_at.items()):
         boxes[tuple(clues)].append(cell)
 
     graph = nx.Graph()
-    graph.add_nodes_from(sorted(problem.sums))
+    graph.add_nodes_from(budget.pace(sorted(problem.sums)))
     links = [*boxes, *(relation.sums for relation in problem.relations)]
-    graph.add_edges_from({(link[0], other) for link in links for other in link[1:]})
-    groups = [sorted(group) for group in nx.connected_components(graph)]
+    graph.add_edges_from(budget.pace({(link[0], other) for link in budget.pace(links) for other in link[1:]}))
+    groups = [sorted(group) for group in budget.pace(nx.connected_components(graph))]
 
     group_of = {clue: number for number, group in enumerate(groups) for clue in group}
     local = {clue: place for group in groups for place, clue in enumerate(group)}.__getitem__
     members: list[list[list[int]]] = [[] for _ in groups]
     feeds: list[list[tuple[int, ...]]] = [[] for _ in groups]
     tests: list[list[tuple[tuple[int, ...], Test]]] = [[] for _ in groups]
-    for key, cells in boxes.items():
+    for key, cells in budget.pace(boxes.items()):
         members[group_of[key[0]]].append(cells)
         feeds[group_of[key[0]]].append(tuple(map(local, key)))
-    for _, key, test in problem.relations:
+    for _, key, test in budget.pace(problem.relations):
         tests[group_of[key[0]]].append((tuple(map(local, key)), test))
 
     found = []
-    for group, cells_of, feed, checks in zip(groups, members, feeds, tests, strict=True):
+    for group, cells_of, feed, checks in budget.pace(zip(groups, members, feeds, tests, strict=True)):
         sums = [problem.sums[clue] for clue in group]
         domains = tuple([count.domain >> count.base for count in sums])
         bases = tuple([count.base for count in sums]) if checks else ()

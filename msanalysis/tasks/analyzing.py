@@ -8,6 +8,7 @@ from ..analysis.position import Analysis, analyze
 from ..formats.options import Entry
 from ..model.budget import Budget
 from ..model.errors import BudgetError
+from ..model.rule import rule_of
 from ..render.records import analysis_record
 from ..render.scene import analysis_scene
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
@@ -56,4 +57,4 @@ def exit_status(result: Analysis) -> int:
     if not result.exact:
         return OUT_OF_BUDGET if result.error is None else DONE
     whole = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
-    return DONE if whole or result.board.clues != "classic" else OUT_OF_BUDGET
+    return DONE if whole or not rule_of(result.board).shows_counts else OUT_OF_BUDGET

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from ..analysis.checking import Check, check_all, no_guess_starts
+from ..analysis.checking import check, no_guess_starts
 from ..analysis.position import analyze
 from ..formats.options import Entry
 from ..model.board import Board, Layout
+from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..render.records import Record, cells_record
-from .results import DONE, NO, Result, in_runs
+from .results import DONE, NO, Result, for_each
 
 EXPECTATIONS = ("no-guess", "forced-guess", "unique")
 
@@ -20,18 +21,16 @@ class CheckBoards:
     grade: bool
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
-        return in_runs(entries, lambda layouts: check_all(layouts, self.budget), self._one)
+        return for_each(entries, self._one)
 
-    def _one(self, check: Check | None, entry: Entry) -> Result:
-        if check:
-            record: Record = {
-                "verdict": check.verdict,
-                "opened": check.opened,
-                "safe_cells": check.layout.cells.count(0),
-            }
-            record |= {"grade": check.grade} if self.grade else {}
+    def _one(self, entry: Entry) -> Result:
+        if isinstance(entry.board, Layout) and entry.board.start:
+            checked = check(entry.board, budget=self.budget)
+            safe_cells = entry.board.cells.count(0)
+            record: Record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
+            record |= {"grade": checked.grade} if self.grade else {}
         elif isinstance(entry.board, Layout):
-            starts, openings = no_guess_starts(entry.board, budget=self.budget)
+            starts, openings = no_guess_starts(entry.board, Budget(self.budget))
             record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
         else:
             assert entry.board is not None
@@ -45,6 +44,7 @@ class CheckBoards:
         return {"record": record, "status": NO if failed else DONE}
 
     def _position(self, board: Board) -> Record:
+        budget = Budget(self.budget)
         result = analyze(board, budget=self.budget, estimate=False)
         if result.status == "unknown":
             raise BudgetError(result.reason)
@@ -52,5 +52,5 @@ class CheckBoards:
         if self.grade:
             from ..explaining.solution import grade_position
 
-            record["grade"] = grade_position(board, self.budget) if result.unique else None
+            record["grade"] = grade_position(board, budget) if result.unique else None
         return record

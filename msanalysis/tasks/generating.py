@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from .. import solver
 from ..formats.writing import write
 from ..generating import Recipe
+from ..generating.recipe import caveat_of, is_uniform
 from ..model.board import Board, Layout
+from ..model.budget import Budget
 from ..model.errors import BudgetError, MinesweeperError
+from ..model.rule import rule_of
 from ..render.records import Record
 
 
@@ -46,12 +50,15 @@ class MakeBoards:
             made.append(data.decode("latin-1"))
         return {"boards": made, "notes": notes}
 
-    @property
-    def per_chunk(self) -> int:
-        deal = self.recipe.deal
-        slow = self.recipe.kind == "pencil" or deal.clues == "ranked"
-        return (
-            1
-            if slow
-            else max(1, min(200, (100_000 if self.recipe.uniform else 5_000) // (deal.rows * deal.cols)))
-        )
+    def prepare(self) -> tuple[str | None, int]:
+        """The recipe's caveat, and how many boards make a chunk. Finding out takes one board's budget."""
+        recipe, size = self.recipe, self.recipe.deal.rows * self.recipe.deal.cols
+        if recipe.kind == "pencil":
+            return None, 1
+        # Several layouts are played for each that is kept.
+        solver.foresee(5 * self.boards * size)
+        budget = Budget(self.budget)
+        caveat = caveat_of(recipe, budget)
+        if not rule_of(recipe.deal).shows_counts:
+            return caveat, 1
+        return caveat, max(1, min(200, (100_000 if is_uniform(recipe, budget) else 5_000) // size))

@@ -1,16 +1,14 @@
 """What a task says of one board that was read."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import groupby
-from typing import Any, NotRequired, TypedDict, TypeVar
+from typing import Any, NotRequired, TypedDict
 
+from .. import solver
 from ..batch import batched
 from ..formats.options import Entry
 from ..model.board import Layout
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
-
-T = TypeVar("T")
+from ..model.rule import rule_of
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
 
@@ -24,13 +22,9 @@ class Result(TypedDict):
 
 
 def status_of(error: Exception) -> int:
-    return (
-        OUT_OF_BUDGET
-        if isinstance(error, BudgetError)
-        else NO
-        if isinstance(error, InconsistentError)
-        else BAD_INPUT
-    )
+    if isinstance(error, BudgetError):
+        return OUT_OF_BUDGET
+    return NO if isinstance(error, InconsistentError) else BAD_INPUT
 
 
 def failure(entry: Entry, error: MinesweeperError) -> Result:
@@ -52,33 +46,10 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     return result
 
 
-def in_runs(
-    entries: list[Entry],
-    together: Callable[[list[Layout]], Iterable[T | BudgetError]],
-    finish: Callable[[T | None, Entry], Result],
-) -> list[Result | None]:
-    """Neighbouring layouts of one kind go to the kernels ``together``.
-
-    ``finish`` gets each entry with its answer from there, or with None if it is no layout with a start.
-    """
-
-    def kind(entry: Entry) -> object:
-        board = entry.board
-        return (board.rows, board.cols, board.clues) if isinstance(board, Layout) and board.start else None
-
-    def one(answer: T | BudgetError | None, entry: Entry) -> Result:
-        if isinstance(answer, BudgetError):
-            raise answer
-        return finish(answer, entry)
-
-    results = []
-    for key, group in groupby(entries, kind):
-        run = list(group)
-        answers = (
-            together([e.board for e in run if isinstance(e.board, Layout)]) if key else [None] * len(run)
-        )
-        results += [guarded(entry, partial(one, answer)) for entry, answer in zip(run, answers, strict=True)]
-    return results
+def for_each(entries: list[Entry], work: Callable[[Entry], Result]) -> list[Result | None]:
+    layouts = (entry.board for entry in entries if isinstance(entry.board, Layout))
+    solver.foresee(sum(len(layout.cells) for layout in layouts if rule_of(layout).shows_counts))
+    return [guarded(entry, work) for entry in entries]
 
 
 def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:
@@ -88,8 +59,8 @@ def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]
         board = entry.board
         if board is None:
             return 100
-        return max(100, len(board.cells)) * (
-            1000 if board.clues != "classic" else 1 if isinstance(board, Layout) else 30
-        )
+        if not rule_of(board).shows_counts:
+            return 1000 * max(100, len(board.cells))
+        return (1 if isinstance(board, Layout) else 30) * max(100, len(board.cells))
 
     return batched(entries, weight, 480 * layouts)

@@ -1,21 +1,22 @@
 """Finding the guesses in boards that were read or are dealt, as `msa find-guesses` does."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from ..analysis.checking import check_all, stack
+from .. import solver
 from ..analysis.position import analyze
-from ..analysis.walking import Trace, Walk, trace_all
+from ..analysis.walking import Walk, walk
 from ..formats import dumps
 from ..formats.options import Entry
 from ..model.board import Board, Layout
+from ..model.budget import Budget
 from ..model.dealing import Deal
-from ..model.errors import BudgetError, MinesweeperError
+from ..model.errors import BudgetError
+from ..model.rule import rule_of
 from ..render.records import Record, pockets_record
-from .results import DONE, NO, Result, in_runs
+from .results import DONE, NO, Result, for_each
 
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
@@ -32,19 +33,13 @@ class WalkBoards:
     save: bool
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
-        return in_runs(
-            entries,
-            lambda layouts: trace_all(*stack(layouts), layouts[0], layouts.__getitem__, self.budget),
-            self._one,
-        )
+        return for_each(entries, self._one)
 
-    def _one(self, trace: Trace | None, entry: Entry) -> Result:
-        board = entry.board
-        if isinstance(board, Board):
-            return self._position(board)
-        if trace is None or board is None:
-            raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
-        walked = Walk(board, *trace, self.budget)
+    def _one(self, entry: Entry) -> Result:
+        assert entry.board is not None
+        if isinstance(entry.board, Board):
+            return self._position(entry.board)
+        walked = walk(entry.board, budget=self.budget)
         record = {
             "verdict": walked.verdict,
             "guesses": walked.guesses,
@@ -56,7 +51,7 @@ class WalkBoards:
 
     def _position(self, board: Board) -> Result:
         result = analyze(board, budget=self.budget, estimate=False)
-        if result.status == "unknown" or (result.pockets is None and board.clues == "classic"):
+        if result.status == "unknown" or (result.pockets is None and rule_of(board).shows_counts):
             raise BudgetError(result.reason or "the time budget ran out")
         matches = self.pattern is None or any(
             self.pattern in (p.pattern, p.key) for p in result.pockets or []
@@ -81,19 +76,16 @@ class WalkDeals:
     save: bool
 
     def __call__(self, span: tuple[int, int]) -> Record:
-        deal, (first, count) = self.deal, span
-        layouts, starts = deal.arrays(self.seed, first, count), np.full(count, deal.start_index)
-        sums: Counter[str] = Counter(boards=count)
+        sums: Counter[str] = Counter(boards=span[1])
         patterns: dict[str, list[int]] = {}
         saved: list[Any] = []
-        traces = trace_all(
-            layouts, starts, deal.wrap(layouts[0]), lambda k: deal.wrap(layouts[k]), self.budget
-        )
-        for k, trace in enumerate(traces):
-            if isinstance(trace, BudgetError):
+        for number, layout in _dealt(self, span):
+            budget = Budget(self.budget)
+            try:
+                guesses, sightings = solver.trace(layout, budget)
+            except BudgetError:
                 sums["unfinished"] += 1
                 continue
-            guesses, sightings = trace
             sums["forced_guess" if guesses else "no_guess"] += 1
             sums["guesses"] += guesses
             found = [
@@ -102,17 +94,13 @@ class WalkDeals:
                 if self.pattern in (None, p.name) or self.pattern == p.key
             ]
             for name in found:
-                patterns.setdefault(name, [0, first + k])[0] += 1
+                patterns.setdefault(name, [0, number])[0] += 1
             sums["with_pocket"] += bool(found)
-            if self.save and guesses:
-                walked, name = (
-                    Walk(deal.wrap(layouts[k]), *trace, self.budget),
-                    f"seed {self.seed}, board {first + k + 1}",
-                )
+            if self.save:
+                walked = Walk(layout, guesses, sightings, budget.seconds)
                 try:
-                    saved += [
-                        (first + k + 1, *position) for position in _positions(walked, self.pattern, name)
-                    ]
+                    positions = _positions(walked, self.pattern, f"seed {self.seed}, board {number + 1}")
+                    saved += [(number + 1, *position) for position in positions]
                 except BudgetError:
                     sums["unsaved"] += 1
         return {"sums": dict(sums), "patterns": patterns, "positions": saved}
@@ -128,13 +116,25 @@ class CheckDeals:
     budget: float
 
     def __call__(self, span: tuple[int, int]) -> Record:
-        layouts: list[Layout] = [self.deal.wrap(mines) for mines in self.deal.arrays(self.seed, *span)]
-        checks = check_all(layouts, self.budget)
-        sums = Counter(
-            "unfinished" if isinstance(c, BudgetError) else c.verdict.replace("-", "_") for c in checks
-        )
-        return {"sums": {"boards": len(layouts), **sums}, "patterns": {}}
+        sums: Counter[str] = Counter(boards=span[1])
+        for _, layout in _dealt(self, span):
+            try:
+                sums[
+                    "no_guess"
+                    if solver.play_by_logic(layout, Budget(self.budget)).cleared
+                    else "forced_guess"
+                ] += 1
+            except BudgetError:
+                sums["unfinished"] += 1
+        return {"sums": dict(sums), "patterns": {}}
+
+
+def _dealt(task: WalkDeals | CheckDeals, span: tuple[int, int]) -> Iterator[tuple[int, Layout]]:
+    deal = task.deal
+    if rule_of(deal).shows_counts:
+        solver.foresee(task.boards * deal.rows * deal.cols)
+    return enumerate(map(deal.wrap, deal.arrays(task.seed, *span)), span[0])
 
 
 def deals_per_chunk(deal: Deal) -> int:
-    return max(1, min(4000, (1000 if deal.clues == "ranked" else 480_000) // (deal.rows * deal.cols)))
+    return max(1, min(4000, (480_000 if rule_of(deal).shows_counts else 1000) // (deal.rows * deal.cols)))

@@ -13,7 +13,7 @@ from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from .. import __version__
+from .. import __version__, solver
 from ..model.dealing import PRESETS, Deal
 from ..model.errors import IllegalMoveError, MinesweeperError
 from ..play import Game
@@ -143,7 +143,8 @@ def _refuse(_: Request, error: Exception) -> Response:
     return refusal(409 if isinstance(error, IllegalMoveError) else 422, str(error))
 
 
-def _load_kernels() -> None:
+def _warm_up() -> None:
+    """Load what a move needs, the kernels too if they have been compiled, before anyone waits for it."""
     game = Game(Deal.preset("intermediate"), "harsh", seed=0, bias=1)
     game.open((3, 3))
     game.open(game.analysis().optimal[0])
@@ -156,7 +157,8 @@ def create_app(seconds: float, names: Collection[str] = LOOPBACK, any_address: b
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
         # Games have workers of their own, so that no analysis can keep one waiting.
         analysts, players = Workers(2, seconds), Workers(2, seconds)
-        threading.Thread(target=_load_kernels, daemon=True).start()
+        solver.never_compile()
+        threading.Thread(target=_warm_up, daemon=True).start()
         try:
             yield {"seconds": seconds, "analysts": analysts, "lobby": Lobby(players, seconds)}
         finally:

@@ -71,15 +71,14 @@ def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
 
 def _opened(layout: Layout, seconds: float) -> tuple[Board, str]:
     """The position worth looking at in a layout."""
+    budget = Budget(seconds)
     if layout.start is None:
         safe = layout.to_array() == 0
-        starts = (
-            no_guess_starts(layout, budget=seconds)[0] or where(safe & (layout.counts == 0)) or where(safe)
-        )
+        starts = no_guess_starts(layout, budget)[0] or where(safe & (layout.counts == 0)) or where(safe)
         layout = replace(layout, start=starts[0] if starts else None)
     first = layout.position()
     assert layout.start is not None
-    result, about = check(layout, budget=seconds), f"this is a layout, and from {label(layout.start)}"
+    result, about = check(layout, budget=budget.seconds), f"this is a layout, and from {label(layout.start)}"
     if result.verdict == "no-guess":
         return first, f"{about} it needs no guess; here it is after the first click"
     return result.position, f"{about} it needs a guess; here logic gives out"

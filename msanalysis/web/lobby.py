@@ -44,7 +44,6 @@ class Seat:
     async def quickly(self, method: Method[R], argument: Any, fallback: Method[R] | None = None) -> R:
         with suppress(BudgetError):
             return await run_in_threadpool(method, self.session, argument, _QUICK_SECONDS)
-        self.session.game._judge.forget()
         return await self.slowly(fallback or method, argument)
 
     async def view(self, overlay: bool) -> GameView:

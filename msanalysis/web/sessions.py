@@ -9,7 +9,8 @@ from ..model.dealing import Deal
 from ..model.display import FLAG
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
 from ..play import Agent, Game, Move, make_agent
-from ..play.arena import take_one_cell
+from ..play.game import keep_last
+from ..play.turns import take_one_cell
 from ..render.records import cell_record, cells_record, explanation_record
 from . import schemas as s
 from .boards import to_analysis, to_position
@@ -33,7 +34,7 @@ class Session:
         self._started = self._ended = 0.0
 
     def move(self, request: s.MoveRequest, seconds: float) -> None:
-        self.game._judge.seconds = seconds
+        self.game.budget = seconds
         if request.action == "undo":
             self.game.undo()
             self._agents.clear()
@@ -46,14 +47,14 @@ class Session:
     def step(self, agent: str, seconds: float) -> None:
         if self.game.over:
             raise IllegalMoveError("the game is over")
-        self.game._judge.seconds = seconds
+        self.game.budget = seconds
         if agent not in self._agents:
             self._agents = {agent: make_agent(agent, secrets.randbits(32), seconds)}
         take_one_cell(self.game, self._agents[agent])
         self._moved()
 
     def _moved(self) -> None:
-        self.game._keep_last(_UNDO_DEPTH)
+        keep_last(self.game, _UNDO_DEPTH)
         self._started = 0.0 if self.game.state == "ready" else self._started or time.time()
         self._ended = time.time() if self.game.over else 0.0
 
@@ -74,7 +75,7 @@ class Session:
 
     def view(self, overlay: bool, seconds: float) -> s.GameView:
         game, board, analysis, loss = self.game, self.game.board, None, None
-        game._judge.seconds = seconds
+        game.budget = seconds
         if overlay and game.state == "playing":
             with suppress(BudgetError):
                 analysis = to_analysis(game.analysis())

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from msanalysis.solver.playthrough import Playthrough
 from support import layouts, positions
 
 import msanalysis as ms
@@ -10,7 +11,6 @@ from msanalysis.analysis import checking
 from msanalysis.analysis.walking import trace_exactly
 from msanalysis.model.budget import Budget
 from msanalysis.solver.kernels import solver
-from msanalysis.solver.playthrough import Playthrough
 
 
 @given(st.one_of(positions(), positions(corrupt=True)))

@@ -3,10 +3,10 @@ from dataclasses import replace
 from itertools import islice
 
 import pytest
+from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
 from msanalysis.model.budget import Budget
-from msanalysis.solver.playthrough import Playthrough
 
 EXPERT = ms.Deal.preset("expert")
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
+
+import gmpy2
 
 from ...model.budget import Budget
 from ...model.constraints import UNDECIDED, Problem
@@ -21,16 +24,24 @@ class Odds(NamedTuple):
     mined: int
     of: int
 
+    def fraction(self) -> Fraction:
+        common = gmpy2.gcd(self.mined, self.of)
+        return Fraction(int(self.mined // common), int(self.of // common))
+
 
 class Count:
     """Every component of a problem counted. Raises InconsistentError if no layout fits."""
 
-    def __init__(self, problem: Problem, parts: list[Component], tallies: list[Tally]) -> None:
+    def __init__(
+        self, problem: Problem, parts: list[Component], tallies: list[Tally], budget: Budget
+    ) -> None:
         self.problem, self.parts, self.tallies = problem, parts, tallies
         if not all(tally.total for tally in tallies):
             raise InconsistentError
         self.n_free = problem.state.count(UNDECIDED) - sum([sum(part.shape.sizes) for part in parts])
-        self.combination = Combination([tally.counts for tally in tallies], self.n_free, problem.mines_left)
+        self.combination = Combination(
+            [tally.counts for tally in tallies], self.n_free, problem.mines_left, budget
+        )
         self.layouts = int(self.combination.layouts)
         if not self.layouts:
             raise InconsistentError
@@ -42,7 +53,9 @@ class Count:
     def odds(self, budget: Budget) -> list[Odds]:
         """The odds of each box, then those of the free cells, if any."""
         found = []
-        for part, tally, weights in zip(self.parts, self.tallies, self.combination.weights, strict=True):
+        for part, tally, weights in budget.pace(
+            zip(self.parts, self.tallies, self.combination.weights, strict=True)
+        ):
             whole = dot(tally.counts, weights)
             for box, mines in zip(part.boxes, tally.mines(budget), strict=True):
                 found.append(Odds(box, dot(mines, weights), whole * len(box)))

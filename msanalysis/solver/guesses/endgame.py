@@ -8,19 +8,29 @@ Opening a cell drops the layouts with a mine there and splits the rest by the nu
 - A cell wins at most the layouts in which it is safe, so cells are tried safest first and cut off.
 """
 
-import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...model.budget import Budget
+from ...model.errors import BudgetError
 from ...model.grid import Array
+from .. import paths
+from ..kernels.kits import SEARCH
+
+if TYPE_CHECKING:
+    from ..kernels.search import CompiledSearch
 
 MINE = 9
-# Up to here plain Python is done before Numba would have loaded.
-_SMALL = 100
-# And up to here, before a loaded kernel would have been called.
+# Plain Python goes first, for about as long as it would take to load the kernel, or to compile it.
+_SECONDS_TO_LOAD = 0.3
+_SECONDS_TO_COMPILE = 3.0
+# Up to this many layouts, it is done before a loaded kernel would have been called.
 _TINY = 5
+_MEMO_BYTES = 400_000_000
 
 
 def counts_among(cells: Sequence[Array], mines: Array) -> Array:
@@ -34,13 +44,30 @@ class Endgame:
 
     def __init__(self, mines: Array, counts: Array, budget: Budget) -> None:
         self.shows = np.where(mines, MINE, counts).astype(np.uint8)
-        live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
-        if len(live) > (_TINY if "numba" in sys.modules else _SMALL):
-            from ..kernels.search import CompiledSearch
+        self._live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
+        self._budget = budget
 
-            self._value = CompiledSearch(live, budget).value
-        else:
-            self._value = _Search(live, budget).value
+    def _value(self, layouts: Array, floor: int = 0) -> int:
+        """How many of these layouts are won, if that is above ``floor``; otherwise a bound that is not."""
+        if len(self.shows) > _TINY and paths.is_ready(SEARCH):
+            return self._compiled.value(layouts, floor, self._budget)
+        for seconds, needed in ((_SECONDS_TO_LOAD, False), (_SECONDS_TO_COMPILE, True)):
+            with suppress(BudgetError), paths.standing_in():
+                return self._plain.value(layouts, floor, self._budget.at_most(seconds))
+            self._budget.check()
+            if paths.use(SEARCH, needed=needed):
+                return self._compiled.value(layouts, floor, self._budget)
+        return self._plain.value(layouts, floor, self._budget)
+
+    @cached_property
+    def _plain(self) -> "_Search":
+        return _Search(self._live)
+
+    @cached_property
+    def _compiled(self) -> "CompiledSearch":
+        from ..kernels.search import CompiledSearch
+
+        return CompiledSearch(self._live)
 
     def wins(self) -> int:
         """How many of the layouts perfect play wins."""
@@ -61,43 +88,51 @@ class Endgame:
         for number in np.unique(shown[shown != MINE]):
             if bound > floor:
                 layouts = np.flatnonzero(shown == number)
-                bound -= len(layouts) - self._value(layouts)
+                bound -= len(layouts) - self._value(layouts, max(0, floor - bound + len(layouts)))
         return bound
 
 
 class _Search:
-    """Sets of layouts are the bits of an integer."""
+    """Sets of layouts are the bits of an integer. A cell is the sets in which it shows each number."""
 
-    def __init__(self, shows: Array, budget: Budget) -> None:
-        self.budget = budget
-        self.memo: dict[int, int] = {}
-        self.cells = []
-        for column in shows.T.tolist():
-            by_number = [0] * (MINE + 1)
-            for layout, shown in enumerate(column):
-                by_number[shown] |= 1 << layout
-            self.cells.append([layouts for layouts in by_number[:MINE] if layouts])
+    def __init__(self, shows: Array) -> None:
+        self._size = len(shows)
+        self._cells = [
+            [_bits(column == number) for number in np.unique(column[column != MINE])] for column in shows.T
+        ]
+        # A node's value or, if negative, minus a bound on it.
+        self._memo: dict[int, int] = {}
 
-    def value(self, layouts: Array) -> int:
-        return self._solve(_bits(layouts))
+    def value(self, layouts: Array, floor: int, budget: Budget) -> int:
+        marked = np.zeros(self._size, bool)
+        marked[layouts] = True
+        return self._solve(_bits(marked), self._cells, floor, budget)
 
-    def _solve(self, layouts: int) -> int:
-        if layouts not in self.memo:
-            self.budget.check()
-            splits = [[part for shown in cell if (part := shown & layouts)] for cell in self.cells]
-            moves = sorted(
-                ((sum(parts).bit_count(), parts) for parts in splits if len(parts) > 1), reverse=True
-            )
-            best = 1
-            for safe, parts in moves:
-                if safe <= best:
-                    break
-                best = max(best, sum(map(self._solve, parts)))
-                if safe == layouts.bit_count():
-                    break
-            self.memo[layouts] = best
-        return self.memo[layouts]
+    def _solve(self, layouts: int, cells: list[list[int]], floor: int, budget: Budget) -> int:
+        size = layouts.bit_count()
+        if size <= max(1, floor):
+            return size
+        if (known := self._memo.get(layouts)) is not None and known >= -floor:
+            return abs(known)
+        budget.check()
+        if len(self._memo) * (100 + self._size // 8) > _MEMO_BYTES:
+            self._memo.clear()
+        splits = ([part for shown in cell if (part := shown & layouts)] for cell in cells)
+        live = [parts for parts in splits if len(parts) > 1]
+        best = 1
+        for safe, parts in sorted(((sum(parts).bit_count(), parts) for parts in live), reverse=True):
+            # The bound starts as if every safe layout were won, and falls as each part is solved.
+            bound, to_beat = safe, max(best, floor)
+            for part in parts:
+                if bound > to_beat:
+                    length = part.bit_count()
+                    bound -= length - self._solve(part, live, max(0, to_beat - bound + length), budget)
+            best = max(best, bound)
+            if safe == size or safe <= to_beat:
+                break
+        self._memo[layouts] = best if best > floor else -best
+        return best
 
 
-def _bits(indices: Array) -> int:
-    return sum(1 << index for index in indices.tolist())
+def _bits(marked: Array) -> int:
+    return int.from_bytes(np.packbits(marked).tobytes())

@@ -81,14 +81,25 @@ class Pattern:
                         return True
         return False
 
-    def win(self, budget: Budget | None = None) -> Fraction:
+    def win(self, budget: Budget) -> Fraction:
         """The chance of clearing it by perfect play, with everything outside it known."""
         if "_win" not in self.__dict__:
             mines = np.array(self.arrangements)[:, None] >> np.arange(len(self.cells)) & 1
             counts = counts_among(tuple(np.array(self.cells).T), mines)
-            wins = Endgame(mines, counts, budget or Budget()).wins()
+            wins = Endgame(mines, counts, budget).wins()
             self.__dict__["_win"] = Fraction(wins, len(self.arrangements))
         return self.__dict__["_win"]
+
+
+def pattern_at(cells: tuple[int, ...], arrangements: tuple[int, ...], cols: int) -> Pattern:
+    """The pattern of a pocket whose cells are indices on a board this wide."""
+    rows_above = cells[0] - cells[0] % cols
+    return _pattern_in_top_row(tuple([cell - rows_above for cell in cells]), arrangements, cols)
+
+
+@lru_cache(maxsize=4096)
+def _pattern_in_top_row(cells: tuple[int, ...], arrangements: tuple[int, ...], cols: int) -> Pattern:
+    return Pattern.of([divmod(cell, cols) for cell in cells], arrangements)
 
 
 @lru_cache(maxsize=4096)

@@ -54,8 +54,7 @@ def describe(found: Found, cols: int, budget: Budget) -> Pocket:
 
 class _Search:
     def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
-        assert solution.count is not None
-        count = solution.count
+        count = solution.tables
         self.board, self.budget, self.state = board, budget, solution.state
         self.chances = solution.probabilities()
         self.parts, self.tallies = list(count.parts), list(count.tallies)
@@ -72,7 +71,7 @@ class _Search:
             self.parts.append(Component([], [count.free], Shape((count.n_free,), ((),))))
             self.tallies.append(tally(self.parts[-1].shape, budget))
             self.n_free = 0
-            self.combination = Combination([t.counts for t in self.tallies], 0, self.left)
+            self.combination = Combination([t.counts for t in self.tallies], 0, self.left, budget)
         self.place = {
             cell: (p, b)
             for p, part in enumerate(self.parts)
@@ -140,7 +139,9 @@ class _Search:
             if any(marked.counts.at(k) * whole != plain.at(k) * mined for k in feasible):
                 if self.plenty:
                     yield None
-                others = Combination([t.counts for t in tallies], self.n_free, self.left).weights
+                others = Combination(
+                    [t.counts for t in tallies], self.n_free, self.left, self.budget.share()
+                ).weights
                 after, affected = [*others[:part], weights[part], *others[part + 1 :]], self.combination.tied
         for p in affected:
             was, now = dot(self.tallies[p].counts, weights[p]), dot(tallies[p].counts, after[p])

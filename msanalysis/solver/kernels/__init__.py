@@ -1,5 +1,16 @@
-"""The compiled path: Numba functions over named tuples of arrays, with `solver` as their Python face.
+"""The compiled path: Numba functions over structs of arrays. Only `solver` may import this.
 
-Kernels never allocate and never guess: where a table would overflow or floats cannot settle a question,
-they answer HARD, and the caller asks the exact engine.
+Kernels never allocate and never guess. Where a table would overflow, or floats cannot settle a question,
+they answer TOO_WIDE, and the exact engine is asked instead.
+
+| module | its job |
+|---|---|
+| `structs`, `jit`, `kits`, `loading`, `cache` | How kernels are declared, compiled and kept. |
+| `field` | What a player knows, and what one or two clues prove. |
+| `sweep`, `weigh`, `total` | Counting the frontier in floats. |
+| `deduce`, `ties` | Complete deduction; the safest cell. |
+| `referee` | Playing a known layout. |
+| `factors`, `pockets` | The pockets at a forced guess. |
+| `lookahead`, `search` | Choosing a guess; perfect play. |
+| `workspace` | The Python face of them all. |
 """

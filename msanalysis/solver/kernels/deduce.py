@@ -1,67 +1,57 @@
-"""Complete deduction, cheapest rule first. Nothing here sees a layout: only what a player knows."""
+"""Complete deduction, the cheapest rule first. Nothing here sees a layout: only what a player knows."""
 
-import numpy as np
-
-from ...model.grid import Array
-from .field import (
-    BROKEN,
-    COLS,
-    GRADE,
-    HAS_TOTAL,
-    LEFT,
-    MINED,
-    PENDING,
-    ROWS,
-    UNKNOWN,
-    UNKNOWNS,
-    WIDTH,
-    Field,
-    apply_pair,
-    apply_singles,
-    decide,
-    load,
-)
-from .jit import inner, kernel
-from .sweep import BOXES, CELL, IMPOSSIBLE, OK, SEEN, SIZE, Sweep, build, find_seen
-from .weigh import Weights, chances, weigh
-
-# The scale of difficulty.
-ONE_CLUE, TWO_CLUES, MANY_CLUES, WITH_TOTAL = 1, 2, 3, 4
+from ...model.grades import MANY_CLUES, TWO_CLUES, WITH_TOTAL
+from .field import IMPOSSIBLE, MINED, OK, PAUSED, SAFE, UNKNOWN, Field, apply_pair, apply_singles, decide
+from .jit import entry, kernel
+from .sweep import NO_BOX, NO_CELL, Sweep, build, find_box_counts
+from .total import weigh
+from .weigh import Weights, chance_mined
 
 
-@inner
+@kernel
 def _decide_by_counter(f: Field) -> bool:
     """With no mines left, or only mines, the total is a clue like any other."""
-    if not f.n[HAS_TOTAL] or f.n[UNKNOWNS] == 0 or (f.n[LEFT] != 0 and f.n[LEFT] != f.n[UNKNOWNS]):
+    if not f.has_total or (f.mines_left != 0 and f.mines_left != f.unknowns):
         return False
-    mined = f.n[LEFT] > 0
-    for cell in range(len(f.state)):
+    known = MINED if f.mines_left else SAFE
+    for cell in range(f.size):
         if f.state[cell] == UNKNOWN:
-            decide(f, cell, mined)
+            decide(f, cell, known)
     return True
 
 
-@inner
-def _decide_by_components(f: Field, s: Sweep) -> bool:
-    find_seen(s)
-    before = f.n[UNKNOWNS]
-    for box in range(s.n[BOXES]):
-        seen, cell = s.box[box, SEEN], s.box[box, CELL]
-        while cell and (seen == 1 or seen == 1 << s.box[box, SIZE]):
-            decide(f, cell, seen > 1)
-            cell = s.next_in_box[cell]
-    return f.n[UNKNOWNS] < before
+@kernel
+def _decide_box(f: Field, s: Sweep, box: int, known: int) -> None:
+    cell = s.box_cell[box]
+    while cell != NO_CELL:
+        decide(f, cell, known)
+        cell = s.next_in_box[cell]
 
 
-@inner
+@kernel
+def _decide_by_parts(f: Field, s: Sweep) -> bool:
+    """Decide each box that is empty in all of its part's arrangements, or full in all."""
+    find_box_counts(s)
+    before = f.unknowns
+    for box in range(s.n_boxes):
+        if s.box_counts[box] == 1:
+            _decide_box(f, s, box, SAFE)
+        elif s.box_counts[box] == 1 << s.box_size[box]:
+            _decide_box(f, s, box, MINED)
+    return f.unknowns < before
+
+
+@kernel
 def _decide_by_total(f: Field, s: Sweep, w: Weights) -> bool:
-    before = f.n[UNKNOWNS]
-    for cell in range(len(f.state)):
-        if f.state[cell] == UNKNOWN:
-            mined, clear = chances(s, w, cell)
-            if mined == 0 or clear == 0:
-                decide(f, cell, clear == 0)
-    return f.n[UNKNOWNS] < before
+    before = f.unknowns
+    for box in range(s.n_boxes):
+        if w.mined[box] == 0 or w.clear[box] == 0:
+            _decide_box(f, s, box, MINED if w.clear[box] == 0 else SAFE)
+    if s.n_free and (w.free_mined == 0 or w.free_clear == 0):
+        for cell in range(f.size):
+            if f.state[cell] == UNKNOWN and s.box_of[cell] == NO_BOX:
+                decide(f, cell, MINED if w.free_clear == 0 else SAFE)
+    return f.unknowns < before
 
 
 @kernel
@@ -72,51 +62,57 @@ def deduce(f: Field, s: Sweep, w: Weights, hardest: int) -> int:
     """
     while True:
         apply_singles(f)
-        if f.n[BROKEN]:
+        if f.broken:
             return IMPOSSIBLE
-        if f.n[PENDING] or f.n[UNKNOWNS] == 0:
+        if f.n_pending or f.unknowns == 0:
             return OK
         if _decide_by_counter(f):
             continue
         if hardest >= TWO_CLUES and apply_pair(f):
-            f.n[GRADE] = max(f.n[GRADE], TWO_CLUES)
+            f.grade = max(f.grade, TWO_CLUES)
             continue
         if hardest < MANY_CLUES:
             return OK
+        if f.fuel <= 0:
+            return PAUSED
         status = build(f, s)
         if status != OK:
             return status
-        if _decide_by_components(f, s):
-            f.n[GRADE] = max(f.n[GRADE], MANY_CLUES)
+        if _decide_by_parts(f, s):
+            f.grade = max(f.grade, MANY_CLUES)
             continue
         if hardest < WITH_TOTAL:
             return OK
         status = weigh(f, s, w)
         if status != OK or not _decide_by_total(f, s, w):
             return status
-        f.n[GRADE] = WITH_TOTAL
+        f.grade = WITH_TOTAL
 
 
-@inner
+@kernel
 def count(f: Field, s: Sweep, w: Weights) -> int:
     """Make the cheap deductions, then weigh all that is still unknown."""
     apply_singles(f)
-    while not f.n[BROKEN] and apply_pair(f):
+    while not f.broken and apply_pair(f):
         apply_singles(f)
-    if f.n[BROKEN]:
+    if f.broken:
         return IMPOSSIBLE
     status = build(f, s)
     return weigh(f, s, w) if status == OK else status
 
 
-@kernel
-def posteriors(f: Field, s: Sweep, w: Weights, codes: Array, total: int, out: Array) -> int:
-    load(f, codes, total)
+@entry
+def posteriors(f: Field, s: Sweep, w: Weights) -> int:
+    """Fill ``chances`` with each cell's P(mine), for a loaded position."""
     status = count(f, s, w)
-    for row in range(f.n[ROWS] if status == OK else 0):
-        for col in range(f.n[COLS]):
-            cell = (row + 2) * f.n[WIDTH] + col + 2
-            out[row, col] = (
-                chances(s, w, cell)[0] if f.state[cell] == UNKNOWN else np.float64(f.state[cell] == MINED)
+    if status != OK:
+        return status
+    state, chances, cols = f.state, f.chances, f.cols
+    for row in range(f.rows):
+        first = (row + 2) * f.width + 2
+        for col in range(cols):
+            known = state[first + col]
+            chances[row * cols + col] = (
+                chance_mined(s, w, first + col) if known == UNKNOWN else known == MINED
             )
-    return status
+    return OK

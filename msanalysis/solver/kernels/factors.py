@@ -1,190 +1,291 @@
-"""The compiled twin of the first half of `guesses.pockets`: small independent groups of cells.
+"""Small independent groups of cells: the compiled twin of the first half of `guesses.pockets`.
 
-Covariances are taken over each component's feasible arrangements, in whole numbers.
+The layouts split into independent *factors*, and a pocket is made of whole ones. They are found in three
+steps, each of which may rule cells out of every pocket:
+
+1. *Peel* the cells that some cell outside any pocket would reveal.
+2. Split each part into *groups*, joined by non-zero covariance over its feasible arrangements. A group that
+   always holds the same number of mines owes nothing to the total, so it is a factor.
+3. The other groups are *loose*: a mine more in one is a mine fewer in another. So all of them, with the free
+   cells if those vary, make one factor, which is ruled out if any of its cells is. The exception is where
+   some loose groups keep a constant sum among themselves. That is rare, and left to the exact engine.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
-from ...model.grid import Array
-from .field import BITS, OPEN, UNKNOWN, Field, popcount
-from .jit import inner, int64
-from .sweep import CELL, END, FIRST_BOX, FREE, HARD, LOW, OK, PART, PARTS, SIZE, Sweep
-from .weigh import FREE_MINED, FREE_VARIES, Weights, backward, end_of, forward
+from .field import OK, OPEN, TOO_WIDE, UNKNOWN, Field
+from .jit import kernel, popcount
+from .structs import Floats, Int8s, Int32s, Struct, struct
+from .sweep import NO_BOX, NO_CELL, Sweep
+from .weigh import Weights, backward, end_of, forward
 
 LARGEST = 16
 # With this many free cells, they can make up for any change in a group's number of mines.
 _PLENTY = 2 * LARGEST
+# With up to this many arrangements, sums over them are exact as floats; and products of sums as integers.
 _EXACT_SUMS = 2.0**46
 _EXACT_PRODUCTS = 2.0**23
 _MOST_LOOSE = 12
 
+# A cell's label is one of these, or else a cell of its factor. These are all in the wall.
+RULED_OUT, _UNSORTED, _LOOSE, _FREE = range(4)
 
-class Factors(NamedTuple):
-    group: Array  # for a cell: 0 if it is in no pocket, -1 if it may be, else a cell that names its factor
-    stack: Array
-    first: Array  # for a box: its mines summed over the arrangements
-    second: Array  # the same, weighted by the mines of the marked box
-    unused: Array
-    means: Array  # for a group whose number of mines varies: the mean of that number
-    boxes: Array
-    cells: Array  # of the pocket being tried
-    sizes: Array  # for a factor: the size of the smallest closed set around it
-    sums: Array
-    arrangements: Array
+
+@struct
+class Factors(Struct):
+    label: Int32s  # for a cell
+    members: Int32s  # the cells that peeling began with, in reading order
+    n_members: int
+    touching: Int8s  # for a cell, while peeling: its neighbours that are still in
+
+    # The group being grown.
+    boxes: Int32s
+    n_boxes: int
+    variance: int  # of its number of mines, times the square of the part's number of arrangements
+    box_mines: Floats  # for a box: its mines, summed over the feasible arrangements
+    joint_mines: Floats  # the same, each arrangement counted once for each mine in the marked box
+    box_clear: Floats  # written by `backward`, and not needed here
+
+    loose_means: Floats  # for a loose group: its mean number of mines
+    n_loose: int
+    loose_is_ruled_out: bool  # some cell that is ruled out is loose too
 
 
 def new_factors(f: Field) -> Factors:
-    size = len(f.state)
-    group, stack, boxes, cells, sizes = np.zeros((5, size), np.int64)
-    sums, arrangements = np.zeros(9 * LARGEST, np.int64), np.zeros(1 << 14, np.int64)
-    first, second, unused, means = np.zeros((4, size))
-    return Factors(group, stack, first, second, unused, means, boxes, cells, sizes, sums, arrangements)
+    p = Factors()
+    p.allocate(
+        f.size,
+        "label",
+        "members",
+        "touching",
+        "boxes",
+        "box_mines",
+        "joint_mines",
+        "box_clear",
+        "loose_means",
+    )
+    return p
 
 
-@inner
-def _peel(f: Field, s: Sweep, p: Factors) -> int:
-    """Rule out a cell if an undecided cell that is ruled out sees it alone. Returns how many remain."""
-    height = remaining = 0
-    for cell in range(len(f.state)):
-        unknown = f.state[cell] == UNKNOWN
-        p.group[cell] = -1 if unknown and (s.box_of[cell] >= 0 or s.n[FREE] <= LARGEST) else 0
-        if p.group[cell]:
-            p.stack[height], height = cell, height + 1
-    changed = True
+@kernel
+def _label_box(s: Sweep, p: Factors, box: int, label: int) -> None:
+    cell = s.box_cell[box]
+    while cell != NO_CELL:
+        p.label[cell] = label
+        cell = s.next_in_box[cell]
+
+
+@kernel
+def _touch(f: Field, p: Factors, cell: int, change: int) -> None:
+    touching, width = p.touching, f.width
+    for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
+        touching[cell + step] += change
+
+
+@kernel
+def _is_seen_alone(f: Field, p: Factors, cell: int) -> bool:
+    """Whether a neighbour that is ruled out, and may be safe, touches no other cell that is still in."""
+    is_seen, width = False, f.width
+    for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
+        watcher = cell + step
+        may_be_safe = (f.state[watcher] == UNKNOWN) | (f.state[watcher] == OPEN)
+        is_seen |= (p.touching[watcher] == 1) & (p.label[watcher] == RULED_OUT) & may_be_safe
+    return is_seen
+
+
+@kernel
+def _peel_off(f: Field, s: Sweep, p: Factors, cell: int) -> None:
+    """A box's cells are interchangeable, so they go together."""
+    in_box = s.box_of[cell] != NO_BOX
+    cell = s.box_cell[s.box_of[cell]] if in_box else cell
+    while cell != NO_CELL:
+        p.label[cell] = RULED_OUT
+        _touch(f, p, cell, -1)
+        cell = s.next_in_box[cell] if in_box else NO_CELL
+
+
+@kernel
+def _peel(f: Field, s: Sweep, p: Factors) -> bool:
+    """Step 1. Returns whether any cell is still in."""
+    label, members, touching, state, box_of = p.label, p.members, p.touching, f.state, s.box_of
+    for cell in range(f.size):
+        label[cell], touching[cell] = RULED_OUT, 0
+    count, few_free = 0, s.n_free <= LARGEST
+    for cell in range(f.size):
+        members[count] = cell
+        count += (box_of[cell] != NO_BOX) | (few_free & (state[cell] == UNKNOWN))
+    p.n_members = count
+    for k in range(count):
+        label[members[k]] = _UNSORTED
+        _touch(f, p, members[k], 1)
+    changed, any_left = True, False
     while changed:
-        changed, remaining = False, 0
-        for k in range(height):
-            cell = p.stack[k]
-            if p.group[cell] and _seen_alone(f, p, cell):
-                changed, p.group[cell] = True, 0
-                mate = s.box[s.box_of[cell], CELL] if s.box_of[cell] >= 0 else 0
-                while mate:
-                    p.group[mate], mate = 0, s.next_in_box[mate]
-            remaining += p.group[cell] != 0
-    return remaining
+        changed = any_left = False
+        for k in range(count):
+            if label[members[k]] == RULED_OUT:
+                continue
+            if _is_seen_alone(f, p, members[k]):
+                _peel_off(f, s, p, members[k])
+                changed = True
+            else:
+                any_left = True
+    return any_left
 
 
-@inner
-def _seen_alone(f: Field, p: Factors, cell: int) -> bool:
-    for k in range(8):
-        watcher, seen = cell + f.steps[k], 0
-        if p.group[watcher] == 0 and f.state[watcher] in (UNKNOWN, OPEN) and BITS[f.mask[watcher]]:
-            for j in range(8):
-                seen += p.group[watcher + f.steps[j]] != 0
-            if seen == 1:
+@kernel
+def _grow_group(f: Field, s: Sweep, w: Weights, p: Factors, seed: int, ways: int) -> bool:
+    """Close a box under covariance. Stops with False once the group cannot be in a pocket.
+
+    Products may wrap around. A difference that is not zero modulo 2^64 is still not zero.
+    """
+    part, cells, done = s.box_part[seed], s.box_size[seed], 0
+    p.boxes[0], p.n_boxes, p.variance = seed, 1, 0
+    while done < p.n_boxes:
+        box = p.boxes[done]
+        done += 1
+        forward(s, w, part, box, w.ahead)
+        backward(s, w, part, box, p.joint_mines, p.box_clear)
+        f.fuel -= w.series_at[s.end_node[part]] - w.series_at[s.start_node[part]]
+        for other in range(s.first_box[part], s.first_box[part + 1]):
+            covariance = ways * int(p.joint_mines[other]) - int(p.box_mines[box]) * int(p.box_mines[other])
+            p.variance += covariance
+            is_new = covariance != 0
+            for k in range(p.n_boxes):
+                is_new &= p.boxes[k] != other
+            if is_new:
+                p.boxes[p.n_boxes] = other
+                p.n_boxes += 1
+                cells += s.box_size[other]
+                if cells > LARGEST or p.label[s.box_cell[other]] == RULED_OUT:
+                    return False
+    return True
+
+
+@kernel
+def _keep_feasible(s: Sweep, w: Weights, part: int) -> tuple[float, int]:
+    """Weigh a part's feasible arrangements alike. Returns how many there are, and their different totals."""
+    at, length = end_of(s, w, part)
+    ways, totals = 0.0, 0
+    for k in range(at, at + length):
+        feasible = w.behind[k] > 0 and w.ahead[k] > 0
+        w.behind[k] = 1.0 if feasible else 0.0
+        ways += w.behind[k] * w.ahead[k]
+        totals += feasible
+    return ways, totals
+
+
+@kernel
+def _variance_of_part(s: Sweep, w: Weights, part: int, ways: int) -> int:
+    """Of its number of mines, in the units of `Factors.variance`."""
+    at, length = end_of(s, w, part)
+    mines = squares = 0
+    for k in range(length):
+        count = int(w.ahead[at + k] * w.behind[at + k])
+        mines += count * k
+        squares += count * k * k
+    return ways * squares - mines * mines
+
+
+@kernel
+def _add_loose(s: Sweep, w: Weights, p: Factors) -> None:
+    mean = 0.0
+    for k in range(p.n_boxes):
+        mean += w.mined[p.boxes[k]] * s.box_size[p.boxes[k]]
+    p.loose_means[p.n_loose] = mean
+    p.n_loose += 1
+
+
+@kernel
+def _split_part(f: Field, s: Sweep, w: Weights, p: Factors, part: int) -> int:
+    """Step 2, for one part."""
+    ways, totals = _keep_feasible(s, w, part)
+    any_in = False
+    for box in range(s.first_box[part], s.first_box[part + 1]):
+        any_in |= p.label[s.box_cell[box]] != RULED_OUT
+    if not any_in:
+        p.loose_is_ruled_out |= totals > 1
+        return OK
+    if ways > _EXACT_SUMS:
+        return TOO_WIDE
+
+    # Groups do not covary, so their variances add up to the part's. What the groups that stay in do not
+    # explain must belong to cells that are ruled out.
+    unexplained = _variance_of_part(s, w, part, int(ways))
+    backward(s, w, part, NO_BOX, p.box_mines, p.box_clear)
+    for box in range(s.first_box[part], s.first_box[part + 1]):
+        if p.label[s.box_cell[box]] != _UNSORTED:
+            continue
+        is_small = _grow_group(f, s, w, p, box, int(ways))
+        if not is_small or (p.variance != 0 and s.n_free >= _PLENTY):
+            label = RULED_OUT
+        elif ways > _EXACT_PRODUCTS or f.fuel <= 0:
+            return TOO_WIDE
+        elif p.variance == 0:
+            label = s.box_cell[box]
+        else:
+            label = _LOOSE
+            unexplained -= p.variance
+            _add_loose(s, w, p)
+        for k in range(p.n_boxes):
+            _label_box(s, p, p.boxes[k], label)
+    p.loose_is_ruled_out |= unexplained != 0 or (totals > 1 and ways > _EXACT_PRODUCTS)
+    return OK
+
+
+@kernel
+def _label_free_cells(s: Sweep, w: Weights, p: Factors) -> None:
+    """The free cells are interchangeable, so they are one group, and are all in or all out."""
+    still_in = 0
+    for k in range(p.n_members):
+        still_in += p.label[p.members[k]] == _UNSORTED
+    if still_in < s.n_free:
+        label = RULED_OUT
+        p.loose_is_ruled_out |= w.free_varies
+    elif still_in and w.free_varies:
+        label = _LOOSE
+        p.loose_means[p.n_loose] = still_in * w.free_mined
+        p.n_loose += 1
+    else:
+        label = _FREE
+    _relabel(p, _UNSORTED, label)
+
+
+@kernel
+def _relabel(p: Factors, old: int, new: int) -> None:
+    for k in range(p.n_members):
+        if p.label[p.members[k]] == old:
+            p.label[p.members[k]] = new
+
+
+@kernel
+def _loose_may_split(p: Factors) -> bool:
+    """Whether some loose groups might keep a constant sum apart from the rest.
+
+    A constant sum is a whole number, and so is its mean. It takes two groups, and so does the rest.
+    """
+    if p.n_loose > _MOST_LOOSE:
+        return True
+    for subset in range(1 << p.n_loose):
+        inside = popcount(subset)
+        if inside >= 2 and (p.loose_is_ruled_out or p.n_loose - inside >= 2):
+            mean = 0.0
+            for k in range(p.n_loose):
+                mean += p.loose_means[k] * ((subset >> k) & 1)
+            if abs(mean - round(mean)) < 1e-9:
                 return True
     return False
 
 
-@inner
-def _label(s: Sweep, p: Factors, boxes: int, name: int) -> None:
-    for k in range(boxes):
-        cell = s.box[p.boxes[k], CELL]
-        while cell:
-            p.group[cell], cell = name, s.next_in_box[cell]
-
-
-@inner
-def _moments(s: Sweep, w: Weights, part: int) -> tuple[int, int, int]:
-    """The sums of 1, k and k squared over feasible arrangements, where k is their number of mines."""
-    at, length = end_of(s, part)
-    whole = first = second = 0
-    for k in range(length):
-        ways, mines = int64(w.forward[at + k] * w.backward[at + k]), s.node[s.part[part, END], LOW] + k
-        whole, first, second = whole + ways, first + ways * mines, second + ways * mines * mines
-    return whole, first, second
-
-
-@inner
-def _grow(s: Sweep, w: Weights, p: Factors, seed: int, whole: int) -> tuple[int, bool, int]:
-    """Close a box under covariance. Returns the boxes, whether all may be in a pocket, and the variance.
-
-    Products may wrap around. A difference that is not zero modulo 2^64 is still not zero.
-    """
-    part, boxes, done, cells, variance = s.box[seed, PART], 1, 0, s.box[seed, SIZE], 0
-    p.boxes[0] = seed
-    while done < boxes:
-        box, done = p.boxes[done], done + 1
-        forward(s, w.forward, part, box)
-        backward(s, w, part, box, p.second, p.unused)
-        for other in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
-            covariance = whole * int64(p.second[other]) - int64(p.first[box]) * int64(p.first[other])
-            variance += covariance
-            known = covariance == 0
-            for k in range(boxes):
-                known |= p.boxes[k] == other
-            if not known:
-                p.boxes[boxes], boxes, cells = other, boxes + 1, cells + s.box[other, SIZE]
-                if cells > LARGEST or p.group[s.box[other, CELL]] == 0:
-                    return boxes, False, 0
-    return boxes, True, variance
-
-
-@inner
-def _may_split(p: Factors, groups: int, elsewhere: bool) -> bool:
-    """Whether some loose groups might make a constant sum apart from the rest. Its mean would be whole."""
-    if groups > _MOST_LOOSE:
-        return True
-    for subset in range(3, 1 << groups if elsewhere else (1 << groups) - 1):
-        mean, members = 0.0, popcount(subset)
-        for k in range(groups):
-            mean += p.means[k] * (subset >> k & 1)
-        if members >= 2 and (elsewhere or groups - members >= 2) and abs(mean - round(mean)) < 1e-9:
-            return True
-    return False
-
-
-@inner
-def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> tuple[int, bool]:
-    """Name the factors in ``group``, and say if any cell was in question. It spends the weights' passes."""
-    if _peel(f, s, p) == 0:
-        return OK, False
-    # Groups whose number of mines varies are tied together by the total, under the one name ``loose``.
-    loose, loose_groups, loose_elsewhere = len(f.state) - 1, 0, False
-    for part in range(s.n[PARTS]):
-        at, length = end_of(s, part)
-        size, feasible, asked = 0.0, 0, False
-        for k in range(at, at + length):
-            w.backward[k] = w.backward[k] > 0 and w.forward[k] > 0
-            size, feasible = size + w.backward[k] * w.forward[k], feasible + int64(w.backward[k])
-        for box in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
-            asked |= p.group[s.box[box, CELL]] != 0
-        if not asked:
-            loose_elsewhere |= feasible > 1
-            continue
-        if size > _EXACT_SUMS:
-            return HARD, True
-        whole, first, second = _moments(s, w, part)
-        unexplained = whole * second - first * first
-        backward(s, w, part, int64(-1), p.first, p.unused)
-        for box in range(s.part[part, FIRST_BOX], s.part[part + 1, FIRST_BOX]):
-            if p.group[s.box[box, CELL]] != -1:
-                continue
-            boxes, possible, variance = _grow(s, w, p, box, whole)
-            if not possible or (variance != 0 and s.n[FREE] >= _PLENTY):
-                _label(s, p, boxes, int64(0))
-                continue
-            if size > _EXACT_PRODUCTS:
-                return HARD, True
-            _label(s, p, boxes, loose if variance else s.box[box, CELL])
-            p.means[loose_groups] = 0.0
-            for k in range(boxes):
-                p.means[loose_groups] += w.mined[p.boxes[k]] * s.box[p.boxes[k], SIZE]
-            loose_groups, unexplained = loose_groups + (variance != 0), unexplained - variance
-        loose_elsewhere |= unexplained != 0 or (feasible > 1 and size > _EXACT_PRODUCTS)
-
-    free, free_name = 0, loose if w.of[FREE_VARIES] else len(f.state) - 2
-    for cell in range(len(f.state)):
-        free += p.group[cell] == -1
-    if free < s.n[FREE]:
-        free_name, loose_elsewhere = 0, loose_elsewhere or w.of[FREE_VARIES] > 0
-    p.means[loose_groups] = free * w.of[FREE_MINED]
-    loose_groups += free > 0 and free_name == loose
-    if _may_split(p, loose_groups, loose_elsewhere):
-        return HARD, True
-    for cell in range(len(f.state)):
-        name = free_name if p.group[cell] == -1 else p.group[cell]
-        p.group[cell] = 0 if name == loose and loose_elsewhere else name
-    return OK, True
+@kernel
+def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> int:
+    """Label the members of a weighed position with a total. It spoils ``ahead`` and ``behind``."""
+    if not _peel(f, s, p):
+        return OK
+    p.n_loose, p.loose_is_ruled_out = 0, False
+    for part in range(s.n_parts):
+        if _split_part(f, s, w, p, part) != OK:
+            return TOO_WIDE
+    _label_free_cells(s, w, p)
+    if _loose_may_split(p):
+        return TOO_WIDE
+    if p.loose_is_ruled_out:
+        _relabel(p, _LOOSE, RULED_OUT)
+    return OK

@@ -1,195 +1,296 @@
 """What a player knows, as arrays, and the deductions that one or two clues allow.
 
-The grid has a wall two cells thick, so that no step needs a bounds check.
+The grid has a wall two cells thick, so that no step needs a bounds check. A *cell* is a place in that walled
+grid, and an *index* is a place in the board's own reading order.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from ...model.display import BLANK, HIDDEN, MINE
-from ...model.grid import STEPS, Array
-from .jit import inner, int64, kernel
+from ...model.grid import STEPS
+from .jit import entry, kernel, lowest_bit, popcount
+from .structs import Floats, Int8s, Int16s, Int32s, Int64s, Struct, struct
 
+# A cell's state. SAFE is proved, but not yet opened.
 UNKNOWN, SAFE, MINED, OPEN, WALL = range(5)
-# Entries of Field.n.
-ROWS, COLS, WIDTH, UNKNOWNS, LEFT, HAS_TOTAL, BROKEN, SINGLES, PAIRS, PENDING, GRADE = range(11)
+# What a kernel answers. PAUSED means that its fuel ran out, and that calling it again goes on.
+OK, TOO_WIDE, IMPOSSIBLE, PAUSED = range(4)
+NO_TOTAL = -1
 
+# A *mask* has bit k set for the neighbour at ``steps[k]``. Seen from that neighbour, we are at step 7 - k.
 BITS = np.array([mask.bit_count() for mask in range(256)], np.int64)
-# A neighbour mask laid out in the middle of a 7x7 window whose rows are 8 bits apart.
+# A *window* is 7x7 cells in one integer, its rows 8 bits apart. Here, each mask around a window's middle.
+_MIDDLE = 3 * 8 + 3
 _WINDOW = np.array(
-    [sum(1 << 27 + 8 * dr + dc for k, (dr, dc) in enumerate(STEPS) if mask >> k & 1) for mask in range(256)],
-    np.int64,
+    [
+        sum(1 << _MIDDLE + 8 * dr + dc for k, (dr, dc) in enumerate(STEPS) if mask >> k & 1)
+        for mask in range(256)
+    ]
 )
 
 
-class Field(NamedTuple):
-    state: Array
-    mask: Array  # which neighbours are UNKNOWN
-    need: Array  # the clue, once open, less the known mines around
-    queued: Array  # bit 0: in singles; bit 1: in pairs
-    singles: Array  # clues to look at alone
-    pairs: Array  # clues to compare with those nearby
-    pending: Array  # cells proved safe and not yet opened
-    steps: Array
-    n: Array
+@struct
+class Field(Struct):
+    rows: int
+    cols: int
+    width: int  # with the wall
+    size: int  # with the wall
+    steps: Int64s
+
+    state: Int8s
+    mask: Int16s  # the neighbours that are UNKNOWN
+    need: Int8s  # the clue, or 0 until the cell is open, less the known mines around it
+    unknowns: int
+    has_total: bool
+    mines_left: int
+    broken: bool  # some clue cannot be met
+    grade: int  # of the hardest step so far
+    fuel: int  # the work that is left before a pause, in cells or edges visited
+
+    # Three stacks. Each has room for every cell, and no cell is on one twice.
+    singles: Int32s  # clues to look at alone
+    n_singles: int
+    in_singles: Int8s
+    pairs: Int32s  # clues to compare with those nearby
+    n_pairs: int
+    in_pairs: Int8s
+    pending: Int32s  # cells proved safe, and not yet opened
+    n_pending: int
+
+    # These are by index, for Python to fill or read.
+    codes: Int8s
+    chances: Floats
+    listed: Int32s
 
 
 def new_field(rows: int, cols: int) -> Field:
-    width = cols + 4
-    size = (rows + 4) * width
-    n = np.zeros(11, np.int64)
-    n[:3] = rows, cols, width
-    steps = np.array([dr * width + dc for dr, dc in STEPS], np.int64)
-    state, mask, queued = np.full(size, WALL, np.uint8), np.zeros(size, np.uint8), np.zeros(size, np.uint8)
-    singles, pairs, pending = np.zeros((3, size), np.int32)
-    return Field(state, mask, np.zeros(size, np.int8), queued, singles, pairs, pending, steps, n)
-
-
-@inner
-def popcount(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-@inner
-def place(n: Array, index: int) -> int:
-    """Where the cell with this index in reading order lies in the walled grid."""
-    return (index // n[COLS] + 2) * n[WIDTH] + index % n[COLS] + 2
-
-
-@inner
-def index_of(n: Array, cell: int) -> int:
-    return (cell // n[WIDTH] - 2) * n[COLS] + cell % n[WIDTH] - 2
-
-
-@inner
-def reset(f: Field, total: int) -> None:
-    """Hide every cell. A negative total means that there is none."""
-    rows, cols = f.n[ROWS], f.n[COLS]
-    for row in range(rows):
-        first = (row + 2) * f.n[WIDTH] + 2
-        inside = 255 & ~(0b00000111 if row == 0 else 0) & ~(0b11100000 if row == rows - 1 else 0)
-        for cell in range(first, first + cols):
-            f.state[cell], f.mask[cell], f.need[cell], f.queued[cell] = UNKNOWN, inside, 0, 0
-        f.mask[first] &= 0b11010110
-        f.mask[first + cols - 1] &= 0b01101011
-    f.n[UNKNOWNS], f.n[LEFT], f.n[HAS_TOTAL] = rows * cols, total, total >= 0
-    f.n[BROKEN] = f.n[SINGLES] = f.n[PAIRS] = f.n[PENDING] = 0
-    f.n[GRADE] = 1
-
-
-@inner
-def copy(source: Field, f: Field) -> None:
-    """Copy a field that has no deductions waiting, leaving out its pending cells."""
-    for cell in range(len(f.state)):
-        f.state[cell], f.mask[cell], f.need[cell] = source.state[cell], source.mask[cell], source.need[cell]
-        f.queued[cell] = 0
-    for k in range(len(f.n)):
-        f.n[k] = source.n[k]
-    f.n[SINGLES] = f.n[PAIRS] = f.n[PENDING] = 0
-
-
-@inner
-def enqueue(queued: Array, stack: Array, n: Array, height: int, cell: int) -> None:
-    bit = 1 + height - SINGLES
-    if not queued[cell] & bit:
-        queued[cell] |= bit
-        stack[n[height]] = cell
-        n[height] += 1
-
-
-@inner
-def decide(f: Field, cell: int, mined: bool) -> None:
-    """Record that an unknown cell is a mine, or safe."""
-    f.state[cell] = MINED if mined else SAFE
-    f.n[UNKNOWNS] -= 1
-    f.n[LEFT] -= mined
-    if not mined:
-        f.pending[f.n[PENDING]] = cell
-        f.n[PENDING] += 1
-    for k in range(8):
-        other = cell + f.steps[k]
-        f.mask[other] &= ~(128 >> k)
-        f.need[other] -= mined
-        if f.state[other] == OPEN:
-            enqueue(f.queued, f.singles, f.n, SINGLES, other)
-
-
-@inner
-def show(f: Field, cell: int, clue: int) -> None:
-    """Give a safe cell its number."""
-    f.state[cell] = OPEN
-    f.need[cell] += clue
-    enqueue(f.queued, f.singles, f.n, SINGLES, cell)
+    f = Field(rows=rows, cols=cols, width=cols + 4, size=(rows + 4) * (cols + 4))
+    f.attach("steps", np.array([dr * f.width + dc for dr, dc in STEPS]))
+    f.allocate(
+        f.size, "state", "mask", "need", "singles", "in_singles", "pairs", "in_pairs", "pending", "listed"
+    )
+    f.allocate(rows * cols, "codes", "chances")
+    f.state[:] = WALL
+    return f
 
 
 @kernel
-def load(f: Field, codes: Array, total: int) -> None:
-    """Take a position's codes. Afterwards nothing is pending."""
-    reset(f, total)
-    for row in range(f.n[ROWS]):
-        for col in range(f.n[COLS]):
-            code, cell = int64(codes[row * f.n[COLS] + col]), (row + 2) * f.n[WIDTH] + col + 2
-            if code < HIDDEN or code in (MINE, BLANK):
-                decide(f, cell, code == MINE)
-            if code < HIDDEN:
-                show(f, cell, code)
-    f.n[PENDING] = 0
+def cell_of(f: Field, index: int) -> int:
+    return (index // f.cols + 2) * f.width + index % f.cols + 2
 
 
-@inner
+@kernel
+def index_of(f: Field, cell: int) -> int:
+    return (cell // f.width - 2) * f.cols + cell % f.width - 2
+
+
+@kernel
+def are_neighbours(f: Field, a: int, b: int) -> bool:
+    gap = abs(a - b)
+    return gap == 1 or f.width - 1 <= gap <= f.width + 1
+
+
+@kernel
+def count_around(f: Field, marks: Int8s, wanted: int, counts: Int8s) -> None:
+    """For each cell, how many of its neighbours have the wanted mark."""
+    width, mark = f.width, np.int8(wanted)
+    for cell in range(width + 1, f.size - width - 1):
+        count = 0
+        for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
+            count += marks[cell + step] == mark
+        counts[cell] = count
+
+
+@kernel
+def _fill_masks(f: Field) -> None:
+    width, state, masks = f.width, f.state, f.mask
+    for cell in range(width + 1, f.size - width - 1):
+        mask = 0
+        for step in (width + 1, width, width - 1, 1, -1, 1 - width, -width, -width - 1):
+            mask = 2 * mask + (state[cell + step] == UNKNOWN)
+        masks[cell] = mask
+
+
+@kernel
+def _enqueue(f: Field, clue: int) -> None:
+    if not f.in_singles[clue]:
+        f.in_singles[clue] = True
+        f.singles[f.n_singles] = clue
+        f.n_singles += 1
+
+
+@kernel
+def _empty_stacks(f: Field) -> None:
+    for k in range(f.n_singles):
+        f.in_singles[f.singles[k]] = False
+    for k in range(f.n_pairs):
+        f.in_pairs[f.pairs[k]] = False
+    f.n_singles = f.n_pairs = f.n_pending = 0
+
+
+@entry
+def load(f: Field, total: int) -> None:
+    """Take the position in ``codes``, with every clue that still says something waiting to be looked at."""
+    _empty_stacks(f)
+    codes, state, need, cols = f.codes, f.state, f.need, f.cols
+    unknowns = mines = 0
+    for row in range(f.rows):
+        first = (row + 2) * f.width + 2
+        for col in range(cols):
+            code = codes[row * cols + col]
+            known = MINED if code == MINE else SAFE if code == BLANK else UNKNOWN
+            known = OPEN if code < HIDDEN else known
+            state[first + col] = known
+            unknowns += known == UNKNOWN
+            mines += known == MINED
+    f.unknowns, f.has_total, f.mines_left = unknowns, total != NO_TOTAL, total - mines
+    f.broken, f.grade = False, 1
+
+    _fill_masks(f)
+    count_around(f, state, MINED, need)
+    masks, singles, waiting = f.mask, f.singles, 0
+    for row in range(f.rows):
+        first = (row + 2) * f.width + 2
+        for col in range(cols):
+            cell, code = first + col, codes[row * cols + col]
+            is_clue = code < HIDDEN
+            need[cell] = (code if is_clue else 0) - need[cell]
+            # Every cell is written on top of the stack, and only a clue that says something stays there.
+            singles[waiting] = cell
+            waiting += is_clue & ((masks[cell] | need[cell]) != 0)
+    f.n_singles = waiting
+    for k in range(waiting):
+        f.in_singles[singles[k]] = True
+
+
+@kernel
+def copy_field(source: Field, f: Field) -> None:
+    """Copy a field that has no clues waiting. Its pending cells are left out."""
+    _empty_stacks(f)
+    state, mask, need = f.state, f.mask, f.need
+    their_state, their_mask, their_need = source.state, source.mask, source.need
+    for cell in range(f.size):
+        state[cell], mask[cell], need[cell] = their_state[cell], their_mask[cell], their_need[cell]
+    f.unknowns, f.has_total, f.mines_left = source.unknowns, source.has_total, source.mines_left
+    f.broken, f.grade = source.broken, source.grade
+
+
+@kernel
+def decide(f: Field, cell: int, known: int) -> None:
+    """Record that an UNKNOWN cell is SAFE or MINED, and wake the clues around it."""
+    state, mask, need, width = f.state, f.mask, f.need, f.width
+    mines = 1 if known == MINED else 0
+    state[cell] = known
+    f.unknowns -= 1
+    f.mines_left -= mines
+    if known == SAFE:
+        f.pending[f.n_pending] = cell
+        f.n_pending += 1
+    singles, in_singles, waiting = f.singles, f.in_singles, f.n_singles
+    our_bit = 128
+    for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
+        other = cell + step
+        mask[other] &= ~our_bit
+        our_bit >>= 1
+        need[other] -= mines
+        # This is `_enqueue` without a branch, which here would be mispredicted half the time.
+        wakes = (state[other] == OPEN) & (in_singles[other] == 0)
+        singles[waiting] = other
+        in_singles[other] |= wakes
+        waiting += wakes
+    f.n_singles = waiting
+
+
+@kernel
+def show(f: Field, cell: int, clue: int) -> None:
+    """Give a SAFE cell its number."""
+    f.state[cell] = OPEN
+    f.need[cell] += clue
+    if f.mask[cell] or f.need[cell]:
+        _enqueue(f, cell)
+
+
+@kernel
 def apply_singles(f: Field) -> None:
-    """A clue that has all its mines clears its neighbours; one that needs them all mines them."""
-    while f.n[SINGLES]:
-        f.n[SINGLES] -= 1
-        clue = int64(f.singles[f.n[SINGLES]])
-        f.queued[clue] &= 2
+    """A clue that has all its mines clears its neighbours, and one that needs them all mines them."""
+    while f.n_singles:
+        f.n_singles -= 1
+        clue = f.singles[f.n_singles]
+        f.in_singles[clue] = False
         mask, need = f.mask[clue], f.need[clue]
         if need < 0 or need > BITS[mask]:
-            f.n[BROKEN] = 1
+            f.broken = True
         elif need == 0 or need == BITS[mask]:
-            for k in range(8):
-                if mask >> k & 1:
-                    decide(f, clue + f.steps[k], need > 0)
-        else:
-            enqueue(f.queued, f.pairs, f.n, PAIRS, clue)
+            while mask:
+                decide(f, clue + f.steps[lowest_bit(mask)], MINED if need else SAFE)
+                mask &= mask - 1
+        elif not f.in_pairs[clue]:
+            f.in_pairs[clue] = True
+            f.pairs[f.n_pairs] = clue
+            f.n_pairs += 1
 
 
-@inner
-def _decide_window(f: Field, centre: int, mines: int, safe: int) -> None:
-    for bit in range(55):
-        if (mines | safe) >> bit & 1:
-            decide(f, centre + (bit // 8 - 3) * f.n[WIDTH] + bit % 8 - 3, mines >> bit & 1 == 1)
+@kernel
+def _cell_in_window(f: Field, middle: int, bit: int) -> int:
+    return middle + ((bit >> 3) - 3) * f.width + (bit & 7) - 3
 
 
-@inner
-def apply_pair(f: Field) -> bool:
-    """Find one pair of clues where one needs as many more mines as it has cells of its own.
+@kernel
+def _decide_window(f: Field, middle: int, window: int, known: int) -> None:
+    while window:
+        decide(f, _cell_in_window(f, middle, lowest_bit(window)), known)
+        window &= window - 1
 
-    Those cells are mines, and the other clue's own cells are safe. Subsets are a case of this.
-    """
-    while f.n[PAIRS]:
-        clue = int64(f.pairs[f.n[PAIRS] - 1])
-        ours = _WINDOW[f.mask[clue]]
-        for near in range(25 if ours else 0):
-            dr, dc = near // 5 - 2, near % 5 - 2
-            other = clue + dr * f.n[WIDTH] + dc
-            if f.state[other] != OPEN or f.mask[other] == 0:
-                continue
-            window, shift = _WINDOW[f.mask[other]], 8 * dr + dc
-            theirs = window << shift if shift > 0 else window >> -shift
-            if ours & theirs and ours != theirs:
-                more = int64(f.need[clue]) - f.need[other]
-                heavy, light = ours & ~theirs, theirs & ~ours
-                if more != popcount(heavy):
-                    heavy, light, more = light, heavy, -more
-                if more == popcount(heavy):
-                    _decide_window(f, clue, heavy, light)
-                    return True
-        f.n[PAIRS] -= 1
-        f.queued[clue] &= 1
+
+@kernel
+def _apply_pair_at(f: Field, clue: int) -> bool:
+    """If one clue needs as many more mines than another as it has cells of its own, those cells are mines,
+    and the other's own cells are safe. Subsets are a case of this."""
+    ours = _WINDOW[f.mask[clue]]
+    state, mask, width = f.state, f.mask, f.width
+    # First, without a branch, a window of the clues within two cells that have unknown neighbours.
+    partners = 0
+    for dr in range(-2, 3):
+        for dc in range(-2, 3):
+            other = clue + dr * width + dc
+            partners |= ((state[other] == OPEN) & (mask[other] != 0)) << (_MIDDLE + 8 * dr + dc)
+    partners &= ~(1 << _MIDDLE)
+    while partners:
+        bit = lowest_bit(partners)
+        partners &= partners - 1
+        other = _cell_in_window(f, clue, bit)
+        window = _WINDOW[mask[other]]
+        theirs = window << (bit - _MIDDLE) if bit > _MIDDLE else window >> (_MIDDLE - bit)
+        more = f.need[clue] - f.need[other]
+        heavy, light = ours & ~theirs, theirs & ~ours
+        if more != popcount(heavy):
+            heavy, light, more = light, heavy, -more
+        if more == popcount(heavy) and ours != theirs:
+            _decide_window(f, clue, heavy, MINED)
+            _decide_window(f, clue, light, SAFE)
+            return True
     return False
+
+
+@kernel
+def apply_pair(f: Field) -> bool:
+    """Make one deduction from two clues, if there is one. A clue waits until it has no more to give."""
+    while f.n_pairs:
+        clue = f.pairs[f.n_pairs - 1]
+        if f.mask[clue] and _apply_pair_at(f, clue):
+            return True
+        f.n_pairs -= 1
+        f.in_pairs[clue] = False
+    return False
+
+
+@entry
+def list_plainly_safe(f: Field) -> int:
+    """List the cells of a loaded position that single clues prove safe.
+
+    Returns how many; -1 if they clash.
+    """
+    apply_singles(f)
+    for k in range(f.n_pending):
+        f.listed[k] = index_of(f, f.pending[k])
+    return -1 if f.broken else f.n_pending

@@ -1,117 +1,97 @@
 """Playing a known layout: the referee opens what deduction proves, and tells it only the numbers."""
 
-from typing import NamedTuple
-
-import numpy as np
-
-from ...model.grid import Array
-from .deduce import WITH_TOTAL, deduce
-from .field import COLS, GRADE, LEFT, OPEN, PENDING, ROWS, UNKNOWNS, WIDTH, Field, decide, place, reset, show
-from .jit import inner, int64, kernel
-from .sweep import HARD, OK, Sweep
-from .ties import UNSETTLED, safest
+from ...model.display import HIDDEN
+from .deduce import deduce
+from .field import MINED, OK, OPEN, SAFE, UNKNOWN, Field, cell_of, count_around, decide, load, show
+from .jit import entry, kernel
+from .structs import Int8s, Int32s, Struct, struct
+from .sweep import Sweep
 from .weigh import Weights
 
-# Columns of a batch's results.
-STATUS, UNOPENED, HARDEST, GUESSES = range(4)
 
+@struct
+class Truth(Struct):
+    layout: Int8s  # by index, for Python to fill
+    mine: Int8s  # by cell
+    number: Int8s  # by cell: the mines around it
 
-class Truth(NamedTuple):
-    mine: Array  # on the walled grid
-    nothing: Array  # all zero: what a fair player is told of the mines
+    # For `list_edge`.
+    barred: Int8s  # by index, for Python to fill
+    clues_around: Int8s  # by cell
+    edge: Int32s
+    n_edge: int
+    beyond: Int32s
+    n_beyond: int
 
 
 def new_truth(f: Field) -> Truth:
-    return Truth(*np.zeros((2, len(f.state)), np.uint8))
+    t = Truth()
+    t.allocate(f.rows * f.cols, "layout", "barred", "edge", "beyond")
+    t.allocate(f.size, "mine", "number", "clues_around")
+    return t
 
 
-@inner
-def click(f: Field, cell: int) -> None:
-    decide(f, cell, cell < 0)
+@entry
+def begin(f: Field, t: Truth) -> None:
+    """Take the layout in ``layout``, as far as it has been opened in ``codes``."""
+    layout, mine, cols, total = t.layout, t.mine, f.cols, 0
+    for row in range(f.rows):
+        first = (row + 2) * f.width + 2
+        for col in range(cols):
+            mine[first + col] = layout[row * cols + col]
+            total += layout[row * cols + col]
+    count_around(f, mine, 1, t.number)
+    load(f, total)
 
 
-@inner
-def lay(f: Field, t: Truth, layout: Array) -> None:
-    mines = 0
-    for row in range(f.n[ROWS]):
-        for col in range(f.n[COLS]):
-            mine = t.mine[(row + 2) * f.n[WIDTH] + col + 2] = layout[row * f.n[COLS] + col]
-            mines += mine
-    reset(f, mines)
+@entry
+def click(f: Field, index: int) -> None:
+    """Have a safe cell opened at the next `advance`."""
+    if f.state[cell_of(f, index)] == UNKNOWN:
+        decide(f, cell_of(f, index), SAFE)
 
 
-@inner
-def begin(f: Field, t: Truth, layout: Array, start: int) -> None:
-    lay(f, t, layout)
-    click(f, place(f.n, start))
-
-
-@inner
-def open_pending(f: Field, t: Truth) -> None:
-    while f.n[PENDING]:
-        f.n[PENDING] -= 1
-        cell, around = int64(f.pending[f.n[PENDING]]), 0
-        for k in range(8):
-            around += t.mine[cell + f.steps[k]]
-        show(f, cell, around)
-
-
-@inner
-def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int) -> int:
+@kernel
+def play_on(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int) -> int:
     """Open every cell that steps up to ``hardest`` can prove safe."""
     while True:
-        open_pending(f, t)
+        while f.n_pending:
+            f.n_pending -= 1
+            cell = f.pending[f.n_pending]
+            show(f, cell, t.number[cell])
         status = deduce(f, s, w, hardest)
-        if status != OK or not f.n[PENDING]:
+        if status != OK or not f.n_pending:
             return status
 
 
-@inner
-def resume(f: Field, t: Truth, layout: Array, opened: Array) -> None:
-    lay(f, t, layout)
-    for index in range(len(opened)):
-        if opened[index]:
-            click(f, place(f.n, index))
-
-
-@inner
-def mark_opened(f: Field, opened: Array) -> None:
-    for row in range(f.n[ROWS]):
-        for col in range(f.n[COLS]):
-            opened[row * f.n[COLS] + col] = f.state[(row + 2) * f.n[WIDTH] + col + 2] == OPEN
-
-
-@kernel
-def settle(f: Field, s: Sweep, w: Weights, t: Truth, layout: Array, opened: Array) -> int:
-    """Go on by logic from the cells marked in ``opened``, and mark what that opens."""
-    resume(f, t, layout, opened)
-    status = advance(f, s, w, t, int64(WITH_TOTAL))
-    mark_opened(f, opened)
+@entry
+def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int, fuel: int) -> int:
+    """`play_on` for about this much work, and then write what the player sees to ``codes``."""
+    f.fuel = fuel
+    status = play_on(f, s, w, t, hardest)
+    state, number, codes, cols = f.state, t.number, f.codes, f.cols
+    for row in range(f.rows):
+        first = (row + 2) * f.width + 2
+        for col in range(cols):
+            shown = number[first + col]
+            codes[row * cols + col] = shown if state[first + col] == OPEN else HIDDEN
     return status
 
 
-@kernel
-def check_many(f: Field, s: Sweep, w: Weights, t: Truth, layouts: Array, starts: Array, out: Array) -> None:
-    for k in range(len(layouts)):
-        begin(f, t, layouts[k], starts[k])
-        out[k, STATUS] = advance(f, s, w, t, int64(WITH_TOTAL))
-        out[k, UNOPENED], out[k, HARDEST] = f.n[UNKNOWNS] - f.n[LEFT], f.n[GRADE]
-
-
-@kernel
-def play_many(f: Field, s: Sweep, w: Weights, t: Truth, layouts: Array, starts: Array, out: Array) -> None:
-    """Play classic games, always opening the first cell of M(S)."""
-    for k in range(len(layouts)):
-        begin(f, t, layouts[k], starts[k])
-        out[k, GUESSES] = 0
-        while True:
-            status = advance(f, s, w, t, int64(WITH_TOTAL))
-            if status != OK or f.n[UNKNOWNS] == 0:
-                break
-            out[k, GUESSES] += 1
-            cell = safest(f, s, w, t.nothing)
-            if cell == UNSETTLED or t.mine[cell]:
-                status = HARD if cell == UNSETTLED else OK
-                break
-            click(f, cell)
-        out[k, STATUS], out[k, UNOPENED] = status, f.n[UNKNOWNS] - f.n[LEFT]
+@entry
+def list_edge(f: Field, t: Truth) -> None:
+    """The edge is the unknown cells beside a clue, and the known mines that wall them in."""
+    count_around(f, f.state, OPEN, t.clues_around)
+    t.n_edge = t.n_beyond = 0
+    for row in range(f.rows):
+        for col in range(f.cols):
+            index, cell = row * f.cols + col, (row + 2) * f.width + col + 2
+            is_unknown, is_wall = f.state[cell] == UNKNOWN, f.state[cell] == MINED and f.mask[cell] != 0
+            if t.barred[index] or not (is_unknown or is_wall):
+                continue
+            if t.clues_around[cell]:
+                t.edge[t.n_edge] = index
+                t.n_edge += 1
+            elif is_unknown:
+                t.beyond[t.n_beyond] = index
+                t.n_beyond += 1

@@ -1,151 +1,186 @@
-"""The compiled twin of `guesses.endgame`'s search, with bounds passed down the tree.
+"""The compiled twin of `guesses.endgame`'s search.
 
-A node's layouts are a run in ``stack``. The memo is keyed by two 64-bit sums of random numbers, one for
-each layout. It survives a pause, so the search can stop to look at the clock and start again.
+All lists live on one ``stack``: a node's layouts are a run in it, and so are the cells that are still live
+there. The memo is keyed by two 64-bit sums of random numbers, one pair for each layout. It survives a pause,
+so the search can stop to look at the clock, and start again where it was.
 """
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from ...model.budget import Budget
 from ...model.grid import Array
-from .jit import inner, kernel
+from .jit import entry, kernel
+from .structs import Int8s, Int32s, Int64s, Struct, struct
 
-_MINE = 9
-_PAUSED = -1
+MINE = 9
+PAUSED = -1
 _PROBES = 4
 _MOST_ENTRIES = 1 << 24
+# On the stack, a move is the number of layouts in which its cell is safe, above the bits of the cell.
+_CELL_BITS = 16
+_CELL = (1 << _CELL_BITS) - 1
 
 
-class Search(NamedTuple):
-    shows: Array  # by cell, then layout
-    keys: Array
-    memo: Array  # two key words, then: size << 32 | value << 1 | exact
-    stack: Array
-    work: Array  # what is left before the next pause
+@struct
+class Search(Struct):
+    n_layouts: int
+    shows: Int8s  # at cell * n_layouts + layout: a number, or MINE
+    key_a: Int64s  # for a layout
+    key_b: Int64s
+    stack: Int64s
+    fuel: int  # the cells of layouts that may yet be looked at before a pause
+
+    memo_length: int  # a power of two
+    memo_a: Int64s
+    memo_b: Int64s
+    memo_size: Int32s  # the node's number of layouts; 0 in an empty slot
+    memo_value: Int32s  # its value or, if negative, minus a bound on it
 
 
-@inner
-def _slot(memo: Array, a: int, b: int) -> int:
+@kernel
+def _slot(g: Search, a: int, b: int) -> int:
     """Where this key is or, if it is absent, the nearby entry that is cheapest to lose."""
-    home = a & len(memo) - _PROBES
+    home = a & (g.memo_length - _PROBES)
     best = home
     for slot in range(home, home + _PROBES):
-        if memo[slot, 0] == a and memo[slot, 1] == b:
+        if g.memo_a[slot] == a and g.memo_b[slot] == b:
             return slot
-        if memo[slot, 2] < memo[best, 2]:
+        if g.memo_size[slot] < g.memo_size[best]:
             best = slot
     return best
 
 
-@inner
-def _list_moves(g: Search, at: int, size: int, cells: int, n_cells: int, top: int) -> int:
-    """Write the live cells at ``top`` as safe layouts << 16 | cell, safest first. Returns how many."""
-    moves = 0
-    for k in range(n_cells):
-        cell, seen, safe = g.stack[cells + k] & 0xFFFF, 0, 0
-        shows = g.shows[cell]
-        for j in range(at, at + size):
-            shown = shows[g.stack[j]]
+@kernel
+def _list_moves(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int) -> int:
+    """Write the moves of the live cells at ``top``, safest first. Returns how many."""
+    stack, shows, moves = g.stack, g.shows, 0
+    for k in range(cells, cells + n_cells):
+        cell, seen, safe = stack[k] & _CELL, 0, 0
+        column = cell * g.n_layouts
+        for j in range(layouts, layouts + size):
+            shown = shows[column + stack[j]]
             seen |= 1 << shown
-            safe += shown != _MINE
-        seen &= ~(1 << _MINE)
-        if seen & seen - 1:
-            entry, j = safe << 16 | cell, top + moves
-            while j > top and g.stack[j - 1] < entry:
-                g.stack[j], j = g.stack[j - 1], j - 1
-            g.stack[j], moves = entry, moves + 1
-    g.work[0] -= size * n_cells
+            safe += shown != MINE
+        numbers = seen & ~(1 << MINE)
+        if numbers & (numbers - 1):
+            move, at = (safe << _CELL_BITS) | cell, top + moves
+            while at > top and stack[at - 1] < move:
+                stack[at] = stack[at - 1]
+                at -= 1
+            stack[at] = move
+            moves += 1
+    g.fuel -= size * n_cells
     return moves
 
 
-@inner
-def _split(g: Search, at: int, size: int, cell: int, ends: int) -> None:
-    """Sort the layouts by what the cell shows, to just after ten entries at ``ends`` that end each run."""
-    shows, position = g.shows[cell], ends + 10
-    for shown in range(10):
-        g.stack[ends + shown] = 0
-    for j in range(at, at + size):
-        g.stack[ends + shows[g.stack[j]]] += 1
-    for shown in range(10):
-        g.stack[ends + shown], position = position, position + g.stack[ends + shown]
-    for j in range(at, at + size):
-        run = ends + shows[g.stack[j]]
-        g.stack[g.stack[run]] = g.stack[j]
-        g.stack[run] += 1
-
-
 @kernel
-def solve(g: Search, at: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
-    """The node's value if that is above ``floor``; otherwise a bound on it that is not."""
+def _split(g: Search, layouts: int, size: int, cell: int, ends: int) -> None:
+    """Sort the layouts by what the cell shows. At ``ends`` goes the end of each run, and then the runs."""
+    stack, shows, column = g.stack, g.shows, cell * g.n_layouts
+    for shown in range(MINE + 1):
+        stack[ends + shown] = 0
+    for j in range(layouts, layouts + size):
+        stack[ends + shows[column + stack[j]]] += 1
+    start = ends + MINE + 1
+    for shown in range(MINE + 1):
+        length = stack[ends + shown]
+        stack[ends + shown] = start
+        start += length
+    for j in range(layouts, layouts + size):
+        run = ends + shows[column + stack[j]]
+        stack[stack[run]] = stack[j]
+        stack[run] += 1
+
+
+@entry
+def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
+    """The node's value if that is above ``floor``; otherwise a bound on it that is not. Or PAUSED."""
     if size <= 1 or size <= floor:
         return size
     a = b = 0
-    for j in range(at, at + size):
-        a, b = a + g.keys[g.stack[j], 0], b + g.keys[g.stack[j], 1]
-    slot = _slot(g.memo, a, b)
-    if g.memo[slot, 0] == a and g.memo[slot, 1] == b:
-        value = (g.memo[slot, 2] & 0xFFFFFFFF) >> 1
-        if g.memo[slot, 2] & 1 or value <= floor:
-            return value
-    if g.work[0] < 0:
-        return _PAUSED
+    for j in range(layouts, layouts + size):
+        a += g.key_a[g.stack[j]]
+        b += g.key_b[g.stack[j]]
+    slot = _slot(g, a, b)
+    if g.memo_a[slot] == a and g.memo_b[slot] == b and g.memo_value[slot] >= -floor:
+        return abs(g.memo_value[slot])
+    if g.fuel < 0:
+        return PAUSED
 
-    moves, best = _list_moves(g, at, size, cells, n_cells, top), 1
+    moves, best = _list_moves(g, layouts, size, cells, n_cells, top), 1
     ends = top + moves
     for move in range(top, ends):
-        bound, target = g.stack[move] >> 16, max(best, floor)
-        free = bound == size
-        if bound <= target:
+        # The bound starts as if every safe layout were won, and falls as each run is solved.
+        bound, to_beat = g.stack[move] >> _CELL_BITS, max(best, floor)
+        is_safe = bound == size
+        if bound <= to_beat:
             best = max(best, bound)
             break
-        _split(g, at, size, g.stack[move] & 0xFFFF, ends)
-        first = ends + 10
-        for shown in range(_MINE):
-            run = g.stack[ends + shown] - first
-            if run > 1 and bound > target:
-                value = solve(g, first, run, top, moves, ends + 10 + size, target - bound + run)
-                if value == _PAUSED:
-                    return _PAUSED
-                bound -= run - value
-            first += run
+        _split(g, layouts, size, g.stack[move] & _CELL, ends)
+        start = ends + MINE + 1
+        free = start + size
+        for shown in range(MINE):
+            length = g.stack[ends + shown] - start
+            if length > 1 and bound > to_beat:
+                value = solve(g, start, length, top, moves, free, max(0, to_beat - bound + length))
+                if value == PAUSED:
+                    return PAUSED
+                bound -= length - value
+            start += length
         best = max(best, bound)
-        if free:
+        if is_safe:
             break
-    slot = _slot(g.memo, a, b)
-    g.memo[slot, 0], g.memo[slot, 1], g.memo[slot, 2] = a, b, size << 32 | best << 1 | (best > floor)
+    slot = _slot(g, a, b)
+    g.memo_a[slot], g.memo_b[slot], g.memo_size[slot] = a, b, size
+    g.memo_value[slot] = best if best > floor else -best
     return best
+
+
+_MEMO = ("memo_a", "memo_b", "memo_size", "memo_value")
 
 
 @cache
 def _keys(bits: int) -> Array:
-    return np.random.default_rng(0).integers(-(1 << 63), (1 << 63) - 1, (1 << bits, 2))
+    return np.random.default_rng(0).integers(-(1 << 63), (1 << 63) - 1, (2, 1 << bits))
+
+
+def new_search(layouts: int, cells: int, memo_length: int) -> Search:
+    """With room for up to this many layouts and cells. No path down the tree is longer than either."""
+    g = Search(n_layouts=layouts, memo_length=memo_length)
+    g.attach("key_a", _keys(layouts.bit_length())[0])
+    g.attach("key_b", _keys(layouts.bit_length())[1])
+    g.allocate(layouts * cells, "shows")
+    g.allocate((layouts + cells + MINE + 1) * (min(cells, layouts) + 2), "stack")
+    g.allocate(memo_length, *_MEMO)
+    return g
 
 
 class CompiledSearch:
-    def __init__(self, shows: Array, budget: Budget) -> None:
-        layouts, cells = shows.shape
-        keys = _keys(layouts.bit_length())
-        stack = np.empty((layouts + cells + 10) * (min(cells, layouts) + 2), np.int64)
-        memo = np.zeros((8 << layouts.bit_length(), 3), np.int64)
-        self.search = Search(np.ascontiguousarray(shows.T), keys, memo, stack, np.zeros(1, np.int64))
-        self.budget = budget
+    def __init__(self, shows: Array) -> None:
+        layouts, self._cells = shows.shape
+        self._search = new_search(layouts, self._cells, 8 << layouts.bit_length())
+        self._search.shows[:] = shows.T.ravel()
 
-    def value(self, layouts: Array) -> int:
-        g, size, cells = self.search, len(layouts), len(self.search.shows)
+    def value(self, layouts: Array, floor: int, budget: Budget) -> int:
+        g, size, cells = self._search, len(layouts), self._cells
         g.stack[:size], g.stack[size : size + cells] = layouts, np.arange(cells)
         while True:
-            self.budget.check()
-            g.work[0] = min(50_000_000, 400 * len(g.memo))
-            value = solve(g, 0, size, size, cells, size + cells, 0)
-            if value != _PAUSED:
+            budget.check()
+            g.fuel = min(50_000_000, 400 * g.memo_length)
+            if (value := solve(g, 0, size, size, cells, size + cells, floor)) != PAUSED:
                 return value
-            # A large memo costs more to touch than a short search takes, so it grows only on need.
-            if len(g.memo) < _MOST_ENTRIES:
-                entries = g.memo[g.memo[:, 2] > 0]
-                g = self.search = g._replace(
-                    memo=np.zeros((min(_MOST_ENTRIES, 8 * len(g.memo)), 3), np.int64)
-                )
-                g.memo[(entries[:, 0] & len(g.memo) - _PROBES) + np.arange(len(entries)) % _PROBES] = entries
+            if g.memo_length < _MOST_ENTRIES:
+                self._grow()
+
+    def _grow(self) -> None:
+        """A large memo costs more to touch than a short search takes, so it grows only on need."""
+        g = self._search
+        used = g.memo_size > 0
+        kept = {name: getattr(g, name)[used] for name in _MEMO}
+        g.memo_length = min(_MOST_ENTRIES, 8 * g.memo_length)
+        g.allocate(g.memo_length, *_MEMO)
+        slots = (kept["memo_a"] & (g.memo_length - _PROBES)) + np.flatnonzero(used) % _PROBES
+        for name, values in kept.items():
+            getattr(g, name)[slots] = values

@@ -1,201 +1,261 @@
-"""The frontier's components as layered graphs: a layer for each box, a node for each set of partial sums.
+"""The frontier's components as layered graphs.
 
-Played positions are narrow, so a sweep along each component is enough here. Anything wide is HARD, and
-goes to the exact engine's tree.
+Unknown cells that touch the same clues form a *box*, and a component (a *part*) is swept box by box. After
+each box comes a layer of *nodes*, one for each way in which the unfinished clues can still need mines. An
+*edge* leads from a node to the next layer by putting some mines in the box. So the paths from a part's first
+node to its last are its arrangements.
+
+Played positions are narrow, and a sweep is enough for them. Anything else is TOO_WIDE.
 """
 
-from typing import NamedTuple
+from .field import BITS, IMPOSSIBLE, OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours
+from .jit import kernel, lowest_bit
+from .structs import Int8s, Int16s, Int32s, Int64s, Struct, struct
 
-import numpy as np
-
-from ...model.grid import Array
-from .field import BITS, OPEN, UNKNOWN, Field
-from .jit import inner, int64
-
-OK, HARD, IMPOSSIBLE = range(3)
-# Entries of Sweep.n.
-BOXES, PARTS, FREE, NODES, EDGES = range(5)
-# Columns of Sweep.box, .part, .node and .edge. Each FIRST column has one more row, to end the last range.
-CELL, SIZE, PART, FIRST_NODE, FIRST_EDGE, SEEN = range(6)
-FIRST_BOX, END = range(2)
-KEY, LOW, HIGH, AT = range(4)
-FROM, TO, MINES = range(3)
+NO_BOX = -1
+# Cell 0 is in the wall, so it can end a list of cells, or stand for no clue.
+NO_CELL = 0
+# A node's *key* has a four-bit *slot* for each unfinished clue: the mines that it still needs.
 _SLOTS = 15
+_NO_SLOT = -1
+_BUCKETS = 1 << 16
+_EMPTY = -1
+_MOST_NODES = 2_000_000
 
 
-class Sweep(NamedTuple):
-    box: Array
-    part: Array  # a component's boxes, and its last node
-    node: Array  # the packed sums, the range of mines so far, and where its values lie
-    edge: Array
-    box_of: Array  # for a cell; -1 if it has none
-    next_in_box: Array  # for a cell; 0 after the last
-    todo: Array  # for a clue: the neighbours that are in no box yet
-    slot: Array  # for a clue: its place in a node's key, or -1
-    slots: Array
-    table: Array  # a hash table of the layer being made
-    n: Array
+@struct
+class Sweep(Struct):
+    """A ``first_…`` array has one more entry than there are things, so thing k's range ends at k + 1."""
+
+    n_parts: int
+    first_box: Int32s
+    start_node: Int32s
+    end_node: Int32s
+
+    n_boxes: int
+    box_cell: Int32s  # the head of a list that goes on in ``next_in_box``
+    box_size: Int32s
+    box_part: Int32s
+    first_edge: Int32s
+    box_counts: Int32s  # after `find_box_counts`: bit m is set if the box can hold m mines
+
+    box_of: Int32s  # for a cell
+    next_in_box: Int32s  # for a cell
+    n_free: int  # unknown cells that touch no clue
+
+    n_nodes: int
+    most_nodes: int  # the capacity; that for edges is twice as much
+    key: Int64s
+    fewest: Int32s  # the range of mines on the paths that reach the node
+    most: Int32s
+    leads_on: Int8s  # after `find_box_counts`: some path goes from the node to its part's end
+
+    n_edges: int
+    source: Int32s
+    target: Int32s
+    edge_mines: Int32s
+
+    # The rest is used only while building.
+    unboxed: Int16s  # for a clue: a mask of its unknown neighbours that are in no box yet
+    slot_of: Int8s  # for a clue
+    clue_in: Int32s  # for a slot
+    slots_used: int  # no slot from here on holds a clue
+    shifts: Int64s  # for each clue around the box in hand: where its slot is in a key
+    rooms: Int64s  # and how many cells it has beyond that box
+    table: Int32s  # the new layer's nodes, hashed by key
 
 
 def new_sweep(f: Field) -> Sweep:
-    size = len(f.state)
-    nodes = 20_000 + 20 * size
-    box, part = np.zeros((size + 1, 6), np.int64), np.zeros((size + 1, 2), np.int64)
-    node, edge = np.empty((nodes, 4), np.int64), np.empty((2 * nodes, 3), np.int32)
-    box_of, next_in_box, todo, slot = np.zeros((4, size), np.int32)
-    slots, table = np.zeros(_SLOTS, np.int64), np.empty(1 << 16, np.int32)
-    return Sweep(box, part, node, edge, box_of, next_in_box, todo, slot, slots, table, np.zeros(5, np.int64))
+    s = Sweep(most_nodes=min(20_000 + 20 * f.size, _MOST_NODES))
+    s.allocate(f.size + 1, "first_box", "start_node", "end_node")
+    s.allocate(f.size + 1, "box_cell", "box_size", "box_part", "first_edge", "box_counts")
+    s.allocate(f.size, "box_of", "next_in_box", "unboxed", "slot_of")
+    s.allocate(s.most_nodes + f.size, "key", "fewest", "most", "leads_on")
+    s.allocate(2 * s.most_nodes, "source", "target", "edge_mines")
+    s.allocate(_SLOTS, "clue_in", "shifts", "rooms")
+    s.allocate(_BUCKETS, "table")
+    return s
 
 
-@inner
-def _same_clues(f: Field, cell: int, other: int, clues: int) -> bool:
-    width = f.steps[6]
+@kernel
+def _clues_around(f: Field, cell: int) -> int:
+    """A mask of the cell's open neighbours."""
+    mask = 0
     for k in range(8):
-        clue = other + f.steps[k]
-        if f.state[clue] == OPEN:
-            gap = abs(clue - cell)
-            if gap != 1 and not width - 1 <= gap <= width + 1:
-                return False
-            clues -= 1
-    return clues == 0
+        mask |= (f.state[cell + f.steps[k]] == OPEN) << k
+    return mask
 
 
-@inner
+@kernel
+def _same_clues(f: Field, cell: int, clues: int, other: int) -> bool:
+    """Whether ``other`` touches just the clues that ``cell`` does, which are given as a mask."""
+    if BITS[_clues_around(f, other)] != BITS[clues]:
+        return False
+    while clues:
+        if not are_neighbours(f, cell + f.steps[lowest_bit(clues)], other):
+            return False
+        clues &= clues - 1
+    return True
+
+
+@kernel
 def _make_box(f: Field, s: Sweep, clue: int) -> int:
-    """Gather the clue's first waiting neighbour, and those that touch just the same clues."""
-    box, cell, size, clues = s.n[BOXES], 0, 0, 0
-    for k in range(8):
-        other = clue + f.steps[k]
-        if not s.todo[clue] >> k & 1:
+    """Box the clue's first unboxed neighbour, with those that touch just the same clues.
+
+    Returns those clues, as a mask around the box's ``box_cell``.
+    """
+    box, head, size, clues = s.n_boxes, NO_CELL, 0, 0
+    waiting = s.unboxed[clue]
+    while waiting:
+        cell = clue + f.steps[lowest_bit(waiting)]
+        waiting &= waiting - 1
+        if size and not _same_clues(f, head, clues, cell):
             continue
-        if size == 0:
-            for j in range(8):
-                clues += f.state[other + f.steps[j]] == OPEN
-        elif not _same_clues(f, cell, other, clues):
-            continue
-        s.box_of[other], s.next_in_box[other] = box, cell
-        cell, size = other, size + 1
-        for j in range(8):
-            s.todo[other + f.steps[j]] &= ~(128 >> j)
-    s.box[box, CELL], s.box[box, SIZE], s.box[box, PART] = cell, size, s.n[PARTS]
-    s.n[BOXES] += 1
-    s.n[FREE] -= size
-    return box
+        s.box_of[cell], s.next_in_box[cell] = box, head
+        head, size, clues = cell, size + 1, _clues_around(f, cell)
+        for k in range(8):
+            s.unboxed[cell + f.steps[k]] &= ~(128 >> k)
+    s.box_cell[box], s.box_size[box], s.box_part[box] = head, size, s.n_parts
+    s.n_boxes += 1
+    s.n_free -= size
+    return clues
 
 
-@inner
-def _add_layer(f: Field, s: Sweep, box: int, first: int) -> int:
-    """Extend the nodes from ``first`` on by each number of mines that the box's clues allow."""
-    cell, size = s.box[box, CELL], s.box[box, SIZE]
-    # A key holds what each unfinished clue still needs. ``touched`` lists this box's: slot, then room.
-    step, fresh, touched, count = 0, 0, 0, 0
-    for k in range(8):
-        clue = cell + f.steps[k]
-        if f.state[clue] != OPEN:
-            continue
-        if s.slot[clue] < 0:
-            slot = 0
-            while slot < _SLOTS and s.slots[slot]:
-                slot += 1
-            if slot == _SLOTS:
-                return HARD
-            s.slot[clue], s.slots[slot] = slot, clue
-            fresh += int64(f.need[clue]) << 4 * slot
-        step += 1 << 4 * s.slot[clue]
-        touched = touched << 7 | s.slot[clue] << 3 | BITS[s.todo[clue]]
-        count += 1
+@kernel
+def _take_slot(s: Sweep, clue: int) -> bool:
+    for slot in range(_SLOTS):
+        if s.clue_in[slot] == NO_CELL:
+            s.slot_of[clue], s.clue_in[slot] = slot, clue
+            s.slots_used = max(s.slots_used, slot + 1)
+            return True
+    return False
 
-    last = nodes = s.n[NODES]
-    edges, most = s.n[EDGES], (last - first) * (size + 1)
-    if nodes + most >= len(s.node) or edges + most >= len(s.edge) or 2 * most > len(s.table):
-        return HARD
+
+@kernel
+def _node_for(s: Sweep, key: int, buckets: int) -> int:
+    """The node of the new layer that has this key, made if need be."""
+    bucket = ((key * 0x2545F4914F6CDD1D) >> 44) & (buckets - 1)
+    while s.table[bucket] != _EMPTY:
+        if s.key[s.table[bucket]] == key:
+            return s.table[bucket]
+        bucket = (bucket + 1) & (buckets - 1)
+    node = s.n_nodes
+    s.n_nodes += 1
+    s.table[bucket], s.key[node] = node, key
+    s.fewest[node], s.most[node] = 1 << 30, -1
+    return node
+
+
+@kernel
+def _add_layer(f: Field, s: Sweep, clues: int, first: int) -> int:
+    """Extend the nodes from ``first`` on by each number of mines that the newest box's clues allow."""
+    box, last = s.n_boxes - 1, s.n_nodes
+    cell, size, n_clues = s.box_cell[box], s.box_size[box], BITS[clues]
+    per_mine = 0  # what one mine in the box takes off a key
+    new_needs = 0  # what the clues that start at this box add to a key
+    for k in range(n_clues):
+        clue = cell + f.steps[lowest_bit(clues)]
+        clues &= clues - 1
+        if s.slot_of[clue] == _NO_SLOT:
+            if not _take_slot(s, clue):
+                return TOO_WIDE
+            new_needs += f.need[clue] << (4 * s.slot_of[clue])
+        s.shifts[k], s.rooms[k] = 4 * s.slot_of[clue], BITS[s.unboxed[clue]]
+        per_mine += 1 << s.shifts[k]
+
+    most = (last - first) * (size + 1)
+    if last + most >= s.most_nodes or s.n_edges + most >= 2 * s.most_nodes or 2 * most > _BUCKETS:
+        return TOO_WIDE
     buckets = 4
     while buckets < 2 * most:
         buckets *= 2
     for bucket in range(buckets):
-        s.table[bucket] = -1
-    s.box[box, FIRST_NODE], s.box[box, FIRST_EDGE] = nodes, edges
+        s.table[bucket] = _EMPTY
+
+    edge = s.n_edges
     for source in range(first, last):
-        key, low, high = s.node[source, KEY] + fresh, 0, size
-        for k in range(count):
-            need = key >> 4 * (touched >> 7 * k + 3 & 15) & 15
-            low, high = max(low, need - (touched >> 7 * k & 7)), min(high, need)
+        key, low, high = s.key[source] + new_needs, 0, size
+        for k in range(n_clues):
+            # The box may not give a clue too many mines, nor leave it more than its other cells can hold.
+            need = (key >> s.shifts[k]) & 15
+            low, high = max(low, need - s.rooms[k]), min(high, need)
         for mines in range(low, high + 1):
-            after = key - mines * step
-            bucket = (after * 0x2545F4914F6CDD1D) >> 44 & buckets - 1
-            while s.table[bucket] >= 0 and s.node[s.table[bucket], KEY] != after:
-                bucket = bucket + 1 & buckets - 1
-            if s.table[bucket] < 0:
-                s.table[bucket] = nodes
-                s.node[nodes, KEY], s.node[nodes, LOW], s.node[nodes, HIGH] = after, 1 << 30, -1
-                nodes += 1
-            target = s.table[bucket]
-            s.node[target, LOW] = min(s.node[target, LOW], s.node[source, LOW] + mines)
-            s.node[target, HIGH] = max(s.node[target, HIGH], s.node[source, HIGH] + mines)
-            s.edge[edges, FROM], s.edge[edges, TO], s.edge[edges, MINES] = source, target, mines
-            edges += 1
-    s.n[NODES], s.n[EDGES] = nodes, edges
-    s.box[box + 1, FIRST_EDGE] = edges
-    return OK if nodes > last else IMPOSSIBLE
+            target = _node_for(s, key - mines * per_mine, buckets)
+            s.fewest[target] = min(s.fewest[target], s.fewest[source] + mines)
+            s.most[target] = max(s.most[target], s.most[source] + mines)
+            s.source[edge], s.target[edge], s.edge_mines[edge] = source, target, mines
+            edge += 1
+    s.n_edges = s.first_edge[box + 1] = edge
+    return OK if s.n_nodes > last else IMPOSSIBLE
 
 
-@inner
+@kernel
 def _next_clue(s: Sweep) -> int:
-    """Free the slots of finished clues, and pick the clue nearest to finished; 0 if there is none."""
-    best, fewest = 0, 9
-    for slot in range(_SLOTS):
-        clue = s.slots[slot]
-        if clue and s.todo[clue] == 0:
-            s.slots[slot] = 0
-        elif clue and BITS[s.todo[clue]] < fewest:
-            best, fewest = clue, BITS[s.todo[clue]]
+    """Free the slots of finished clues, and pick the clue nearest to finished, or NO_CELL."""
+    best, fewest = NO_CELL, 9
+    for slot in range(s.slots_used):
+        clue = s.clue_in[slot]
+        left = BITS[s.unboxed[clue]]
+        if left == 0:
+            s.clue_in[slot] = NO_CELL
+        elif left < fewest:
+            best, fewest = clue, left
     return best
 
 
-@inner
-def build(f: Field, s: Sweep) -> int:
-    """Lay out every component. No single clue may be waiting."""
-    for k in range(len(s.n)):
-        s.n[k] = 0
-    for slot in range(_SLOTS):
-        s.slots[slot] = 0
-    free = 0
-    for cell in range(len(f.state)):
-        s.todo[cell] = f.mask[cell] if f.state[cell] == OPEN else 0
-        s.box_of[cell] = s.slot[cell] = -1
-        free += f.state[cell] == UNKNOWN
-    s.n[FREE] = free
-    for start in range(len(f.state)):
-        if s.todo[start] == 0:
-            continue
-        clue, first = start, s.n[NODES]
-        s.part[s.n[PARTS], FIRST_BOX] = s.n[BOXES]
-        s.node[first, KEY] = s.node[first, LOW] = s.node[first, HIGH] = 0
-        s.n[NODES] += 1
-        while clue:
-            box = _make_box(f, s, clue)
-            status = _add_layer(f, s, box, first)
-            if status != OK:
-                return status
-            clue, first = _next_clue(s), s.box[box, FIRST_NODE]
-        s.part[s.n[PARTS], END] = first
-        s.n[PARTS] += 1
-    s.part[s.n[PARTS], FIRST_BOX] = s.n[BOXES]
+@kernel
+def _sweep_part(f: Field, s: Sweep, clue: int) -> int:
+    layer = s.n_nodes
+    s.start_node[s.n_parts], s.slots_used = layer, 0
+    s.key[layer] = s.fewest[layer] = s.most[layer] = 0
+    s.n_nodes += 1
+    while clue != NO_CELL:
+        next_layer = s.n_nodes
+        status = _add_layer(f, s, _make_box(f, s, clue), layer)
+        if status != OK:
+            return status
+        clue, layer = _next_clue(s), next_layer
+    # With every clue met, the last layer is one node.
+    s.end_node[s.n_parts] = layer
+    s.n_parts += 1
+    s.first_box[s.n_parts] = s.n_boxes
     return OK
 
 
-@inner
-def find_seen(s: Sweep) -> None:
-    """Set bit m of a box's SEEN if some arrangement of its component gives it m mines.
+@kernel
+def build(f: Field, s: Sweep) -> int:
+    """Sweep every part. No single clue may be waiting."""
+    s.n_parts = s.n_boxes = s.n_nodes = s.n_edges = 0
+    for slot in range(_SLOTS):
+        s.clue_in[slot] = NO_CELL
+    state, mask, unboxed, box_of, slot_of = f.state, f.mask, s.unboxed, s.box_of, s.slot_of
+    unknowns = 0
+    for cell in range(f.size):
+        unboxed[cell] = mask[cell] * (state[cell] == OPEN)
+        box_of[cell], slot_of[cell] = NO_BOX, _NO_SLOT
+        unknowns += state[cell] == UNKNOWN
+    s.n_free, status = unknowns, OK
+    for clue in range(f.size):
+        if unboxed[clue]:
+            status = _sweep_part(f, s, clue)
+            if status != OK:
+                break
+    f.fuel -= f.size + 4 * s.n_edges
+    return status
 
-    Keys have done their work, and are reused to mark with -1 the nodes that reach the end.
-    """
-    for part in range(s.n[PARTS]):
-        s.node[s.part[part, END], KEY] = -1
-    for box in range(s.n[BOXES] - 1, -1, -1):
-        seen = 0
-        for edge in range(s.box[box, FIRST_EDGE], s.box[box + 1, FIRST_EDGE]):
-            if s.node[s.edge[edge, TO], KEY] < 0:
-                s.node[s.edge[edge, FROM], KEY] = -1
-                seen |= 1 << s.edge[edge, MINES]
-        s.box[box, SEEN] = seen
+
+@kernel
+def find_box_counts(s: Sweep) -> None:
+    """Fill ``box_counts``, from the edges that lie on a whole path."""
+    leads_on = s.leads_on
+    for node in range(s.n_nodes):
+        leads_on[node] = False
+    for part in range(s.n_parts):
+        leads_on[s.end_node[part]] = True
+    for box in range(s.n_boxes - 1, -1, -1):
+        counts = 0
+        for edge in range(s.first_edge[box], s.first_edge[box + 1]):
+            if leads_on[s.target[edge]]:
+                leads_on[s.source[edge]] = True
+                counts |= 1 << s.edge_mines[edge]
+        s.box_counts[box] = counts

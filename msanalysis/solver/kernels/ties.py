@@ -1,75 +1,109 @@
-"""The safest cell, with ties proved and not merely observed in floats."""
+"""The safest cell, with ties proved and not merely observed in floats.
 
-import numpy as np
+Let a box's *share* be its mines, over its part's arrangements, over its size: a ratio of two polynomials in
+the number of mines. The rest of the board weighs all parts alike, so equal shares give equal posteriors.
+"""
 
-from ...model.grid import Array
-from .field import UNKNOWN, Field
-from .jit import inner, int64
-from .sweep import PART, SIZE, Sweep
-from .weigh import LOG_LAYOUTS, Weights, chances, end_of, forward
+from math import inf
+
+from .field import UNKNOWN, Field, index_of
+from .jit import entry, kernel
+from .referee import Truth
+from .structs import Floats, Int64s, Struct, struct
+from .sweep import NO_BOX, Sweep
+from .weigh import Weights, chance_mined, end_of, forward
 
 UNSETTLED = -1
 # Far wider than the rounding error, and narrower than the gap between fractions out of 10^10 layouts.
 _CLOSE = 1e-11
-_FEW_LAYOUTS = 23.0
+_LOG_FEW_LAYOUTS = 23.0
+# Up to these, a count is exact as a float, and a product of two as an integer.
 _EXACT_COUNT = 2.0**49
 _EXACT_PRODUCT = 2.0**56
 
 
-@inner
-def _share(s: Sweep, w: Weights, box: int, out: Array) -> tuple[int, int, float]:
-    """Write two polynomials in the number of mines: the box's mines, then its component's arrangements.
+@struct
+class Share(Struct):
+    marked: Floats  # forward series, with each arrangement counted once for each mine in the box
+    mines: Int64s  # the numerator, by the part's number of mines
+    ways: Int64s  # the denominator
+    length: int
+    size: int
+    all_ways: float
 
-    Returns their length, the box's size and the sum of the second. A free cell is a component by itself.
-    """
-    if box < 0:
-        out[0], out[1], out[2], out[3] = 0.0, 1.0, 1.0, 1.0
-        return 2, 1, 2.0
-    (at, length), whole = end_of(s, s.box[box, PART]), 0.0
-    forward(s, w.spare, s.box[box, PART], box)
+
+def new_share(f: Field, w: Weights) -> Share:
+    share = Share()
+    share.allocate(w.most_values, "marked")
+    share.allocate(f.size, "mines", "ways")
+    return share
+
+
+@kernel
+def _find_share(s: Sweep, w: Weights, box: int, share: Share) -> None:
+    if box == NO_BOX:
+        # A free cell is a part by itself, with no mine or one.
+        share.mines[0], share.mines[1], share.ways[0], share.ways[1] = 0, 1, 1, 1
+        share.length, share.size, share.all_ways = 2, 1, 2.0
+        return
+    at, length = end_of(s, w, s.box_part[box])
+    forward(s, w, s.box_part[box], box, share.marked)
+    share.length, share.size, share.all_ways = length, s.box_size[box], 0.0
     for k in range(length):
-        out[k], out[length + k] = w.spare[at + k], w.forward[at + k]
-        whole += w.forward[at + k]
-    return length, s.box[box, SIZE], whole
+        share.mines[k], share.ways[k] = share.marked[at + k], w.ahead[at + k]
+        share.all_ways += w.ahead[at + k]
 
 
-@inner
-def _is_tie(s: Sweep, w: Weights, a: int, b: int) -> bool:
-    """Whether two boxes provably have the same posterior: their shares are one rational function."""
-    length_a, size_a, whole_a = _share(s, w, a, w.up)
-    length_b, size_b, whole_b = _share(s, w, b, w.down)
-    if max(whole_a, whole_b) > _EXACT_COUNT:
+@kernel
+def _are_equal(a: Share, b: Share, same_part: bool) -> bool:
+    """False also where the numbers are too large to be sure."""
+    if max(a.all_ways, b.all_ways) > _EXACT_COUNT:
         return False
-    same = a >= 0 and b >= 0 and s.box[a, PART] == s.box[b, PART]
-    if not same and whole_a * whole_b > _EXACT_PRODUCT:
+    if same_part:
+        # The denominators are the same.
+        differences = 0
+        for k in range(a.length):
+            differences += a.mines[k] * b.size != b.mines[k] * a.size
+        return differences == 0
+    if a.all_ways * b.all_ways > _EXACT_PRODUCT:
         return False
-    for power in range(length_a if same else length_a + length_b - 1):
-        gap = int64(w.up[power]) * size_b - int64(w.down[power]) * size_a if same else 0
-        for i in range(max(0, power - length_b + 1), 0 if same else min(length_a, power + 1)):
-            gap += int64(w.up[i]) * size_b * int64(w.down[length_b + power - i])
-            gap -= int64(w.down[power - i]) * size_a * int64(w.up[length_a + i])
+    # Cross-multiply, and compare the coefficients of each power.
+    for power in range(a.length + b.length - 1):
+        gap = 0
+        for i in range(max(0, power - b.length + 1), min(a.length, power + 1)):
+            gap += a.mines[i] * b.ways[power - i] * b.size - b.mines[power - i] * a.ways[i] * a.size
         if gap:
             return False
     return True
 
 
-@inner
-def safest(f: Field, s: Sweep, w: Weights, barred: Array) -> int:
-    """The first of the safest unknown cells that are not ``barred``, or UNSETTLED."""
-    least = np.inf
-    for cell in range(len(f.state)):
-        if f.state[cell] == UNKNOWN and not barred[cell]:
-            least = min(least, chances(s, w, cell)[0])
-    best, checked = UNSETTLED, -2
-    for cell in range(len(f.state)):
-        if f.state[cell] != UNKNOWN or barred[cell] or chances(s, w, cell)[0] > least * (1 + _CLOSE):
+@entry
+def safest(f: Field, s: Sweep, w: Weights, t: Truth, ours: Share, theirs: Share, truly_safe: bool) -> int:
+    """The index of the first of the safest unknown cells, or UNSETTLED. Only ``truly_safe`` looks
+    at ``t``.
+    """
+    state, mine, candidates = f.state, t.mine, 0
+    for cell in range(f.size):
+        f.listed[candidates] = cell
+        candidates += (state[cell] == UNKNOWN) & ~(truly_safe & (mine[cell] != 0))
+    least = inf
+    for k in range(candidates):
+        least = min(least, chance_mined(s, w, f.listed[k]))
+    best, checked = UNSETTLED, NO_BOX
+    for k in range(candidates):
+        cell = f.listed[k]
+        if chance_mined(s, w, cell) > least * (1 + _CLOSE):
             continue
+        box = s.box_of[cell]
         if best == UNSETTLED:
-            best = cell
-            if w.of[LOG_LAYOUTS] < _FEW_LAYOUTS:
+            best, checked = cell, box
+            if w.log_layouts < _LOG_FEW_LAYOUTS:
                 break
-        elif s.box_of[cell] != s.box_of[best] and s.box_of[cell] != checked:
-            checked = s.box_of[cell]
-            if not _is_tie(s, w, int64(s.box_of[best]), int64(checked)):
+        elif box != s.box_of[best] and box != checked:
+            checked, best_box = box, s.box_of[best]
+            _find_share(s, w, best_box, ours)
+            _find_share(s, w, box, theirs)
+            same_part = box != NO_BOX and best_box != NO_BOX and s.box_part[box] == s.box_part[best_box]
+            if not _are_equal(ours, theirs, same_part):
                 return UNSETTLED
-    return best
+    return index_of(f, best)

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ...model.board import Board
 from ...model.budget import Budget
-from ...model.constraints import UNDECIDED, Problem, reach
+from ...model.constraints import UNDECIDED, reach
+from ...model.display import HIDDEN
 from ...model.errors import BudgetError
+from ...model.rule import rule_of
 from .sat import SatSolver
 from .total import AnySolver, total_solver
 
@@ -19,8 +24,12 @@ class Core(NamedTuple):
     minimal: bool
 
 
-def find_conflict(raw: Problem, budget: Budget) -> Core:
-    """For the clue-by-clue constraints of a position that is known to be inconsistent."""
+def find_conflict(board: Board, budget: Budget) -> Core:
+    """For a position that is known to be inconsistent."""
+    try:
+        raw = rule_of(board).constraints(board, budget)
+    except BudgetError:
+        return Core(np.flatnonzero(board.to_array() < HIDDEN).tolist(), board.mines is not None, False)
     for clue, count in sorted(raw.sums.items()):
         if not count.domain & reach(count):
             return Core([clue], False, True)

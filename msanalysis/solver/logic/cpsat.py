@@ -4,6 +4,7 @@ Importing it takes almost half a second, so import this module only when it is n
 """
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -24,6 +25,18 @@ def new_solver(budget: Budget) -> Any:
     return solver
 
 
+def run(solver: Any, model: Any, *callback: Any) -> Any:
+    """CP-SAT holds its thread until it is done, so it gets one of its own, and this one can hear Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(solver.solve, model, *callback)
+        try:
+            return running.result()
+        finally:
+            while not running.done():
+                solver.stop_search()
+                wait([running], 0.05)
+
+
 def verdict(status: Any) -> bool:
     if status == cp_model.INFEASIBLE:
         return False
@@ -42,10 +55,10 @@ class TotalSolver:
         self.budget = budget
         formula.watch(watch)
         model = self._model = cp_model.CpModel()
-        self._variables = [model.new_bool_var("") for _ in range(formula.size)]
-        for clause in formula.clauses:
+        self._variables = [model.new_bool_var("") for _ in budget.pace(range(formula.size))]
+        for clause in budget.pace(formula.clauses):
             self.add(clause)
-        for clue, literals, low, high in formula.linear:
+        for clue, literals, low, high in budget.pace(formula.linear):
             constraint = model.add_linear_constraint(self._sum(literals), low, high)
             if clue in formula.switches:
                 constraint.only_enforce_if(self._literal(formula.switches[clue]))
@@ -73,7 +86,7 @@ class TotalSolver:
         model = self._model.clone()
         model.add_bool_and([self._literal(literal) for literal in assumptions])
         solver = new_solver(self.budget)
-        status = solver.solve(model)
+        status = run(solver, model)
         self.core = list(assumptions)
         if not verdict(status):
             return False
@@ -84,7 +97,7 @@ class TotalSolver:
                 model.add_hint(variable, value)
             solver = new_solver(self.budget)
             solver.parameters.max_deterministic_time = effort
-            if solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            if run(solver, model) in (cp_model.OPTIMAL, cp_model.FEASIBLE):
                 self._values = list(solver.response_proto.solution)
         return True
 
@@ -102,7 +115,7 @@ def smallest_hitting_set(sets: Sequence[Sequence[int]], most: int, budget: Budge
     model.minimize(sum(taken.values()))
     solver = new_solver(budget)
     solver.parameters.linearization_level = 2
-    if not verdict(status := solver.solve(model)):
+    if not verdict(status := run(solver, model)):
         return None
     if status != cp_model.OPTIMAL:
         raise BudgetError("the time budget ran out")
@@ -120,6 +133,6 @@ def all_solutions(model: Any, variables: dict[int, Any], budget: Budget) -> list
     solver = new_solver(budget)
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.linearization_level = 0
-    if solver.solve(model, Collector()) not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+    if run(solver, model, Collector()) not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise BudgetError("the time budget ran out")
     return found

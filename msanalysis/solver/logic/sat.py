@@ -6,8 +6,7 @@ from pysat.card import CardEnc, EncType
 from pysat.solvers import Solver
 
 from ...model.budget import Budget
-from ...model.constraints import MINED, SAFE, UNDECIDED, Problem
-from ...model.errors import InconsistentError
+from ...model.constraints import UNDECIDED, Problem
 from .cnf import Formula
 
 # Conflicts between two looks at the clock.
@@ -37,7 +36,7 @@ class SatSolver:
         self._solver = Solver(name="glucose4")
         # The tautology makes every variable known to the solver, and so present in its models.
         last = self.formula.fresh()
-        for clause in [*self.formula.clauses, [last, -last]]:
+        for clause in budget.pace([*self.formula.clauses, [last, -last]]):
             self._solver.add_clause(clause)
 
     def _limit_mines(self, least: int, most: int) -> None:
@@ -74,32 +73,3 @@ class SatSolver:
 
     def holds(self, literal: int) -> bool:
         return self.model[abs(literal) - 1] == literal
-
-
-class Backbone:
-    """What every solution agrees on. ``cells`` and ``domains`` keep what was proved if time runs out."""
-
-    def __init__(self) -> None:
-        self.cells: dict[int, int] = {}
-        self.domains: dict[int, int] = {}
-
-    def find(self, problem: Problem, budget: Budget) -> None:
-        """Try to flip each literal of one model; every new model clears all that it flips."""
-        solver = SatSolver(problem, budget)
-        if not solver.solve():
-            raise InconsistentError
-        cell_of = {variable: cell for cell, variable in solver.formula.mine.items()}
-        count_of = {v: (clue, k) for clue, count in solver.formula.counts.items() for k, v in count.items()}
-        suspects = {solver.model[v - 1] for v in cell_of} | {-v for v in count_of if solver.holds(-v)}
-        while suspects:
-            literal = suspects.pop()
-            solver.prefer(-other for other in suspects)
-            if solver.solve([-literal]):
-                suspects.intersection_update(solver.model)
-                continue
-            solver.add([literal])
-            if abs(literal) in cell_of:
-                self.cells[cell_of[abs(literal)]] = MINED if literal > 0 else SAFE
-            else:
-                clue, k = count_of[-literal]
-                self.domains[clue] = self.domains.get(clue, -1) & ~(1 << k)

@@ -1,0 +1,146 @@
+"""Options that come in groups. A command takes a group as one parameter, and `flattened` spells it out."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from msanalysis import Deal, MinesweeperError, Runner
+from msanalysis.batch.checkpoint import read_seed
+from msanalysis.formats.options import READ_FORMATS, ReadOptions
+from msanalysis.model.dealing import PRESETS
+from msanalysis.model.streams import new_seed
+
+from . import options as o
+from .output import warn
+
+
+def flattened(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer needs it: a parameter for each option. An option in two groups reaches both."""
+    declared = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)
+    }
+    options = {name: p for name, p in declared.items() if name not in groups}
+    for group in groups.values():
+        for name, parameter in inspect.signature(group).parameters.items():
+            options.setdefault(name, parameter)
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        grouped = {
+            name: group(*(values[field.name] for field in fields(group))) for name, group in groups.items()
+        }
+        command(**{name: values[name] for name in declared if name not in groups}, **grouped)
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in options.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+@dataclass(frozen=True)
+class Form:
+    """How results are printed."""
+
+    as_json: o.Json = False
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How boards are read."""
+
+    mines: o.Mines = None
+    start: o.Start = None
+    clues: o.Clues = None
+    no_cascade: Annotated[
+        bool, Option("--no-cascade", help="Ranked clues: do not assume that zeros opened their neighbours.")
+    ] = False
+    trust_flags: Annotated[bool, Option("--trust-flags", help="Take flags as known mines.")] = False
+    format: Annotated[str | None, Option(metavar="NAME", help=f"Read as: {', '.join(READ_FORMATS)}.")] = None
+    hidden: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol that means a hidden cell.")] = (
+        None
+    )
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            format=self.format,
+            hidden=self.hidden,
+            mines=self.mines,
+            start=o.parse_cell(self.start, "--start"),
+            clues=self.clues,
+            cascade=not self.no_cascade,
+            trust_flags=self.trust_flags,
+        )
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """Which boards are dealt."""
+
+    preset: Annotated[str | None, Option(metavar="NAME", help=f"Deal {', '.join(PRESETS)}.")] = None
+    size: Annotated[str | None, Option(metavar="WxH", help="Deal this width and height, with --mines.")] = (
+        None
+    )
+    mines: o.Mines = None
+    first: Annotated[
+        str | None, Option(metavar="RULE", help="The first click: opening (the default) or safe.")
+    ] = None
+    start: o.Start = None
+    seed: o.Seed = None
+
+    def dimensions(self, default: str) -> tuple[int, int, int | None]:
+        """Rows, columns and, if they are known, mines."""
+        if self.size is None:
+            deal = Deal.preset(self.preset or default)
+            return deal.rows, deal.cols, deal.mines if self.mines is None else self.mines
+        if self.preset:
+            raise MinesweeperError("give --preset or --size, not both")
+        if not (found := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})(?:/(\d{1,9}))?", self.size.strip())):
+            raise MinesweeperError(f"--size takes WIDTHxHEIGHT, such as 30x16; not {self.size!r}")
+        return int(found[2]), int(found[1]), int(found[3]) if found[3] and self.mines is None else self.mines
+
+    def deal(self, clues: str | None = None, default: str = "expert") -> Deal:
+        rows, cols, mines = self.dimensions(default)
+        if mines is None:
+            raise MinesweeperError("--size needs --mines")
+        start = o.parse_cell(self.start, "--start")
+        return Deal(rows, cols, mines, self.first or "opening", start, clues or "classic")
+
+    def check_against(self, boards: list[str] | None, generate: int | None) -> None:
+        """For a command that either reads boards or deals them."""
+        if bool(boards) == bool(generate):
+            raise MinesweeperError("give boards to read, or --generate N, but not both")
+        if boards and any(option is not None for option in (self.preset, self.size, self.first, self.seed)):
+            raise MinesweeperError("--preset, --size, --first and --seed go with --generate")
+
+
+@dataclass(frozen=True)
+class Running:
+    """Where a batch runs."""
+
+    jobs: o.Jobs = None
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep finished work here, and resume from it.")
+    ] = None
+
+    @property
+    def runner(self) -> Runner:
+        return Runner(self.jobs, scheduler=self.scheduler, checkpoint=self.checkpoint)
+
+
+def choose_seed(seed: int | None, checkpoint: Path | None = None) -> int:
+    """The seed given, or the checkpoint's, or a new one, which is printed."""
+    if seed is None:
+        kept = read_seed(checkpoint) if checkpoint else None
+        seed = new_seed() if kept is None else kept
+        warn(f"seed {seed}; repeat this run with --seed {seed}")
+    return seed

@@ -1,0 +1,107 @@
+"""A layout being made: dealt again and again, or repaired until logic clears it."""
+
+import numpy as np
+
+from ..model.board import Layout
+from ..model.budget import Budget
+from ..model.dealing import Deal
+from ..model.grades import WITH_TOTAL
+from ..model.streams import CLEAR, Stream
+from ..solver import Follower
+
+# These numbers decide which boards a seed gives, so they must not change.
+_ROUND_CELLS = 200_000
+_PATIENCE = 400
+_SITES_PER_EXTRA_SWAP = 24
+_ONE_SWAP_ANYWHERE_IN = 16
+_FAR_PARTNERS, _PARTNERS = 20, 200
+
+
+def tries_for(deal: Deal, cells: int) -> int:
+    """About as many layouts as have this many cells between them."""
+    return max(4, min(cells // 100, cells // (deal.rows * deal.cols)))
+
+
+def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget) -> Follower:
+    """How far logic gets. No rule tells more than plain counts do, so under any rule it gets no further."""
+    game = Follower(deal.rows, deal.cols, mines, "classic")
+    game.lay(layout)
+    game.advance([deal.start_index], budget, hardest)
+    return game
+
+
+class Workbench:
+    """``pinned`` cells keep their values, and a repair may leave ``spared`` cells undecided."""
+
+    def __init__(
+        self, deal: Deal, grade: int | None, key: int, pinned: dict[int, int] | None = None, spared: int = 0
+    ) -> None:
+        self._deal, self._grade, self._spared, self._stream = deal, grade, spared, Stream(key)
+        blank = CLEAR * deal.barred
+        for cell, mined in (pinned or {}).items():
+            blank[cell] = 1 if mined else CLEAR
+        # Not zero at the cells that are never changed.
+        self.blank = blank.tobytes()
+        self._to_deal = deal.mines - self.blank.count(1)
+        self.cells = bytearray(len(blank))
+
+    @property
+    def layout(self) -> Layout:
+        return self._deal.wrap(np.frombuffer(self.cells, np.uint8))
+
+    def _deal_again(self) -> None:
+        self.cells = self._stream.scatter(self.blank, self._to_deal)
+
+    def _play(self, cells: bytearray, budget: Budget) -> Follower:
+        budget.check()
+        return play_as_counts(self._deal, bytes(cells), self._deal.mines, self._grade or WITH_TOTAL, budget)
+
+    def deal_no_guess(self, budget: Budget) -> bool:
+        """Deal once. True if the layout is no-guess, at the grade asked for."""
+        self._deal_again()
+        game = self._play(self.cells, budget)
+        return game.cleared and self._grade in (None, game.grade)
+
+    def deal_and_repair(self, budget: Budget) -> bool:
+        """False if the repair stops getting anywhere."""
+        self._deal_again()
+        tries, best, idle = tries_for(self._deal, _ROUND_CELLS), len(self.cells) + 1, 0
+        while best and idle < _PATIENCE:
+            excess = self._repair(tries, budget)
+            idle = 0 if excess < best else idle + tries
+            best = excess
+        return not best
+
+    def _repair(self, tries: int, budget: Budget) -> int:
+        """Move mines where logic gives out, keeping each change that leaves no more cells undecided.
+
+        Every trial is replayed from the start, so a change cannot spoil an earlier deduction unseen.
+        Returns how many cells too many are still undecided.
+        """
+        best = len(self.cells) + 1
+        sites: list[int] = []
+        far: list[int] = []
+        for attempt in range(tries):
+            trial = self.cells.copy()
+            if attempt:
+                for _ in range(1 + self._stream.below(1 + len(sites) // _SITES_PER_EXTRA_SWAP)):
+                    self._swap(trial, sites, far)
+            game = self._play(trial, budget)
+            if 0 <= (excess := game.undecided() - self._spared) <= best:
+                best, self.cells = excess, trial
+                if not best:
+                    break
+                sites, far = game.edge(self.blank)
+        return best
+
+    def _swap(self, cells: bytearray, sites: list[int], far: list[int]) -> None:
+        """Move a mine between a site at the edge and, if one can be found, a far cell; otherwise any cell."""
+        below = self._stream.below
+        site = sites[below(len(sites))] if sites and below(_ONE_SWAP_ANYWHERE_IN) else below(len(cells))
+        if self.blank[site]:
+            return
+        for attempt in range(_PARTNERS):
+            other = far[below(len(far))] if attempt < min(len(far), _FAR_PARTNERS) else below(len(cells))
+            if not self.blank[other] and cells[other] != cells[site]:
+                cells[site], cells[other] = cells[other], cells[site]
+                return

@@ -1,0 +1,139 @@
+"""The Python face of the core kernels: their arrays for one size of board, and plain values in and out.
+
+A method answers None or False where the position is too wide for the kernels.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...model.budget import Budget
+from ...model.grades import WITH_TOTAL
+from ...model.grid import Array
+from . import deduce, factors, field, lookahead, pockets, referee, sweep, ties, weigh
+from .field import NO_TOTAL, OK, PAUSED
+from .jit import direct
+
+# About a twentieth of a second.
+_FUEL = 10_000_000
+
+
+class Workspace:
+    def __init__(self, rows: int, cols: int) -> None:
+        self._take_codes, self._posteriors = direct(field.load), direct(deduce.posteriors)
+        self._begin, self._click = direct(referee.begin), direct(referee.click)
+        self._advance, self._list_edge = direct(referee.advance), direct(referee.list_edge)
+        self._safest, self._find_pockets = direct(ties.safest), direct(pockets.find_pockets)
+        self._shape = rows, cols
+        self._field = field.new_field(rows, cols)
+        self._sweep = sweep.new_sweep(self._field)
+        self._weights = weigh.new_weights(self._field, self._sweep)
+        self._truth = referee.new_truth(self._field)
+        self._counting = self._field, self._sweep, self._weights
+        # A memoryview takes bytes faster than an array does.
+        self._codes, self._layout = (
+            self._field.codes.view(np.uint8).data,
+            self._truth.layout.view(np.uint8).data,
+        )
+        self._chances = self._field.chances.reshape(rows, cols)
+        #: Stands for the game that the arrays hold, so that it can go on without being loaded again.
+        self.holds: object = None
+        self._is_weighed = False
+
+    # Positions.
+
+    def _load(self, codes: bytes | bytearray, total: int | None) -> None:
+        self.holds, self._codes[:] = None, codes
+        self._take_codes(self._field, NO_TOTAL if total is None else total)
+
+    def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
+        self._load(codes, total)
+        return self._chances.copy() if self._posteriors(*self._counting) == OK else None
+
+    def plainly_safe(self, codes: bytes | bytearray, total: int | None) -> list[int] | None:
+        """The hidden cells that single clues prove safe."""
+        self._load(codes, total)
+        found = field.list_plainly_safe(self._field)
+        return sorted(self._field.listed[:found].tolist()) if found >= 0 else None
+
+    def look_ahead(
+        self, codes: bytes, total: int | None, cells: list[int]
+    ) -> list[tuple[float, float, int]] | None:
+        out = lookahead.Outlooks(n_cells=len(cells))
+        out.attach("cells", np.array(cells))
+        out.allocate(len(cells), "survival", "progress", "numbers")
+        self._load(codes, total)
+        if (
+            lookahead.look_ahead(self._field, field.new_field(*self._shape), self._sweep, self._weights, out)
+            != OK
+        ):
+            return None
+        return list(zip(out.survival.tolist(), out.progress.tolist(), out.numbers.tolist(), strict=True))
+
+    # Playing a layout. `solver.deducer` has the same methods.
+
+    def begin(self, layout: bytes, shown: bytes | bytearray) -> None:
+        self._layout[:], self._codes[:] = layout, shown
+        self._begin(self._field, self._truth)
+
+    def advance(self, clicks: list[int], hardest: int, budget: Budget) -> bool:
+        """Open these safe cells and all that logic then can. False if there may be more to open."""
+        for cell in clicks:
+            self._click(self._field, cell)
+        while (status := self._advance(*self._counting, self._truth, hardest, _FUEL)) == PAUSED:
+            budget.check()
+        self._is_weighed = status == OK and hardest == WITH_TOTAL
+        return status == OK
+
+    @property
+    def shown(self) -> bytearray:
+        return bytearray(self._codes)
+
+    @property
+    def grade(self) -> int:
+        return self._field.grade
+
+    @property
+    def undecided(self) -> int:
+        return self._field.unknowns
+
+    def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
+        t = self._truth
+        t.barred.data[:] = memoryview(barred).cast("b")
+        self._list_edge(self._field, t)
+        return t.edge[: t.n_edge].tolist(), t.beyond[: t.n_beyond].tolist()
+
+    # At a forced guess that `advance` has just reached.
+
+    @cached_property
+    def _shares(self) -> tuple[ties.Share, ties.Share]:
+        return ties.new_share(self._field, self._weights), ties.new_share(self._field, self._weights)
+
+    @cached_property
+    def _pocket_search(self) -> tuple[factors.Factors, pockets.Pockets]:
+        return factors.new_factors(self._field), pockets.new_pockets(self._field)
+
+    def safest(self, truly_safe: bool) -> int | None:
+        if not self._is_weighed:
+            return None
+        cell = self._safest(*self._counting, self._truth, *self._shares, truly_safe)
+        return None if cell == ties.UNSETTLED else cell
+
+    def pockets(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]] | None:
+        """Each pocket's cells and arrangements. This spends the weights, so ask for `safest` first."""
+        was_weighed, self._is_weighed = self._is_weighed, False
+        labels, search = self._pocket_search
+        if (
+            not was_weighed
+            or self._find_pockets(*self._counting, self._truth, labels, search, 4 * _FUEL) != OK
+        ):
+            return None
+        found = []
+        report = search.report[: search.report_length].tolist() if search.report_length else []
+        at = 0
+        while at < len(report):
+            middle = at + 2 + report[at]
+            end = middle + report[at + 1]
+            found.append((tuple(report[at + 2 : middle]), tuple(report[middle:end])))
+            at = end
+        return found

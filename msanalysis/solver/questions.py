@@ -1,0 +1,77 @@
+"""Whole questions about one board, each answered on whichever path suits."""
+
+from typing import NamedTuple
+
+from ..model.board import Board, Layout, start_index
+from ..model.budget import Budget
+from ..model.errors import BudgetError
+from ..model.grid import Array
+from ..model.rule import rule_of
+from . import paths
+from .engine import solve_board
+from .follower import Follower
+from .guesses.patterns import Pattern
+
+# For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
+Sightings = dict[tuple[int, ...], tuple[int, Pattern]]
+
+
+class Trace(NamedTuple):
+    guesses: int
+    sightings: Sightings
+
+
+class Ending(NamedTuple):
+    won: bool
+    opened: int
+    guessed: bool
+    unfinished: bool  # the budget ran out
+
+
+def posteriors(board: Board, budget: Budget) -> Array:
+    """P(mine) as a grid of floats, in which a 0 is exact. Raises InconsistentError."""
+    has_kernels = rule_of(board).shows_counts
+    if has_kernels:
+        paths.note_work(len(board.cells))
+        space = paths.workspace(board.rows, board.cols)
+        if space is not None and (chances := space.posteriors(board.cells, board.mines)) is not None:
+            return chances
+    with paths.standing_in(has_kernels):
+        return solve_board(board, budget).counted().probabilities().reshape(board.rows, board.cols)
+
+
+def _referee(layout: Layout) -> Follower:
+    follower = Follower.of(layout)
+    if follower.rule.shows_counts:
+        paths.note_work(len(layout.cells))
+    return follower
+
+
+def play_by_logic(layout: Layout, budget: Budget) -> Follower:
+    """The game from the layout's start to where logic gives out."""
+    follower = _referee(layout)
+    follower.advance([start_index(layout)], budget)
+    return follower
+
+
+def trace(layout: Layout, budget: Budget) -> Trace:
+    """The walk's guesses, and the pockets that stood at them."""
+    follower, guesses = _referee(layout), 0
+    sightings: Sightings = {}
+    for _ in follower.forced_guesses(start_index(layout), budget):
+        guesses += 1
+        if follower.rule.shows_counts:
+            for cells, pattern in follower.pockets(budget):
+                sightings.setdefault(cells, (guesses, pattern))
+    return Trace(guesses, sightings)
+
+
+def play_safest(layout: Layout, seconds: float) -> Ending:
+    """A game that opens the first cell of M(S) at each forced guess, with ``seconds`` to reach each."""
+    follower, cell, guessed = _referee(layout), start_index(layout), False
+    try:
+        while not layout.cells[cell] and not follower.advance([cell], budget := Budget(seconds)):
+            cell, guessed = follower.safest(budget), True
+    except BudgetError:
+        return Ending(False, follower.opened, guessed, True)
+    return Ending(follower.cleared, follower.opened, guessed, False)
