@@ -2,7 +2,10 @@
 
 import sys
 
-from . import analysis, batches, games, processes, server
+from msanalysis.solver import paths
+from msanalysis.solver.kernels.kits import ALL
+
+from . import analysis, batches, first_run, games, limits, processes, server
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -13,6 +16,9 @@ GROUPS = {
     "find-guesses": batches.find_guesses,
     "simulate": games.simulate,
     "start-up": processes.start_up,
+    "first-run": first_run.cold_times,
+    "budgets": limits.budgets,
+    "memory": limits.memory,
     "jobs": processes.jobs,
     "million": processes.million,
     "huge": analysis.huge,
@@ -28,6 +34,8 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - set(GROUPS):
         sys.exit(f"the benchmarks are {', '.join(GROUPS)}; not {', '.join(unknown)}")
     print("| work | peer | ours | peer's | result | goal | met |\n|---|---|---|---|---|---|---|")
+    for kit in ALL:
+        paths.use(kit, needed=True)
     rows: list[Row] = []
     for name in names or GROUPS:
         try:

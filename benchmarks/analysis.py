@@ -6,10 +6,8 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
-from msanalysis.model.budget import Budget
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
 from .measure import Row, duration, faster, one_core, over, race, timed, within
@@ -94,10 +92,8 @@ def ranked() -> Iterator[Row]:
 def endgames() -> Iterator[Row]:
     boards: list[ms.Board] = []
     for number in range(10_000):
-        play = Playthrough(EXPERT.layout(SEED, number), Budget())
-        boards += [
-            play.board for _ in play.forced_guesses() if 750 < (ms.analyze(play.board).layouts or 0) <= 2000
-        ][:1]
+        stuck = (board for _, board in ms.walk(EXPERT.layout(SEED, number)).positions())
+        boards += [board for board in stuck if 750 < (ms.analyze(board).layouts or 0) <= 2000][:1]
         if len(boards) == 60:
             break
     solved: list[bool] = []

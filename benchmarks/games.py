@@ -6,7 +6,7 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis import play
-from msanalysis.model.display import cascade, show
+from msanalysis.model.display import cascade
 from msanalysis.play.agents import Safest
 from msanalysis.solver.counting import tally
 
@@ -21,10 +21,11 @@ def _peer_game(layout: ms.Layout) -> None:
     flat, cells = counts.tobytes(), [EXPERT.start_index]
     while not mines[cells].any():
         for cell in cells:
-            cascade(flat, opened, cell, layout.rows, layout.cols)
+            for run in cascade(flat, cell, layout.cols):
+                opened[run] = b"\1" * (run.stop - run.start)
         if opened.count(0) == layout.mines:
             return
-        grid = np.frombuffer(show(counts, np.reshape(opened, counts.shape), "classic"), np.uint8)
+        grid = np.where(opened, counts.ravel(), ms.HIDDEN)
         chances = np.ravel(
             peer().cal_probability_onboard(grid.reshape(counts.shape).tolist(), layout.mines)[0]
         )

@@ -2,16 +2,15 @@
 
 import json
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
 from msanalysis.model.board import as_position
-from msanalysis.model.budget import Budget
-from msanalysis.model.dealing import new_seed
+from msanalysis.model.streams import new_seed
 from msanalysis.solver.counting import tally
 
 from .measure import Unavailable
@@ -50,11 +49,9 @@ def played(deal: ms.Deal, count: int, share: float = 0.0) -> list[ms.Board]:
     """Fresh positions: the walk's first forced guess with at least this share of the safe cells open."""
     boards: list[ms.Board] = []
     for number in range(100 * count):
-        play = Playthrough(deal.layout(SEED, number), Budget(600))
-        for _ in play.forced_guesses():
-            if play.opened >= share * play.layout.cells.count(0):
-                boards.append(play.board)
-                break
+        wanted = share * (deal.rows * deal.cols - deal.mines)
+        stuck = (board for _, board in ms.walk(deal.layout(SEED, number), budget=600).positions())
+        boards += islice((board for board in stuck if (~board.hidden).sum() >= wanted), 1)
         if len(boards) == count:
             break
     return boards

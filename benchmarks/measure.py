@@ -1,6 +1,8 @@
 """Timing, and the rows of the table."""
 
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -77,3 +79,14 @@ def over(work: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], None]
             work(item)
 
     return run
+
+
+def peak_memory(*command: object) -> int:
+    """In kB. A child's peak starts from its parent's, so a small process stands between us and the
+    command.
+    """
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", script, *map(str, command)]))

@@ -11,13 +11,7 @@ from pathlib import Path
 import msanalysis as ms
 
 from .inputs import EXPERT, MSA, SEED, played
-from .measure import Row, faster, one_core, race, within
-
-# A child's peak memory starts from its parent's, so a small process stands between us and the command.
-_PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
+from .measure import Row, faster, one_core, peak_memory, race, within
 
 
 def _run(*command: object) -> bytes:
@@ -27,8 +21,8 @@ def _run(*command: object) -> bytes:
 def _census(boards: int, jobs: int) -> tuple[float, int]:
     """Its time, and its peak memory in kB."""
     start, options = time.perf_counter(), ["--generate", boards, "--jobs", jobs, "--seed", SEED, "--json"]
-    peak = _run(sys.executable, "-c", _PEAK, *MSA, "find-guesses", *options)
-    return time.perf_counter() - start, int(peak)
+    peak = peak_memory(*MSA, "find-guesses", *options)
+    return time.perf_counter() - start, peak
 
 
 def start_up() -> Iterator[Row]:

@@ -30,6 +30,8 @@ def display(rows, cols, mines, opened, clues):
     counts = {cell: len(around(rows, cols, cell) & mines) for cell in opened}
     if clues == "classic":
         return counts
+    if clues == "capped":
+        return {cell: min(count, 3) for cell, count in counts.items()}
     near = {cell: {counts[n] for n in around(rows, cols, cell) & opened} for cell in opened}
     return {c: 1 + sum(k < counts[c] for k in near[c]) if near[c] else counts[c] for c in opened}
 

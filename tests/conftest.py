@@ -1,6 +1,9 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from msanalysis.solver import paths
+from msanalysis.solver.kernels import kits
+
 pytest.register_assert_rewrite("support")
 
 settings.register_profile(
@@ -13,3 +16,17 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=3000)
 settings.load_profile("quick")
+
+
+@pytest.fixture(params=["exact", "compiled"])
+def path(request):
+    """Runs a test on each of the solver's paths."""
+    with paths.forced(request.param):
+        yield request.param
+
+
+@pytest.fixture(scope="session")
+def warm_cache():
+    """Commands that are run from here on find the kernels compiled."""
+    for kit in kits.ALL:
+        paths.use(kit, needed=True)

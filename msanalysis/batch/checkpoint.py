@@ -110,12 +110,15 @@ def open_journal(path: Name, task: Any) -> Iterator[Journal]:
     from filelock import FileLock, Timeout
 
     target = Path(os.path.realpath(path))
+    lock = target.with_name(f".{target.name}.lock")
     _read_header(path)
     with ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(target.with_name(f".{target.name}.lock"), blocking=False))
+            stack.enter_context(FileLock(lock, blocking=False))
         except Timeout:
             raise MinesweeperError(f"{path} is in use by another run") from None
+        if os.name == "posix":  # elsewhere filelock removes it
+            stack.callback(lock.unlink, missing_ok=True)
         if (header := _read_header(path)) is None:
             header = {
                 "format": FORMAT,

@@ -17,7 +17,7 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 _LOW = 0xFFFFFFFF
 # In a blank: a cell that may hold no mine.
 CLEAR = 2
-_BLOCK = 512
+_BLOCK = 768
 # Streams are drawn side by side in groups of about this many numbers, which fit in the processor's cache.
 _GROUP = 30_000
 

@@ -4,6 +4,8 @@ It takes the cheapest step that there is, so it knows the grade. Only where two 
 ask the engine.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..model.budget import Budget
@@ -130,16 +132,18 @@ class Deducer:
                     return
 
     def _take_hard_step(self, hardest: int, budget: Budget) -> bool:
-        sums = {
-            clue: Sum(tuple(sorted(cells)), 0, 1 << self._need[clue])
-            for clue, cells in budget.pace(self._cells.items())
-        }
-        for grade, total in ((MANY_CLUES, None), (WITH_TOTAL, self._total)):
-            if self.grade <= grade <= hardest:
-                forced = forced_cells(Problem(bytes(self._state), sums, [], total), budget)
-                for cell, value in budget.pace(forced.items()):
-                    self._decide(cell, value)
-                if forced:
-                    self.grade = grade
-                    return True
-        return False
+        if hardest < MANY_CLUES:
+            return False
+        cells = budget.pace(self._cells.items())
+        sums = {clue: Sum(tuple(sorted(around)), 0, 1 << self._need[clue]) for clue, around in cells}
+        clues_alone = Problem(bytes(self._state), sums, [], None)
+        # Most often nothing is forced at all, and one question settles that.
+        grade, everything = hardest, replace(clues_alone, total=self._total)
+        forced = forced_cells(everything if hardest == WITH_TOTAL else clues_alone, budget)
+        if forced and self.grade < hardest == WITH_TOTAL and (by_clues := forced_cells(clues_alone, budget)):
+            grade, forced = MANY_CLUES, by_clues
+        for cell, value in budget.pace(forced.items()):
+            self._decide(cell, value)
+        if forced:
+            self.grade = grade
+        return bool(forced)

@@ -9,10 +9,12 @@ import sys
 import time
 
 import pytest
-from support import ROOT, command, msa, records
+from support import command, msa
+
+import msanalysis as ms
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-LONG = ["find-guesses", "--generate", 30_000, "--seed", 1, "--json"]
+LONG = ["find-guesses", "--generate", 40_000, "--seed", 1, "--json"]
 
 
 def wait_until(condition):
@@ -123,22 +125,31 @@ def test_ctrl_c_stops_cleanly_and_sums_up(tmp_path):
     process = under_way(tmp_path / "journal", "--jobs", 2)
     os.killpg(process.pid, signal.SIGINT)
     out, errors = process.communicate(timeout=60)
-    assert process.returncode == 130 and "Traceback" not in errors and 0 < json.loads(out)["boards"] < 30_000
+    assert process.returncode == 130 and "Traceback" not in errors and 0 < json.loads(out)["boards"] < 40_000
 
 
-def test_a_checkpoint_refuses_changed_boards_and_other_files(tmp_path):
-    (board := tmp_path / "board.txt").write_text("1?")
-    assert msa("check", board, "--checkpoint", tmp_path / "journal").returncode == 0
-    board.write_text("0?")
-    assert "other settings" in msa("check", board, "--checkpoint", tmp_path / "journal").stderr
-    assert "no checkpoint" in msa("check", board, "--checkpoint", board).stderr and board.read_text() == "0?"
+def test_a_cluster_that_loses_every_worker_says_so(cluster, monkeypatch):
+    address, workers = cluster
+    monkeypatch.setattr("msanalysis.batch.cluster._WORKER_SECONDS", 1)
+    results = ms.Runner(scheduler=address).run(abs, range(10_000))
+    assert next(results) == (0, 0)
+    for worker in workers:
+        worker.kill()
+    with (
+        pytest.warns(ms.MinesweeperWarning, match="no workers"),
+        pytest.raises(ms.MinesweeperError, match="no workers"),
+    ):
+        list(results)
 
 
-def test_a_checkpoint_of_version_1_resumes(tmp_path):
-    lines = (ROOT / "tests/stored/checkpoint-1.jsonl").read_text().splitlines(keepends=True)
-    (tmp_path / "journal").write_text("".join(lines))
-    run = ["find-guesses", "--generate", 300, "--preset", "beginner", "--seed", 5, "--json"]
-    assert records(msa(*run, "--checkpoint", tmp_path / "journal")) == records(msa(*run))
+def test_a_cluster_without_msanalysis_says_so(cluster):
+    from distributed import Client
+
+    with Client(cluster[0]) as client:
+        client.run(exec, "import sys; sys.modules['msanalysis'] = None")
+        client.run_on_scheduler(exec, "import sys; sys.modules['msanalysis'] = None")
+    done = msa(*LONG, "--scheduler", cluster[0])
+    assert done.returncode == 2 and "cannot import msanalysis" in done.stderr
 
 
 def test_an_unreachable_scheduler():

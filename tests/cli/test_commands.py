@@ -10,6 +10,7 @@ from PIL import Image
 from support import FINNED_TEXT, ROOT, command, lattice, msa, records
 
 import msanalysis as ms
+from msanalysis.render.records import analysis_record
 
 FINNED = ROOT / "puzzles/finned-box.txt"
 
@@ -183,3 +184,19 @@ def test_a_file_in_the_way_of_a_folder_is_named_and_kept(tmp_path):
     done = msa("analyze", FINNED, "--image", tmp_path / "notes/board.svg")
     assert done.returncode == 2 and "board.svg: Not a directory" in done.stderr
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["boards.txt", "boards"])
+def test_old_files_stay_when_a_board_fails(name, tmp_path):
+    old = tmp_path / name / "board-0001.txt" if name == "boards" else tmp_path / name
+    old.parent.mkdir(exist_ok=True)
+    old.write_text(text := "11?\n1O?\n---\n" + FINNED_TEXT)
+    done = msa("convert", old, "--out", tmp_path / name, "--force")
+    assert done.returncode == 2 and "left as it was" in done.stderr
+    assert old.read_text() == text and list(old.parent.iterdir()) == [old]
+
+
+def test_fractions_past_their_limit_are_refused(monkeypatch):
+    monkeypatch.setattr("msanalysis.render.records.MOST_DIGITS", 10)
+    with pytest.raises(ms.MinesweeperError, match="--fractions"):
+        analysis_record(ms.analyze(ms.load(FINNED)), fractions=True)

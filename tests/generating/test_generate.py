@@ -3,10 +3,9 @@ from dataclasses import replace
 from itertools import islice
 
 import pytest
-from msanalysis.solver.playthrough import Playthrough
 
 import msanalysis as ms
-from msanalysis.model.budget import Budget
+from msanalysis.solver import paths
 
 EXPERT = ms.Deal.preset("expert")
 
@@ -32,7 +31,8 @@ def test_no_guess_layouts_pass_the_exact_engine(deal, uniform):
     for layout in some(recipe, 2):
         assert (layout.mines, layout.start) == (deal.mines, deal.start_cell)
         assert not any(layout.cells[cell] for cell in deal.kept_clear)
-        assert Playthrough(layout, Budget(), helped=False).advance()
+        with paths.forced("exact"):
+            assert ms.check(layout).verdict == "no-guess"
 
 
 def test_rejection_is_uniform_over_no_guess_layouts():

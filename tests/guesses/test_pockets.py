@@ -10,6 +10,7 @@ from support import FINNED, positions
 
 import msanalysis as ms
 from msanalysis.analysis import atlas
+from msanalysis.model.budget import Budget
 from msanalysis.solver.guesses import endgame
 
 stuck = st.builds(
@@ -24,12 +25,11 @@ def test_pockets(board):
     assert found == brute.pockets(board, brute.layouts(board))
 
 
-@given(st.one_of(positions(hidden=7), stuck), st.sampled_from([0, 100]))
-def test_win_chances_in_python_and_compiled(board, small):
+@given(st.one_of(positions(hidden=7), stuck))
+def test_win_chances(path, board):
     assume(board.hidden.sum() <= 9 and ms.analyze(board).status != "solved")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(endgame, "_SMALL", small)
-        patch.setattr(endgame, "_TINY", small)
+        patch.setattr(endgame, "_TINY", 0)
         best = ms.best_move(board)
     assert best.exact and best.win == brute.win_chances(board, brute.layouts(board))
     assert best.win[best.cell] == max(best.win.values())
@@ -69,7 +69,7 @@ def test_the_atlas_is_confirmed_by_its_witnesses_and_misses_nothing_that_play_me
     met = {p for k in range(3000) for _, p in ms.walk(ms.Deal(6, 6, 12).layout(1, k))._sightings.values()}
     small = {p.key for p in met if len(p.cells) <= 4 and touch(p.cells)}
     assert len(small) > 10 and small <= keys
-    assert atlas.lookup(found[-1].key) == found[-1]
+    assert atlas.lookup(found[-1].key, Budget()) == found[-1]
 
 
 def touch(cells):

@@ -47,14 +47,14 @@ def test_the_bias_brings_forced_guesses(deal):
 
 
 @pytest.mark.parametrize("first", ["safe", "opening"])
-def test_the_compiled_safest_plays_as_the_plain_one(first):
+def test_the_solvers_own_safest_plays_as_the_agent(first, path):
     fast, slow = simulate(ms.Deal(9, 9, 18, first), ["safest", f"{__name__}:Uncompiled"], 300, seed=1)
     assert (fast.wins, fast.progress, fast.games_with_guess) == (
         slow.wins,
         slow.progress,
         slow.games_with_guess,
     )
-    assert slow.difference_interval == (0, 0)
+    assert slow.difference == 0 and slow.difference_interval == fast.difference_interval
 
 
 def test_agents_rank_as_they_should():

@@ -11,8 +11,8 @@ from support import ROOT
 import msanalysis as ms
 from msanalysis.model.grid import where
 from msanalysis.play import RULES, Game, load_game, make_agent, save_game
-from msanalysis.play.arena import take_turn
 from msanalysis.play.record import from_record, to_record
+from msanalysis.play.turns import take_one_cell
 
 SMALL = ms.Deal(4, 4, 4)
 
@@ -82,7 +82,7 @@ def test_after_a_protected_guess_the_layout_is_uniform():
         if str(game.board) == "01???\n01???" and (0, 2) in game.analysis().optimal:
             before = game.board
             game.open((0, 2))
-            drawn[game._states[-1].mines] += 1
+            drawn[game._follower.layout] += 1
     wanted = sum((0, 2) not in mines for mines in brute.layouts(before))
     mean = drawn.total() / wanted
     assert len(drawn) == wanted == 6 and sum((n - mean) ** 2 / mean for n in drawn.values()) < 20.5
@@ -126,10 +126,24 @@ def test_a_record_of_version_1_replays(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"moves": [{"action": "open"}]}, {"rows": "x"}, {"version": 2}, {"mines": 3}]
+    "damage",
+    [
+        {"moves": [{"action": "open"}]},
+        {"rows": "x"},
+        {"version": 2},
+        {"mines": 3},
+        {"state": "won"},
+        {"seed": []},
+        {"bias": "0"},
+        {"number": 1.5},
+        {"moves": 7},
+        {"moves": [{"action": "open", "cell": [1, 1]}]},
+        {"moves": [{"action": "open", "cell": [1, 1], "layout": "****" + "." * 12}]},
+        {"rules": None},
+    ],
 )
 def test_a_damaged_record_is_refused(damage):
     game = started("classic", 1)
-    take_turn(game, make_agent("random"))
+    take_one_cell(game, make_agent("random"))
     with pytest.raises(ms.BoardError):
         from_record(to_record(game) | damage)

@@ -8,13 +8,18 @@ from hypothesis import strategies as st
 from support import FINNED, any_position, lattice, layouts, positions
 
 import msanalysis as ms
+from msanalysis.analysis.position import rule_that_fits
 from msanalysis.model.budget import Budget
 from msanalysis.model.grid import where
-from msanalysis.rules import problem_of
+from msanalysis.model.rule import rule_of
 from msanalysis.solver import engine
 from msanalysis.solver.counting import tally
 from msanalysis.solver.estimate import estimate
-from msanalysis.solver.logic.sat import Backbone
+from msanalysis.solver.logic.backbone import Backbone
+
+
+def problem_of(board):
+    return rule_of(board).problem(board, Budget())
 
 
 def test_the_finned_box():
@@ -74,7 +79,7 @@ def test_sat_and_cp_sat_prove_all_that_is_forced(board):
 def test_the_sat_backbone(board):
     problem, backbone = problem_of(board), Backbone()
     backbone.find(problem, Budget())
-    state = problem.assuming(backbone.cells).state
+    state = problem.assuming(backbone.cells, Budget()).state
     for cell, chance in brute.posteriors(board, brute.layouts(board)).items():
         assert state[board.index(cell)] == (chance if chance in (0, 1) else 2)
 
@@ -102,7 +107,7 @@ def test_ranked_displays_and_their_history(layout, rng):
 
 def test_ranks_read_as_counts_get_a_hint():
     board = ms.Deal(9, 9, 10, clues="ranked").layout(1).position()
-    assert ms.analyze(replace(board, clues="classic"))._fits_as_ranked
+    assert rule_that_fits(ms.analyze(replace(board, clues="classic"))) == "ranked"
 
 
 def test_past_the_budget_cells_are_proved_and_posteriors_missing():

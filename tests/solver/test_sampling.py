@@ -6,6 +6,7 @@ from hypothesis import assume, given
 from support import FINNED, any_position
 
 import msanalysis as ms
+from msanalysis.analysis.position import solution_of
 from msanalysis.solver.counting.sampling import Sampler
 
 
@@ -37,7 +38,7 @@ def test_draws_are_uniform_by_chi_square(text, held):
 def test_the_tables_list_every_layout_once(board):
     assume(found := brute.layouts(board))
     listed = [
-        ms.Layout(board.rows, board.cols, cells) for cells in Sampler(ms.analyze(board)._counted().count)
+        ms.Layout(board.rows, board.cols, cells) for cells in Sampler(solution_of(ms.analyze(board)).tables)
     ]
     assert Counter(frozenset(layout.mine_cells) for layout in listed) == Counter(found)
 

@@ -56,6 +56,7 @@ class Field(Struct):
     in_pairs: Int8s
     pending: Int32s  # cells proved safe, and not yet opened
     n_pending: int
+    decisive: Int32s  # within `apply_singles`
 
     # These are by index, for Python to fill or read.
     codes: Int8s
@@ -67,7 +68,17 @@ def new_field(rows: int, cols: int) -> Field:
     f = Field(rows=rows, cols=cols, width=cols + 4, size=(rows + 4) * (cols + 4))
     f.attach("steps", np.array([dr * f.width + dc for dr, dc in STEPS]))
     f.allocate(
-        f.size, "state", "mask", "need", "singles", "in_singles", "pairs", "in_pairs", "pending", "listed"
+        f.size,
+        "state",
+        "mask",
+        "need",
+        "singles",
+        "in_singles",
+        "pairs",
+        "in_pairs",
+        "pending",
+        "decisive",
+        "listed",
     )
     f.allocate(rows * cols, "codes", "chances")
     f.state[:] = WALL
@@ -109,14 +120,6 @@ def _fill_masks(f: Field) -> None:
         for step in (width + 1, width, width - 1, 1, -1, 1 - width, -width, -width - 1):
             mask = 2 * mask + (state[cell + step] == UNKNOWN)
         masks[cell] = mask
-
-
-@kernel
-def _enqueue(f: Field, clue: int) -> None:
-    if not f.in_singles[clue]:
-        f.in_singles[clue] = True
-        f.singles[f.n_singles] = clue
-        f.n_singles += 1
 
 
 @kernel
@@ -193,7 +196,8 @@ def decide(f: Field, cell: int, known: int) -> None:
         mask[other] &= ~our_bit
         our_bit >>= 1
         need[other] -= mines
-        # This is `_enqueue` without a branch, which here would be mispredicted half the time.
+        # Every neighbour is written on top of the stack, and only a clue that wakes stays there. A branch
+        # would be mispredicted half the time.
         wakes = (state[other] == OPEN) & (in_singles[other] == 0)
         singles[waiting] = other
         in_singles[other] |= wakes
@@ -206,28 +210,44 @@ def show(f: Field, cell: int, clue: int) -> None:
     """Give a SAFE cell its number."""
     f.state[cell] = OPEN
     f.need[cell] += clue
-    if f.mask[cell] or f.need[cell]:
-        _enqueue(f, cell)
+    f.in_singles[cell] = True
+    f.singles[f.n_singles] = cell
+    f.n_singles += 1
+
+
+@kernel
+def _sort_singles(f: Field) -> int:
+    """Move each waiting clue to ``decisive``, or to ``pairs`` if it decides nothing alone, or drop it if it
+    is used up. Returns how many are decisive. Sorting them all first, with no branch, is faster."""
+    singles, decisive, pairs, in_singles, in_pairs = f.singles, f.decisive, f.pairs, f.in_singles, f.in_pairs
+    masks, needs, n_decisive, n_pairs = f.mask, f.need, 0, f.n_pairs
+    for k in range(f.n_singles):
+        clue = singles[k]
+        in_singles[clue] = False
+        room, need = BITS[masks[clue]], needs[clue]
+        is_open_question = (need > 0) & (need < room)
+        decisive[n_decisive] = pairs[n_pairs] = clue
+        n_decisive += ~is_open_question & ((room | need) != 0)
+        n_pairs += is_open_question & (in_pairs[clue] == 0)
+        in_pairs[clue] |= is_open_question
+    f.n_singles, f.n_pairs = 0, n_pairs
+    return n_decisive
 
 
 @kernel
 def apply_singles(f: Field) -> None:
     """A clue that has all its mines clears its neighbours, and one that needs them all mines them."""
     while f.n_singles:
-        f.n_singles -= 1
-        clue = f.singles[f.n_singles]
-        f.in_singles[clue] = False
-        mask, need = f.mask[clue], f.need[clue]
-        if need < 0 or need > BITS[mask]:
-            f.broken = True
-        elif need == 0 or need == BITS[mask]:
-            while mask:
-                decide(f, clue + f.steps[lowest_bit(mask)], MINED if need else SAFE)
-                mask &= mask - 1
-        elif not f.in_pairs[clue]:
-            f.in_pairs[clue] = True
-            f.pairs[f.n_pairs] = clue
-            f.n_pairs += 1
+        for k in range(_sort_singles(f)):
+            clue = f.decisive[k]
+            # The clues before it may have changed it. If so, it is waiting again.
+            mask, need = f.mask[clue], f.need[clue]
+            if need < 0 or need > BITS[mask]:
+                f.broken = True
+            elif need == 0 or need == BITS[mask]:
+                while mask:
+                    decide(f, clue + f.steps[lowest_bit(mask)], MINED if need else SAFE)
+                    mask &= mask - 1
 
 
 @kernel

@@ -24,3 +24,4 @@ CORE = Kit(
 )
 LOOKING_AHEAD = Kit("choosing guesses", (*CORE.entries, "lookahead.look_ahead"))
 SEARCH = Kit("searching endgames", ("search.solve",))
+ALL = (CORE, LOOKING_AHEAD, SEARCH)
