@@ -3,7 +3,6 @@
 import sys
 
 from msanalysis.solver import paths
-from msanalysis.solver.kernels.kits import ALL
 
 from . import analysis, batches, first_run, games, limits, processes, server
 from .measure import Row, Unavailable
@@ -34,8 +33,7 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - set(GROUPS):
         sys.exit(f"the benchmarks are {', '.join(GROUPS)}; not {', '.join(unknown)}")
     print("| work | peer | ours | peer's | result | goal | met |\n|---|---|---|---|---|---|---|")
-    for kit in ALL:
-        paths.use(kit, needed=True)
+    paths.compile_all()
     rows: list[Row] = []
     for name in names or GROUPS:
         try:

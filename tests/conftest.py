@@ -2,7 +2,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from msanalysis.solver import paths
-from msanalysis.solver.kernels import kits
 
 pytest.register_assert_rewrite("support")
 
@@ -28,5 +27,4 @@ def path(request):
 @pytest.fixture(scope="session")
 def warm_cache():
     """Commands that are run from here on find the kernels compiled."""
-    for kit in kits.ALL:
-        paths.use(kit, needed=True)
+    paths.compile_all()

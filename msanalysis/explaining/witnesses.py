@@ -17,6 +17,7 @@ def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, b
 
 
 def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> bytes:
+    budget.check()
     problem = solution.problem.assuming(held, budget)
     if solution.count is None:
         problem = problem.assuming(next(find_layouts(problem, budget, [{}])), budget)
@@ -25,6 +26,7 @@ def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> byt
 
 def _closer(problem: Problem, cell: int, model: bytes, layout: bytes, budget: Budget) -> bytes:
     """Copy from the model whatever does not depend on the cell, so that what differs is what matters."""
+    budget.check()
     groups = [part.cells for part in components(problem, budget)]
     free = [other for other in problem.free if other != cell]
     result, spare = bytearray(layout), sum(layout[other] for other in free)

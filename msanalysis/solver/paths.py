@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from ..model.budget import off_the_clock
 from .kernels import cache
-from .kernels.kits import CORE, Kit
+from .kernels.kits import ALL, CORE, Kit
 
 if TYPE_CHECKING:
     from .kernels.workspace import Workspace
@@ -98,6 +98,12 @@ def use(kit: Kit, *, needed: bool = False) -> bool:
         loading.load(kit)
     _process.loaded.add(kit.purpose)
     return True
+
+
+def compile_all() -> None:
+    """For tests and benchmarks, which should find every kernel ready."""
+    for kit in ALL:
+        use(kit, needed=True)
 
 
 def is_ready(kit: Kit) -> bool:
