@@ -11,7 +11,7 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
-from msanalysis.formats.reading import read_text
+from msanalysis.formats.sources import read_text
 from msanalysis.tasks.checking import CheckBoards
 from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.walking import CheckDeals, WalkBoards, WalkDeals

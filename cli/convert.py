@@ -8,7 +8,7 @@ from typer import Option
 
 from msanalysis import MinesweeperError
 from msanalysis.formats.options import Entry
-from msanalysis.formats.reading import read_sources
+from msanalysis.formats.sources import read_sources
 from msanalysis.formats.writing import SUFFIXES, write
 from msanalysis.tasks.results import DONE, Result, guarded
 

@@ -6,7 +6,7 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.formats.options import Entry
-from msanalysis.formats.reading import read_sources
+from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.render.records import cells_record
 from msanalysis.tasks.results import DONE, Result, guarded

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from msanalysis import Runner
 from msanalysis.formats.options import Entry, ReadOptions
-from msanalysis.formats.reading import read_sources
+from msanalysis.formats.sources import read_sources
 from msanalysis.formats.writing import SUFFIXES, check_format, in_stream
 from msanalysis.model.files import atomic, refuse_existing, staged, write_file
 from msanalysis.tasks.results import Result, chunks

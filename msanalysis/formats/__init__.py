@@ -10,7 +10,7 @@ from ..model.board import Board, Layout
 from ..model.errors import BoardError
 from ..model.files import write_file
 from .options import Entry, ReadOptions
-from .reading import read_sources, read_stream, read_text
+from .sources import read_sources, read_stream, read_text
 from .writing import write
 
 Path = str | os.PathLike[str]

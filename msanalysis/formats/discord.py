@@ -1,7 +1,7 @@
 """Discord messages. A layout is playable, as spoilers around emoji; a position is plain emoji."""
 
 from ..model.board import Board, Layout
-from .symbols import SHORTCODES
+from .typed.symbols import SHORTCODES
 
 _NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys(
     "?s", ":blue_square:"

@@ -7,10 +7,10 @@ from ..model.board import Board, Layout
 from ..model.display import FLAG, HIDDEN, MINE
 from ..model.errors import BoardError
 from ..model.grid import check_size, label
-from .blocks import PENCIL, Block
 from .options import NotABoardError, ReadOptions
-from .symbols import EMPTY, FIXED, HIDING, KNOWN, LOOKALIKES, normalise, width_of
-from .table import Row, table_of
+from .typed.sheets import PENCIL, Block
+from .typed.symbols import EMPTY, FIXED, HIDING, KNOWN, LOOKALIKES, normalise, width_of
+from .typed.table import Row, table_of
 
 
 def read(block: Block, options: ReadOptions) -> Board | Layout:

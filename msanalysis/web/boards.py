@@ -14,7 +14,7 @@ from ..analysis.position import Analysis, analyze
 from ..explaining import explain
 from ..formats import jsonboard, parse
 from ..formats.options import ReadOptions
-from ..formats.reading import read_stream
+from ..formats.sources import read_stream
 from ..formats.writing import SUFFIXES, write
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget

@@ -12,7 +12,7 @@ if __name__ == "__main__":
     with atheris.instrument_imports(include=["msanalysis"]):
         from msanalysis import dumps, parse
         from msanalysis.formats.options import READ_FORMATS, ReadOptions
-        from msanalysis.formats.reading import read_stream
+        from msanalysis.formats.sources import read_stream
 
     def read(data):
         forced = ReadOptions(READ_FORMATS[len(data) % 8], ["x", " ", None][len(data) % 3])

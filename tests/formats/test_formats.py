@@ -9,7 +9,7 @@ from support import FINNED, FINNED_TEXT, ROOT, any_position, layouts, positions
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
-from msanalysis.formats.reading import read_sources, read_stream
+from msanalysis.formats.sources import read_sources, read_stream
 from msanalysis.formats.writing import SUFFIXES, in_stream, write
 
 ROWS = FINNED_TEXT.split()[2:]

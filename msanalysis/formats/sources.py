@@ -12,8 +12,8 @@ from typing import Any
 from ..model.board import Board, Layout
 from ..model.errors import BoardError
 from . import jsonboard, mbf, puzzlink, tatham, text
-from .blocks import Block, blocks
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions
+from .typed.sheets import Block, blocks
 
 _HEAD = 4096
 _BOMS = (

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ..model.display import BLANK, FLAG, MINE
+from ...model.display import BLANK, FLAG, MINE
 
 HIDING = frozenset("?xXHh#-_■◼◾▪█▓▒□◻◽▫⬛⬜🟥🟧🟨🟩🟦🟪🟫🔲🔳❓❔")
 EMPTY = frozenset([".", "", " "])

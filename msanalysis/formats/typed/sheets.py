@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..model.errors import BoardError
-from ..model.grid import MAX_SIDE
-from . import mbf, puzzlink, tatham
+from ...model.errors import BoardError
+from ...model.grid import MAX_SIDE
+from .. import mbf, puzzlink, tatham
+from ..options import MAX_BYTES
 from .headers import bare, read_header, total_in
-from .options import MAX_BYTES
 from .symbols import HIDING, KNOWN, looks_like_row, normalise, separator_of, width_of
 
 _RULE = re.compile(r"[-+=|: \u2500-\u257f]+")

@@ -4,8 +4,8 @@ import difflib
 import re
 from typing import Any
 
-from ..model.errors import BoardError
-from ..model.rule import CLUE_RULES
+from ...model.errors import BoardError
+from ...model.rule import CLUE_RULES
 
 VERSION = 1
 _ALIASES = {

@@ -3,10 +3,10 @@
 from collections import Counter
 from string import ascii_uppercase
 
-from ..model.display import FLAG, MINE
-from ..model.errors import BoardError
-from ..model.grid import check_size
-from .blocks import Block, Line
+from ...model.display import FLAG, MINE
+from ...model.errors import BoardError
+from ...model.grid import check_size
+from .sheets import Block, Line
 from .symbols import FIXED, HIDING, separator_of, split
 
 Row = list[tuple[str, int]]  # each symbol with its column in the line
