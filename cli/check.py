@@ -48,7 +48,7 @@ def check(
     """
     from msanalysis.render import tables
 
-    dealing.check_against(boards, generate)
+    dealing.check_against(boards, generate, reading)
     if expect not in (None, *EXPECTATIONS):
         raise ms.MinesweeperError(f"--expect takes {', '.join(EXPECTATIONS)}; not {expect!r}")
     runner = running.runner
@@ -72,7 +72,7 @@ def check(
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         with out.stoppable():
             for entry, result in answers(
-                out, CheckBoards(budget, expect, grade), boards or [], reading.options, runner
+                out, CheckBoards(budget, expect, grade), boards or [], reading.layouts, runner
             ):
                 record = result["record"]
                 if grade and entry.board and not rule_of(entry.board).shows_counts:

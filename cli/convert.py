@@ -8,14 +8,15 @@ from typer import Option
 
 from msanalysis import MinesweeperError
 from msanalysis.formats.options import Entry
+from msanalysis.formats.registry import SUFFIXES
 from msanalysis.formats.sources import read_sources
-from msanalysis.formats.writing import SUFFIXES, write
+from msanalysis.formats.writing import format_for, write
 from msanalysis.tasks.results import DONE, Result, guarded
 
 from . import options as o
 from .groups import Reading
 from .output import Output
-from .streams import board_sink, format_for
+from .streams import board_sink, file_name
 
 
 def convert(
@@ -41,7 +42,7 @@ def convert(
         raise MinesweeperError(
             f"--format names what is read; to write {reading.format}, give --to {reading.format}"
         )
-    to = format_for("json" if as_json else to, target)
+    to = format_for("json" if as_json else to, file_name(target))
     entries = read_sources(boards, reading.options)
     ahead = list(islice(entries, 2))
     with Output(as_json and not target) as out, board_sink(out, target, to, force, len(ahead) > 1) as put:

@@ -59,7 +59,7 @@ def find_guesses(
     from msanalysis.render import tables
     from msanalysis.tasks.walking import WalkBoards, WalkDeals
 
-    dealing.check_against(boards, generate)
+    dealing.check_against(boards, generate, reading)
     if pattern is not None:
         check_name(pattern)
     runner = running.runner
@@ -87,7 +87,7 @@ def find_guesses(
             census, task, listed = Census(), WalkBoards(budget, pattern, bool(folder)), 0
             with out.stoppable():
                 for number, (entry, result) in enumerate(
-                    answers(out, task, boards or [], reading.options, runner, 200), 1
+                    answers(out, task, boards or [], reading.layouts, runner, 200), 1
                 ):
                     assert entry.board is not None
                     census.add(result["record"], entry.board, pattern)

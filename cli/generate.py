@@ -8,7 +8,8 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.batch import spans
-from msanalysis.formats.writing import SUFFIXES
+from msanalysis.formats.registry import SUFFIXES
+from msanalysis.formats.writing import format_for
 from msanalysis.generating import KINDS
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.tasks.generating import MakeBoards
@@ -17,7 +18,7 @@ from msanalysis.tasks.results import OUT_OF_BUDGET
 from . import options as o
 from .groups import Dealing, Running, choose_seed
 from .output import Output
-from .streams import board_sink, format_for
+from .streams import board_sink, file_name
 
 
 def generate(
@@ -55,7 +56,7 @@ def generate(
       msa generate --kind forced-guess --pattern finned-box --out boxes.txt
       msa generate --kind pencil --size 10x10 --mines 25 --no-total
     """
-    format = format_for("json" if as_json else format, target)
+    format = format_for("json" if as_json else format, file_name(target))
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
     if kind == "pencil":
         rows, cols, mines = (

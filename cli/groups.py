@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +12,8 @@ from typer import Option
 
 from msanalysis import Deal, MinesweeperError, Runner
 from msanalysis.batch.checkpoint import read_seed
-from msanalysis.formats.options import READ_FORMATS, ReadOptions
+from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.registry import READ_FORMATS
 from msanalysis.model.dealing import PRESETS
 from msanalysis.model.streams import new_seed
 
@@ -67,6 +68,18 @@ class Reading:
     hidden: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol that means a hidden cell.")] = (
         None
     )
+    mine_symbol: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol that means a mine.")] = None
+    kind: Annotated[
+        str | None, Option(metavar="WHAT", help="Read each board as a layout, or a position.")
+    ] = None
+    move: Annotated[
+        int | None, Option(min=1, metavar="N", help="Of a replay: the position before this move.")
+    ] = None
+
+    @property
+    def layouts(self) -> ReadOptions:
+        """For a command that wants a game's layout, and not one of its positions."""
+        return replace(self.options, games_as_layouts=True)
 
     @property
     def options(self) -> ReadOptions:
@@ -78,6 +91,9 @@ class Reading:
             clues=self.clues,
             cascade=not self.no_cascade,
             trust_flags=self.trust_flags,
+            kind=self.kind,
+            mine_symbol=self.mine_symbol,
+            move=self.move,
         )
 
 
@@ -114,12 +130,14 @@ class Dealing:
         start = o.parse_cell(self.start, "--start")
         return Deal(rows, cols, mines, self.first or "opening", start, clues or "classic")
 
-    def check_against(self, boards: list[str] | None, generate: int | None) -> None:
+    def check_against(self, boards: list[str] | None, generate: int | None, reading: Reading) -> None:
         """For a command that either reads boards or deals them."""
         if bool(boards) == bool(generate):
             raise MinesweeperError("give boards to read, or --generate N, but not both")
         if boards and any(option is not None for option in (self.preset, self.size, self.first, self.seed)):
             raise MinesweeperError("--preset, --size, --first and --seed go with --generate")
+        if generate and reading != Reading(reading.mines, reading.start, reading.clues):
+            raise MinesweeperError("the options that say how boards are read do not go with --generate")
 
 
 @dataclass(frozen=True)

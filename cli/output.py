@@ -132,6 +132,8 @@ class Output:
         if result is None:
             return None
         self.raise_status(result["status"])
+        if "note" in result:
+            self.note(result["note"], entry.source)
         if "error" not in result["record"]:
             return result
         self._hide_bar()

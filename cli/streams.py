@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 from msanalysis import Runner
 from msanalysis.formats.options import Entry, ReadOptions
+from msanalysis.formats.registry import SUFFIXES
 from msanalysis.formats.sources import read_sources
-from msanalysis.formats.writing import SUFFIXES, check_format, in_stream
+from msanalysis.formats.writing import in_stream
 from msanalysis.model.files import atomic, refuse_existing, staged, write_file
 from msanalysis.tasks.results import Result, chunks
 
@@ -29,14 +30,6 @@ def answers(
                 if answer := out.accept(entry, result):
                     yield entry, answer
             out.progress(len(entries))
-
-
-def format_for(format: str | None, target: str | None) -> str:
-    """The format that was named, or else the one that the file's suffix stands for."""
-    suffix = Path(target or "").suffix.lower()
-    format = format or next((name for name in SUFFIXES if SUFFIXES[name] == suffix), "text")
-    check_format(format)
-    return format
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -87,6 +80,10 @@ def board_sink(
         if replacing and out.status:
             out.note(f"not every board could be written, so what was in {target} is left as it was")
             raise _Incomplete
+
+
+def file_name(target: str | None) -> str | None:
+    return None if target is None or _is_folder(target) else target
 
 
 def _is_folder(target: str) -> bool:

@@ -8,6 +8,8 @@ import pytest
 from support import cases, msa, one_based, records, shared
 
 import msanalysis as ms
+from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.sources import read_text
 from msanalysis.solver.guesses.patterns import NAMES
 
 
@@ -94,3 +96,16 @@ def test_inputs():
         if cause := case.pop("cause", None):
             assert " ".join(cause.split()[:2]).rstrip(",") in done.stderr
         assert {key: records(done)[0][key] for key in case} == case
+
+
+def test_notations():
+    for case in cases("notations/expected.jsonl"):
+        done = msa("convert", shared("notations") / case["file"], *case["args"])
+        if done.returncode == 2 and not case["must_read"]:
+            assert case["file"] in done.stderr and not done.stdout
+        else:
+            assert boards_in(done.stdout) == boards_in(case["clean"]), case["file"]
+
+
+def boards_in(text):
+    return [entry.board for entry in read_text("", text, ReadOptions())]

@@ -1,17 +1,19 @@
 """Boards as people have them. Every reader gives a board or a BoardError, whatever the bytes."""
 
+import inspect
 import io
 import os
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from ..model.board import Board, Layout
-from ..model.errors import BoardError
+from ..model.errors import BoardError, MinesweeperWarning
 from ..model.files import write_file
 from .options import Entry, ReadOptions
 from .sources import read_sources, read_stream, read_text
-from .writing import write
+from .writing import format_for, write
 
 Path = str | os.PathLike[str]
 
@@ -19,7 +21,8 @@ Path = str | os.PathLike[str]
 def parse(text: str | bytes, **options: Any) -> Board | Layout:
     """The one board in some text or bytes, in any format.
 
-    The options are ``format``, ``hidden``, ``mines``, ``start``, ``clues``, ``cascade`` and ``trust_flags``.
+    The options are ``format``, ``hidden``, ``mines``, ``start``, ``clues``, ``cascade``, ``trust_flags``,
+    ``kind``, ``mine_symbol`` and ``move``. A reading that had to be chosen gives a MinesweeperWarning.
     """
     if isinstance(text, bytes):
         return _only(_boards(read_stream("", io.BytesIO(text), ReadOptions(**options))))
@@ -38,16 +41,33 @@ def load_all(path: Path, **options: Any) -> Iterator[Board | Layout]:
 
 def dumps(board: Board | Layout, format: str = "text") -> str:
     """A board as text; MBF comes as hex. Only ``json`` holds everything, and ``text`` all but a history."""
-    data = write(board, format)[0]
+    data = _written(board, format)
     return data.hex(" ") + "\n" if format == "mbf" else data.decode()
 
 
-def save(board: Board | Layout, path: Path, format: str = "text", *, overwrite: bool = False) -> None:
-    write_file(path, write(board, format)[0], overwrite)
+def save(board: Board | Layout, path: Path, format: str | None = None, *, overwrite: bool = False) -> None:
+    """By default in the format that the name's ending stands for, or else as text."""
+    write_file(path, _written(board, format or format_for(None, path)), overwrite)
+
+
+def _written(board: Board | Layout, format: str) -> bytes:
+    data, notes = write(board, format)
+    _warn(notes)
+    return data
+
+
+def _warn(notes: list[str]) -> None:
+    """The warning points at the first caller outside this package."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals is globals():
+        frame, level = frame.f_back, level + 1
+    for note in notes:
+        warnings.warn(note, MinesweeperWarning, stacklevel=level)
 
 
 def _boards(entries: Iterator[Entry]) -> Iterator[Board | Layout]:
     for entry in entries:
+        _warn([f"{entry.source}: {note}" if entry.source else note for note in entry.notes])
         if entry.error:
             raise entry.error
         if entry.board:

@@ -1,22 +1,59 @@
 """Discord messages. A layout is playable, as spoilers around emoji; a position is plain emoji."""
 
 from ..model.board import Board, Layout
+from ..model.display import BLANK
+from .options import Written
+from .text import looks_like_layout
 from .typed.symbols import SHORTCODES
 
+MOST_CHARACTERS = 2000
+# Past this many in one message, users report that spoilers are dropped.
+MOST_SPOILERS = 99
 _NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys(
     "?s", ":blue_square:"
 )
 
 
-def write(board: Board | Layout) -> str:
-    head = "Minesweeper\n" if board.mines is None else f"{board.mines} mines\n"
-    if isinstance(board, Board):
-        return head + "".join(_NAMES.get(symbol, symbol) for symbol in str(board)) + "\n"
-    hidden = board.position().hidden.tolist() if board.start else [[True] * board.cols] * board.rows
-    for mines, counts, covers in zip(board.to_array().tolist(), board.counts.tolist(), hidden, strict=True):
+def write(board: Board | Layout) -> Written:
+    """A board that is too large for one message is split by rows, with a blank line between messages."""
+    lost = []
+    if isinstance(board, Layout):
+        rows = _spoilers(board)
+        if board.start:
+            lost.append("the start, only what it opens")
+    else:
+        rows = ["".join(_NAMES[symbol] for symbol in row) for row in str(board).split()]
+        if BLANK in board.cells:
+            lost.append("safe cells with no number")
+        if looks_like_layout(board):
+            lost.append("a position of only zeros and ones or mines, which reads as a layout")
+    head = ["Minesweeper" if board.mines is None else f"{board.mines} mines"]
+    if _fits(whole := "\n".join(head + rows)):
+        return Written(f"{whole}\n".encode(), lost)
+    messages = ["\n".join([*head, f"size: {board.cols}x{board.rows}"])]
+    for row in rows:
+        if _fits(longer := f"{messages[-1]}\n{row}"):
+            messages[-1] = longer
+        else:
+            messages.append(row)
+    note = (
+        f"this board is too large for one Discord message; send it as {len(messages)}, parted by blank lines"
+    )
+    if not all(map(_fits, messages)):
+        note = "this board will not fit Discord: even one row is too much for a message"
+    return Written(("\n\n".join(messages) + "\n").encode(), lost, (note,))
+
+
+def _fits(message: str) -> bool:
+    return len(message) < MOST_CHARACTERS and message.count("||") <= 2 * MOST_SPOILERS
+
+
+def _spoilers(layout: Layout) -> list[str]:
+    hidden = layout.position().hidden.tolist() if layout.start else [[True] * layout.cols] * layout.rows
+    rows = []
+    for mines, counts, covers in zip(layout.to_array().tolist(), layout.counts.tolist(), hidden, strict=True):
         names = [_NAMES["*" if mine else str(count)] for mine, count in zip(mines, counts, strict=True)]
-        head += (
+        rows.append(
             "".join(f"||{name}||" if cover else name for name, cover in zip(names, covers, strict=True))
-            + "\n"
         )
-    return head
+    return rows

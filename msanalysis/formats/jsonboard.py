@@ -6,10 +6,24 @@ from typing import Any
 from ..model.board import Board, Layout
 from ..model.display import SYMBOLS
 from ..model.errors import BoardError
-from ..model.grid import check_size
-from .options import NotABoardError
+from ..model.grid import Cell, check_size
+from .options import Written
 
 VERSION = 1
+FIELDS = (
+    "version",
+    "kind",
+    "rows",
+    "cols",
+    "mines",
+    "clues",
+    "title",
+    "start",
+    "cascade",
+    "clicked",
+    "history",
+    "grid",
+)
 
 
 def to_dict(board: Board | Layout) -> dict[str, Any]:
@@ -21,28 +35,30 @@ def to_dict(board: Board | Layout) -> dict[str, Any]:
         data["start"] = board.start and [board.start[0] + 1, board.start[1] + 1]
     else:
         data["cascade"] = board.cascade
+        if board.clicked:
+            data["clicked"] = [board.clicked[0] + 1, board.clicked[1] + 1]
         if board.history:
             displays = [Board(board.rows, board.cols, cells, clues=board.clues) for cells in board.history]
             data["history"] = [str(display).split() for display in displays]
     return data | {"grid": str(board).split()}
 
 
-def write(board: Board | Layout) -> str:
-    return json.dumps(to_dict(board)) + "\n"
+def write(board: Board | Layout) -> Written:
+    return Written(f"{json.dumps(to_dict(board))}\n".encode(), [])
 
 
-def loads(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise BoardError(f"this JSON is broken or cut off: {error.msg}", error.lineno, error.colno) from None
-    except (RecursionError, ValueError):
-        raise BoardError("this JSON is nested too deeply, or has too long a number") from None
+def is_ours(data: dict[Any, Any]) -> bool:
+    """Whether its grid is in our own symbols. Any other is read as a matrix."""
+    grid = data["grid"]
+    if not isinstance(grid, list) or not all(isinstance(row, str) for row in grid):
+        return False
+    symbols = set("".join(grid))
+    if "kind" in data:
+        return "version" in data or symbols <= set(".*" if data["kind"] == "layout" else SYMBOLS)
+    return "history" in data or (symbols <= set(SYMBOLS) and "?" in symbols and "start" not in data)
 
 
-def from_dict(data: Any) -> Board | Layout:
-    if not isinstance(data, dict) or "grid" not in data:
-        raise NotABoardError('a board in JSON is an object with a "grid"; msa convert --to json shows one')
+def from_dict(data: dict[str, Any]) -> Board | Layout:
     if _field(data, "version", int, VERSION) > VERSION:
         raise BoardError(f"this is version {data['version']} of the format; upgrade msanalysis to read it")
     kind = _field(data, "kind", str, "position")
@@ -52,13 +68,10 @@ def from_dict(data: Any) -> Board | Layout:
     common = {"clues": _field(data, "clues", str, "classic"), "title": _field(data, "title", str, None)}
     board: Board | Layout
     if kind == "layout":
-        start = _field(data, "start", list, None)
-        if start is not None and [type(n) for n in start] != [int, int]:
-            raise BoardError('"start" is [row, column], counted from 1')
-        board = Layout(rows, cols, cells, start and (start[0] - 1, start[1] - 1), **common)
+        board = Layout(rows, cols, cells, _cell(data, "start"), **common)
     else:
         total, cascade = _field(data, "mines", int, None), _field(data, "cascade", bool, True)
-        board = Board(rows, cols, cells, total, cascade=cascade, **common)
+        board = Board(rows, cols, cells, total, cascade=cascade, clicked=_cell(data, "clicked"), **common)
         history = _field(data, "history", list, [])
         board = board.with_history(Board(*_grid(grid, SYMBOLS), clues=board.clues) for grid in history)
     for name in ("rows", "cols", "mines"):
@@ -73,6 +86,13 @@ def _field(data: dict[str, Any], name: str, kind: type, default: Any) -> Any:
     if type(data[name]) is not kind:
         raise BoardError(f'"{name}" must be of type {kind.__name__}')
     return data[name]
+
+
+def _cell(data: dict[str, Any], name: str) -> Cell | None:
+    cell = _field(data, name, list, None)
+    if cell is not None and [type(number) for number in cell] != [int, int]:
+        raise BoardError(f'"{name}" is [row, column], counted from 1')
+    return cell and (cell[0] - 1, cell[1] - 1)
 
 
 def _grid(grid: Any, symbols: str) -> tuple[int, int, bytes]:

@@ -2,34 +2,56 @@
 
 import re
 
-from ..model.board import Layout
+from ..model.board import Board, Layout
 from ..model.errors import BoardError
+from .options import ReadOptions, Written
+from .text import as_layout
+from .typed.lines import Line
 
 _HEX = re.compile(r"[0-9a-fA-F]{2}(?:\s+[0-9a-fA-F]{2})*+")
 
 
 def sniff(head: bytes) -> bool:
-    """Whether the first bytes of a file would do as MBF, cut off or not."""
-    if len(head) < 4 or not head[0] or not head[1]:
+    """Whether the first bytes of a file would do as MBF, cut off or not. Text never has such low bytes."""
+    if len(head) < 4 or not head[0] or not head[1] or min(head) >= ord("\t"):
         return False
     mines = int.from_bytes(head[2:4])
     inside = all(x < head[0] for x in head[4::2]) and all(y < head[1] for y in head[5::2])
-    return mines <= head[0] * head[1] and len(head) <= 4 + 2 * mines and inside
+    is_cut_off = len(head) < 4 + 2 * mines <= 4 + head[0] * head[1] and max(head[:2]) < 254
+    return mines <= head[0] * head[1] and (len(head) == 4 + 2 * mines or is_cut_off) and inside
 
 
 def is_hex(text: str) -> bool:
     return _HEX.fullmatch(text) is not None
 
 
-def read_hex(text: str) -> Layout:
-    try:
-        data = bytes.fromhex(text)
-    except ValueError:
-        raise BoardError("MBF as text is pairs of hex digits with spaces between") from None
-    return read(data)
+def opens_hex(text: str, format: str | None) -> bool:
+    """Whether a line begins MBF in hex: with a size, and fewer than 2,048 mines unless the format
+    is given.
+    """
+    if not is_hex(text):
+        return False
+    head = [int(pair, 16) for pair in text.split(maxsplit=4)[:4]]
+    is_matrix_of_codes = set(text.split()) <= {"10", "11"}
+    return format is not None or (
+        len(head) == 4 and min(head[:2]) > 0 and head[2] < 8 and not is_matrix_of_codes
+    )
 
 
-def read(data: bytes) -> Layout:
+def length_from(pairs: list[str]) -> int:
+    """The number of bytes that the first four, in hex, call for."""
+    return 4 + 2 * int(pairs[2] + pairs[3], 16) if len(pairs) == 4 else 4
+
+
+def read_hex(lines: list[Line]) -> Layout:
+    return _read(bytes.fromhex("".join(pair for line in lines for pair in line.text.split())))
+
+
+def read(data: bytes, options: ReadOptions) -> Layout:
+    return _read(data)
+
+
+def _read(data: bytes) -> Layout:
     if len(data) < 4:
         raise BoardError("the MBF is cut off within its four-byte header; save it again")
     cols, rows, mines = data[0], data[1], int.from_bytes(data[2:4])
@@ -49,8 +71,10 @@ def read(data: bytes) -> Layout:
     return Layout(rows, cols, bytes(cells))
 
 
-def write(layout: Layout) -> bytes:
+def write(board: Board | Layout) -> Written:
+    layout = as_layout(board, "mbf")
     if max(layout.rows, layout.cols) > 255:
         raise BoardError("MBF holds boards of up to 255 cells a side")
     places = bytes(value for row, col in layout.mine_cells for value in (col, row))
-    return bytes([layout.cols, layout.rows]) + layout.mines.to_bytes(2) + places
+    data = bytes([layout.cols, layout.rows]) + layout.mines.to_bytes(2) + places
+    return Written(data, ["the start"] if layout.start else [])

@@ -1,14 +1,16 @@
 """What a caller may say about boards that they do not say themselves, and what reading one gives."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..model.board import Board, Layout
 from ..model.boundary import convert_fields
 from ..model.errors import BoardError
 from ..model.grid import Cell
+from ..model.replay import Replay
 
 MAX_BYTES = 10_000_000
-READ_FORMATS = ("text", "mine", "pencil", "tatham", "puzzlink", "mbf", "json", "discord")
+KINDS = ("layout", "position")
 
 
 class NotABoardError(BoardError):
@@ -17,6 +19,10 @@ class NotABoardError(BoardError):
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """A game stands for one of its positions, or for its layout if ``kind`` or ``games_as_layouts``
+    says so.
+    """
+
     format: str | None = None
     hidden: str | None = None
     mines: int | None = None
@@ -24,37 +30,57 @@ class ReadOptions:
     clues: str | None = None
     cascade: bool = True
     trust_flags: bool = False
+    kind: str | None = None
+    mine_symbol: str | None = None
+    move: int | None = None
+    games_as_layouts: bool = False
 
     def __post_init__(self) -> None:
-        convert_fields(self, wholes=("mines",), cells=("start",))
+        from .registry import READ_FORMATS
+
+        convert_fields(self, wholes=("mines", "move"), cells=("start",))
+        for name in ("hidden", "mine_symbol"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, str(getattr(self, name)))
         if self.format not in (None, *READ_FORMATS):
             raise BoardError(f"the formats read are {', '.join(READ_FORMATS)}; not {self.format!r}")
+        if self.kind not in (None, *KINDS):
+            raise BoardError(f"--kind is {' or '.join(KINDS)}, not {self.kind!r}")
 
-    def apply(self, board: Board | Layout, notes: list[str]) -> Board | Layout:
-        if self.mines is not None and board.mines not in (None, self.mines):
-            notes.append(
-                f"the board's own total of {board.mines} stands; --mines only supplies a missing one"
-            )
-        if self.clues and self.clues != board.clues:
-            board = replace(board, clues=self.clues)
-        if isinstance(board, Layout):
-            return replace(board, start=self.start) if self.start else board
-        if board.mines is None and self.mines is not None:
-            board = replace(board, mines=self.mines)
-        if not self.cascade:
-            board = replace(board, cascade=False)
-        return board.trusting_flags() if self.trust_flags else board
+
+class Rereading(NamedTuple):
+    """Another position that the same text might mean, and a sentence that says how to get it."""
+
+    advice: str
+    board: Board
 
 
 @dataclass
 class Entry:
-    """One board of a source, or the error that stood in its place. With neither, it is only a note."""
+    """One board of a source, or the error that stood in its place. With neither, it is only a note.
 
-    source: str
+    ``doubt`` is a question that must be answered before the board may pass a test. ``game`` is there if the
+    board came from one, and ``has_symbols`` says that --hidden and --mine-symbol were taken into account.
+    """
+
+    source: str = ""
     board: Board | Layout | None = None
     error: BoardError | None = None
     notes: list[str] = field(default_factory=list)
+    doubt: str | None = None
+    rereadings: list[Rereading] = field(default_factory=list)
+    game: Replay | None = None
+    has_symbols: bool = False
 
     def fingerprint(self) -> str:
         """Enough to tell that a later run has read the same."""
-        return f"{self.source} {self.error} {self.board!r} {self.board and self.board.cells.hex()}"
+        played = f" {self.game.actions}" if self.game else ""
+        return f"{self.source} {self.error} {self.board!r} {self.board and self.board.cells.hex()}{played}"
+
+
+class Written(NamedTuple):
+    """A board in some format, and the things about it that the format cannot hold."""
+
+    data: bytes
+    lost: list[str]
+    notes: tuple[str, ...] = ()

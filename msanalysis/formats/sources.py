@@ -1,30 +1,25 @@
 """Reading boards from files, folders, standard input and pasted text, telling formats apart by content."""
 
-import codecs
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from ..model.board import Board, Layout
 from ..model.errors import BoardError
-from . import jsonboard, mbf, puzzlink, tatham, text
+from .applying import finish
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions
-from .typed.sheets import Block, blocks
+from .passages import passages
+from .registry import BY_NAME, BY_SUFFIX, FORMATS, WholeFile, line_format
+from .typed.lines import Line
 
-_HEAD = 4096
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_HEAD = 1 << 18
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _STRAY_NAMES = ("readme", "license", "licence", "copying", "makefile")
 _STRAY_SUFFIXES = (".md", ".rst", ".py", ".pyc", ".sh", ".svg", ".html", ".toml", ".yml", ".yaml")
-_BOARD_SUFFIXES = (".mine", ".mbf")
+_SKIPPED = "skipped: not a board"
 
 
 def read_sources(sources: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Entry]:
@@ -34,9 +29,7 @@ def read_sources(sources: Iterable[str | os.PathLike[str]], options: ReadOptions
             yield from _guarded("<stdin>", read_stream("<stdin>", sys.stdin.buffer, options))
         elif os.path.isdir(source):
             yield from _read_folder(source, options)
-        elif not os.path.exists(source) and (
-            tatham.sniff(source) or puzzlink.sniff(source) or "\n" in source
-        ):
+        elif not os.path.exists(source) and (line_format(source, None) or "\n" in source):
             yield from read_text(source if len(source) <= 200 else source[:199] + "…", source, options)
         else:
             yield from _guarded(source, _read_file(source, options))
@@ -72,23 +65,25 @@ def _read_folder(folder: str, options: ReadOptions) -> Iterator[Entry]:
                 yield Entry(link, notes=["skipped: a link to a folder"])
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
         for name in sorted(name for name in names if not name.startswith(".")):
-            path, stem, suffix = os.path.join(root, name), Path(name).stem.lower(), Path(name).suffix.lower()
-            special = os.path.exists(path) and not os.path.isfile(path)
-            if stem in _STRAY_NAMES or suffix in _STRAY_SUFFIXES or special:
-                yield Entry(path, notes=["skipped: not a board"])
-                continue
-            stray = suffix not in _BOARD_SUFFIXES
-            for entry in _guarded(path, _read_file(path, options)):
-                stray = stray and isinstance(entry.error, NotABoardError)
-                if not stray:
-                    found = True
-                    yield entry
-            if stray:
-                yield Entry(path, notes=["skipped: not a board"])
+            for entry in _read_unless_stray(os.path.join(root, name), options):
+                found = found or bool(entry.board or entry.error)
+                yield entry
     for fault in faults:
         yield _failure(str(fault.filename), BoardError(f"cannot be read: {fault.strerror}"))
     if not found and not faults:
         yield _failure(folder, BoardError("this folder holds no boards"))
+
+
+def _read_unless_stray(path: str, options: ReadOptions) -> Iterator[Entry]:
+    name, is_special = Path(path.lower()), os.path.exists(path) and not os.path.isfile(path)
+    is_stray = True
+    if not (name.stem in _STRAY_NAMES or name.suffix in _STRAY_SUFFIXES or is_special):
+        for entry in _guarded(path, _read_file(path, options)):
+            is_stray = is_stray and isinstance(entry.error, NotABoardError)
+            if not is_stray:
+                yield entry
+    if is_stray:
+        yield Entry(path, notes=[_SKIPPED])
 
 
 class _Rewound(io.RawIOBase):
@@ -106,103 +101,78 @@ class _Rewound(io.RawIOBase):
 
 def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]:
     head = stream.read(_HEAD)
-    encoding = _encoding(head)
-    if not head.strip():
-        head += stream.read(_HEAD)
+    encoding = encoding_of(head if len(head) < _HEAD else head.rpartition(b"\n")[0] or head)
     if not head.strip():
         yield _failure(name, BoardError("the file is empty"))
-    elif options.format in (None, "mbf") and _is_mbf(head, encoding, name, options):
-        try:
-            notes: list[str] = []
-            yield Entry(name, options.apply(mbf.read(head + stream.read(140_000)), notes), notes=notes)
-        except BoardError as error:
-            yield _failure(name, error)
+    elif whole := _file_format(name, head, options.format, is_text=encoding is not None):
+        yield _read_whole(name, head + stream.read(whole.most_bytes), whole, options)
     elif encoding is None:
         yield _failure(
-            name, NotABoardError("this is a binary file and no board; save the board as text or CSV")
+            name, NotABoardError("this is a binary file and no board; save the board as UTF-8 text")
         )
     else:
-        errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
-        yield from _read_lines(
-            name, io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, errors), options
-        )
+        text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, "replace")
+        yield from _read_lines(name, text, options)
 
 
-def _is_mbf(head: bytes, encoding: str | None, name: str, options: ReadOptions) -> bool:
-    if encoding is None:
-        return mbf.sniff(head) or options.format == "mbf" or name.lower().endswith(".mbf")
-    return (
-        encoding != "utf-8-sig"
-        and mbf.sniff(head)
-        and len(head) == min(_HEAD, 4 + 2 * int.from_bytes(head[2:4]))
-    )
-
-
-def _encoding(head: bytes) -> str | None:
+def encoding_of(data: bytes) -> str | None:
     """None for bytes that are no text."""
-    for mark, encoding in _BOMS:
-        if head.startswith(mark):
-            return encoding
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if len(head) > 3 and zeros.count(0) > 0.7 * len(zeros) and b"\0\0" not in head:
-            return encoding
-    return None if any(byte < 9 for byte in head.rstrip(b"\0")[:_HEAD]) or b"\0" in head[:4] else "utf-8-sig"
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    return None if found is None or "\0" in str(found).rstrip("\0") else found.encoding
+
+
+def _file_format(name: str, head: bytes, forced: str | None, is_text: bool) -> WholeFile | None:
+    """By content. Bytes that are no text go by --format or the suffix, to be told what is wrong with them."""
+    candidates = [format.file for format in FORMATS if format.file and forced in (None, format.name)]
+    found = next((whole for whole in candidates if whole.sniff(head)), None)
+    named = BY_NAME[forced] if forced else BY_SUFFIX.get(Path(name).suffix.lower())
+    return found or (named.file if named and not is_text else None)
+
+
+def _read_whole(name: str, data: bytes, whole: WholeFile, options: ReadOptions) -> Entry:
+    try:
+        if len(data) > whole.most_bytes:
+            raise BoardError(f"the file is past the limit of {whole.most_bytes // 10**6} MB")
+        entry = finish(whole.read(data, options), options)
+    except BoardError as error:
+        return _failure(name, error)
+    entry.source = name
+    return entry
 
 
 def read_text(name: str, content: str, options: ReadOptions) -> Iterator[Entry]:
+    if whole := _file_format(name, data := content.encode(errors="replace"), options.format, is_text=True):
+        return iter([_read_whole(name, data, whole, options)])
     return _read_lines(name, io.StringIO(content, newline=None), options)
 
 
-def _lines(stream: Any) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_BYTES + 1), ""), 1):
-        if len(line) > MAX_BYTES:
+def _lines(stream: TextIO) -> Iterator[Line]:
+    for number, text in enumerate(iter(lambda: stream.readline(MAX_BYTES + 1), ""), 1):
+        if len(text) > MAX_BYTES:
             raise BoardError(f"this line is past the limit of {MAX_BYTES // 10**6} MB a board", number)
-        if not line.isascii():
-            # Bytes that are not UTF-8 are most likely from Windows.
-            try:
-                line.encode()
-            except UnicodeEncodeError:
-                line = bytes(ord(c) & 255 for c in line).decode("cp1252", "replace")
-        yield line.removeprefix("\ufeff").rstrip("\0")
+        yield Line(number, text.removeprefix("\ufeff").rstrip("\r\n\0\x1a"))
 
 
-def _read_lines(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]:
+def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Entry]:
     """A file's only board has the file's name as its source; one of several has ``name:line``."""
     entries = _entries(name, stream, options)
     first = list(islice(entries, 2))
     if not first:
-        yield _failure(name, NotABoardError("no board found; expected a grid, a game ID or a puzz.link URL"))
+        yield _failure(name, NotABoardError("no board found; expected a grid, a game ID or a URL"))
     for line, entry in chain(first, entries):
-        if len(first) > 1:
-            entry.source = f"{name}:{line}"
+        entry.source = f"{name}:{line}" if len(first) > 1 else name
         yield entry
 
 
-def _entries(name: str, stream: Any, options: ReadOptions) -> Iterator[tuple[int, Entry]]:
+def _entries(name: str, stream: TextIO, options: ReadOptions) -> Iterator[tuple[int, Entry]]:
     try:
-        for block in blocks(_lines(stream), options.format):
+        for line, read in passages(_lines(stream), options):
             try:
-                for board in _boards(block, options):
-                    yield block.line, Entry(name, options.apply(board, block.notes), notes=block.notes)
+                yield line, finish(read(), options)
             except BoardError as error:
-                offset = block.line - 1 if block.kind == "json" and not block.error else 0
-                error.line = error.line + offset if error.line else block.line
-                yield block.line, _failure(name, error)
+                error.line = error.line or line
+                yield line, _failure(name, error)
     except BoardError as error:
         yield error.line or 1, _failure(name, error)
-
-
-def _boards(block: Block, options: ReadOptions) -> Iterator[Board | Layout]:
-    if block.error:
-        raise block.error
-    content = "\n".join(row.text for row in block.rows)
-    if block.kind == "grid":
-        spoilers = content.count("||") > 1 and "|" not in content.replace("||", "")
-        yield (text.read_spoilers if spoilers else text.read)(block, options)
-    elif block.kind == "json":
-        data = jsonboard.loads(content)
-        yield from map(jsonboard.from_dict, data if isinstance(data, list) else [data])
-    elif block.kind == "mbf":
-        yield mbf.read_hex(content)
-    else:
-        yield tatham.read(content) if block.kind == "tatham" else puzzlink.read(content)

@@ -6,17 +6,31 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ..model.board import Layout
+from ..model.board import Board, Layout
 from ..model.errors import BoardError
 from ..model.grid import check_size
+from .options import Entry, Written
+from .text import as_layout
 
-_SNIFF = re.compile(r"(?:\S*#|Game ID: *)?\d+x\d+(?:n\d+%?)?[a-z]?(?:X\d+Y\d+)?(?::|%3A|#|%23)(?! )", re.I)
-_ID = re.compile(r"(?:^|[# ])(\d{1,9})x(\d{1,9})(?:n(\d{1,9})(%?))?[a-z]?(?:X\d+Y\d+)?([:#])(.*)", re.I)
-_BODY = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([um])(\S*)")
+_PARAMS = r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:n([0-9]{1,9})(%?))?[a-z]?(?:X[0-9]+Y[0-9]+)?"
+# With one number for the size, "4:" might begin anything, so the rest must look like an ID too.
+_SNIFF = re.compile(
+    r"(?:\S*#|Game ID: *)?(?:[0-9]+x[0-9]+(?:n[0-9]+%?)?[a-z]?(?:X[0-9]+Y[0-9]+)?(?::|%3A|#|%23)(?! )"
+    r"|[0-9]+(?:n[0-9]+%?)?[a-z]?(?::|%3A)(?:[0-9]+,[0-9]+,[um]?[0-9a-f]{2,}$|[um][0-9a-f]{2,}$|r[0-9]+,))",
+    re.I,
+)
+_ID = re.compile(rf"(?:^|[# ]){_PARAMS}([:#])(.*)", re.I)
+_BODY = re.compile(r"(?:([0-9]{1,9}),([0-9]{1,9}),)?([um]?)(.*)")
 
 
 def sniff(text: str) -> bool:
     return _SNIFF.match(text[:400]) is not None
+
+
+def read_line(text: str) -> Entry:
+    """What follows an ID on its line is passed over, with a note."""
+    game_id, *rest = text.removeprefix("Game ID:").split(maxsplit=1) or [""]
+    return Entry(board=read(game_id), notes=[f"passed over {words[:40]!r} after the ID" for words in rest])
 
 
 def read(text: str) -> Layout:
@@ -24,13 +38,12 @@ def read(text: str) -> Layout:
     found = _ID.search(text)
     if not found:
         raise BoardError("this is no Mines game ID, which looks like 9x9:4,4,m00b7…")
-    cols, rows = int(found[1]), int(found[2])
+    cols, rows = int(found[1]), int(found[2] or found[1])
     check_size(rows, cols)
     if found[5] == "#" or found[6].startswith("r"):
         raise BoardError("this ID holds no layout yet; make the first click, then copy the game ID again")
     body = _BODY.match(found[6])
-    if not body:
-        raise BoardError("expected X,Y, then u or m, then hex digits", column=found.start(6) + 1)
+    assert body is not None
     bitmap, at, size = body[4].rstrip(",;"), found.start(6) + body.start(4) + 1, rows * cols
     if bad := re.search("[^0-9a-fA-F]", bitmap):
         raise BoardError(f"{bad[0]!r} is not a hex digit; copy the ID again", column=at + bad.start())
@@ -60,7 +73,8 @@ def _masked(data: bytes, seed: bytes) -> bytes:
     return (int.from_bytes(data) ^ int.from_bytes(mask[: len(data)])).to_bytes(len(data))
 
 
-def write(layout: Layout) -> str:
+def write(board: Board | Layout) -> Written:
+    layout = as_layout(board, "tatham")
     bitmap = np.packbits(layout.to_array()).tobytes().hex()[: (len(layout.cells) + 3) // 4]
     start = f"{layout.start[1]},{layout.start[0]}," if layout.start else ""
-    return f"{layout.cols}x{layout.rows}:{start}u{bitmap}\n"
+    return Written(f"{layout.cols}x{layout.rows}:{start}u{bitmap}\n".encode(), [])

@@ -1,20 +1,15 @@
 """Writing a board in any format, and saying what that format cannot hold."""
 
-from ..model.board import Board, Layout, as_position
-from ..model.display import BLANK, FLAG, MINE
-from ..model.errors import BoardError
-from . import discord, jsonboard, mbf, puzzlink, tatham, text
+import mimetypes
+import os
+from pathlib import Path
 
-# Each format that is written, and its usual file ending.
-SUFFIXES = {
-    "text": ".txt",
-    "mine": ".mine",
-    "tatham": ".txt",
-    "puzzlink": ".txt",
-    "mbf": ".mbf",
-    "json": ".json",
-    "discord": ".txt",
-}
+from ..model.board import Board, Layout
+from ..model.errors import BoardError
+from ..model.rule import rule_of
+from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
+
+_PROMISING = (".csv", ".tsv", ".xlsx", ".npz", ".webp", ".yaml", ".yml", ".toml")
 
 
 def check_format(format: str) -> None:
@@ -22,44 +17,44 @@ def check_format(format: str) -> None:
         raise BoardError(f"the formats written are {', '.join(SUFFIXES)}; not {format!r}")
 
 
+def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
+    """The format that was named, or else the one that the file's name promises. The two must agree."""
+    suffix = Path(path or "").suffix.lower()
+    promised = BY_SUFFIX[suffix].name if suffix in BY_SUFFIX else None
+    kind = mimetypes.MimeTypes().types_map[True].get(suffix, "text/plain")
+    is_foreign = suffix in _PROMISING or kind not in (
+        "text/plain",
+        "text/markdown",
+        "application/octet-stream",
+    )
+    if promised not in SUFFIXES and (promised or is_foreign):
+        endings = ", ".join(sorted(set(SUFFIXES.values())))
+        advice = (
+            "for a picture, use analyze --image"
+            if kind.startswith("image/")
+            else f"end the name in {endings}"
+        )
+        raise BoardError(f"{path}: boards cannot be written as {suffix}; {advice}")
+    if format and promised and format != promised:
+        raise BoardError(f"{path}: the name promises {promised}, not {format}; change one of them")
+    check_format(format := format or promised or "text")
+    return format
+
+
 def write(board: Board | Layout, format: str) -> tuple[bytes, list[str]]:
     """The bytes, and a note on each thing that was lost."""
     check_format(format)
-    if format == "json":
-        return jsonboard.write(board).encode(), []
-    lost = ["the history of displays"] if isinstance(board, Board) and board.history else []
-    if format == "text":
-        return text.write(board).encode(errors="replace"), _notes(format, lost)
-    if board.clues != "classic":
+    writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
+    assert writer is not None
+    if not is_ours and not rule_of(board).shows_counts:
         raise BoardError(
-            f"{format} cannot say that clues are ranked, and they would be read as counts; use text"
+            f"{format} cannot say that clues are {board.clues}, and they would be read as counts; use text"
         )
-    lost += ["the title"] if board.title else []
-    if format in ("tatham", "mbf"):
-        if not isinstance(board, Layout):
-            raise BoardError(
-                f"{format} holds a layout, and this is a position; msa sample draws layouts from it"
-            )
-        lost += ["the start"] if format == "mbf" and board.start else []
-        return mbf.write(board) if format == "mbf" else tatham.write(board).encode(), _notes(format, lost)
-    if format == "discord":
-        lost += ["safe cells with no number"] if isinstance(board, Board) and BLANK in board.cells else []
-        lost += ["the start, only what it opens"] if isinstance(board, Layout) and board.start else []
-        lost += ["a position of only mines, which reads as a layout"] if set(board.cells) == {MINE} else []
-        return discord.write(board).encode(), _notes(format, lost)
-    lost += ["the layout, so this is its position after the first click"] if isinstance(board, Layout) else []
-    position = as_position(board)
-    if format == "mine":
-        kinds = {MINE: "known mines, which become flags", BLANK: "safe cells with no number"}
-    else:
-        kinds = {MINE: "known mines", FLAG: "flags"}
-        lost += ["the mine total"] if position.mines is not None else []
-    lost += [kind for code, kind in kinds.items() if code in position.cells]
-    return (text.write_mine if format == "mine" else puzzlink.write)(position).encode(), _notes(format, lost)
-
-
-def _notes(format: str, lost: list[str]) -> list[str]:
-    return [f"{format} cannot hold {thing}" for thing in lost]
+    data, lost, notes = writer(board)
+    if not is_ours:
+        lost += ["the title"] if board.title else []
+        lost += ["the cell that was clicked"] if isinstance(board, Board) and board.clicked else []
+    return data, [*(f"{format} cannot hold {thing}" for thing in lost), *notes]
 
 
 def in_stream(data: bytes, format: str, previous: bytes, as_text: bool) -> bytes:

@@ -60,6 +60,7 @@ class Board(_Grid):
     ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
     ``mines`` is the total, known mines included, or None. For ranked clues, ``cascade`` says that zeros
     opened their neighbours, and ``history`` holds the cells of earlier displays, oldest first.
+    ``clicked`` is the hidden cell that the player opened next, where that is known.
 
     A Board is well formed, but it need not be consistent: that is for `analyze` to say.
     """
@@ -68,10 +69,11 @@ class Board(_Grid):
     _: KW_ONLY
     cascade: bool = True
     history: tuple[bytes, ...] = field(default=(), repr=False)
+    clicked: Cell | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        convert_fields(self, wholes=("mines",))
+        convert_fields(self, wholes=("mines",), cells=("clicked",))
         if self.cells.translate(None, _CODES):
             raise BoardError("a cell's code must be a clue (0 to 9), HIDDEN, FLAG, MINE or BLANK (10 to 13)")
         highest = rule_of(self).highest
@@ -80,6 +82,10 @@ class Board(_Grid):
                 raise BoardError(f"a {self.clues} clue is at most {highest}; is this a ranked board?")
         if self.mines is not None and not 0 <= self.mines <= len(self.cells):
             raise BoardError(f"{self.mines} mines do not fit in {len(self.cells)} cells")
+        if self.clicked is not None:
+            row, col = self.clicked
+            if not (0 <= row < self.rows and 0 <= col < self.cols and self.hidden[row, col]):
+                raise BoardError(f"the clicked cell {label(self.clicked)} is no hidden cell of the board")
 
     @classmethod
     def from_array(
@@ -100,7 +106,9 @@ class Board(_Grid):
 
     def trusting_flags(self) -> Board:
         """This position with every flag taken as a known mine."""
-        return replace(self, cells=self.cells.replace(bytes([FLAG]), bytes([MINE])))
+        cells = self.cells.replace(bytes([FLAG]), bytes([MINE]))
+        is_hidden = self.clicked is not None and cells[self.index(self.clicked)] == HIDDEN
+        return replace(self, cells=cells, clicked=self.clicked if is_hidden else None)
 
     def with_history(self, earlier: Iterable[Board]) -> Board:
         """This position with the displays that led to it, oldest first. Only ranked clues gain by it."""

@@ -48,7 +48,7 @@ class Analyze:
 
             extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width)
         record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
-        return {"record": record, "status": status, "extra": extra}
+        return {"record": record, "status": status, "extra": extra, "is_inconsistent": status == NO}
 
 
 def exit_status(result: Analysis) -> int:

@@ -7,7 +7,8 @@ from ..analysis.position import analyze
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.errors import BudgetError
+from ..model.display import HIDDEN
+from ..model.errors import BudgetError, MinesweeperError
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, for_each
 
@@ -36,12 +37,17 @@ class CheckBoards:
             assert entry.board is not None
             record = self._position(entry.board)
         if self.expect:
+            _refuse_if_unsure(entry, record["verdict"], self.expect)
             fits = ("no-guess", "safe-move", "solved") if self.expect == "no-guess" else (self.expect,)
             record["passed"] = (
                 bool(record.get("unique")) if self.expect == "unique" else record["verdict"] in fits
             )
         failed = record["verdict"] == "inconsistent" or not record.get("passed", True)
-        return {"record": record, "status": NO if failed else DONE}
+        return {
+            "record": record,
+            "status": NO if failed else DONE,
+            "is_inconsistent": record["verdict"] == "inconsistent",
+        }
 
     def _position(self, board: Board) -> Record:
         budget = Budget(self.budget)
@@ -54,3 +60,19 @@ class CheckBoards:
 
             record["grade"] = grade_position(board, budget) if result.unique else None
         return record
+
+
+def _refuse_if_unsure(entry: Entry, verdict: str, expect: str) -> None:
+    """A board must not pass because it was misread, or for want of anything to check."""
+    if entry.doubt:
+        raise MinesweeperError(entry.doubt)
+    if expect != "no-guess" or not isinstance(entry.board, Board):
+        return
+    if verdict == "solved":
+        raise MinesweeperError(
+            "this grid is solved already; to check it as a layout, give its first click with --start"
+        )
+    if verdict == "safe-move" and min(entry.board.cells) >= HIDDEN:
+        raise MinesweeperError(
+            "this grid has no clue; if it is a layout, give --kind layout, --mine-symbol and --start"
+        )

@@ -1,16 +1,19 @@
 """What a task says of one board that was read."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 from .. import solver
 from ..batch import batched
 from ..formats.options import Entry
 from ..model.board import Layout
+from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.rule import rule_of
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
+_REREADING_SECONDS = 0.5
 
 
 class Result(TypedDict):
@@ -19,6 +22,8 @@ class Result(TypedDict):
     record: dict[str, Any]
     status: int
     extra: NotRequired[Any]
+    is_inconsistent: NotRequired[bool]
+    note: NotRequired[str]
 
 
 def status_of(error: Exception) -> int:
@@ -38,11 +43,25 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
         return failure(entry, entry.error) if entry.error else None
     try:
         result = work(entry)
+    except InconsistentError as error:
+        return _with_rereading(failure(entry, error), entry)
     except MinesweeperError as error:
         return failure(entry, error)
     except MemoryError:
         return failure(entry, BudgetError("memory ran out"))
     result["record"] = {"source": entry.source} | result["record"]
+    return _with_rereading(result, entry) if result.get("is_inconsistent") else result
+
+
+def _with_rereading(result: Result, entry: Entry) -> Result:
+    """Say so, if an inconsistent position would fit were it read in another way."""
+    budget = Budget(_REREADING_SECONDS)
+    for advice, board in entry.rereadings:
+        with suppress(InconsistentError):
+            if solver.solve_board(board, budget).complete:
+                result["note"] = f"no layout fits as it was read, but one does if {advice}"
+                result["record"].setdefault("hint", result["note"])
+                break
     return result
 
 

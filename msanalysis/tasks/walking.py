@@ -21,7 +21,10 @@ from .results import DONE, NO, Result, for_each
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
     """The positions to save, each with the number of its guess."""
-    return [(n, dumps(replace(board, title=f"{name}, guess {n}"))) for n, board in walked.positions(pattern)]
+    return [
+        (n, dumps(replace(board, title=f"{name}, guess {n}", history=())))
+        for n, board in walked.positions(pattern)
+    ]
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class WalkBoards:
         wanted = self.save and matches and (result.status == "forced-guess" or result.pockets)
         return {
             "record": {"verdict": result.status, "pockets": pockets_record(result.pockets)},
+            "is_inconsistent": result.status == "inconsistent",
             "status": NO if result.status == "inconsistent" else DONE,
             "extra": {"matches": matches, "positions": [(1, dumps(board))] if wanted else []},
         }

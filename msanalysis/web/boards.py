@@ -14,8 +14,9 @@ from ..analysis.position import Analysis, analyze
 from ..explaining import explain
 from ..formats import jsonboard, parse
 from ..formats.options import ReadOptions
+from ..formats.registry import SUFFIXES
 from ..formats.sources import read_stream
-from ..formats.writing import SUFFIXES, write
+from ..formats.writing import write
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
 from ..model.errors import BoardError, BudgetError

@@ -9,8 +9,9 @@ from support import FINNED, FINNED_TEXT, ROOT, any_position, layouts, positions
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.registry import SUFFIXES
 from msanalysis.formats.sources import read_sources, read_stream
-from msanalysis.formats.writing import SUFFIXES, in_stream, write
+from msanalysis.formats.writing import in_stream, write
 
 ROWS = FINNED_TEXT.split()[2:]
 boards = st.one_of(any_position, layouts(12), layouts(start=False), layouts(clues="ranked"))
@@ -131,8 +132,8 @@ def test_a_board_past_ten_megabytes():
 def test_a_file_streams():
     class Endless(io.RawIOBase):
         def readinto(self, buffer):
-            buffer[:12] = b"2x2:0,0,u1\n\n"
-            return 12
+            buffer[:16] = b"2x2:0,0,u1    \n\n"
+            return 16
 
         def readable(self):
             return True

@@ -1,244 +1,252 @@
-"""Cutting a stream of lines into boards, holding one board at a time."""
+"""Gathering the lines of one board, a *sheet*, from a stream of many."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
 
+from ...model.board import Board, Layout
 from ...model.errors import BoardError
 from ...model.grid import MAX_SIDE
-from .. import mbf, puzzlink, tatham
-from ..options import MAX_BYTES
-from .headers import bare, read_header, total_in
-from .symbols import HIDING, KNOWN, looks_like_row, normalise, separator_of, width_of
+from ..applying import Read
+from ..options import MAX_BYTES, Entry
+from .headers import DOT_MINE, NOTE, Facts, bare, read_header, total_in
+from .lines import Line, Role, dashes_are_a_row, role_of
+from .rulers import ruler_length
+from .symbols import KNOWN, normalise, width_of
 
-_RULE = re.compile(r"[-+=|: \u2500-\u257f]+")
-_NOT_WITH_DASHES = HIDING - {"-"} | {"."}
-PENCIL = re.compile(r" *([1-9]\d{0,8})[ \t]+([1-9]\d{0,8})[ \t]+(\d{1,9})\s*")
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
+# A size, two rulers and a frame may come on top of the rows.
+_MOST_ROWS = MAX_SIDE + 6
+_MOST_KEPT = 50
+NUMBERS = re.compile(r" *(0|[1-9][0-9]{0,8})(?:[ \t]+([1-9][0-9]{0,8}|0))?(?:[ \t]+([0-9]{1,9}))?\s*")
 
 
 @dataclass
-class Block:
-    """One board's lines. ``kind`` is ``grid``, or a format whose text is all in ``rows``."""
+class Sheet:
+    """``rows`` has every line that could be a row. ``gaps`` has the blank lines and rules around them."""
 
-    kind: str = "grid"
-    line: int = 0
+    first_line: int = 0
     rows: list[Line] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)
-    blanks: list[Line] = field(default_factory=list)
+    gaps: list[Line] = field(default_factory=list)
     prose: list[Line] = field(default_factory=list)
+    facts: Facts = field(default_factory=dict)
+    line_of: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     error: BoardError | None = None
     size: int = 0
+    # A header such as 1x2x1, which could as well be the first row.
+    size_or_row: Line | None = None
 
     def fail(self, error: BoardError, line: int) -> None:
-        error.line = error.line or line
-        self.error = self.error or error
+        error.line = error.line or line or None
+        self.first_line, self.error = self.first_line or line, self.error or error
 
-    def learn(self, facts: dict[str, Any], line: int) -> None:
-        self.line = self.line or line
+    def learn(self, facts: Facts, line: int) -> None:
+        if NOTE in facts:
+            self.notes = [*self.notes, facts[NOTE]][:_MOST_KEPT]
+            return
+        self.first_line = self.first_line or line
         for key, value in facts.items():
             if self.facts.setdefault(key, value) != value and key != "title":
                 self.fail(
-                    BoardError(f"{key} was given another value on line {self.lines[key]}; keep one"), line
+                    BoardError(f"{key} was given another value on line {self.line_of[key]}; keep one"), line
                 )
-            self.lines.setdefault(key, line)
+            self.line_of.setdefault(key, line)
 
-    def add(self, line: Line) -> None:
-        self.line, self.size = self.line or line.number, self.size + len(line.text)
+    def add_row(self, line: Line) -> None:
+        self.first_line, self.size = self.first_line or line.number, self.size + len(line.text)
         if self.size > MAX_BYTES:
             self.fail(BoardError(f"the board is past the limit of {MAX_BYTES // 10**6} MB"), line.number)
-        elif self.kind == "grid" and (len(self.rows) > MAX_SIDE + 4 or width_of(line.text) > 8 * MAX_SIDE):
+        elif len(self.rows) > _MOST_ROWS or len(line.text) > 40 * MAX_SIDE:
             self.fail(BoardError(f"the grid is past the limit of {MAX_SIDE:,} cells a side"), line.number)
         if not self.error or not self.rows:
-            self.rows.append(line if not self.error else Line(line.number, line.text[:MAX_SIDE]))
+            self.rows.append(line._replace(text=line.text[: 40 * MAX_SIDE]))
+
+    def take_over(self, other: Sheet) -> None:
+        """Lines that followed the grid turn out to belong to it."""
+        for key, value in other.facts.items():
+            self.learn({key: value}, other.line_of[key])
+        self.prose += other.prose
+        self.gaps += other.gaps
+        self.notes += other.notes
+        self.error = self.error or other.error
+
+    def checked(self) -> Sheet:
+        """This sheet, with its prose accounted for. Raises its error, if it has one."""
+        if self.error:
+            raise self.error
+        for number, text in self.prose:
+            if not self.facts.keys() & {"mines", "mines left"} and (total := total_in(text)):
+                self.learn(total, number)
+                self.notes.append(f"took the mine total from line {number}")
+            elif (note := f"passed over line {number} as text: {text.strip()[:40]!r}") not in self.notes:
+                self.notes.append(note)
+        return self
+
+    def annotate(self, read: Read) -> Read:
+        """Apply these headers to a board in another format, which stood under them."""
+        if not (self.facts or self.prose or self.notes or self.error):
+            return read
+        entry = (
+            read
+            if isinstance(read, Entry)
+            else Entry(board=read if isinstance(read, Board | Layout) else None)
+        )
+        board = entry.board
+        assert board is not None
+        entry.notes += self.checked().notes
+        for key, value in self.facts.items():
+            if key in ("title", "start", "mines") and getattr(board, key, "") is None:
+                board = replace(board, **{key: value})
+            elif getattr(board, key, None) != value and key != DOT_MINE:
+                entry.notes.append(
+                    f"passed over line {self.line_of[key]}: the board that follows has its own {key}"
+                )
+        entry.board = board
+        return entry
 
 
-def blocks(lines: Iterable[str], format: str | None) -> Iterator[Block]:
-    cutter = _Cutter(format)
-    for number, text in enumerate(lines, 1):
-        cutter.feed(Line(number, text.rstrip("\r\n")))
-        yield from cutter.ready
-        cutter.ready.clear()
-    cutter.finish()
-    yield from cutter.ready
+class Cutter:
+    """Takes lines one at a time, and gives back each sheet as it is finished.
 
-
-class _Cutter:
-    """``block`` is the board being read. Headers after its rows gather in ``next`` until a row follows."""
+    What follows a grid waits in ``_after``. If more rows come, it heads their sheet; if not, it belongs to
+    the grid above, as a total under a board does.
+    """
 
     def __init__(self, format: str | None) -> None:
-        self.format = format
-        self.ready: list[Block] = []
-        self.block, self.next = Block(), Block()
-        self.ended = False  # the block's grid can have no more rows
-        self.depth = 0
+        self._format = format
+        self._sheet, self._after = Sheet(), Sheet()
+        self._is_closed = False  # the grid can have no more rows
+        self._last = Role.BLANK
+        self._cut_by = 0  # the line of a header that ended a grid which had none of its own
+        self._was_sized = False  # the last sheet began with its size, so a line "0 0" ends the file
 
-    def feed(self, raw: Line) -> None:
-        text = raw.text.strip()
-        if self.block.kind == "json" or (self.format == "json" and text) or re.match(r"\{|\[\s*(\{|$)", text):
-            return self._json(raw)
-        if not text and not ("\t" in raw.text and self.format != "json"):
-            if self.block.rows and not self.ended and len(self.block.blanks) < 3 * MAX_SIDE:
-                self.block.blanks.append(raw)
-            return None
-        for name, module in (("tatham", tatham), ("puzzlink", puzzlink)):
-            single = bare(text).strip("<>`\ufeff")
-            if (self.format == name and not text.startswith("# ")) or (
-                not self.format and module.sniff(single)
-            ):
-                return self._single(name, Line(raw.number, single))
-        return self._typed(Line(raw.number, normalise(raw.text)), raw.text)
+    @property
+    def in_grid(self) -> bool:
+        return bool(self._sheet.rows) and not self._is_closed
 
-    def _typed(self, line: Line, original: str) -> None:
-        text, block = line.text.strip(), self.block
-        in_grid = bool(block.rows) and not self.ended
-        width = width_of(block.rows[-1].text) if in_grid else 0
-        if text.startswith(("```", "~~~")):
-            self.ended = bool(block.rows)
-        elif self._is_decoration(text, width):
-            return
-        elif re.fullmatch("-{3,}", bare(text)):
-            self._dashes(line, width)
-        elif not self._header(line, original, width):
-            self._row_or_prose(line, width)
+    def feed(self, typed: Line) -> list[Sheet]:
+        line = Line(typed.number, normalise(typed.text))
+        role, done = self._role_here(line), []
+        if role in (Role.PROSE, Role.HEADER) and not any(bare(row.text) for row in self._sheet.rows):
+            self._sheet.rows.clear()  # a spreadsheet's empty rows above its title
+        around = self._after if self._sheet.rows else self._sheet
+        if role in (Role.BLANK, Role.RULE):
+            if len(around.gaps) < 3 * MAX_SIDE:
+                around.gaps.append(line)
+        elif role is Role.HEADER:
+            self._read_header(line, typed.text, around)
+        elif role is Role.PROSE:
+            around.prose = [*around.prose, line._replace(text=line.text[:1000])][:_MOST_KEPT]
+            self._is_closed |= self.in_grid and self._last is Role.BLANK
+        elif role is Role.FENCE:
+            self._is_closed = bool(self._sheet.rows)
+        elif role is Role.DASHES:
+            done = self._close()
+        elif role is Role.CELLS:
+            done = self._add_row(line)
+        self._last = role
+        return done
 
-    def _is_decoration(self, text: str, width: int) -> bool:
-        """A comment, a table's rule, or a spreadsheet's note of its separator."""
-        if text.startswith("# "):
-            cells = text.split()
-            # One that could be a row is kept even if it does not fit, to be refused and not dropped.
-            row = len(cells) == width or (len(cells) > 2 and looks_like_row(text)) or set(cells) <= KNOWN
-            return not row or any(len(cell) > 1 for cell in cells)
-        if _RULE.fullmatch(text):
-            return bool(re.search(r"[\u2500-\u257f]|==", text) or ("--" in text and set(text) & set("+|")))
-        return bool(re.fullmatch("sep=.", text)) or (text == "#" and width != 1)
+    def _role_here(self, line: Line) -> Role:
+        """Settle the roles that depend on the rows so far. `sizes` settles those of a sheet's first lines."""
+        role, text = role_of(line.text), line.text.strip()
+        rows = [row.text for row in self._sheet.rows] if self.in_grid and role is not Role.CELLS else []
+        if role is Role.HASH:
+            return Role.COMMENT if text == "#" and not (rows and width_of(rows[-1]) == 1) else Role.CELLS
+        if role is Role.HEADER and set(text) <= KNOWN and self._would_fit_as_a_row(text, rows):
+            return Role.CELLS  # 1x2x1
+        if role is not Role.DASHES:
+            return role
+        if not rows:
+            return Role.DASHES if self._sheet.rows else Role.CELLS
+        if (len(rows) == 1 and ruler_length(rows[0]) > 2) or (len(bare(text)) > 3 and self._is_ruled(rows)):
+            return Role.RULE
+        return Role.CELLS if dashes_are_a_row(text, rows) else Role.DASHES
 
-    def _dashes(self, line: Line, width: int) -> None:
-        text, block = line.text.strip(), self.block
-        fits = len(text) == width and not any(set(row.text) & _NOT_WITH_DASHES for row in block.rows)
-        # With no grid yet it may be the first row; the grid reader drops it if it does not fit.
-        if fits or not width:
-            self._row(line)
-        elif len(text) == 3 or "-" not in block.rows[-1].text + block.rows[0].text:
-            self._close()
-        else:
-            self._row(line)
-
-    def _header(self, line: Line, original: str, width: int) -> bool:
-        target = self.next if self.block.rows else self.block
-        try:
-            facts = read_header(original if original.lstrip()[:5].lower() == "title" else line.text)
-        except BoardError as error:
-            target.fail(error, line.number)
-            target.line, facts = target.line or line.number, {}
-        if facts and "cols" in facts and set(line.text.strip()) <= KNOWN and ":" not in line.text:
-            # 1x2x1 is a row, unless it opens a .mine file; the grid reader decides that.
-            if self.format != "mine" and len(line.text.strip()) == width and not self.block.facts.get("mine"):
-                return False
-            facts["as_row"] = line
-        pencil = PENCIL.fullmatch(line.text)
-        if pencil and width and (width != 3 or self._pencil_is_full()) and self._opens_with_pencil_header():
-            self._close()
-        if facts is None:
+    def _would_fit_as_a_row(self, text: str, rows: list[str]) -> bool:
+        sheet = self._sheet
+        if self._format == "mine" or (DOT_MINE in sheet.facts and len(rows) >= sheet.facts["rows"] and rows):
             return False
-        target.learn(facts, line.number)
-        self.ended = bool(self.block.rows)
-        return True
+        above = rows[-1] if rows else sheet.size_or_row.text if sheet.size_or_row and not sheet.rows else ""
+        return len(text) == width_of(above)
 
-    def _opens_with_pencil_header(self) -> bool:
-        return PENCIL.fullmatch(self.block.rows[0].text) is not None and len(self.block.rows) > 1
+    @staticmethod
+    def _is_ruled(rows: list[str]) -> bool:
+        return "|" in rows[-1].replace("||", "")
 
-    def _pencil_is_full(self) -> bool:
-        header = self.block.rows[0].text.split()
-        return header[:2] == [str(len(self.block.rows) - 1), "3"]
-
-    def _row_or_prose(self, line: Line, width: int) -> None:
-        text, block = line.text, self.block
-        fields = text.split(separator_of(text))
-        if mbf.is_hex(text.strip()) and self.format in (None, "mbf") and (block.kind == "mbf" or not width):
-            data = bytes.fromhex("".join(text.split(maxsplit=4)[:4]))
-            if block.kind == "mbf" or self.format or (len(data) > 3 and min(data[:2]) > 0 and data[2] < 8):
-                if block.kind == "mbf" and _mbf_is_whole(block):
-                    self._close()
-                self._row(line)
-                self.block.kind = "mbf"
-                return
-        # A row with one spoilt cell is still a row, to be refused: as a title it would vanish unseen.
-        filled = [field.strip('" ') for field in fields if field.strip('" ')]
-        long, cells = sum(len(field) > 1 for field in filled), sum(field in KNOWN for field in filled)
-        spoilt = long == 1 and cells >= (2 if separator_of(text) else 3)
-        if looks_like_row(text) or spoilt or (len(fields) > 2 and not long):
-            self._row(line)
-            return
-        # A spreadsheet's empty rows above its title are no part of the grid.
-        if block.kind == "grid" and not any(bare(row.text) for row in block.rows):
-            block.rows.clear()
-            width = 0
-        target = self.next if block.rows else block
-        if len(target.prose) < 50:
-            target.prose.append(Line(line.number, text[:1000]))
-        if width and block.blanks and block.blanks[-1].number == line.number - 1:
-            self.ended = True
-
-    def _row(self, line: Line) -> None:
-        if self.block.rows and self.ended:
-            self._close()
-        elif self.block.rows and self.next.prose:
-            cause = "this line is neither a row of the grid nor a header; remove it, or start it with '# '"
-            self.block.fail(BoardError(cause, column=1), self.next.prose[0].number)
-            self.next = Block()
-        self.block.add(line)
-
-    def _single(self, kind: str, line: Line) -> None:
-        self.finish()
-        block = Block(kind)
-        block.add(line)
-        self.ready.append(block)
-
-    def _json(self, line: Line) -> None:
-        if self.block.kind != "json" or (
-            self.depth and line.text.startswith('{"') and len(self.block.rows) == 1
+    def _read_header(self, line: Line, as_typed: str, around: Sheet) -> None:
+        try:
+            facts = read_header(line.text, as_typed)
+        except BoardError as error:
+            around.fail(error, line.number)
+            facts = {}
+        around.learn(facts, line.number)
+        if "cols" in facts and set(line.text.strip()) <= KNOWN:
+            around.size_or_row = line
+        if (
+            self.in_grid
+            and NOTE in facts
+            and facts[NOTE] not in self._sheet.notes
+            and self._last is Role.CELLS
         ):
-            self.finish()
-            self.block.kind, self.depth = "json", 0
-        self.block.add(line)
-        outside = re.sub(r'"(?:[^"\\]|\\.)*+"?', "", line.text)
-        self.depth += sum(map(outside.count, "{[")) - sum(map(outside.count, "}]"))
-        if self.depth <= 0:
-            self.finish()
+            return  # it cannot end the grid, so rows after it are refused
+        if self.in_grid and not self._sheet.facts and self._last is Role.CELLS:
+            self._cut_by = line.number
+        self._is_closed = bool(self._sheet.rows)
 
-    def _close(self) -> None:
-        block = self.block
-        if "mines" not in block.facts and "mines left" not in block.facts:
-            for number, text in block.prose:
-                if total := total_in(text):
-                    block.learn(total, number)
-                    block.notes.append(f"took the mine total from line {number}")
-        if block.error or block.facts or any(row.text.strip() != "---" for row in block.rows):
-            self.ready.append(block)
-        self.block, self.next, self.ended = self.next, Block(), False
+    def _add_row(self, line: Line) -> list[Sheet]:
+        done = []
+        if self._sheet.rows and (self._is_closed or self._begins_a_sized_board(line.text)):
+            if self._cut_by:
+                self._sheet.notes.append(
+                    f"took the header on line {self._cut_by} as the start of another board"
+                )
+            head, self._after = self._after, Sheet()
+            done, self._sheet = self._close(), head
+        elif self._after.prose or self._after.notes:
+            cause = "this line is neither a row of the grid nor a header; remove it, or start it with '# '"
+            stray = self._after.prose[0].number if self._after.prose else line.number - 1
+            self._sheet.fail(BoardError(cause, column=1), stray)
+        self._sheet.gaps += self._after.gaps
+        self._after = Sheet() if self._after.gaps or self._after.prose or self._after.notes else self._after
+        self._sheet.add_row(line)
+        return done
 
-    def finish(self) -> None:
-        """Close the last board. A total that follows its grid, with no grid of its own, belongs to it."""
-        if self.block.rows and not self.next.error and not self.next.facts.keys() & self.block.facts.keys():
-            self.block.learn(self.next.facts, self.next.line)
-            self.block.prose += self.next.prose
-            self.next = Block()
-        self._close()
-        self._close()
+    def _begins_a_sized_board(self, text: str) -> bool:
+        """Where each board has a line of ROWS COLS or ROWS COLS MINES, the next such line begins the next."""
+        rows = self._sheet.rows
+        if len(rows) < 2 or not (size := NUMBERS.fullmatch(rows[0].text)) or not size[2]:
+            return False
+        if not (next_size := NUMBERS.fullmatch(text)) or next_size.lastindex != size.lastindex:
+            return False
+        could_be_a_row = width_of(rows[-1].text) == size.lastindex and len(rows[-1].text.split()) > 1
+        return not could_be_a_row or (size[1], size[2], size.lastindex) == (str(len(rows) - 1), "3", 3)
 
+    def _close(self) -> list[Sheet]:
+        """End the sheet. What followed its grid is its own, unless that says the same things again."""
+        sheet, after = self._sheet, self._after
+        self._sheet, self._after, self._is_closed = Sheet(), Sheet(), False
+        self._cut_by = 0
+        if after.facts.keys() & sheet.facts.keys():
+            self._sheet = after
+        else:
+            sheet.take_over(after)
+        is_terminator = len(sheet.rows) == 1 and sheet.rows[0].text.split() == ["0", "0"] and self._was_sized
+        is_empty = not (sheet.error or sheet.facts) and all(row.text.strip() == "---" for row in sheet.rows)
+        self._was_sized = bool(sheet.rows) and NUMBERS.fullmatch(sheet.rows[0].text) is not None
+        return [] if is_empty or is_terminator else [sheet]
 
-def _mbf_is_whole(block: Block) -> bool:
-    head = [pair for row in block.rows[:4] for pair in row.text.split(maxsplit=4)[:4]]
-    if len(head) < 4 or not mbf.is_hex(" ".join(head[:4])):
-        return False
-    return block.size + len(block.rows) >= 3 * (4 + 2 * int(head[2] + head[3], 16))
+    def interrupt(self) -> tuple[list[Sheet], Sheet]:
+        """A board in another format comes next.
+
+        Returns the sheets that it ends, and the lines that head it.
+        """
+        if self._sheet.rows:
+            head, self._after = self._after, Sheet()
+            return self._close(), head
+        head, self._sheet = self._sheet, Sheet()
+        return [], head
+
+    def finish(self) -> list[Sheet]:
+        return self._close() + self._close()

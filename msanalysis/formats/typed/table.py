@@ -1,167 +1,239 @@
-"""From a typed grid's lines to a rectangle of symbols: separators, borders, and row and column numbers."""
+"""From lines of cells to a rectangle of symbols: rulers, frames, separators and margins."""
 
+from __future__ import annotations
+
+import csv
+import re
 from collections import Counter
-from string import ascii_uppercase
+from dataclasses import dataclass, field
 
-from ...model.display import FLAG, MINE
 from ...model.errors import BoardError
-from ...model.grid import check_size
-from .sheets import Block, Line
-from .symbols import FIXED, HIDING, separator_of, split
+from ...model.grid import Cell, check_size
+from . import spaces
+from .lines import Line
+from .rulers import ruler_labels, without_side_labels
+from .symbols import DIGITS, HIDING, MINES, separator_of, spelling
 
-Row = list[tuple[str, int]]  # each symbol with its column in the line
+_BOXED = re.compile(r"\s*(?:\[[^\[\]]{1,3}\]\s*){2,}")
+_SPOILERS = re.compile(r"[^|]*+(?:\|\|[^|]++\|\|[^|]*+)*+")
+_QUOTED = re.compile(r"""^=?(["'])(.*)\1$""")
+_LISTED = re.compile(r"\s*[\[(]([^\[\]()]*)[\])],?\s*")
 
 
-def table_of(block: Block, ranked: bool) -> tuple[list[int], list[Row]]:
-    """The line number and the symbols of each row."""
-    lines = block.rows
-    # A tab before a row is indentation, not an empty cell, if nothing else on any line is parted by one.
-    if not any("\t" in line.text.strip() for line in lines) and any(
-        len(line.text.strip()) > 1 for line in lines
-    ):
-        lines = [Line(number, text.replace("\t", " ")) for number, text in lines if text.strip()]
-    separator = Counter(separator_of(line.text) for line in lines).most_common(1)[0][0]
-    if separator == "|" and all(
-        line.text.count("|") <= 2 and len(line.text.strip("| ")) > 3 for line in lines
-    ):
-        lines, separator = [Line(number, text.replace("|", " ")) for number, text in lines], None
-    rows = [split(line.text, separator) for line in lines]
-    numbers = [line.number for line in lines]
-    if separator:
-        numbers, rows = _without_margins(numbers, rows, separator)
-        numbers, rows = _without_false_zeros(numbers, rows, block)
-    if not any(rows):
-        raise BoardError("the grid has no cells", block.line)
-    rows, skipped, labelled = _without_labels(rows, ranked)
-    numbers = numbers[skipped:]
-    if labelled:
-        block.notes.append("took the numbers along the grid's edge as labels, not clues")
+@dataclass
+class Table:
+    """``lines`` has the line of each row, if it had one of its own. A matrix is what a program dumped."""
+
+    rows: list[list[str]]
+    lines: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    is_matrix: bool = False
+    has_spoilers: bool = False
+    start: Cell | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    def error(self, cause: str, row: int, col: int) -> BoardError:
+        """An error that points at a cell, or just past the row's last."""
+        if not self.lines:
+            return BoardError(f"row {row + 1}, column {col + 1} of the grid: {cause}")
+        number, text = self.lines[row]
+        # Counting from the end passes over a label at the start.
+        at = len(text.rstrip())
+        for symbol in reversed(self.rows[row][col:]):
+            at = max(0, text.rfind(symbol, 0, at)) if symbol.strip() else at
+        return BoardError(cause, number, at + 1)
+
+    def error_at(self, symbol: str, cause: str) -> BoardError:
+        row = next(k for k, cells in enumerate(self.rows) if symbol in cells)
+        return self.error(cause, row, self.rows[row].index(symbol))
+
+    def check_rectangle(self, advice: str = "add or remove a cell") -> None:
+        width = Counter(map(len, self.rows)).most_common(1)[0][0]
+        for k, row in enumerate(self.rows):
+            if len(row) != width:
+                cause = f"this row has {len(row)} cells, the others {width}; {advice}"
+                raise self.error(cause, k, min(len(row), width))
+        check_size(len(self.rows), width)
+
+    def keep(self, rows: slice, cols: slice) -> None:
+        self.rows, self.lines = [row[cols] for row in self.rows[rows]], self.lines[rows]
+
+
+def tabulate(lines: list[Line], blanks: list[Line], enough: int) -> Table:
+    """``enough`` is how many numbers must count up along an edge before they cannot be clues."""
+    top, bottom = (ruler_labels(lines[end].text) if len(lines) > 1 else [] for end in (0, -1))
+    # A line that could be a ruler is taken for one only if that fits the rest.
+    for skip_top, skip_bottom in ((1, 1), (1, 0), (0, 1)):
+        rulers = [labels for labels, skipped in ((top, skip_top), (bottom, skip_bottom)) if skipped]
+        if all(rulers) and (body := lines[skip_top : len(lines) - skip_bottom]):
+            try:
+                table, has_labels = _split(body, blanks, enough, has_ruler=True)
+            except BoardError:
+                if min(map(len, rulers)) >= enough and len(rulers) == bool(top) + bool(bottom):
+                    raise
+                continue
+            if all(_is_ruler(labels, table, has_labels, enough) for labels in rulers):
+                table.notes.append("took the numbers along the grid's edge as labels, not clues")
+                return table
+    table, has_labels = _split(lines, blanks, enough, has_ruler=False)
+    if has_labels:
+        table.notes.append("took the numbers along the grid's edge as labels, not clues")
+    return table
+
+
+def _is_ruler(labels: list[str], table: Table, has_labels: bool, enough: int) -> bool:
+    """Letters alone could be a row of cells that a player has named."""
+    rows, cols = table.shape
+    if has_labels:
+        return len(labels) in (cols, cols + 1) and (
+            len(labels) >= enough or (rows > 1 and len(labels) == cols)
+        )
+    return len(labels) == cols >= enough and labels[0].isdigit()
+
+
+def _split(lines: list[Line], blanks: list[Line], enough: int, has_ruler: bool) -> tuple[Table, bool]:
+    texts = [line.text for line in lines]
+    if table := _bracketed(lines, texts):
+        return _checked(table), False
+    if not any("\t" in text.strip() for text in texts) and any(len(text.strip()) > 1 for text in texts):
+        texts = [text.replace("\t", " ") for text in texts]  # tabs that only indent
+    has_left_bar = all(text.lstrip().startswith("|") for text in texts)
+    texts = [text.lstrip()[1:] for text in texts] if has_left_bar else texts
+    has_right_bar = all(text.rstrip().endswith("|") for text in texts)
+    texts = [text.rstrip()[:-1] for text in texts] if has_right_bar else texts
+    unlabelled, has_left, has_right = without_side_labels(texts, enough, has_ruler)
+
+    separator = Counter(map(separator_of, unlabelled)).most_common(1)[0][0]
     if separator is None:
-        if labelled or all(len(row) == 1 for row in rows) or not _spaces_are_cells(rows):
-            rows = [_letters(row) if _is_packed(rows) else row for row in rows]
-        else:
-            numbers, rows = _by_position(block, lines)
-    _check_rectangle(numbers, rows, block)
-    return numbers, rows
+        is_framed = (has_left_bar or (has_left and "|" in texts[0])) and (has_right_bar or has_right)
+        table = _spaced(lines, unlabelled, [] if has_left or is_framed else blanks, is_framed)
+    else:
+        table = _separated(lines, unlabelled, blanks, separator)
+    return _checked(table), has_left or has_right
 
 
-def _is_packed(rows: list[Row]) -> bool:
-    """Whether the symbols have nothing between them."""
-    return any(len(row) == 1 and len(row[0][0]) > 1 for row in (rows[0], rows[-1]))
+def _bracketed(lines: list[Line], texts: list[str]) -> Table | None:
+    """Rows of spoilers, of cells in brackets such as ``[1][ ]``, or that are each a printed list."""
+    if any("||" in text for text in texts) and all(_SPOILERS.fullmatch(text) for text in texts):
+        return _spoilers(lines)
+    if all(_BOXED.fullmatch(text) for text in texts):
+        return Table([[cell.strip() for cell in re.findall(r"\[(.*?)\]", text)] for text in texts], lines)
+    lists = [found[1] for text in texts if (found := _LISTED.fullmatch(text))]
+    if len(lists) == len(texts):
+        return Table([_fields(text, "," if "," in text else None) for text in lists], lines, is_matrix=True)
+    return None
 
 
-def _letters(row: Row) -> Row:
-    return [(symbol, column + k) for text, column in row for k, symbol in enumerate(text)]
+def _checked(table: Table) -> Table:
+    if not any(table.rows):
+        raise BoardError("the grid has no cells", table.lines[0].number if table.lines else None)
+    has_gaps = table.lines[-1].number - table.lines[0].number >= len(table.lines)
+    table.check_rectangle(
+        "add or remove a cell, or put a --- line between boards" if has_gaps else "add or remove a cell"
+    )
+    return table
 
 
-def _spaces_are_cells(rows: list[Row]) -> bool:
-    """Gaps stand for cells if nothing else stands for a zero and the rows are not simply spaced out."""
-    symbols = {symbol for row in rows for text, _ in row for symbol in text}
-    if "." in symbols or ("0" in symbols and symbols & HIDING):
+def _fields(text: str, separator: str | None) -> list[str]:
+    try:
+        fields = (
+            next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+            if separator
+            else text.split()
+        )
+    except csv.Error as error:
+        raise BoardError(f"this line cannot be split into cells: {error}") from None
+    # A spreadsheet may write ="1" to keep a cell as text.
+    return [spelling(_QUOTED.sub(r"\2", field.strip()).strip()) for field in fields]
+
+
+def _spaced(lines: list[Line], texts: list[str], blanks: list[Line], is_framed: bool) -> Table:
+    """Cells with spaces between them, or nothing between them; or spaces that are cells."""
+    rows = [_fields(text, None) for text in texts]
+    if not _are_spaced_out(rows):
+        rows = [list("".join(text.split())) for text in texts]
+    if not spaces.are_cells(texts, rows, is_framed):
+        return Table(rows, lines)
+    lines, rows = spaces.by_position(lines, texts, blanks, is_framed)
+    table = Table(rows, lines)
+    _trim_false_zeros(table)
+    spaces.check_zeros(table.rows, lines)
+    table.notes.append(f"read spaces as cells, which makes the grid {table.shape[1]}x{table.shape[0]}")
+    return table
+
+
+def _are_spaced_out(rows: list[list[str]]) -> bool:
+    """Whether most rows have several fields, and most fields are one cell. A slip leaves that so."""
+    fields = [field for row in rows for field in row]
+    cells = sum(len(field) <= 1 or field in ("-1", "10") for field in fields)
+    return 2 * sum(len(row) > 1 for row in rows) > len(rows) and 3 * cells >= 2 * len(fields)
+
+
+def _separated(lines: list[Line], texts: list[str], blanks: list[Line], separator: str) -> Table:
+    found = list(zip(lines, texts, strict=True))
+    if separator == "\t":
+        found = sorted(found + [(blank, blank.text) for blank in blanks if "\t" in blank.text])
+    table = Table([_fields(text, separator) for _, text in found], [line for line, _ in found])
+    if not _could_have_empty_cells(table):
+        _trim_margins(table)
+    else:
+        _trim_false_zeros(table)
+    return table
+
+
+def _could_have_empty_cells(table: Table) -> bool:
+    """Not if zeros and hidden cells both have symbols, nor if the rest is a solid block of zeros
+    and mines.
+    """
+    filled = _filled(table)
+    symbols = {table.rows[r][c] for r, c in filled}
+    if "." in symbols or ("0" in symbols and symbols & (HIDING | {"-1", "10"})):
         return False
-    if any(len(text) > 1 for row in rows for text, _ in row):
-        return 2 * sum(all(len(text) == 1 for text, _ in row) and len(row) > 2 for row in rows) <= len(rows)
-    return len({len(row) for row in rows}) > 1 and len({row[0][1] for row in rows if row}) > 1
+    is_solid = len(filled) == len({r for r, _ in filled}) * len({c for _, c in filled})
+    return not (is_solid and "0" in symbols and (symbols == {"0", "1"} or symbols & MINES))
 
 
-def _by_position(block: Block, lines: list[Line]) -> tuple[list[int], list[Row]]:
-    first, last = lines[0].number, lines[-1].number
-    lines = sorted(lines + [blank for blank in block.blanks if first < blank.number < last])
-    columns = {column for line in lines for _, column in _letters(split(line.text, None))}
-    step = 2 if len({column % 2 for column in columns}) == 1 else 1
-    span = range(min(columns), max(columns) + 1, step)
-    check_size(len(lines), len(span))
-    block.notes.append(f"read spaces as cells, which makes the grid {len(span)}x{len(lines)}")
-    block.blanks.clear()
-    return [line.number for line in lines], [
-        [(line.text[c - 1 : c] or " ", c) for c in span] for line in lines
-    ]
+def _filled(table: Table) -> list[Cell]:
+    return [(r, c) for r, row in enumerate(table.rows) for c, symbol in enumerate(row) if symbol.strip()]
 
 
-def _without_margins(numbers: list[int], rows: list[Row], separator: str) -> tuple[list[int], list[Row]]:
-    """Drop a table's outer bars and, where empty cannot mean a cell, a spreadsheet's empty margins."""
-    if separator == "|":
-        for end in (0, -1):
-            if all(len(row) > 1 and not row[end][0] for row in rows):
-                rows = [row[1:] if end == 0 else row[:-1] for row in rows]
-    symbols = {text for row in rows for text, _ in row}
-    if "." in symbols or (symbols & HIDING and any(text == "0" for row in rows[1:] for text, _ in row[1:])):
-        kept = [k for k, row in enumerate(rows) if any(text for text, _ in row)]
-        numbers, rows = [numbers[k] for k in kept], [rows[k] for k in kept]
-        used = [k for row in rows for k, (text, _) in enumerate(row) if text]
-        first, last = min(used), max(used)
-        rows = [row[first : last + 1] for row in rows]
-    return numbers, rows
+def _trim_margins(table: Table) -> None:
+    """Where an empty field cannot be a cell, empty rows and outer columns are a spreadsheet's margins."""
+    kept = [k for k, row in enumerate(table.rows) if any(row)]
+    table.rows, table.lines = [table.rows[k] for k in kept], [table.lines[k] for k in kept]
+    columns = [col for _, col in _filled(table)]
+    table.keep(slice(None), slice(min(columns), max(columns) + 1))
 
 
-def _without_false_zeros(numbers: list[int], rows: list[Row], block: Block) -> tuple[list[int], list[Row]]:
+def _trim_false_zeros(table: Table) -> None:
     """A zero opens its neighbours, so an empty edge beside a closed cell is a margin, not zeros."""
-    filled = [(r, c, text) for r, row in enumerate(rows) for c, (text, _) in enumerate(row) if text]
-    if not any(text in HIDING for _, _, text in filled):
-        return numbers, rows
-    closed = [(r, c) for r, c, text in filled if text in HIDING or FIXED.get(text) in (FLAG, MINE)]
+    filled = _filled(table)
+    if not any(table.rows[r][c] in HIDING for r, c in filled):
+        return
+    closed = [(r, c) for r, c in filled if table.rows[r][c] not in DIGITS]
     spans = []
     for axis in (0, 1):
-        used, touched = [(r, c)[axis] for r, c, _ in filled], {cell[axis] for cell in closed}
+        used, touched = [place[axis] for place in filled], {place[axis] for place in closed}
         spans.append(
             slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None)
         )
-    trimmed = [row[spans[1]] for row in rows[spans[0]]]
-    if trimmed != rows:
-        block.notes.append(
+    before = table.rows
+    table.keep(*spans)
+    if table.rows != before:
+        table.notes.append(
             "took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros"
         )
-    return numbers[spans[0]], trimmed
 
 
-def _counts_up(labels: list[str]) -> bool:
-    labels = [text.rstrip(":.)").upper() for text in labels]
-    if labels == list(ascii_uppercase[: len(labels)]):
-        return True
-    plain = [text.lstrip("0") or "0" for text in labels]
-    return any(
-        plain == [str((first + k) % wrap) for k in range(len(plain))]
-        for first in (0, 1)
-        for wrap in (10, 9999)
-    )
-
-
-def _without_labels(rows: list[Row], ranked: bool) -> tuple[list[Row], int, bool]:
-    """Strip row and column numbers. Along an edge, four classic clues or five ranks cannot count upward."""
-    enough = 5 if ranked else 4
-
-    def is_ruler(row: Row, below: Row) -> bool:
-        labels = [text for text, _ in row if text]
-        labels = list(labels[0]) if len(labels) == 1 and len(below) == 2 else labels
-        offset = len(row) < len(below) or not row[0][0]
-        counts = _counts_up(labels) or (len(labels) > enough and _counts_up(labels[1:]))
-        return counts and len(labels) >= (2 if offset and len(rows) > 2 + bool(not row[0][0]) else enough)
-
-    top = len(rows) > 1 and bool(rows[0]) and is_ruler(rows[0], rows[1])
-    bottom = len(rows) > 2 and bool(rows[-1]) and is_ruler(rows[-1], rows[-2])
-    body = rows[top : len(rows) - bottom]
-    least = 2 if top or bottom or all(len(row) == 2 and len(row[1][0]) > 1 for row in body) else enough
-    sides = False
-    for end in (0, -1):
-        if (
-            len(body) >= least
-            and all(len(row) > 1 for row in body)
-            and _counts_up([row[end][0] for row in body])
-        ):
-            body, sides = [row[1:] if end == 0 else row[:-1] for row in body], True
-    if (top or bottom) and not sides and len(rows[0 if top else -1]) < enough:
-        return rows, 0, False
-    return body, int(top), top or bottom or sides
-
-
-def _check_rectangle(numbers: list[int], rows: list[Row], block: Block) -> None:
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    gaps = [blank.number for blank in block.blanks if numbers[0] < blank.number < numbers[-1]]
-    for number, row in zip(numbers, rows, strict=False):
-        if len(row) != width:
-            fix = "put a --- line between boards" if gaps else "add or remove a cell"
-            column = row[width][1] if len(row) > width else row[-1][1] + 1 if row else 1
-            raise BoardError(f"this row has {len(row)} cells, the others {width}; {fix}", number, column)
-    check_size(len(rows), width)
-    if 0 < len(gaps) < len(rows) - 1:
-        block.notes.append(f"read on past the blank line {gaps[0]}; two boards need a --- line between them")
+def _spoilers(lines: list[Line]) -> Table:
+    """Discord's spoilers hide a layout. Its start is a cell left bare: a zero, if there is one."""
+    rows, bare = [], []
+    for r, line in enumerate(lines):
+        parts = line.text.replace(" ", "").split("||")
+        seen = [(symbol, k % 2 == 0) for k, part in enumerate(parts) for symbol in part]
+        rows.append([symbol for symbol, _ in seen])
+        bare += [(symbol != "0", r, c) for c, (symbol, is_bare) in enumerate(seen) if is_bare]
+    return Table(rows, lines, has_spoilers=True, start=min(bare)[1:] if bare else None)

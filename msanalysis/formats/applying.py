@@ -1,0 +1,103 @@
+"""Applying the options to what was read, in any format. One that has no effect gets a note or an error."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..model.board import Board, Layout
+from ..model.display import FLAG, HIDDEN, MINE
+from ..model.errors import BoardError
+from ..model.grid import count_around
+from ..model.replay import Replay
+from ..model.rule import rule_of
+from .options import Entry, ReadOptions, Rereading
+
+Read = Board | Layout | Replay | Entry
+
+
+def finish(read: Read, options: ReadOptions) -> Entry:
+    """The entry for whatever a reader gave."""
+    entry = (
+        Entry(game=read)
+        if isinstance(read, Replay)
+        else read
+        if isinstance(read, Entry)
+        else Entry(board=read)
+    )
+    board = _of_game(entry.game, options) if entry.game else entry.board
+    assert board is not None
+    if options.clues and options.clues != board.clues:
+        if entry.game:
+            raise BoardError(f"this game was played with {board.clues} clues; leave out --clues")
+        board = replace(board, clues=options.clues)
+    if options.mines is not None and board.mines not in (None, options.mines):
+        entry.notes.append(
+            f"the board's own total of {board.mines} stands; --mines only supplies a missing one"
+        )
+    if isinstance(board, Board):
+        board = _finish_position(board, options, entry)
+    if isinstance(board, Layout):
+        if options.kind == "position":
+            raise BoardError("this is a layout, so --kind position cannot apply; leave it out")
+        board = replace(board, start=options.start) if options.start else board
+    entry.board = board
+    entry.notes += [f"{option} has no effect on this board" for option in _idle_options(entry, options)]
+    if isinstance(board, Board) and options.trust_flags:
+        entry.rereadings.append(Rereading("its flags are not trusted: leave out --trust-flags", board))
+        entry.board = board.trusting_flags()
+    return entry
+
+
+def _of_game(game: Replay, options: ReadOptions) -> Board | Layout:
+    by_default = options.games_as_layouts and options.move is None
+    if options.kind == "layout" or (options.kind is None and by_default):
+        return game.ending.layout
+    return game.position(options.move)
+
+
+def _finish_position(board: Board, options: ReadOptions, entry: Entry) -> Board | Layout:
+    if board.mines is None and options.mines is not None:
+        board = replace(board, mines=options.mines)
+    if options.kind == "layout" or (options.start and options.kind is None):
+        if layout := solved_layout(board):
+            return layout
+        if options.kind == "layout":
+            raise BoardError("this is a position that is not solved, so --kind layout cannot apply")
+    if options.start:
+        entry.doubt = "this is a position, so --start has no effect"
+        entry.doubt += "; if it is a layout, name the symbol of its mines with --mine-symbol"
+        entry.notes.append(entry.doubt)
+    return board if options.cascade else replace(board, cascade=False)
+
+
+def solved_layout(board: Board) -> Layout | None:
+    """The layout of a position in which every cell that is not known to be safe must be a mine."""
+    codes = board.to_array()
+    mines, is_clue = board.hidden | (codes == MINE), codes < HIDDEN
+    if (rule_of(board).show(count_around(mines), ~mines) != codes)[is_clue].any():
+        return None
+    if board.mines is None:
+        # Without a total, only a clue that counts it can make a cell a mine.
+        is_forced = (count_around(is_clue) > 0) & rule_of(board).shows_counts
+        if (board.hidden & ~is_forced).any():
+            return None
+    elif board.mines != mines.sum():
+        return None
+    return Layout(
+        board.rows, board.cols, mines.astype(np.uint8).tobytes(), clues=board.clues, title=board.title
+    )
+
+
+def _idle_options(entry: Entry, options: ReadOptions) -> list[str]:
+    board, idle = entry.board, []
+    if options.hidden is not None and not entry.has_symbols:
+        idle.append("--hidden")
+    if options.mine_symbol is not None and not entry.has_symbols:
+        idle.append("--mine-symbol")
+    if options.trust_flags and not (isinstance(board, Board) and FLAG in board.cells):
+        idle.append("--trust-flags")
+    if not options.cascade and not (isinstance(board, Board) and rule_of(board).changes):
+        idle.append("--no-cascade")
+    if options.move is not None and not (entry.game and isinstance(board, Board)):
+        idle.append("--move")
+    return idle

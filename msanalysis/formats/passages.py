@@ -1,0 +1,120 @@
+"""Cutting a text into passages, one for each board, holding one at a time.
+
+A passage is one line (a game ID or a URL), a literal in brackets, a pzprv3 file, MBF in hex, or a typed grid
+with the lines around it. Cutting raises nothing: each passage comes with a function that reads it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from ..model.errors import BoardError
+from . import literals, matrices, mbf, puzzlink
+from .applying import Read
+from .options import ReadOptions
+from .registry import line_format
+from .typed import read_sheet
+from .typed.headers import bare
+from .typed.lines import Line
+from .typed.sheets import Cutter, Sheet
+
+Passage = tuple[int, Callable[[], Read]]
+
+
+class _Lines:
+    """Lines, of which some can be put back."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._rest = iter(lines)
+        self._back: list[Line] = []
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> Line:
+        return self._back.pop() if self._back else next(self._rest)
+
+    def put_back(self, line: Line) -> None:
+        self._back.append(line)
+
+
+Cut = Callable[[Line, _Lines, Sheet, ReadOptions], Iterable[Passage]]
+
+
+def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Passage]:
+    lines, cutter = _Lines(source), Cutter(options.format)
+    is_mixed = False  # some passage is no typed grid
+
+    def typed(sheets: list[Sheet]) -> Iterator[Passage]:
+        for sheet in sheets:
+            if is_mixed and not sheet.facts:
+                sheet.notes.append(f"read line {sheet.first_line} as the start of a board of its own")
+            yield sheet.first_line, partial(read_sheet, sheet, options)
+
+    for line in lines:
+        if (cut := _other_format(line.text.strip(), options.format, cutter.in_grid)) is None:
+            yield from typed(cutter.feed(line))
+            continue
+        is_mixed = True
+        done, around = cutter.interrupt()
+        yield from typed(done)
+        yield from cut(line, lines, around, options)
+    yield from typed(cutter.finish())
+
+
+def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
+    """How to cut out the passage that this line begins, unless it belongs to a typed grid."""
+    single = bare(text).strip("<>`")
+    if single and not text.startswith("# ") and (format := line_format(single, forced)):
+        return partial(_one_line, partial(format.read, single))
+    if forced in (None, "pzprv3") and puzzlink.opens_pzprv3(text):
+        return _pzprv3
+    if forced in (None, "mbf") and not in_grid and mbf.opens_hex(text, forced):
+        return _hex
+    return _literal if text and (forced == "json" or literals.opens(text)) else None
+
+
+def _one_line(
+    read: Callable[[], Read], line: Line, lines: _Lines, around: Sheet, _: ReadOptions
+) -> list[Passage]:
+    return [(line.number, lambda: around.annotate(read()))]
+
+
+def _pzprv3(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[Passage]:
+    """To the next such file, or the end. Of what follows the grid, only the first lines are kept."""
+    found = [first]
+    for line in lines:
+        if puzzlink.opens_pzprv3(line.text.strip()):
+            lines.put_back(line)
+            break
+        if len(found) < puzzlink.MOST_LINES:
+            found.append(line)
+    return [(first.number, lambda: around.annotate(puzzlink.read_pzprv3(found)))]
+
+
+def _hex(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[Passage]:
+    """As many lines of hex as the first four bytes call for."""
+    found, pairs = [first], first.text.split()
+    while len(pairs) < mbf.length_from(pairs[:4]) and (line := next(lines, None)):
+        if line.text.strip() and not mbf.is_hex(line.text.strip()):
+            lines.put_back(line)
+            break
+        found.append(line)
+        pairs += line.text.split()
+    return [(first.number, lambda: around.annotate(mbf.read_hex(found)))]
+
+
+def _literal(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> Iterator[Passage]:
+    try:
+        text, left_over = literals.gather(first, lines)
+        if left_over:
+            lines.put_back(left_over)
+        boards = matrices.split(text, first.number)
+    except BoardError as error:
+        yield first.number, partial(_fail, error)
+        return
+    for number, board in enumerate(boards):
+        yield first.number, partial(matrices.read, board, around if number == 0 else Sheet(), options)
+
+
+def _fail(error: BoardError) -> Read:
+    raise error

@@ -1,0 +1,64 @@
+"""The table of formats. A new one is a module and a row here.
+
+A format is found in one of three ways: as a whole file, by its first bytes; as one line among others; or as
+a passage of text, which `passages` cuts out. Where several would take the same input, the first one does.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..model.board import Board, Layout
+from . import bitmap, discord, jsonboard, mbf, npy, puzzlink, tatham, tatham_save, text
+from .applying import Read
+from .options import MAX_BYTES, ReadOptions, Written
+
+
+class WholeFile(NamedTuple):
+    sniff: Callable[[bytes], bool]
+    read: Callable[[bytes, ReadOptions], Read]
+    most_bytes: int = MAX_BYTES
+
+
+class OneLine(NamedTuple):
+    sniff: Callable[[str], bool]
+    read: Callable[[str], Read]
+
+
+class Format(NamedTuple):
+    """A file with one of the ``suffixes`` is meant as a board. The first is used for writing."""
+
+    name: str
+    suffixes: tuple[str, ...] = ()
+    file: WholeFile | None = None
+    line: OneLine | None = None
+    write: Callable[[Board | Layout], Written] | None = None
+    holds_rules: bool = False  # it can name a clue rule
+
+
+FORMATS = (
+    Format("text", write=text.write, holds_rules=True),
+    Format("mine", (".mine",), write=text.write_mine),
+    Format("pencil"),
+    Format("tatham", line=OneLine(tatham.sniff, tatham.read_line), write=tatham.write),
+    Format("tatham-save", (".sav",), WholeFile(tatham_save.sniff, tatham_save.read)),
+    Format("puzzlink", line=OneLine(puzzlink.sniff, puzzlink.read), write=puzzlink.write),
+    Format("pzprv3"),
+    Format("bitmap-url", line=OneLine(bitmap.sniff, bitmap.read)),
+    Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
+    Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
+    Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
+    Format("discord", write=discord.write),
+)
+BY_NAME = {format.name: format for format in FORMATS}
+BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
+READ_FORMATS = tuple(BY_NAME)
+# Each format that is written, and its usual file ending.
+SUFFIXES = {format.name: (*format.suffixes, ".txt")[0] for format in FORMATS if format.write}
+_LINES = [(format.name, format.line) for format in FORMATS if format.line]
+
+
+def line_format(line: str, forced: str | None) -> OneLine | None:
+    """The format of a line that is a whole board."""
+    if forced is not None:
+        return BY_NAME[forced].line
+    return next((found for _, found in _LINES if found.sniff(line)), None)

@@ -1,0 +1,108 @@
+"""A table's symbols, with what the headers and the options say of them."""
+
+import unicodedata
+from collections.abc import Set
+
+import numpy as np
+
+from ...model.display import HIDDEN
+from ...model.errors import BoardError
+from ...model.grid import Array, Cell, count_around, where
+from ...model.rule import rule_named
+from ..options import Entry, ReadOptions
+from .sheets import Sheet
+from .symbols import DIGITS, KNOWN, LOOKALIKES, MINES, normalise
+from .table import Table
+
+
+class SymbolGrid:
+    """``hidden`` and ``told_mines`` are the symbols that options name, and ``mines`` all that mean a mine."""
+
+    def __init__(self, table: Table, sheet: Sheet, options: ReadOptions) -> None:
+        self.table, self.facts, self.options = table, sheet.facts, options
+        self.entry = Entry(notes=[*sheet.notes, *table.notes], has_symbols=True)
+        self.rule = rule_named(options.clues or sheet.facts.get("clues", "classic"))
+        self.kind = options.kind or sheet.facts.get("kind")
+        # In the order in which they first appear, so that an error points at the first fault.
+        self.order = list(dict.fromkeys(symbol for row in table.rows for symbol in row))
+        self.symbols = set(self.order)
+        place = {symbol: k for k, symbol in enumerate(self.order)}
+        self._places = np.array([[place[symbol] for symbol in row] for row in table.rows])
+
+        self.hidden = self._told(options.hidden, "--hidden")
+        self.told_mines = self._told(options.mine_symbol, "--mine-symbol")
+        if both := self.hidden & self.told_mines:
+            raise BoardError(f"--hidden and --mine-symbol both name {name_of(min(both))}")
+        self.mines = self.told_mines | ((self.symbols & MINES) - self.hidden)
+        if "-1" in self.symbols - self.hidden - self.mines:
+            self._take_minus_one_as_mines()
+        for symbol in self.among(self.symbols - KNOWN - self.hidden - self.mines):
+            raise table.error_at(symbol, _unknown(symbol))
+
+    def _told(self, option: str | None, name: str) -> set[str]:
+        """An option names one word or number, or each of several marks."""
+        if option is None:
+            return set()
+        text = normalise(option)
+        if text.lower() in ("", " ", "space", "empty"):
+            named = {"", " "}
+        else:
+            named = {text} if text in self.symbols or text[-1].isdigit() else set(text)
+        if not named & self.symbols:
+            self.note(f"{name} has no effect on this board, which has no {option!r}")
+        return named & self.symbols
+
+    def _take_minus_one_as_mines(self) -> None:
+        has_only_numbers = self.symbols - DIGITS == {"-1"} and len(self.symbols) > 1
+        if not (has_only_numbers or self.kind == "layout") or self.miscounts({"-1"}):
+            cause = "-1 could be hidden or a mine, and the numbers do not count it as a mine"
+            raise self.table.error_at("-1", f"{cause}; say which with --hidden -1 or --mine-symbol -1")
+        self.mines.add("-1")
+        self.note("read -1 as a mine, since the numbers agree; --hidden -1 overrides that")
+
+    def note(self, text: str) -> None:
+        self.entry.notes.append(text)
+
+    def among(self, symbols: Set[str]) -> list[str]:
+        """Those of these symbols that are in use, in order."""
+        return [symbol for symbol in self.order if symbol in symbols]
+
+    def coded(self, codes: dict[str, int]) -> Array:
+        return np.array([codes[symbol] for symbol in self.order], np.uint8)[self._places]
+
+    def marked(self, symbols: Set[str]) -> Array:
+        return np.array([symbol in symbols for symbol in self.order])[self._places]
+
+    def only(self, symbol: str) -> Cell | None:
+        """The cell with this symbol, if there is just one."""
+        found = where(self.marked({symbol}))
+        return found[0] if len(found) == 1 else None
+
+    def touch(self, these: Set[str], those: Set[str]) -> bool:
+        return bool((self.marked(these) & (count_around(self.marked(those)) > 0)).any())
+
+    def miscounts(self, mines: Set[str]) -> list[Cell]:
+        """The digits that are not the count of these mines around them."""
+        digits = self.coded(
+            {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.order}
+        )
+        return where((digits < HIDDEN) & (digits != count_around(self.marked(mines))))
+
+
+def name_of(symbol: str) -> str:
+    return repr(symbol) if symbol.strip() else "an empty cell"
+
+
+def _unknown(symbol: str) -> str:
+    otherwise = "or name it with --hidden or --mine-symbol"
+    if symbol in LOOKALIKES:
+        return (
+            f"the letter {symbol} is no cell; perhaps it was meant as {LOOKALIKES[symbol]}. Correct it, "
+            f"{otherwise}"
+        )
+    if len(symbol) > 1:
+        return f"{symbol[:20]!r} is not one cell; write a single symbol, such as 0 to 8, ? or *, {otherwise}"
+    return (
+        f"unknown symbol {symbol!r} ({unicodedata.name(symbol, 'unnamed').lower()}); use 0 to 8, ?, "
+        f"* or F, {otherwise}"
+    )

@@ -1,0 +1,80 @@
+"""Reading a grid of symbols as a layout."""
+
+import numpy as np
+
+from ...model.board import Layout
+from ...model.errors import BoardError
+from ...model.grid import count_around
+from .grid import SymbolGrid, name_of
+from .headers import DOT_MINE
+from .symbols import DIGITS, EMPTY, HIDING
+
+
+def is_layout(grid: SymbolGrid) -> bool:
+    """A grid whose mines are written as hidden cells is not one. It is read as a position that is solved."""
+    if grid.kind == "position":
+        return False
+    others = grid.symbols - grid.mines
+    if grid.table.has_spoilers or "start" in grid.facts:
+        return bool(grid.mines) or not others & HIDING
+    if grid.kind == "layout" and grid.mines:
+        return True
+    if grid.hidden:
+        return False
+    if grid.options.start and grid.mines and others <= DIGITS | EMPTY and not grid.miscounts(grid.mines):
+        return True
+    if DOT_MINE in grid.facts and grid.kind is None:
+        return False
+    return others <= EMPTY or _has_one_safe_symbol(grid) or _is_bitmap(grid)
+
+
+def _has_one_safe_symbol(grid: SymbolGrid) -> bool:
+    """The caller has named the mine, and there is just one other symbol, which is no clue."""
+    others = grid.symbols - grid.mines
+    return (
+        bool(grid.told_mines or grid.kind == "layout")
+        and len(others) == 1
+        and bool(grid.mines)
+        and not others & DIGITS
+    )
+
+
+def _is_bitmap(grid: SymbolGrid) -> bool:
+    """Zeros with ones, or with one kind of mine. As counts they could not hold."""
+    is_said_to_be_clues = "clues" in grid.facts or not grid.rule.shows_counts
+    if is_said_to_be_clues and not (grid.table.is_matrix or grid.kind == "layout"):
+        return False
+    marks = grid.symbols - {"0"}
+    if not marks:
+        return grid.table.is_matrix
+    return marks == {"1"} or (len(marks) == 1 and marks <= grid.mines)
+
+
+def read_layout(grid: SymbolGrid) -> Layout:
+    if not grid.mines and grid.symbols <= {"0", "1"}:
+        grid.mines = grid.symbols & {"1"}
+    if grid.mines and grid.symbols - grid.mines == {"0"}:
+        grid.note(f"read {name_of(min(grid.mines))} as a mine, and '0' as a safe cell")
+    elif not _has_one_safe_symbol(grid):
+        _check_safe_cells(grid)
+    (rows, cols), facts = grid.table.shape, grid.facts
+    cells = grid.marked(grid.mines).astype(np.uint8).tobytes()
+    start = grid.options.start or facts.get("start") or grid.table.start
+    layout = Layout(rows, cols, cells, start, clues=grid.rule.name, title=facts.get("title"))
+    if facts.get("mines", layout.mines) != layout.mines:
+        raise BoardError(
+            f"the header says {facts['mines']} mines, but the layout has {layout.mines}", column=1
+        )
+    for key in sorted(facts.keys() & {"mines left", "clicked", "cascade"}):
+        grid.note(f"the header {key!r} has no effect on a layout")
+    return layout
+
+
+def _check_safe_cells(grid: SymbolGrid) -> None:
+    for symbol in grid.among(grid.symbols - grid.mines - EMPTY - DIGITS):
+        cause = f"a layout has only mines, '.' and digits, not {symbol!r}; a position has no start"
+        raise grid.table.error_at(symbol, f"{cause}, and another mine is named with --mine-symbol")
+    for row, col in grid.miscounts(grid.mines):
+        count = count_around(grid.marked(grid.mines))[row, col]
+        cause = f"this cell says {grid.table.rows[row][col]}, but has {count} mines around it"
+        raise grid.table.error(f"{cause}; correct it, or write '.'", row, col)

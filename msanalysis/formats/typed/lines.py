@@ -1,0 +1,105 @@
+"""What one line is, judged by itself. Where that takes the other lines too, the role says so."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .headers import bare, is_header
+from .symbols import EMPTY, HIDING, KNOWN, SEPARATORS, spelling, width_of
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Role(Enum):
+    BLANK = auto()
+    FENCE = auto()
+    RULE = auto()  # of a table or a frame
+    COMMENT = auto()
+    HEADER = auto()
+    PROSE = auto()
+    CELLS = auto()  # a row; or a ruler or a size, which look like one
+    DASHES = auto()  # a row, a rule, or the end of a board
+    HASH = auto()  # a comment with no words, or a row that starts with #
+
+
+_RULE = re.compile(r"[-+=|: \u2500-\u257f]+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FIELD = re.compile(rf"[^\s{SEPARATORS}\"'\[\]()]+")
+_LONGEST_LOOK = 4000
+
+
+def role_of(line: str) -> Role:
+    text = line.strip()[:_LONGEST_LOOK]
+    if not text:
+        return Role.BLANK
+    if text.startswith(("```", "~~~")):
+        return Role.FENCE
+    if re.fullmatch("-{3,}", bare(text)):
+        return Role.DASHES
+    if _RULE.fullmatch(text) and _is_rule(text):
+        return Role.RULE
+    if text.startswith("//") or re.fullmatch("sep=.", text):
+        return Role.COMMENT
+    if text == "#" or text.startswith("# "):
+        return Role.COMMENT if _is_prose(text) else Role.HASH
+    if is_header(text):
+        return Role.HEADER
+    return Role.PROSE if _is_prose(text) else Role.CELLS
+
+
+def is_framed_dashes(text: str) -> bool:
+    """A row of hidden cells, or a frame's edge: `sizes` tells by the other rows."""
+    return re.fullmatch(r"\|-+\|", text.strip()) is not None
+
+
+def _is_rule(text: str) -> bool:
+    """A row of dashes for hidden cells has no two of them together, unless it is nothing else
+    within a frame.
+    """
+    if is_framed_dashes(text):
+        return False
+    return bool(
+        re.search(r"[\u2500-\u257f]|==|\+-", text) or ("--" in text and (text.count("--") > 1 or "|" in text))
+    )
+
+
+def _is_prose(text: str) -> bool:
+    """It has words, and few cells. A row with a slip of the hand, or a word for one cell, is still a row."""
+    letters = cells = 0
+    for field in _FIELD.findall(text.removeprefix("# ")):
+        words = [word for word in _WORD.findall(spelling(field)) if _is_word(word)]
+        letters += sum(map(len, words))
+        if not words:
+            # A cell that stands alone is worth a short word.
+            cells += 3 if len(spelling(field)) == 1 else sum(symbol in KNOWN for symbol in field)
+    return letters > 0 and (letters > cells or text.startswith("#")) and not _has_cells_around_a_word(text)
+
+
+def _is_word(letters: str) -> bool:
+    strange = set(letters) - KNOWN - set("Ool")
+    return (
+        len(strange) > 1 or (bool(strange) and len(set(letters)) > 2) or (bool(strange) and letters.istitle())
+    )
+
+
+def _has_cells_around_a_word(text: str) -> bool:
+    fields = _FIELD.findall(text.removeprefix("# "))
+    cells = sum(spelling(field) in KNOWN for field in fields)
+    return cells == len(fields) - 1 >= (2 if set(text) & set(SEPARATORS) else 3)
+
+
+def dashes_are_a_row(dashes: str, rows: list[str]) -> bool:
+    """Whether a line of dashes belongs to a grid with these other rows."""
+    length, symbols = len(bare(dashes)), set("".join(rows))
+    if length != width_of(rows[-1]):
+        # Among rows of dashes it is one of the wrong length, to be refused.
+        return length != 3 and "-" in symbols and "|" not in symbols
+    if "-" in symbols:
+        return True
+    if length == 3:
+        return not symbols & (HIDING | {"."})
+    has_no_use_for_them = symbols <= EMPTY | {"*"} or bool(symbols & {"0", "."} and symbols & HIDING)
+    return not has_no_use_for_them

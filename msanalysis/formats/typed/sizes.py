@@ -1,0 +1,173 @@
+"""A sheet's table, once the lines that could be rows or something else are settled by the grid
+around them.
+"""
+
+from itertools import groupby
+
+from ...model.errors import BoardError
+from ...model.rule import rule_named
+from ..options import NotABoardError, ReadOptions
+from .headers import DOT_MINE, Facts, bare
+from .lines import Line, Role, dashes_are_a_row, is_framed_dashes, role_of
+from .sheets import NUMBERS, Sheet
+from .symbols import DIGITS, EMPTY, HIDING, KNOWN, MINES, separator_of, width_of
+from .table import Table, tabulate
+
+
+def table_of(sheet: Sheet, options: ReadOptions) -> Table:
+    """Facts that the first lines hold are added to the sheet."""
+    lines = _settle_first_line(sheet, _without_frame(_without_comments(sheet.rows)), options.format)
+    if not lines:
+        is_meant = sheet.facts.keys() & {"mines", "start"}
+        raise (BoardError if is_meant else NotABoardError)("no grid follows these headers")
+    blanks = [gap for gap in sheet.gaps if not gap.text.strip()]
+    enough = 5 if rule_named(options.clues or sheet.facts.get("clues", "classic")).changes else 4
+    table = _under_size_lines(sheet, lines, blanks, enough, options.format) or tabulate(lines, blanks, enough)
+    _check_prose(sheet, table)
+    _check_gaps(sheet, table)
+    return table
+
+
+def _without_comments(lines: list[Line]) -> list[Line]:
+    """A line that starts with "# " and has no words is a row if it is all cells, or if other rows
+    have a #.
+    """
+    doubtful = {
+        line
+        for line in lines
+        if line.text.lstrip().startswith("# ") and not all(field in KNOWN for field in line.text.split())
+    }
+    rows = [line for line in lines if line not in doubtful]
+    return lines if any("#" in line.text for line in rows) else rows
+
+
+def _without_frame(lines: list[Line]) -> list[Line]:
+    rows = [line for line in lines if not is_framed_dashes(line.text)]
+    cells = [line.text.strip().strip("|") for line in rows]
+    are_rows = len(rows) in (0, len(lines)) or dashes_are_a_row("-" * width_of(cells[-1]), cells)
+    return lines if are_rows and len({len(line.text.strip()) for line in lines}) == 1 else rows or lines
+
+
+def _settle_first_line(sheet: Sheet, lines: list[Line], format: str | None) -> list[Line]:
+    """Only the rest of a grid can tell whether ``---`` or ``1x2x1`` is its first row."""
+    if len(lines) > 1 and role_of(lines[0].text) is Role.DASHES:
+        lines = lines if dashes_are_a_row(lines[0].text, [line.text for line in lines[:0:-1]]) else lines[1:]
+    facts = sheet.facts
+    if (as_row := sheet.size_or_row) and lines and format != "mine":
+        width = width_of(lines[0].text)
+        disagrees = (facts["rows"], facts["cols"]) != (len(lines), width)
+        if (
+            disagrees
+            and len(as_row.text.strip()) == width
+            and not set("".join(line.text for line in lines)) & (HIDING - {"x", "X"})
+        ):
+            sheet.facts = {key: value for key, value in facts.items() if sheet.line_of[key] != as_row.number}
+            return [as_row, *lines]
+    if DOT_MINE in facts and len(lines) == facts["rows"] + 1 and width_of(lines[-1].text) != facts["cols"]:
+        sheet.notes.append(f"passed over line {lines[-1].number}, which follows the last row")
+        return lines[:-1]
+    return lines
+
+
+def _under_size_lines(
+    sheet: Sheet, lines: list[Line], blanks: list[Line], enough: int, format: str | None
+) -> Table | None:
+    """The grid under ROWS COLS [MINES], under ROWS and COLS on a line each, or under a total; if it
+    is one.
+    """
+    if len(lines) < 2 or not (first := NUMBERS.fullmatch(lines[0].text)):
+        return None
+    numbers, body = [int(number) for number in first.groups() if number], lines[1:]
+    if len(numbers) == 1 and len(body) > 1 and (second := NUMBERS.fullmatch(body[0].text)) and not second[2]:
+        if _is_like(body[0], body[1]):
+            return (
+                None
+                if _is_like(lines[0], body[0])
+                else _sized(sheet, lines[0], numbers, body, blanks, enough)
+            )
+        numbers, body = [*numbers, int(second[1])], body[1:]
+    if not _is_like(lines[0], body[0]) or format == "pencil":
+        return _sized(sheet, lines[0], numbers, body, blanks, enough)
+    # The line could be a row. Collections of pencil puzzles are known by their dashes.
+    if numbers[:2] == [len(body), len(numbers)] and format != "text":
+        if len(numbers) == 3 and "mines" not in sheet.facts and any("-" in line.text for line in body):
+            sheet.notes.append("read the first line as ROWS COLS MINES; --format text makes it a row")
+            return _sized(sheet, lines[0], numbers, body, blanks, enough)
+        sheet.notes.append("read the first line as a row; --format pencil makes it the size")
+    return None
+
+
+def _is_like(line: Line, row: Line) -> bool:
+    is_spaced = len(line.text.split()) > 1, len(row.text.split()) > 1 or separator_of(row.text) is not None
+    return is_spaced[0] == is_spaced[1] and (
+        len(line.text.split()) if is_spaced[0] else len(line.text.strip())
+    ) == width_of(row.text)
+
+
+def _sized(
+    sheet: Sheet, line: Line, numbers: list[int], body: list[Line], blanks: list[Line], enough: int
+) -> Table | None:
+    """None if the numbers do not fit the grid, and are more likely a ruler or a row that is too short."""
+    try:
+        table = tabulate(body, [blank for blank in blanks if blank.number > line.number], enough)
+    except BoardError:
+        if numbers[:1] == [len(body)] or len(numbers) == 1:
+            raise
+        return None
+    if len(numbers) == 1:
+        facts = _one_number(numbers[0], table, line)
+    elif tuple(numbers[:2]) in (table.shape, table.shape[::-1]):
+        facts = dict(zip(("rows", "cols", "mines"), (*table.shape, *numbers[2:]), strict=False))
+    elif max(numbers) > 9 or (table.shape[1] > len(numbers) + 1 and numbers[1:2] != [numbers[0] + 1]):
+        facts = {"rows": numbers[0], "cols": numbers[1]}  # to be refused as a header that disagrees
+    else:
+        facts = {}
+    if not facts:
+        return None
+    sheet.learn(facts, line.number)
+    if len(numbers) < 3:
+        sheet.notes.append(f"took line {line.number} as the {'mine total' if 'mines' in facts else 'size'}")
+    return table
+
+
+def _one_number(number: int, table: Table, line: Line) -> Facts:
+    symbols = [symbol for row in table.rows for symbol in row]
+    could_be_mines = (
+        len(symbols) if set(symbols) <= DIGITS else sum(symbol not in DIGITS for symbol in symbols)
+    )
+    if table.shape != (number, number):
+        return {"mines": number} if number <= could_be_mines else {}
+    if set(symbols) <= EMPTY | MINES:
+        return {"rows": number, "cols": number}
+    raise BoardError(
+        f"{number} could be the size or the mine total; write 'mines: {number}', or remove it", line.number
+    )
+
+
+def _check_prose(sheet: Sheet, table: Table) -> None:
+    """Text that touches the grid and is as wide as it could be a row, unless it is plainly a title."""
+    width, next_to = table.shape[1], (table.lines[0].number - 1, table.lines[-1].number + 1)
+    for number, text in (line for line in sheet.prose if line.number in next_to):
+        fields = [field for field in bare(text).split(separator_of(text)) if field.strip()]
+        holds_a_row = width > 2 and any(
+            len(field) == width and set(field) <= KNOWN and not field.isalnum() for field in fields
+        )
+        is_as_wide = len(fields) == 1 and len(fields[0]) == width and not fields[0].istitle()
+        has_as_many = len(fields) == width and 2 * sum(len(field.strip()) <= 2 for field in fields) > width
+        if holds_a_row or is_as_wide or has_as_many:
+            cause = "this line could be a row, but is not made of cells; correct it, or start it with '# '"
+            raise BoardError(cause, number, 1)
+
+
+def _check_gaps(sheet: Sheet, table: Table) -> None:
+    """Blank lines or rules between some rows may be slips, or may part boards."""
+    gaps = {gap.number for gap in sheet.gaps} - {line.number for line in table.lines}
+    numbers = sorted({line.number for line in table.lines} | gaps)
+    heights = [len(list(run)) for is_gap, run in groupby(numbers, gaps.__contains__) if not is_gap]
+    if len(heights) == 1 or max(heights) == 1 or sheet.facts.get("rows") == table.shape[0]:
+        return
+    gap = min(number for number in gaps if number > table.lines[0].number)
+    if len(set(heights)) == 1:
+        cause = "this gap could part two boards, or lie within one; write --- in it, or remove it"
+        raise BoardError(cause, gap)
+    sheet.notes.append(f"read on past the gap at line {gap}; two boards need a --- line between them")
