@@ -16,7 +16,7 @@ from .table import Table, tabulate
 
 def table_of(sheet: Sheet, options: ReadOptions) -> Table:
     """Facts that the first lines hold are added to the sheet."""
-    lines = _settle_first_line(sheet, _without_frame(_without_comments(sheet.rows)), options.format)
+    lines = _settle_first_line(sheet, _without_frame(_without_comments(sheet)), options.format)
     if not lines:
         is_meant = sheet.facts.keys() & {"mines", "start"}
         raise (BoardError if is_meant else NotABoardError)("no grid follows these headers")
@@ -28,17 +28,18 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
     return table
 
 
-def _without_comments(lines: list[Line]) -> list[Line]:
-    """A line that starts with "# " and has no words is a row if it is all cells, or if other rows
-    have a #.
-    """
-    doubtful = {
-        line
-        for line in lines
-        if line.text.lstrip().startswith("# ") and not all(field in KNOWN for field in line.text.split())
-    }
-    rows = [line for line in lines if line not in doubtful]
-    return lines if any("#" in line.text for line in rows) else rows
+def _without_comments(sheet: Sheet) -> list[Line]:
+    """A line that starts with "# " and has no words is a row if it is mostly cells, or if other rows have a #."""
+
+    def is_doubtful(text: str) -> bool:
+        fields = text.replace("|", " ").split()
+        return text.lstrip().startswith("# ") and 3 * sum(field in KNOWN for field in fields) <= 2 * len(fields)
+
+    rows = [line for line in sheet.rows if not is_doubtful(line.text)]
+    if len(rows) == len(sheet.rows) or any("#" in line.text for line in rows):
+        return sheet.rows
+    sheet.notes += [f"took line {line.number} as a comment" for line in sheet.rows if is_doubtful(line.text)]
+    return rows
 
 
 def _without_frame(lines: list[Line]) -> list[Line]:
