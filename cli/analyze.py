@@ -15,13 +15,17 @@ from .output import Output
 from .streams import answers
 
 _COLUMNS = (
-    "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error"
+    "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error "
+    "win_chance win_error candidates clicked"
 )
 
 
 def analyze(
     boards: o.Boards,
-    best: Annotated[bool, Option("--best", help="Find the move that wins most often.")] = False,
+    best: Annotated[bool, Option("--best", help="Give the win chance, and rank the best moves.")] = False,
+    clicked: Annotated[str | None, Option(metavar="ROW,COL", help="Judge this move.")] = None,
+    error: o.Error = None,
+    seed: Annotated[int, Option(metavar="N", help="For the playouts behind an estimated win chance.")] = 0,
     fractions: Annotated[bool, Option("--fractions", help="Give each P(mine) as an exact fraction.")] = False,
     estimate: Annotated[
         bool, Option("--estimate", help="If it is too wide to count, sample instead.")
@@ -42,11 +46,15 @@ def analyze(
     Examples:
       msa analyze board.txt
       msa analyze board.txt --best --image board.png
+      msa analyze board.txt --clicked 4,7
       msa analyze positions/ --json --fractions
     """
     kind = o.picture(image, force)
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
-        task = Analyze(budget, estimate or None, best, fractions, out.width if out.for_people else None, kind)
+        width, cell = out.width if out.for_people else None, o.parse_cell(clicked, "--clicked")
+        task = Analyze(
+            budget, estimate or None, best, fractions, width, kind, seed, error and error / 100, cell
+        )
         for number, (_, result) in enumerate(
             answers(out, task, boards, reading.options, Runner(jobs), 100), 1
         ):

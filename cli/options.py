@@ -50,6 +50,10 @@ Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
 Seconds = Annotated[
     float, Option("--budget", min=0, metavar="SECONDS", help="The time allowed for one board or move.")
 ]
+Error = Annotated[
+    float | None,
+    Option("--error", min=0.05, max=50, metavar="POINTS", help="Of an estimated win chance; 2 by default."),
+]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Processes to use; by default, all cores.")
 ]

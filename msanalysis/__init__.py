@@ -16,9 +16,10 @@ from . import rules
 __version__ = "1.1.0"
 
 if TYPE_CHECKING:
-    from .analysis.best import BestMove, best_move
+    from .analysis.best import BestMove, Candidate, best_move
     from .analysis.checking import Check, check
     from .analysis.position import Analysis, analyze, probabilities, sample
+    from .analysis.verdict import Verdict
     from .analysis.walking import Walk, walk
     from .batch import Runner
     from .explaining import Explanation, Solved, Step, explain, solve_steps
@@ -43,7 +44,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "analysis.position": "Analysis analyze probabilities sample",
     "batch": "Runner",
-    "analysis.best": "BestMove best_move",
+    "analysis.best": "BestMove Candidate best_move",
+    "analysis.verdict": "Verdict",
     "model.board": "Board Layout",
     "analysis.checking": "Check check",
     "model.dealing": "Deal",

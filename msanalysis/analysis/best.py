@@ -1,35 +1,36 @@
-"""The best move: exact by game-tree search in an endgame, and by a labelled heuristic before it."""
+"""The best move and its rivals, as users hold them."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from random import Random
-
-import numpy as np
 
 from ..model.board import Board, Layout
+from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.constraints import MINED, UNDECIDED
-from ..model.display import HIDDEN
-from ..model.errors import BudgetError
-from ..model.grid import Array, Cell, count_around, to_cells
+from ..model.errors import BudgetError, MinesweeperError
+from ..model.grid import Cell, label, to_cells
 from ..model.rule import rule_of
-from ..solver.counting.sampling import Sampler
-from ..solver.engine import count_layouts
-from ..solver.guesses.endgame import Endgame, counts_among
-from ..solver.guesses.outlook import look_ahead
-from ..solver.guesses.pockets import find_pockets
+from .evaluation import Effort, Evaluation, Valued, error_for, evaluate
+from .outcomes import dead_cells, progress
 from .position import Analysis, analyze, solution_of
+from .verdict import Verdict, judge
 
-# The search is not tried beyond these.
-MOST_LAYOUTS = 10_000
-MOST_CELLS = 400
-# Candidates for the look-ahead are within this share of the safest cell's safety.
-_NEARLY_SAFEST = 0.88
-_MOST_CANDIDATES = 40
-_PROGRESS_WEIGHT = 0.03
+
+@dataclass(frozen=True)
+class Candidate:
+    """``progress`` is the chance that the cell is safe and a safe move follows, or the game is won.
+
+    ``win_error`` is the half-width of a 95% interval. A ``tied`` move cannot be told apart from the best.
+    """
+
+    cell: Cell
+    mine: float
+    win_chance: float
+    win_error: float
+    progress: float | None
+    tied: bool
 
 
 @dataclass(frozen=True)
@@ -37,116 +38,99 @@ class BestMove:
     """``cell`` is None if only mines are left. ``exact`` says that no move wins more often.
 
     ``win`` has the win chance of every hidden cell if the search finished, and is otherwise empty.
+    ``win_chance`` is the position's: exact if ``win_error`` is 0, and None if there is none to give.
+    ``dead`` cells can show only one number. ``clicked`` is the verdict on the move that was asked about.
     """
 
     cell: Cell | None
     exact: bool
     reason: str
     win: dict[Cell, Fraction]
+    win_chance: float | None = None
+    win_error: float | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+    dead: list[Cell] = field(default_factory=list)
+    clicked: Verdict | None = None
 
 
-def best_move(position: Board | Layout | Analysis, *, budget: float = DEFAULT_SECONDS) -> BestMove:
-    """The cell to open in order to win. Raises InconsistentError or BudgetError."""
+def best_move(
+    position: Board | Layout | Analysis,
+    *,
+    budget: float = DEFAULT_SECONDS,
+    seed: int = 0,
+    error: float | None = None,
+    clicked: Cell | None = None,
+    search: bool = True,
+) -> BestMove:
+    """The cell to open in order to win, with ranked candidates. Raises InconsistentError or BudgetError.
+
+    Where the game tree is too large, or without ``search``, playouts go on until the win chance is known to
+    within ``error``: 0.02 by default, and less for a larger budget. ``clicked`` is by default the board's
+    own.
+    """
     limit = Budget(budget)
+    if error is not None and not 0 < error <= 1:
+        raise MinesweeperError(f"the error is a share above 0, such as 0.01 for one point; not {error}")
+    effort = Effort(as_seed(seed), error or error_for(budget), search)
     result = position if isinstance(position, Analysis) else analyze(position, budget=budget)
+    board, solution = result.board, solution_of(result)
+    clicked = board.clicked if clicked is None else clicked
+    made = [] if clicked is None else [board.index(clicked)]
+    if made and not board.hidden.flat[made[0]]:
+        raise MinesweeperError(f"{label(divmod(made[0], board.cols))} is not hidden, so it cannot be clicked")
+    evaluation, dead = None, []
+    if result.exact and result.status != "solved" and rule_of(board).shows_counts:
+        with suppress(BudgetError):
+            dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
+        with suppress(BudgetError):
+            evaluation = evaluate(board, solution, made, effort, limit.share(0.95))
+    best = _without_win_chance(result) if evaluation is None else _from(evaluation, result, limit)
+    verdict = None
+    if made:
+        verdict = judge(
+            result, divmod(made[0], board.cols), made, limit, effort=effort, evaluation=evaluation
+        )
+    return replace(best, dead=dead, clicked=verdict)
+
+
+def _without_win_chance(result: Analysis) -> BestMove:
     if result.status == "solved":
-        return BestMove(None, True, "only mines are left", {})
-    if not rule_of(result.board).shows_counts:
-        if not result.safe:
-            solution_of(result).counted()
-        return BestMove(result.optimal[0], False, "the safest cell: the search is for classic clues only", {})
-    with suppress(BudgetError):
-        if win := _win_chances(result, limit.share(0.9)):
-            cell = max(win, key=lambda cell: (win[cell], -result.fraction(cell)))
-            return BestMove(cell, True, "perfect play", win)
-    if result.safe:
+        return BestMove(None, True, "only mines are left", {}, 1.0, 0.0)
+    shows_counts = rule_of(result.board).shows_counts
+    if result.safe and shows_counts:
         return BestMove(result.safe[0], True, "a safe cell costs nothing", {})
-    index, reason = choose_guess(result, limit)
-    return BestMove(divmod(index, result.board.cols), False, reason, {})
-
-
-def _endgame(result: Analysis, most: int, budget: Budget) -> tuple[Endgame, list[int]] | None:
-    """The game tree, and the cells of its columns: the hidden ones that may be safe."""
-    board, solution = result.board, solution_of(result).counted()
-    cells = np.flatnonzero(board.hidden.ravel() & (solution.state != MINED)).tolist()
-    if solution.layouts > most or len(cells) > MOST_CELLS:
-        return None
-    columns = np.flatnonzero(solution.state == UNDECIDED)
-    varying = np.array([np.frombuffer(layout, np.uint8)[columns] for layout in Sampler(solution.tables)])
-    mines = np.zeros((len(varying), len(cells)), np.uint8)
-    mines[:, np.searchsorted(cells, columns)] = varying
-    return Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells
-
-
-def _win_chances(result: Analysis, budget: Budget) -> dict[Cell, Fraction]:
-    found = _endgame(result, MOST_LAYOUTS, budget)
-    if found is None:
-        return {}
-    game, cells = found
-    win = dict.fromkeys(result.certain_mines, Fraction(0))
-    for column, cell in enumerate(to_cells(cells, result.board.cols)):
-        win[cell] = Fraction(game.wins_opening(column), len(game.shows))
-    return dict(sorted(win.items()))
-
-
-def search_guess(result: Analysis, most: int, budget: Budget) -> int | None:
-    """A perfect move, if no more than ``most`` layouts are left."""
-    found = _endgame(result, most, budget)
-    return found and found[1][found[0].best_opening()]
-
-
-def choose_guess(result: Analysis, budget: Budget) -> tuple[int, str]:
-    """At a forced guess: a good cell, and why it was chosen."""
-    board, solution = result.board, solution_of(result).counted()
-    with suppress(BudgetError):
-        for cells, pattern in sorted(find_pockets(board, solution, budget), key=lambda found: len(found[0])):
-            if len(pattern.arrangements) <= 500:
-                return _pocket_move(result, cells, budget), "pockets first: this guess cannot be avoided"
-    safety = np.where(solution.state == UNDECIDED, 1 - result.mine_probability.ravel(), 0)
-    candidates = _candidates(board, solution.state, safety)
-    try:
-        survival, progress, numbers = np.transpose(look_ahead(board, solution.layouts, candidates, budget))
-    except BudgetError:
-        return candidates[0], "the safest cell: the position is too wide to look ahead"
-    # A cell that can show only one number tells nothing.
-    score = survival * (1 + _PROGRESS_WEIGHT * progress) * np.where(numbers > 1, 1, 0.5)
-    k = int(np.argmax(score.round(12)))
-    reason = (
-        f"look-ahead: {safety[candidates[k]]:.1%} safe, and a {progress[k]:.1%} chance of a safe move next"
+    if not result.safe:
+        solution_of(result).counted()
+    why = (
+        "the budget ended before any playouts did"
+        if shows_counts
+        else "win chances are for classic clues only"
     )
-    return candidates[k], reason
+    return BestMove(result.optimal[0], False, f"the safest cell: {why}", {})
 
 
-def _pocket_move(result: Analysis, cells: tuple[int, ...], budget: Budget) -> int:
-    """The best first move within a pocket."""
-    board, solution = result.board, solution_of(result).counted()
-    if len(cells) == 2:
-        return cells[int(result.mine_probability.flat[cells[1]] < result.mine_probability.flat[cells[0]])]
-    outside = Sampler(solution.tables).draw(Random(0))
-    held = {
-        cell: outside[cell]
-        for cell in np.flatnonzero(solution.state == UNDECIDED).tolist()
-        if cell not in cells
-    }
-    inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
-    mines = np.array([[layout[cell] for cell in cells] for layout in inside], np.uint8)
-    game = Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget)
-    return cells[game.best_opening()]
+def _from(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
+    candidates = [_candidate(move, result, budget) for move in evaluation.moves]
+    first, win = (
+        candidates[0],
+        {divmod(cell, result.board.cols): win for cell, win in evaluation.exact.items()},
+    )
+    reason = (
+        "perfect play"
+        if win
+        else "a safe cell costs nothing"
+        if result.safe
+        else "playouts by the best agent"
+    )
+    return BestMove(
+        first.cell, bool(win or result.safe), reason, win, first.win_chance, first.win_error, candidates
+    )
 
 
-def _candidates(board: Board, state: Array, safety: Array) -> list[int]:
-    """The nearly safest cells, safest first. Of those far from any clue, one of each kind is enough."""
-    undecided = (state == UNDECIDED).reshape(board.rows, board.cols)
-    frontier = count_around(board.to_array() < HIDDEN) > 0
-    room, beside = count_around(undecided).ravel(), count_around(frontier & undecided).ravel()
-    near = np.flatnonzero(safety >= _NEARLY_SAFEST * safety.max())
-    chosen, kinds = [], set()
-    for cell in near[np.lexsort((room[near], -safety[near].round(12)))].tolist():
-        if not frontier.flat[cell] and not beside[cell]:
-            if room[cell] in kinds:
-                continue
-            kinds.add(room[cell])
-        chosen.append(cell)
-    edge = [cell for cell in chosen if frontier.flat[cell]]
-    away = [cell for cell in chosen if not frontier.flat[cell]]
-    return sorted(edge[:_MOST_CANDIDATES] + away[:_MOST_CANDIDATES], key=chosen.index)
+def _candidate(move: Valued, result: Analysis, budget: Budget) -> Candidate:
+    cell, chance = divmod(move.cells[0], result.board.cols), None
+    with suppress(BudgetError):
+        chance = progress(result.board, solution_of(result), move.cells[0], budget)
+    return Candidate(
+        cell, float(result.mine_probability[cell]), move.win, move.error, chance, not move.is_beaten
+    )

@@ -34,3 +34,19 @@ def digits(number: int) -> str:
 def ratio(fraction: Fraction) -> str:
     whole = digits(fraction.numerator)
     return whole if fraction.denominator == 1 else f"{whole}/{digits(fraction.denominator)}"
+
+
+def chance(fraction: Fraction) -> str:
+    """As a percentage and, if it is short, as a fraction."""
+    if fraction.denominator == 1:
+        return f"{int(100 * fraction)}%"
+    share = f"{float(fraction):.1%}" if 0.001 < fraction < 0.999 else f"{100 * float(fraction):.6g}%"
+    return f"{share} ({ratio(fraction)})" if fraction.denominator < 10_000 else share
+
+
+def percents(shares: Sequence[float | Fraction], decimals: int = 1) -> list[str]:
+    """With as many decimals as it takes to tell them from each other, and from certainty."""
+    values = {0.0, 1.0, *map(float, shares)}
+    while decimals < 12 and len({f"{value:.{decimals}%}" for value in values}) < len(values):
+        decimals += 1
+    return [f"{float(share):.{decimals}%}" for share in shares]

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from random import Random
 from typing import Protocol
 
 import numpy as np
 
-from ..analysis.best import choose_guess, search_guess
 from ..analysis.position import Analysis
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.errors import BudgetError
 from ..model.grid import Cell, to_cells
 from ..solver import Follower
 from . import ranked
 from .game import BAYESWEEPER
 from .moves import Move, Observation
 from .pafg import Pafg
-
-# `best` searches the game tree from this many layouts down.
-_ENDGAME_LAYOUTS = 1500
 
 
 class Agent(Protocol):
@@ -71,15 +65,11 @@ class Best(Safest):
     """Searches endgames and looks ahead before them. In Bayesweeper nothing beats M(S)."""
 
     def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
-        if rules in BAYESWEEPER or not (game.rule.changes or game.rule.shows_counts):
-            return super()._guess(game, rules, budget)
-        result = Analysis(game.board, game.solution(budget), budget.seconds)
-        if game.rule.changes:
-            return ranked.guess(result, budget)
-        index = None
-        with suppress(BudgetError):
-            index = search_guess(result, _ENDGAME_LAYOUTS, budget.share(0.5))
-        return choose_guess(result, budget)[0] if index is None else index
+        if rules not in BAYESWEEPER and game.rule.shows_counts:
+            return game.best_guess(budget)
+        if rules not in BAYESWEEPER and game.rule.changes:
+            return ranked.guess(Analysis(game.board, game.solution(budget), budget.seconds), budget)
+        return super()._guess(game, rules, budget)
 
 
 AGENTS: dict[str, Callable[..., Agent]] = {

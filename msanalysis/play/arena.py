@@ -25,6 +25,7 @@ from .turns import moves_of
 
 BASELINE = "random"
 _MOST_MOVES_A_CELL = 10
+_GUESSES = {"safest": solver.Follower.safest, "best": solver.Follower.best_guess}
 _STEADY_AGENTS = {"random", "pafg", "safest"}
 
 
@@ -109,19 +110,19 @@ class Games:
 
     def _play_span(self, entrant: Entrant, first: int, count: int) -> tuple[list[Outcome], str | None]:
         """Each game's outcome, and why the first to be forfeited was."""
-        if entrant.name == "safest" and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts:
-            return self._play_safest(first, count), None
+        if entrant.name in _GUESSES and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts:
+            return self._play_in_solver(entrant.name, first, count), None
         games = [self._play(entrant, number) for number in range(first, first + count)]
         return [outcome for outcome, _ in games], next((fault for _, fault in games if fault), None)
 
-    def _play_safest(self, first: int, count: int) -> list[Outcome]:
-        """The solver can play this agent's games by itself, with no observations."""
+    def _play_in_solver(self, name: str, first: int, count: int) -> list[Outcome]:
+        """The solver can play these agents' games by itself, with no observations."""
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
         )
         outcomes = []
         for mines in deal.arrays(self.seed, first, count):
-            ending = solver.play_safest(deal.wrap(mines), self.budget)
+            ending = solver.play_game(deal.wrap(mines), _GUESSES[name], self.budget)
             outcomes.append(Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished))
         return outcomes
 

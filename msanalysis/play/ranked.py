@@ -55,4 +55,4 @@ def _search(result: Analysis, budget: Budget) -> int:
             unseen = ~np.bitwise_or.reduce(bits[:, open_around(other)], axis=1)
             told = 2 * told + (own & unseen & bits[:, other] - 1 > 0)
         shows.append(np.unique(np.where(mines[:, cell], -1, told), return_inverse=True)[1] % MINE)
-    return int(cells[Endgame(mines[:, cells], np.transpose(shows), budget).best_opening()])
+    return int(cells[Endgame(mines[:, cells], np.transpose(shows), budget).best_opening()[0]])

@@ -11,7 +11,13 @@ from ..model.words import plain
 from . import colours
 from .scene import MARKS, Scene, percent
 
-_MARK_COLOURS = {"clash": colours.ALERT, "wrong": colours.ALERT, "target": colours.ALERT}
+_MARK_COLOURS = {
+    "clash": colours.ALERT,
+    "wrong": colours.ALERT,
+    "target": colours.ALERT,
+    "clicked": colours.ALERT,
+    "dead": "#777777",
+}
 _LEGIBLE = 16
 _PAD = 10
 

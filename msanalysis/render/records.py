@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from ..solver.guesses.patterns import Pattern, Pocket
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove
+    from ..analysis.verdict import Verdict
     from ..explaining import Explanation, Step
 
 Record = dict[str, Any]
@@ -81,6 +83,28 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
             "best": best.cell and cell_record(best.cell),
             "best_exact": best.exact,
             "best_reason": best.reason,
+            "win_chance": best.win_chance,
+            "win_error": best.win_error,
+            "candidates": [asdict(one) | {"cell": cell_record(one.cell)} for one in best.candidates],
+            "dead": cells_record(best.dead),
+        }
+        if best.clicked:
+            record["clicked"] = verdict_record(best.clicked)
+    return record
+
+
+def verdict_record(verdict: Verdict) -> Record:
+    record = {
+        "cell": cell_record(verdict.cell),
+        "kind": verdict.kind,
+        "mine": None if verdict.mine is None else float(verdict.mine),
+        "cost": verdict.cost,
+    }
+    if verdict.best:
+        record |= {
+            "best": cell_record(verdict.best),
+            "win_chance": verdict.win_chance,
+            "win_error": verdict.error,
         }
     return record
 
@@ -147,7 +171,7 @@ def _csv_field(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, dict):
-        value = value.get("pattern") or " ".join(f"{name}:{count}" for name, count in value.items())
+        value = _csv_object(value)
     elif isinstance(value, list | tuple):
         is_cell = bool(value) and isinstance(value[0], int)
         value = ("," if is_cell else " ").join(str(_csv_field(item)) for item in value)
@@ -155,3 +179,12 @@ def _csv_field(value: Any) -> Any:
         return value
     text = plain(value)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _csv_object(value: Record) -> str:
+    """A pocket is its pattern, a candidate is CELL=WIN, and anything else is pairs of NAME:VALUE."""
+    if "pattern" in value:
+        return value["pattern"]
+    if "progress" in value:
+        return f"{_csv_field(value['cell'])}={value['win_chance']}"
+    return " ".join(f"{name}:{_csv_field(item)}" for name, item in value.items())

@@ -14,10 +14,11 @@ from ..model.board import Board, Layout
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.display import HIDDEN
 from ..model.grades import GRADES
-from ..model.grid import Cell, count_around, label, to_cells, where
+from ..model.grid import Cell, count_around, to_cells, where
 from ..model.rule import CLUE_RULES, rule_of
-from ..model.words import counted, digits, listed, plain, ratio
+from ..model.words import chance, counted, digits, listed, plain, ratio
 from ..solver.guesses.patterns import Pocket
+from .candidates import best_facts, candidate_table
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
 
@@ -56,7 +57,7 @@ def analysis_text(source: str, result: Analysis, best: BestMove | None, fraction
     lines = [
         heading(source, result.board),
         Text(),
-        draw(analysis_scene(result, best.cell if best else None), width),
+        draw(analysis_scene(result, best), width),
         Text(),
     ]
     for name, fact in [
@@ -66,6 +67,8 @@ def analysis_text(source: str, result: Analysis, best: BestMove | None, fraction
         line = Text(wrapped(f"{name + ':' * bool(name):<10}{fact}", width, 10))
         line.stylize("bold", 0, 10)
         lines.append(line)
+    if best and best.candidates[1:]:
+        lines += [Text(), *map(Text, candidate_table(best))]
     return Text("\n").join(lines)
 
 
@@ -89,19 +92,12 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     else:
         yield from _inexact_facts(result)
     yield from _pocket_facts(result)
-    if best and best.cell:
-        yield "Best", _best(result, best, best.cell)
+    if best:
+        yield from best_facts(result, best)
     if result.wrong_flags:
         yield "Flags", f"wrong, since these cells are safe: {listed(result.wrong_flags)}"
     if result.unproven_flags:
         yield "Flags", f"unproven: {listed(result.unproven_flags)} (--trust-flags takes them as mines)"
-
-
-def chance(fraction: Fraction) -> str:
-    if fraction.denominator == 1:
-        return f"{int(100 * fraction)}%"
-    share = f"{float(fraction):.1%}" if 0.001 < fraction < 0.999 else f"{100 * float(fraction):.6g}%"
-    return f"{share} ({ratio(fraction)})" if fraction.denominator < 10_000 else share
 
 
 def pocket_line(pocket: Pocket) -> str:
@@ -174,23 +170,6 @@ def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if len(result.pockets) > _MOST_POCKETS:
         lines.append(f"and {len(result.pockets) - _MOST_POCKETS:,} more")
     yield from (("" if k else "Pockets", line) for k, line in enumerate(lines))
-
-
-def _best(result: Analysis, best: BestMove, cell: Cell) -> str:
-    if not best.win:
-        outside = " It is not in M(S)." * (cell not in result.optimal)
-        how = "since" if best.exact else "by a heuristic, not exact;"
-        return f"{label(cell)}, {how} {best.reason}.{outside}"
-    equal = [other for other, win in best.win.items() if win == best.win[cell] and other != cell]
-    text = f"{label(cell)} wins {chance(best.win[cell])} with perfect play"
-    text += f", as {'do' if equal[1:] else 'does'} {listed(equal, 8)}." if equal else "."
-    worse = [other for other in result.optimal if best.win[other] < best.win[cell]]
-    if worse:
-        most = chance(max(best.win[other] for other in worse))
-        if cell not in result.optimal:
-            return f"{text} It is not in M(S), which wins at most {most}: safest is not always best."
-        text += f" It beats some of M(S): {listed(worse, 8)} win{'s' * (not worse[1:])} at most {most}."
-    return text
 
 
 def _fraction_facts(result: Analysis) -> Iterator[Fact]:

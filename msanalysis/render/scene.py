@@ -15,12 +15,15 @@ from ..model.display import HIDDEN, MINE
 from ..model.grid import Array, Cell, label, where
 
 if TYPE_CHECKING:
+    from ..analysis.best import BestMove
     from ..explaining import Explanation
 
 # What a mark on a cell means. A cell has one mark, the last that it was given.
 MARKS = {
     "optimal": "M(S)",
     "best": "best move",
+    "dead": "dead cell",
+    "clicked": "the click",
     "proof": "proof clue",
     "clash": "clashing clue",
     "target": "this cell",
@@ -68,11 +71,14 @@ def board_scene(board: Board | Layout) -> Scene:
     return scene.mark([board.start] if board.start else [], "start")
 
 
-def analysis_scene(result: Analysis, best: Cell | None = None) -> Scene:
+def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
     scene = board_scene(result.board)
     scene.state, scene.chances = state_of(result), result.mine_probability
     scene.pockets = [pocket.cells for pocket in result.pockets or []]
-    scene.mark([] if result.safe else result.optimal, "optimal").mark([best] if best else [], "best")
+    scene.mark([] if result.safe else result.optimal, "optimal")
+    if best:
+        scene.mark(best.dead, "dead").mark([best.clicked.cell] if best.clicked else [], "clicked")
+        scene.mark([best.cell] if best.cell else [], "best")
     return scene.mark(result.wrong_flags, "wrong").mark(result.conflict, "clash")
 
 

@@ -16,6 +16,8 @@ MOST_CELLS = 20_000
 _SIGNS = {
     "optimal": ">",
     "best": "@",
+    "dead": "~",
+    "clicked": "!",
     "proof": "+",
     "clash": "!",
     "target": "@",

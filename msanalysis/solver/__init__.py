@@ -8,7 +8,7 @@ such as its sampler and its SAT solvers, but never a kernel.
 from .engine import Solution, count_layouts, forced_cells, solve, solve_board
 from .follower import Change, Follower
 from .paths import foresee, never_compile, note_work
-from .questions import Ending, Sightings, Trace, play_by_logic, play_safest, posteriors, trace
+from .questions import Ending, Sightings, Trace, play_by_logic, play_game, posteriors, trace
 
 __all__ = [
     "Change",
@@ -23,7 +23,7 @@ __all__ = [
     "never_compile",
     "note_work",
     "play_by_logic",
-    "play_safest",
+    "play_game",
     "posteriors",
     "solve",
     "solve_board",

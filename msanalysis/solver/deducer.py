@@ -10,7 +10,7 @@ import numpy as np
 
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum
-from ..model.display import HIDDEN
+from ..model.display import HIDDEN, MINE
 from ..model.grades import MANY_CLUES, ONE_CLUE, TWO_CLUES, WITH_TOTAL
 from ..model.grid import count_around, neighbours
 from .engine import forced_cells
@@ -23,20 +23,24 @@ class Deducer:
         self._rows, self._cols = rows, cols
         self.holds: object = None
 
-    def begin(self, layout: bytes, shown: bytes | bytearray) -> None:
+    def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         shape = self._rows, self._cols
         self._counts = count_around(np.frombuffer(layout, np.uint8).reshape(shape)).tobytes()
-        self._total = self._mines_left = layout.count(1)
+        self._total, self._mines_found = total, shown.count(MINE)
         self.shown, self.undecided, self.grade = bytearray(shown), shown.count(HIDDEN), ONE_CLUE
         # For each clue that has undecided neighbours: those, and the mines that it still needs.
         self._cells: dict[int, set[int]] = {}
         self._need: dict[int, int] = {}
         self._singles: set[int] = set()
         self._pairs: set[int] = set()
-        hidden = np.frombuffer(shown, np.uint8).reshape(shape) == HIDDEN
-        self._state = bytearray(np.where(hidden, UNDECIDED, SAFE).astype(np.uint8).tobytes())
+        codes = np.frombuffer(shown, np.uint8).reshape(shape)
+        self._state = bytearray(
+            np.select([codes == HIDDEN, codes == MINE], [UNDECIDED, MINED], SAFE).astype(np.uint8)
+        )
         # Safe cells whose numbers have not been read yet.
-        self._pending: list[int] = np.flatnonzero(~hidden & (count_around(hidden) > 0)).tolist()
+        self._pending: list[int] = np.flatnonzero(
+            (codes < HIDDEN) & (count_around(codes == HIDDEN) > 0)
+        ).tolist()
 
     def advance(self, clicks: list[int], hardest: int, budget: Budget) -> bool:
         """Open these safe cells, and what logic then can. False if there may be more to open.
@@ -69,7 +73,10 @@ class Deducer:
                     self._read(self._pending.pop())
                 elif self._singles:
                     self._apply_single(self._singles.pop())
-                elif self.undecided and self._mines_left in (0, self.undecided):
+                elif self.undecided and self._total in (
+                    self._mines_found,
+                    self._mines_found + self.undecided,
+                ):
                     self._apply_counter(budget)
                 elif self._pairs and hardest >= TWO_CLUES:
                     self._apply_pair(self._pairs.pop())
@@ -81,7 +88,7 @@ class Deducer:
         self._state[cell] = value
         self.undecided -= 1
         if value == MINED:
-            self._mines_left -= 1
+            self._mines_found += 1
         else:
             self._pending.append(cell)
         for clue in neighbours(cell, self._rows, self._cols):
@@ -113,7 +120,7 @@ class Deducer:
             self._decide(cell, MINED if need else SAFE)
 
     def _apply_counter(self, budget: Budget) -> None:
-        value = MINED if self._mines_left else SAFE
+        value = SAFE if self._total == self._mines_found else MINED
         for cell in budget.pace(np.flatnonzero(np.frombuffer(self._state, np.uint8) == UNDECIDED).tolist()):
             self._decide(cell, value)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -19,12 +20,14 @@ from ..model.rule import rule_named
 from . import paths
 from .deducer import Deducer
 from .engine import Solution, solve
+from .guesses import advice, policy
 from .guesses.patterns import pattern_at
 from .guesses.pockets import Found, find_pockets
 
 if TYPE_CHECKING:
     from .kernels.workspace import Workspace
 
+T = TypeVar("T")
 # What opening a cell replaced: for each run of cells, where it starts and the codes that it had.
 Change = list[tuple[int, bytes]]
 
@@ -253,7 +256,7 @@ class Follower:
 
     def _advance_on(self, path: Workspace | Deducer, clicks: list[int], hardest: int, budget: Budget) -> bool:
         if path.holds is not self._moment:
-            path.begin(self.layout, self._shown)
+            path.begin(self.layout, self._shown, self.mines)
         path.holds = None
         finished = path.advance(clicks, hardest, budget)
         self._show(path.shown)
@@ -292,6 +295,17 @@ class Follower:
         with paths.standing_in(self.rule.shows_counts):
             solution = self.solution(budget, counted=True)
             return solution.safest(among, solution.probabilities())[0]
+
+    def ask(self, question: Callable[[advice.Adviser], T], budget: Budget) -> T:
+        """With plain counts: put a question about this position to an adviser."""
+        return advice.ask(self.rows, self.cols, bytes(self._shown), self.mines, budget, question)
+
+    def best_guess(self, budget: Budget) -> int:
+        """At a forced guess, with plain counts: the `best` agent's cell or, if time is short, the safest."""
+        with suppress(BudgetError):
+            share = budget.share(0.7)
+            return self.ask(lambda adviser: policy.choose(adviser, self.rows, self.cols, share), share).cell
+        return self.safest(budget)
 
     def pockets(self, budget: Budget) -> list[Found]:
         """At a forced guess, with plain counts: the pockets, in reading order."""

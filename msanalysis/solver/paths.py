@@ -9,17 +9,20 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..model.budget import off_the_clock
 from .kernels import cache
-from .kernels.kits import ALL, CORE, Kit
+from .kernels.kits import ALL, CORE, GUESSING, Kit
 
 if TYPE_CHECKING:
+    from .kernels.adviser import CompiledAdviser
     from .kernels.workspace import Workspace
+
+T = TypeVar("T")
 
 # About 300 expert boards.
 _SMALL_CELLS = 150_000
@@ -41,6 +44,7 @@ class _Process:
 class _Thread(threading.local):
     def __init__(self) -> None:
         self.workspaces: dict[tuple[int, int], Workspace] = {}
+        self.advisers: dict[tuple[int, int], CompiledAdviser] = {}
 
 
 _process, _thread = _Process(), _Thread()
@@ -96,7 +100,7 @@ def use(kit: Kit, *, needed: bool = False) -> bool:
         from .kernels import loading
 
         loading.load(kit)
-    _process.loaded.add(kit.purpose)
+    _process.loaded.update(other.purpose for other in ALL if set(other.entries) <= set(kit.entries))
     return True
 
 
@@ -122,15 +126,29 @@ def _is_cached(kit: Kit) -> bool:
     return all(cache.is_sound(name) for name in kit.entries)
 
 
-def workspace(rows: int, cols: int, kit: Kit = CORE) -> Workspace | None:
+def workspace(rows: int, cols: int) -> Workspace | None:
     """This thread's arrays for a size of board, or None if the exact engine should do the work."""
-    if (kit.purpose not in _process.loaded or _process.forced) and not use(kit):
+    if (CORE.purpose not in _process.loaded or _process.forced) and not use(CORE):
         return None
-    kept = _thread.workspaces
-    if (rows, cols) not in kept:
+    if (rows, cols) not in _thread.workspaces:
         from .kernels.workspace import Workspace
 
-        if len(kept) >= _SIZES_KEPT:
-            kept.clear()
-        kept[rows, cols] = Workspace(rows, cols)
-    return kept[rows, cols]
+        _keep(_thread.workspaces, rows, cols, Workspace)
+    return _thread.workspaces[rows, cols]
+
+
+def adviser(rows: int, cols: int) -> CompiledAdviser | None:
+    """The same, for choosing guesses."""
+    if not use(GUESSING):
+        return None
+    if (rows, cols) not in _thread.advisers:
+        from .kernels.adviser import CompiledAdviser
+
+        _keep(_thread.advisers, rows, cols, CompiledAdviser)
+    return _thread.advisers[rows, cols]
+
+
+def _keep(kept: dict[tuple[int, int], T], rows: int, cols: int, make: Callable[[int, int], T]) -> None:
+    if len(kept) >= _SIZES_KEPT:
+        kept.clear()
+    kept[rows, cols] = make(rows, cols)

@@ -1,5 +1,6 @@
 """Whole questions about one board, each answered on whichever path suits."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..model.board import Board, Layout, start_index
@@ -66,12 +67,12 @@ def trace(layout: Layout, budget: Budget) -> Trace:
     return Trace(guesses, sightings)
 
 
-def play_safest(layout: Layout, seconds: float) -> Ending:
-    """A game that opens the first cell of M(S) at each forced guess, with ``seconds`` to reach each."""
+def play_game(layout: Layout, guess: Callable[[Follower, Budget], int], seconds: float) -> Ending:
+    """A game that opens all that is safe and then the ``guess``, with ``seconds`` for each such turn."""
     follower, cell, guessed = _referee(layout), start_index(layout), False
     try:
         while not layout.cells[cell] and not follower.advance([cell], budget := Budget(seconds)):
-            cell, guessed = follower.safest(budget), True
+            cell, guessed = guess(follower, budget), True
     except BudgetError:
         return Ending(False, follower.opened, guessed, True)
     return Ending(follower.cleared, follower.opened, guessed, False)

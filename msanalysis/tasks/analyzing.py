@@ -4,10 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..analysis.best import BestMove, best_move
+from ..analysis.evaluation import error_for
 from ..analysis.position import Analysis, analyze
 from ..formats.options import Entry
 from ..model.budget import Budget
 from ..model.errors import BudgetError
+from ..model.grid import Cell
 from ..model.rule import rule_of
 from ..render.records import analysis_record
 from ..render.scene import analysis_scene
@@ -24,6 +26,9 @@ class Analyze:
     fractions: bool
     width: int | None
     image: str | None
+    seed: int = 0
+    error: float | None = None
+    clicked: Cell | None = None
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return [guarded(entry, self._one) for entry in entries]
@@ -34,15 +39,19 @@ class Analyze:
         result = analyze(entry.board, budget=self.budget, estimate=self.estimate)
         status = exit_status(result)
         best: BestMove | None = None
-        if self.best and status != NO:
+        if (self.best or self.clicked or result.board.clicked) and status != NO:
             with suppress(BudgetError):
-                best = best_move(result, budget=budget.seconds)
-            status = status if best else OUT_OF_BUDGET
+                error = self.error or error_for(self.budget)
+                best = best_move(
+                    result, budget=budget.seconds, seed=self.seed, error=error, clicked=self.clicked
+                )
+            is_whole = best and not (best.clicked and best.clicked.kind == "unknown")
+            status = status if is_whole else OUT_OF_BUDGET
         extra: dict[str, object] = {}
         if self.image:
             from ..render.picture import render
 
-            extra["image"] = render([analysis_scene(result, best.cell if best else None)], self.image)
+            extra["image"] = render([analysis_scene(result, best)], self.image)
         if self.width:
             from ..render.report import analysis_text
 

@@ -35,12 +35,6 @@ def test_win_chances(path, board):
     assert best.win[best.cell] == max(best.win.values())
 
 
-def test_a_mid_game_guess_is_labelled_a_heuristic():
-    boards = (ms.check(ms.Deal.preset("expert").layout(1, k)).position for k in range(50))
-    best = ms.best_move(next(board for board in boards if board.hidden.sum() > 300))
-    assert not best.exact and not best.win
-
-
 def test_keys_are_stable_and_ignore_turns_and_mirrors():
     for turns, mirror in product(range(4), (1, -1)):
         board = ms.Board.from_array(np.rot90(FINNED.to_array(), turns)[::mirror], 4)

@@ -29,11 +29,15 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
 
 
 def _without_comments(sheet: Sheet) -> list[Line]:
-    """A line that starts with "# " and has no words is a row if it is mostly cells, or if other rows have a #."""
+    """A line that starts with "# " and has no words is a row if it is mostly cells, or if other rows have a
+    #.
+    """
 
     def is_doubtful(text: str) -> bool:
         fields = text.replace("|", " ").split()
-        return text.lstrip().startswith("# ") and 3 * sum(field in KNOWN for field in fields) <= 2 * len(fields)
+        return text.lstrip().startswith("# ") and 3 * sum(field in KNOWN for field in fields) <= 2 * len(
+            fields
+        )
 
     rows = [line for line in sheet.rows if not is_doubtful(line.text)]
     if len(rows) == len(sheet.rows) or any("#" in line.text for line in rows):

@@ -19,6 +19,8 @@ from ...model.budget import Budget
 from ...model.errors import BudgetError
 from ...model.grid import Array
 from .. import paths
+from ..counting.sampling import Sampler
+from ..engine import Solution
 from ..kernels.kits import SEARCH
 
 if TYPE_CHECKING:
@@ -37,6 +39,16 @@ def counts_among(cells: Sequence[Array], mines: Array) -> Array:
     """What each cell would show in each layout, of the mines on these cells (given as rows, then columns)."""
     rows, cols = cells
     return mines @ (np.maximum(abs(rows - rows[:, None]), abs(cols - cols[:, None])) == 1).astype(np.uint8)
+
+
+def endgame_of(solution: Solution, cells: list[int], cols: int, budget: Budget) -> "Endgame":
+    """The game tree of a counted position, with a column for each of these cells. They must include all the
+    undecided ones."""
+    pick = np.array(cells)
+    mines = np.array(
+        [np.frombuffer(layout, np.uint8)[pick] for layout in budget.pace(Sampler(solution.tables))]
+    )
+    return Endgame(mines, counts_among(np.divmod(cells, cols), mines), budget)
 
 
 class Endgame:
@@ -73,21 +85,27 @@ class Endgame:
         """How many of the layouts perfect play wins."""
         return self._value(np.arange(len(self.shows)))
 
-    def best_opening(self) -> int:
-        """The column to open first, which is far cheaper than every win chance. Ties go to the safest."""
-        best, choice = -1, 0
-        for column in np.argsort((self.shows == MINE).sum(axis=0), kind="stable").tolist():
-            if (wins := self.wins_opening(column, best)) > best:
-                best, choice = wins, column
-        return choice
+    def best_opening(self) -> tuple[int, int]:
+        """The column to open first and its wins, which is far cheaper than the wins of every column.
 
-    def wins_opening(self, column: int, floor: int = -1) -> int:
-        """The same after opening this cell first. An answer of ``floor`` or less may be only a bound."""
-        shown = self.shows[:, column]
-        bound = int((shown != MINE).sum())
-        for number in np.unique(shown[shown != MINE]):
+        Ties go to the safest, and then to the first. A dead cell is taken only if all are dead.
+        """
+        order = np.argsort((self.shows == MINE).sum(axis=0), kind="stable").tolist()
+        live = [column for column in order if len(set(self.shows[:, column].tolist()) - {MINE}) > 1]
+        choice, best = 0, -1
+        for column in live or order[:1]:
+            if (wins := self.wins_opening([column], best)) > best:
+                choice, best = column, wins
+        return choice, best
+
+    def wins_opening(self, columns: list[int], floor: int = -1) -> int:
+        """The same after opening these cells first. An answer of ``floor`` or less may be only a bound."""
+        safe = np.flatnonzero((self.shows[:, columns] != MINE).all(axis=1))
+        shown = self.shows[safe][:, columns] @ MINE ** np.arange(len(columns))
+        bound = len(safe)
+        for numbers in np.unique(shown):
             if bound > floor:
-                layouts = np.flatnonzero(shown == number)
+                layouts = safe[shown == numbers]
                 bound -= len(layouts) - self._value(layouts, max(0, floor - bound + len(layouts)))
         return bound
 

@@ -5,12 +5,13 @@ they answer TOO_WIDE, and the exact engine is asked instead.
 
 | module | its job |
 |---|---|
-| `structs`, `jit`, `kits`, `loading`, `cache` | How kernels are declared, compiled and kept. |
+| `arrays`, `structs`, `jit`, `kits`, `loading`, `cache` | How kernels are declared, compiled and kept. |
 | `field` | What a player knows, and what one or two clues prove. |
 | `sweep`, `weigh`, `total` | Counting the frontier in floats. |
 | `deduce`, `ties` | Complete deduction; the safest cell. |
 | `referee` | Playing a known layout. |
 | `factors`, `pockets` | The pockets at a forced guess. |
-| `lookahead`, `search` | Choosing a guess; perfect play. |
-| `workspace` | The Python face of them all. |
+| `features`, `advising` | Looking ahead from a guess. |
+| `search`, `ending`, `drawing` | Perfect play; random layouts. |
+| `workspace`, `adviser` | The Python faces of them all. |
 """

@@ -11,9 +11,10 @@ steps, each of which may rule cells out of every pocket:
    some loose groups keep a constant sum among themselves. That is rare, and left to the exact engine.
 """
 
+from .arrays import Floats, Int8s, Int32s
 from .field import OK, OPEN, TOO_WIDE, UNKNOWN, Field
 from .jit import kernel, popcount
-from .structs import Floats, Int8s, Int32s, Struct, struct
+from .structs import Struct, struct
 from .sweep import NO_BOX, NO_CELL, Sweep
 from .weigh import Weights, backward, end_of, forward
 

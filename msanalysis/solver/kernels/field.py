@@ -8,8 +8,9 @@ import numpy as np
 
 from ...model.display import BLANK, HIDDEN, MINE
 from ...model.grid import STEPS
+from .arrays import Floats, Int8s, Int16s, Int32s, Int64s
 from .jit import entry, kernel, lowest_bit, popcount
-from .structs import Floats, Int8s, Int16s, Int32s, Int64s, Struct, struct
+from .structs import Struct, struct
 
 # A cell's state. SAFE is proved, but not yet opened.
 UNKNOWN, SAFE, MINED, OPEN, WALL = range(5)

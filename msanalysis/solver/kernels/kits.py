@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 
+class TooWide(Exception):
+    """The kernels cannot answer this question."""
+
+
 class Kit(NamedTuple):
     purpose: str
     entries: tuple[str, ...]
@@ -22,6 +26,18 @@ CORE = Kit(
         "pockets.find_pockets",
     ),
 )
-LOOKING_AHEAD = Kit("choosing guesses", (*CORE.entries, "lookahead.look_ahead"))
 SEARCH = Kit("searching endgames", ("search.solve",))
-ALL = (CORE, LOOKING_AHEAD, SEARCH)
+GUESSING = Kit(
+    "choosing guesses",
+    (
+        *CORE.entries,
+        *SEARCH.entries,
+        "advising.survey",
+        "advising.early_guess",
+        "advising.shortlist",
+        "advising.look_ahead",
+        "drawing.draw",
+        "ending.play_perfectly",
+    ),
+)
+ALL = (GUESSING, CORE, SEARCH)

@@ -36,7 +36,7 @@ def load(kit: Kit) -> None:
 
 
 def _name_of(function: Any) -> str:
-    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+    return f"{function.py_func.__module__.rpartition('.')[2]}.{function.__name__}"
 
 
 def _callees(function: Any) -> list[Any]:

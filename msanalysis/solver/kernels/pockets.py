@@ -4,11 +4,12 @@ A factor's *closure* is the smallest set of factors around it that no cell outsi
 a pocket if it is also the closure of each of its factors.
 """
 
+from .arrays import Int8s, Int32s
 from .factors import LARGEST, RULED_OUT, Factors, find_factors
 from .field import OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours, index_of
 from .jit import entry, kernel, popcount
 from .referee import Truth
-from .structs import Int8s, Int32s, Struct, struct
+from .structs import Struct, struct
 from .sweep import NO_CELL, Sweep
 from .weigh import Weights
 

@@ -1,10 +1,10 @@
 """Playing a known layout: the referee opens what deduction proves, and tells it only the numbers."""
 
-from ...model.display import HIDDEN
+from .arrays import Int8s, Int32s
 from .deduce import deduce
 from .field import MINED, OK, OPEN, SAFE, UNKNOWN, Field, cell_of, count_around, decide, load, show
 from .jit import entry, kernel
-from .structs import Int8s, Int32s, Struct, struct
+from .structs import Struct, struct
 from .sweep import Sweep
 from .weigh import Weights
 
@@ -32,14 +32,13 @@ def new_truth(f: Field) -> Truth:
 
 
 @entry
-def begin(f: Field, t: Truth) -> None:
+def begin(f: Field, t: Truth, total: int) -> None:
     """Take the layout in ``layout``, as far as it has been opened in ``codes``."""
-    layout, mine, cols, total = t.layout, t.mine, f.cols, 0
+    layout, mine, cols = t.layout, t.mine, f.cols
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
         for col in range(cols):
             mine[first + col] = layout[row * cols + col]
-            total += layout[row * cols + col]
     count_around(f, mine, 1, t.number)
     load(f, total)
 
@@ -73,8 +72,8 @@ def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int, fuel: int) -
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
         for col in range(cols):
-            shown = number[first + col]
-            codes[row * cols + col] = shown if state[first + col] == OPEN else HIDDEN
+            shown, before = number[first + col], codes[row * cols + col]
+            codes[row * cols + col] = shown if state[first + col] == OPEN else before
     return status
 
 

@@ -11,16 +11,17 @@ import numpy as np
 
 from ...model.budget import Budget
 from ...model.grid import Array
+from .arrays import Int8s, Int32s, Int64s
 from .jit import entry, kernel
-from .structs import Int8s, Int32s, Int64s, Struct, struct
+from .structs import Struct, struct
 
 MINE = 9
 PAUSED = -1
 _PROBES = 4
 _MOST_ENTRIES = 1 << 24
 # On the stack, a move is the number of layouts in which its cell is safe, above the bits of the cell.
-_CELL_BITS = 16
-_CELL = (1 << _CELL_BITS) - 1
+CELL_BITS = 16
+CELL = (1 << CELL_BITS) - 1
 
 
 @struct
@@ -53,11 +54,11 @@ def _slot(g: Search, a: int, b: int) -> int:
 
 
 @kernel
-def _list_moves(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int) -> int:
+def list_moves(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int) -> int:
     """Write the moves of the live cells at ``top``, safest first. Returns how many."""
     stack, shows, moves = g.stack, g.shows, 0
     for k in range(cells, cells + n_cells):
-        cell, seen, safe = stack[k] & _CELL, 0, 0
+        cell, seen, safe = stack[k] & CELL, 0, 0
         column = cell * g.n_layouts
         for j in range(layouts, layouts + size):
             shown = shows[column + stack[j]]
@@ -65,8 +66,8 @@ def _list_moves(g: Search, layouts: int, size: int, cells: int, n_cells: int, to
             safe += shown != MINE
         numbers = seen & ~(1 << MINE)
         if numbers & (numbers - 1):
-            move, at = (safe << _CELL_BITS) | cell, top + moves
-            while at > top and stack[at - 1] < move:
+            move, at = (safe << CELL_BITS) | cell, top + moves
+            while at > top and stack[at - 1] >> CELL_BITS < safe:
                 stack[at] = stack[at - 1]
                 at -= 1
             stack[at] = move
@@ -76,7 +77,7 @@ def _list_moves(g: Search, layouts: int, size: int, cells: int, n_cells: int, to
 
 
 @kernel
-def _split(g: Search, layouts: int, size: int, cell: int, ends: int) -> None:
+def split(g: Search, layouts: int, size: int, cell: int, ends: int) -> None:
     """Sort the layouts by what the cell shows. At ``ends`` goes the end of each run, and then the runs."""
     stack, shows, column = g.stack, g.shows, cell * g.n_layouts
     for shown in range(MINE + 1):
@@ -109,16 +110,16 @@ def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int
     if g.fuel < 0:
         return PAUSED
 
-    moves, best = _list_moves(g, layouts, size, cells, n_cells, top), 1
+    moves, best = list_moves(g, layouts, size, cells, n_cells, top), 1
     ends = top + moves
     for move in range(top, ends):
         # The bound starts as if every safe layout were won, and falls as each run is solved.
-        bound, to_beat = g.stack[move] >> _CELL_BITS, max(best, floor)
+        bound, to_beat = g.stack[move] >> CELL_BITS, max(best, floor)
         is_safe = bound == size
         if bound <= to_beat:
             best = max(best, bound)
             break
-        _split(g, layouts, size, g.stack[move] & _CELL, ends)
+        split(g, layouts, size, g.stack[move] & CELL, ends)
         start = ends + MINE + 1
         free = start + size
         for shown in range(MINE):

@@ -6,20 +6,13 @@ negative indices and *no bounds checks*: whoever fills an array must first compa
 """
 
 import ctypes
-from typing import Annotated, Any, get_args
+from typing import Any, get_args
 
 import numba
 import numpy as np
 from numba.extending import models, register_model
 
 from ...model.grid import Array
-
-# All are signed, since Numba turns a mix of signed and unsigned integers into a float.
-Int8s = Annotated[Array, np.int8]
-Int16s = Annotated[Array, np.int16]
-Int32s = Annotated[Array, np.int32]
-Int64s = Annotated[Array, np.int64]
-Floats = Annotated[Array, np.float64]
 
 _SCALARS: dict[Any, tuple[Any, Any]] = {
     int: (numba.int64, ctypes.c_int64),

@@ -8,9 +8,10 @@ node to its last are its arrangements.
 Played positions are narrow, and a sweep is enough for them. Anything else is TOO_WIDE.
 """
 
+from .arrays import Int8s, Int16s, Int32s, Int64s
 from .field import BITS, IMPOSSIBLE, OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours
 from .jit import kernel, lowest_bit
-from .structs import Int8s, Int16s, Int32s, Int64s, Struct, struct
+from .structs import Struct, struct
 
 NO_BOX = -1
 # Cell 0 is in the wall, so it can end a list of cells, or stand for no clue.

@@ -6,10 +6,11 @@ the number of mines. The rest of the board weighs all parts alike, so equal shar
 
 from math import inf
 
+from .arrays import Floats, Int64s
 from .field import UNKNOWN, Field, index_of
 from .jit import entry, kernel
 from .referee import Truth
-from .structs import Floats, Int64s, Struct, struct
+from .structs import Struct, struct
 from .sweep import NO_BOX, Sweep
 from .weigh import Weights, chance_mined, end_of, forward
 

@@ -10,9 +10,9 @@ weight is zero only where no layout exists, and deductions from these floats are
 
 from math import exp, inf, lgamma, log
 
+from .arrays import Floats
 from .field import IMPOSSIBLE, OK, TOO_WIDE, Field
 from .jit import kernel
-from .structs import Floats
 from .sweep import NO_BOX, Sweep
 from .weigh import MOST_SPREAD, Weights, backward, end_of, forward, place_series
 
@@ -93,6 +93,7 @@ def _weigh_root(w: Weights, root: int, free: int, left: int, tilt: float) -> int
     terms = 0
     for k in range(length):
         w.weights[at + k] = max(exp(w.weights[at + k] - top), TINY) if first <= k <= last else 0.0
+        w.root_weights[k] = w.weights[at + k]
         term = w.weights[at + k] * w.counts[at + k]
         whole += term
         mined += term * (left - k)
@@ -152,7 +153,7 @@ def _weigh_leaf(s: Sweep, w: Weights, leaf: int, tilt: float) -> bool:
 def _weigh_ends(f: Field, s: Sweep, w: Weights) -> int:
     """Weigh the last node of each part by the ways to finish the rest of the board."""
     w.log_layouts = 0.0
-    leaves = _plant_leaves(f, s, w)
+    leaves = w.n_leaves = _plant_leaves(f, s, w)
     if leaves < 0:
         return TOO_WIDE
     if not f.has_total:

@@ -8,9 +8,10 @@ from math import comb
 
 import numpy as np
 
+from .arrays import Floats, Int32s
 from .field import Field
 from .jit import kernel
-from .structs import Floats, Int32s, Struct, struct
+from .structs import Struct, struct
 from .sweep import NO_BOX, Sweep
 
 WAYS = np.array([[comb(n, k) for k in range(9)] for n in range(9)], np.float64)
@@ -37,6 +38,8 @@ class Weights(Struct):
     tree_at: Int32s  # for a node of the tree: where its series starts, in both of those
     tree_length: Int32s
     leaf_part: Int32s
+    n_leaves: int
+    root_weights: Floats  # kept for `drawing`
 
 
 # Multiplying series is quadratic in the *spread*: how far the number of mines on the frontier can vary.
@@ -50,7 +53,7 @@ def new_weights(f: Field, s: Sweep) -> Weights:
     w.allocate(f.size, "mined", "clear")
     # A level of the tree has at most twice the spread in values, and there are at most 15 levels.
     w.allocate(40 * spread, "counts", "weights")
-    w.allocate(2 * spread + 2, "tree_at", "tree_length", "leaf_part")
+    w.allocate(2 * spread + 2, "tree_at", "tree_length", "leaf_part", "root_weights")
     return w
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...model.budget import Budget
 from ...model.grades import WITH_TOTAL
 from ...model.grid import Array
-from . import deduce, factors, field, lookahead, pockets, referee, sweep, ties, weigh
+from . import deduce, factors, field, pockets, referee, sweep, ties, weigh
 from .field import NO_TOTAL, OK, PAUSED
 from .jit import direct
 
@@ -56,25 +56,11 @@ class Workspace:
         found = field.list_plainly_safe(self._field)
         return sorted(self._field.listed[:found].tolist()) if found >= 0 else None
 
-    def look_ahead(
-        self, codes: bytes, total: int | None, cells: list[int]
-    ) -> list[tuple[float, float, int]] | None:
-        out = lookahead.Outlooks(n_cells=len(cells))
-        out.attach("cells", np.array(cells))
-        out.allocate(len(cells), "survival", "progress", "numbers")
-        self._load(codes, total)
-        if (
-            lookahead.look_ahead(self._field, field.new_field(*self._shape), self._sweep, self._weights, out)
-            != OK
-        ):
-            return None
-        return list(zip(out.survival.tolist(), out.progress.tolist(), out.numbers.tolist(), strict=True))
-
     # Playing a layout. `solver.deducer` has the same methods.
 
-    def begin(self, layout: bytes, shown: bytes | bytearray) -> None:
+    def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         self._layout[:], self._codes[:] = layout, shown
-        self._begin(self._field, self._truth)
+        self._begin(self._field, self._truth, NO_TOTAL if total is None else total)
 
     def advance(self, clicks: list[int], hardest: int, budget: Budget) -> bool:
         """Open these safe cells and all that logic then can. False if there may be more to open."""

@@ -1,0 +1,72 @@
+"""Exact win chances under perfect play: of a whole position, or within one pocket."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+
+from ..model.board import Board
+from ..model.budget import Budget
+from ..model.constraints import MINED, UNDECIDED
+from ..model.grid import Array
+from ..solver.counting.sampling import Sampler
+from ..solver.engine import Solution, count_layouts
+from ..solver.guesses.endgame import Endgame, counts_among, endgame_of
+
+# The search is tried on this many layouts for each second of its budget, within these bounds.
+_LAYOUTS_A_SECOND = 1000
+_LAYOUTS = 10_000, 300_000
+_MOST_CELLS = 400
+
+
+class PerfectPlay:
+    """A game tree, with the cells of its columns."""
+
+    def __init__(self, game: Endgame, cells: Sequence[int]) -> None:
+        self._game, self.cells = game, list(cells)
+
+    def win_chance(self, opened: Sequence[int]) -> Fraction:
+        """After opening these cells at once."""
+        if not set(opened) <= set(self.cells):
+            return Fraction(0)
+        columns = [self.cells.index(cell) for cell in opened]
+        return Fraction(self._game.wins_opening(columns), len(self._game.shows))
+
+    def best(self) -> tuple[int, Fraction]:
+        column, wins = self._game.best_opening()
+        return self.cells[column], Fraction(wins, len(self._game.shows))
+
+
+def whole_game(board: Board, solution: Solution, budget: Budget) -> PerfectPlay | None:
+    """None where the search has no hope of finishing."""
+    cells = np.flatnonzero(board.hidden.ravel() & (solution.state != MINED)).tolist()
+    most = float(np.clip(_LAYOUTS_A_SECOND * budget.seconds, *_LAYOUTS))
+    if solution.layouts > most or len(cells) > _MOST_CELLS:
+        return None
+    return PerfectPlay(endgame_of(solution, cells, board.cols, budget), cells)
+
+
+def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
+    """Of every hidden cell. Cells that are mirror images of each other are searched once."""
+    twin, win = _first_twins(board), {}
+    for cell in np.flatnonzero(board.hidden).tolist():
+        win[cell] = game.win_chance([cell]) if twin[cell] == cell else win[int(twin[cell])]
+    return win
+
+
+def _first_twins(board: Board) -> Array:
+    """For each cell, the first one that a symmetry of the position takes it to."""
+    codes, places = board.to_array(), np.arange(len(board.cells)).reshape(board.rows, board.cols)
+    images = [np.rot90(side, turns) for side in (places, places.T) for turns in range(4)]
+    return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
+
+
+def pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
+    """A pocket is a game of its own, the same however the mines lie outside it."""
+    outside = Sampler(solution.tables).draw(Random(0))
+    undecided = np.flatnonzero(solution.state == UNDECIDED).tolist()
+    held = {cell: outside[cell] for cell in undecided if cell not in cells}
+    inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
+    mines = np.array([[layout[cell] for cell in cells] for layout in budget.pace(inside)], np.uint8)
+    return PerfectPlay(Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells)

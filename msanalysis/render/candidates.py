@@ -1,0 +1,82 @@
+"""The best move and its rivals, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..analysis.position import Analysis
+from ..model.grid import Cell, label
+from ..model.words import chance, listed, percents
+
+if TYPE_CHECKING:
+    from ..analysis.best import BestMove, Candidate
+
+
+def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
+    if best.clicked:
+        yield "Clicked", str(best.clicked)
+    if best.cell is None:
+        return
+    if best.win:
+        yield "Best", _perfect(result, best, best.cell) + _why_not_safest(result, best)
+    elif best.candidates:
+        yield "Best", _estimated(best) + _why_not_safest(result, best)
+    else:
+        yield "Best", f"{label(best.cell)}, {'since' if best.exact else 'not exact;'} {best.reason}."
+    if best.dead:
+        yield "Dead", f"{listed(best.dead)} can show only one number"
+
+
+def _perfect(result: Analysis, best: BestMove, cell: Cell) -> str:
+    equal = [other for other, win in best.win.items() if win == best.win[cell] and other != cell]
+    text = f"{label(cell)} wins {chance(best.win[cell])} with perfect play"
+    text += f", as {'do' if equal[1:] else 'does'} {listed(equal, 8)}." if equal else "."
+    worse = [other for other in result.optimal if best.win[other] < best.win[cell]]
+    if not worse:
+        return text
+    most = chance(max(best.win[other] for other in worse))
+    if cell not in result.optimal:
+        return f"{text} The safest cells, M(S), win at most {most}: safest is not always best."
+    return (
+        f"{text} It beats other safest cells: {listed(worse, 8)} win{'s' * (not worse[1:])} at most {most}."
+    )
+
+
+def _estimated(best: BestMove) -> str:
+    first, *others = best.candidates
+    text = f"{label(first.cell)} wins {_win(first)}, estimated by playouts (95% interval)."
+    if best.exact:
+        return f"{text} Any safe cell does as well."
+    tied = [other.cell for other in others if other.tied]
+    return text + f" It cannot be told apart from {listed(tied)}." * bool(tied)
+
+
+def _why_not_safest(result: Analysis, best: BestMove) -> str:
+    first = best.candidates[0]
+    safest = next((other for other in best.candidates if other.cell in result.optimal), first)
+    if safest is first or first.progress is None or safest.progress is None:
+        return ""
+    risks, leads = percents([first.mine, safest.mine]), percents([first.progress, safest.progress])
+    text = f" It is riskier than {label(safest.cell)} ({risks[0]} against {risks[1]}), but "
+    if safest.cell in best.dead:
+        return text + "that cell is dead."
+    if any(first.cell in pocket.cells for pocket in result.pockets or []):
+        return text + "its pocket must be guessed some time, so that risk is nothing extra."
+    if first.progress > safest.progress:
+        return text + f"likelier to bring a safe move next ({leads[0]} against {leads[1]})."
+    return text + "what it shows leaves easier guesses later."
+
+
+def _win(candidate: Candidate) -> str:
+    return f"{candidate.win_chance:.1%} ± {100 * candidate.win_error:.1f}"
+
+
+def candidate_table(best: BestMove) -> Iterator[str]:
+    yield f"{'move':<9}{'safe':>7}{'safe move next':>16}   win chance"
+    for k, one in enumerate(best.candidates):
+        leads = "?" if one.progress is None else f"{one.progress:.1%}"
+        win = chance(best.win[one.cell]) if best.win else _win(one)
+        tie = "as good" if best.win else "too close to call"
+        remarks = ", ".join([tie] * (one.tied and k > 0) + ["dead"] * (one.cell in best.dead))
+        yield f"{label(one.cell):<9}{1 - one.mine:>7.1%}{leads:>16}   {win:<20}{remarks}".rstrip()

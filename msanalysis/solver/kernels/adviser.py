@@ -1,0 +1,72 @@
+"""The Python face of the kernels that choose guesses. `guesses.advice` has its exact twin, and says what it
+does.
+
+It raises TooWide where the exact engine must answer.
+"""
+
+from math import exp
+
+from ...model.budget import Budget
+from ...model.grid import Array
+from . import advising, drawing, ending, field, search, sweep, weigh
+from .features import FEATURES, NONE
+from .field import NO_TOTAL, OK
+from .jit import direct
+from .kits import TooWide
+
+_MOST_LAYOUTS = 1 << 13
+
+
+class CompiledAdviser:
+    def __init__(self, rows: int, cols: int) -> None:
+        self._field, self._trial_field = field.new_field(rows, cols), field.new_field(rows, cols)
+        self._now, self._trial = (self._counting(f) for f in (self._field, self._trial_field))
+        self._outlook = advising.new_outlook(self._field)
+        self._draw = drawing.new_draw(self._field, self._now[2])
+        self._ending = ending.new_ending(self._field, _MOST_LAYOUTS)
+        self._search = search.new_search(_MOST_LAYOUTS, ending.MOST_CELLS, 8 * _MOST_LAYOUTS)
+        self._search.allocate(_MOST_LAYOUTS, "key_a", "key_b")
+        self._codes = self._field.codes.view("u1").data
+        self._look_ahead, self._draw_layout = direct(advising.look_ahead), direct(drawing.draw)
+        self.map: Array = self._outlook.now
+
+    @staticmethod
+    def _counting(f: field.Field) -> tuple[field.Field, sweep.Sweep, weigh.Weights]:
+        s = sweep.new_sweep(f)
+        return f, s, weigh.new_weights(f, s)
+
+    def begin(self, codes: bytes | bytearray, total: int | None, budget: Budget) -> None:
+        self._codes[:] = codes
+        direct(field.load)(self._field, NO_TOTAL if total is None else total)
+        if direct(advising.survey)(*self._now, self._outlook) != OK:
+            raise TooWide
+        self.layouts = exp(min(self._now[2].log_layouts, 700))
+
+    def early_guess(self) -> int | None:
+        place = direct(advising.early_guess)(self._field, self._outlook)
+        return None if place == NONE else place
+
+    def shortlist(self, most: int) -> list[int]:
+        return self._outlook.cells[: direct(advising.shortlist)(self._field, self._outlook, most)].tolist()
+
+    def look_ahead(self, places: list[int], enough: float, budget: Budget) -> Array:
+        self._outlook.cells[: len(places)], log_layouts = places, self._now[2].log_layouts
+        for k in range(len(places)):
+            budget.check()
+            if self._look_ahead(self._field, log_layouts, *self._trial, self._outlook, k, enough) != OK:
+                raise TooWide
+        return self._outlook.rows[: len(places) * FEATURES].reshape(-1, FEATURES).copy()
+
+    def play_perfectly(self, budget: Budget) -> tuple[int, float]:
+        fits = self._field.has_total and self.layouts < _MOST_LAYOUTS
+        if (
+            not fits
+            or direct(ending.play_perfectly)(*self._now, self._ending, self._search, self._draw) != OK
+        ):
+            raise TooWide
+        return self._ending.best, self._ending.wins / self._search.n_layouts
+
+    def draw(self, key: int) -> bytes:
+        self._draw.state = key
+        self._draw_layout(*self._now, self._draw)
+        return self._draw.layout.tobytes()
