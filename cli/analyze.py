@@ -25,7 +25,7 @@ def analyze(
     best: Annotated[bool, Option("--best", help="Give the win chance, and rank the best moves.")] = False,
     clicked: Annotated[str | None, Option(metavar="ROW,COL", help="Judge this move.")] = None,
     error: o.Error = None,
-    seed: Annotated[int, Option(metavar="N", help="For the playouts behind an estimated win chance.")] = 0,
+    seed: o.PlayoutSeed = 0,
     fractions: Annotated[bool, Option("--fractions", help="Give each P(mine) as an exact fraction.")] = False,
     estimate: Annotated[
         bool, Option("--estimate", help="If it is too wide to count, sample instead.")

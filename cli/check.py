@@ -19,7 +19,7 @@ from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
 from .streams import answers
 
-_COLUMNS = "source verdict opened unique grade passed no_guess_starts error"
+_COLUMNS = "source verdict opened unique grade passed no_guess_starts error bbbv"
 
 
 def check(

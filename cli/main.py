@@ -26,6 +26,7 @@ app = typer.Typer(
 COMMANDS = (
     "analyze",
     "explain",
+    "review",
     "check",
     "find-guesses",
     "patterns",

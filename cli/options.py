@@ -28,6 +28,7 @@ Clues = Annotated[
 ]
 
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same output.")]
+PlayoutSeed = Annotated[int, Option("--seed", metavar="N", help="For the playouts behind a win chance.")]
 Generate = Annotated[
     int | None, Option("--generate", min=1, metavar="N", help="Deal N random layouts instead of reading any.")
 ]

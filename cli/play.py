@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from msanalysis import BudgetError, MinesweeperError
+from msanalysis import BudgetError, Layout, MinesweeperError
+from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.grid import label
 from msanalysis.model.words import plain
 
 from . import options as o
-from .groups import Dealing, choose_seed
-from .output import Output
+from .groups import Dealing, Reading, choose_seed
+from .output import Output, warn
 
 if TYPE_CHECKING:
     from msanalysis.play import Game
@@ -28,6 +30,9 @@ _ACTIONS = {"": "open", "o": "open", "f": "flag", "c": "chord"}
 
 
 def play(
+    board: Annotated[
+        str | None, Argument(metavar="[BOARD]", help="A layout to play, or a replay to try again.")
+    ] = None,
     rules: o.Rules = None,
     no_guess: Annotated[bool, Option("--no-guess", help="Deal a board that logic can clear.")] = False,
     bias: o.Bias = 0.0,
@@ -42,6 +47,7 @@ def play(
     force: o.Force = False,
     *,
     dealing: Dealing,
+    reading: Reading,
 ) -> None:
     """Play in the terminal, with hints and probabilities.
 
@@ -52,6 +58,7 @@ def play(
       msa play
       msa play --rules harsh --bias 1 --record game.json
       msa play --replay game.json
+      msa play lost.avf --move 84
     """
     from msanalysis.play import Game, load_game, save_game
     from msanalysis.render.game import RULES_IN_BRIEF
@@ -59,7 +66,19 @@ def play(
 
     if record:
         refuse_existing(record, force)
-    if replay:
+    if board:
+        if (
+            replay
+            or rules
+            or no_guess
+            or bias
+            or dealing != Dealing(mines=reading.mines, start=reading.start)
+        ):
+            raise MinesweeperError("a board to play brings its own size and rules; leave those options out")
+        game = _game_from(board, reading, budget)
+    elif reading != Reading(reading.mines, reading.start):
+        raise MinesweeperError("the options that say how a board is read need a board")
+    elif replay:
         game = load_game(replay)
     else:
         deal = dealing.deal(default="intermediate" if rules == "ranked" else "beginner")
@@ -90,6 +109,19 @@ def play(
                     save_game(game, record, overwrite=True)
             except (MinesweeperError, OSError) as error:
                 out.show(wrapped(plain(str(error)), out.width))
+
+
+def _game_from(board: str, reading: Reading, budget: float) -> Game:
+    from msanalysis.play.practice import game_before, game_on
+
+    entry, *more = islice(read_sources([board], reading.layouts), 2)
+    for note in entry.notes + ["there are several boards, and this is the first"] * len(more):
+        warn(f"{entry.source}: {note}")
+    if entry.game and reading.kind != "layout":
+        return game_before(entry.game, reading.move, budget)
+    if not isinstance(entry.board, Layout):
+        raise entry.error or MinesweeperError(f"{board}: only a layout can be played, and this is none")
+    return game_on(entry.board, budget)
 
 
 class _Session:

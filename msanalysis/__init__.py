@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         MinesweeperWarning,
     )
     from .render.picture import save_image
+    from .reviewing import Review, ReviewedMove, review
     from .solver.guesses.patterns import Pocket
 
 # A name is imported when first used, so that a command loads only what it needs.
@@ -57,6 +58,7 @@ _HOMES = {
     "generating": "Recipe generate",
     "solver.guesses.patterns": "Pocket",
     "render.picture": "save_image",
+    "reviewing": "Review ReviewedMove review",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

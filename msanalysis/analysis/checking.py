@@ -11,7 +11,8 @@ from .. import solver
 from ..model.board import Board, Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.display import cascade
-from ..model.grid import Cell
+from ..model.errors import MinesweeperError
+from ..model.grid import Cell, where
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,14 @@ def openings(layout: Layout, budget: Budget) -> tuple[list[Cell], int]:
             for run in cascade(flat, index, layout.cols):
                 shown[run] = b"\1" * (run.stop - run.start)
     return starts, shown.count(1)
+
+
+def likeliest_start(layout: Layout) -> Cell:
+    """For a layout that names none: a zero if it has one, and otherwise a safe cell."""
+    cells = where((layout.to_array() == 0) & (layout.counts == 0)) or where(layout.to_array() == 0)
+    if not cells:
+        raise MinesweeperError("this layout has no safe cell to start from")
+    return cells[0]
 
 
 def no_guess_starts(layout: Layout, budget: Budget) -> tuple[list[Cell], int]:

@@ -109,7 +109,9 @@ def _estimate(entrant: Entrant, anchor: Entrant) -> Estimate:
     gap, gap_variance = gaps.mean(), (gaps.var(ddof=1) + unseen) / len(own)
     variance = gap_variance + max(0.0, own.var(ddof=1) / len(base) - gaps.var(ddof=1) / len(base))
     if entrant.score is not None and anchor.score:
-        expected = base.mean() * (entrant.score / anchor.score - 1)
-        gap += (expected - gap) * gap_variance / (gap_variance + _PRIOR_SPREAD**2)
+        # The more the draws contradict the score, the less say it has. What it moves counts as error.
+        surprise = base.mean() * (entrant.score / anchor.score - 1) - gap
+        pull = surprise * gap_variance / max(gap_variance + _PRIOR_SPREAD**2, surprise**2)
+        gap, variance = gap + pull, variance + (pull / _Z) ** 2
     win = float(np.clip(base.mean() + gap, 0, entrant.safety))
     return Estimate(win, _Z * sqrt(variance), _Z * sqrt(gap_variance))

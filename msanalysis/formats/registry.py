@@ -5,12 +5,14 @@ a passage of text, which `passages` cuts out. Where several would take the same 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ..model.board import Board, Layout
 from . import bitmap, discord, jsonboard, mbf, npy, puzzlink, tatham, tatham_save, text
 from .applying import Read
 from .options import MAX_BYTES, ReadOptions, Written
+from .replays import binary, rawvf, record
 
 
 class WholeFile(NamedTuple):
@@ -45,6 +47,16 @@ FORMATS = (
     Format("pzprv3"),
     Format("bitmap-url", line=OneLine(bitmap.sniff, bitmap.read)),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
+    *(
+        Format(
+            kind,
+            (f".{kind}",),
+            WholeFile(partial(binary.sniff, kind), partial(binary.read, kind), binary.MOST_BYTES),
+        )
+        for kind in ("rmv", "mvf", "avf", "evf")
+    ),
+    Format("rawvf", (".rawvf",), WholeFile(rawvf.sniff, rawvf.read)),
+    Format("game-record", file=WholeFile(record.sniff, record.read, record.MOST_BYTES)),
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
     Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
     Format("discord", write=discord.write),

@@ -17,6 +17,7 @@ from .typed.lines import Line
 
 _HEAD = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_WIDE = ("utf_16", "utf_32")
 _STRAY_NAMES = ("readme", "license", "licence", "copying", "makefile")
 _STRAY_SUFFIXES = (".md", ".rst", ".py", ".pyc", ".sh", ".svg", ".html", ".toml", ".yml", ".yaml")
 _SKIPPED = "skipped: not a board"
@@ -106,6 +107,8 @@ def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]
         yield _failure(name, BoardError("the file is empty"))
     elif whole := _file_format(name, head, options.format, is_text=encoding is not None):
         yield _read_whole(name, head + stream.read(whole.most_bytes), whole, options)
+    elif encoding in _WIDE and (whole := _file_format(name, _narrowed(head, encoding), options.format, True)):
+        yield _read_whole(name, _narrowed(head + stream.read(4 * whole.most_bytes), encoding), whole, options)
     elif encoding is None:
         yield _failure(
             name, NotABoardError("this is a binary file and no board; save the board as UTF-8 text")
@@ -113,6 +116,10 @@ def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]
     else:
         text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, "replace")
         yield from _read_lines(name, text, options)
+
+
+def _narrowed(data: bytes, encoding: str) -> bytes:
+    return data.decode(encoding, "replace").encode()
 
 
 def encoding_of(data: bytes) -> str | None:

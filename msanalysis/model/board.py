@@ -104,6 +104,13 @@ class Board(_Grid):
         grid = self.to_array()
         return (grid == HIDDEN) | (grid == FLAG)
 
+    def without_flags(self) -> Board:
+        return (
+            replace(self, cells=self.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
+            if FLAG in self.cells
+            else self
+        )
+
     def trusting_flags(self) -> Board:
         """This position with every flag taken as a known mine."""
         cells = self.cells.replace(bytes([FLAG]), bytes([MINE]))

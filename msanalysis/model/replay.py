@@ -15,6 +15,10 @@ from .errors import BoardError
 from .grid import count_around, neighbours
 from .rule import rule_of
 
+# The rules of play that fix no layout.
+BAYESWEEPER = ("harsh", "lenient")
+RULES = ("classic", "ranked", *BAYESWEEPER)
+
 
 class Action(NamedTuple):
     """``kind`` is ``open``, ``flag`` or ``chord``. It may be idle, as a click on an open cell is."""
@@ -63,17 +67,19 @@ class Replay:
         start = self.layout.start if start is None or table.mines[self.layout.index(start)] else start
         return Ending(result, count, table.board(), replace(self.layout, cells=table.mines, start=start))
 
-    def position(self, move: int | None = None) -> Board:
-        """The position before a move, counted from 1, with that move's cell as the one ``clicked``.
-
-        By default it is the last move; in a saved game that is not over, the move yet to be made.
-        """
+    def move_or_last(self, move: int | None) -> int:
+        """By default the last move; in a saved game that is not over, the move yet to be made."""
         made = self.ending.moves
         has_next = self.ending.result == "unfinished"
         if move is None:
             move = made + 1 if (has_next and self.saved) or not made else made
         if not 1 <= move <= made + has_next:
             raise BoardError(f"there is no move {move}: this game has {made}")
+        return move
+
+    def position(self, move: int | None = None) -> Board:
+        """The position before a move, counted from 1, with that move's cell as the one ``clicked``."""
+        move = self.move_or_last(move)
         for number, played in enumerate(self.moves(), 1):
             if number == move:
                 cell = played.hit if played.hit is not None or played.targets[1:] else played.targets[0]
@@ -104,6 +110,12 @@ class _Table:
     def _lay(self, mines: bytes) -> None:
         self.mines, self._counts = mines, count_around(np.frombuffer(mines, np.uint8).reshape(self._shape))
 
+    def _move_mines(self, mines: bytes) -> None:
+        shown = self._display()
+        self._lay(mines)
+        if self._display() != shown or any(map(min, mines, self._opened)):
+            raise BoardError("this game is damaged: a layout does not fit the position")
+
     @property
     def is_cleared(self) -> bool:
         return self._opened.count(0) == self._replay.layout.mines
@@ -130,7 +142,7 @@ class _Table:
                 if self._rule.changes and 1 in self._opened:
                     self._history.append(self._display())
                 if action.layout:
-                    self._lay(action.layout)
+                    self._move_mines(action.layout)
                 hit = next((cell for cell in targets if self.mines[cell]), None)
                 self._open([cell for cell in targets if not self.mines[cell]])
                 yield Played(action, before, targets, hit)

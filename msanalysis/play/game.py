@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -16,16 +15,14 @@ from ..model.boundary import as_seed, as_whole, index_on
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.dealing import Deal
 from ..model.display import FLAG, HIDDEN
-from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
+from ..model.errors import IllegalMoveError, MinesweeperError
 from ..model.grid import Cell, label, neighbours
+from ..model.replay import BAYESWEEPER, RULES
 from ..model.rule import CLUE_RULES
 from ..model.streams import stream_key
 from . import bayes
+from .coaching import Fatal, hint, judge_loss
 from .moves import Loss, Move, Observation
-
-RULES = ("classic", "ranked", "harsh", "lenient")
-BAYESWEEPER = ("harsh", "lenient")
-_HINT_SECONDS = 3
 
 
 def check_rules(deal: Deal, rules: str, bias: float) -> Deal:
@@ -82,7 +79,9 @@ class Game:
         self._follower = solver.Follower(deal.rows, deal.cols, deal.mines, self.deal.clues)
         self._flags: set[int] = set()
         self._start: Cell | None = None
-        self._fatal: int | None = None
+        self._fatal: Fatal | None = None
+        self._loss: Loss | None = None
+        self._given = b""  # a layout to play, where none is to be dealt
         self._analysis: Analysis | None = None
         if self._follower.rule.shows_counts:
             solver.note_work(deal.rows * deal.cols)
@@ -129,14 +128,13 @@ class Game:
     def loss(self) -> Loss | None:
         if self._fatal is None:
             return None
-        cell, position = divmod(self._fatal, self.deal.cols), self._follower.board
-        with suppress(BudgetError):
-            result = self.analysis()
-            mine, least = result.fraction(cell), result.fraction(result.optimal[0])
-            kind = "bad-luck" if mine == least else "worse-guess" if least else "needless-guess"
-            kind = "provable-mine" if mine == 1 else kind
-            return Loss(cell, kind, mine, least, result.optimal, position, self.layout)
-        return Loss(cell, "unknown", None, None, [], position, self.layout)
+        if self._loss is None or self._loss.kind == "unknown":
+            self._loss = judge_loss(self._fatal, self.layout, self.rules, self.budget)
+        return self._loss
+
+    @property
+    def _mines(self) -> bytes:
+        return self._follower.layout or self._given
 
     def observe(self) -> Observation:
         return Observation(self.board, self.rules, self.deal.first, self.state != "ready")
@@ -155,12 +153,10 @@ class Game:
         return self._analysis
 
     def hint(self) -> str:
-        """A safe move and its proof or, at a forced guess, M(S)."""
-        from ..explaining import explain
-
+        """A safe move and its proof or, at a forced guess, the best one."""
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
-        return explain(self._follower.board, budget=min(self.budget, _HINT_SECONDS)).text
+        return hint(self._follower.board, self.rules, self.budget)
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))
@@ -191,10 +187,16 @@ class Game:
                 self._toggle([index], turn)
             else:
                 budget = Budget(self.budget)
-                for cell in self._chorded(index) if move.action == "chord" else [index]:
+                targets = self._chorded(index) if move.action == "chord" else [index]
+                # A chord opens its cells in turn, but the player saw none of their numbers.
+                seen = self._follower.board if targets[1:] else None
+                for cell in targets:
                     if not self.over and self._follower.code(cell) == HIDDEN:
                         self._lay(scripted or self._layout_for(cell, budget), turn)
-                        self._open(cell, turn)
+                        if self._follower.layout[cell]:
+                            self._fatal = Fatal(index, targets, cell, seen or self._follower.board)
+                        else:
+                            self._open(cell, turn)
         except BaseException:
             self._take_back(turn)
             raise
@@ -246,9 +248,6 @@ class Game:
         follower = self._follower
         if not follower.opened:
             self._start = divmod(index, self.deal.cols)
-        if follower.layout[index]:
-            self._fatal = index
-            return
         opened = follower.opened
         turn.openings.append(follower.open(index))
         if follower.opened > opened + 1:
@@ -260,7 +259,7 @@ class Game:
         if turn.new_layout:
             self._follower.lay(unpacked(turn.old_layout, self.deal))
         self._flags.symmetric_difference_update(turn.toggled)
-        self._fatal = None
+        self._fatal = self._loss = None
 
     def _layout_for(self, index: int, budget: Budget) -> bytes:
         """The mines as they lie when this cell is opened."""
@@ -274,6 +273,12 @@ class Game:
         return bayes.judged_layout(click, self._follower.layout, rng, budget)
 
     def _first_layout(self, start: Cell, budget: Budget) -> bytes:
+        if self._given:
+            if self._given[start[0] * self.deal.cols + start[1]]:
+                raise IllegalMoveError(
+                    "the first click is always safe, so on this layout it must go elsewhere"
+                )
+            return self._given
         try:
             deal = self.deal.starting(start)
         except MinesweeperError as error:

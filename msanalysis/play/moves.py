@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..analysis.verdict import Verdict
 from ..model.board import Board, Layout
 from ..model.grid import Cell, label
-from ..model.words import listed
+from ..model.words import listed, percents
 
 
 class Move(NamedTuple):
@@ -33,8 +34,9 @@ class Observation:
 class Loss:
     """Why opening ``cell`` in ``position`` lost. ``layout`` fits the position and has a mine there.
 
-    ``kind`` is ``provable-mine``, ``needless-guess``, ``worse-guess``, ``bad-luck`` or, if the position
-    was too hard to count, ``unknown``. ``mine`` is the cell's P(mine), and ``least`` that of M(S).
+    ``kind`` is ``provable-mine``, ``needless-guess``, ``worse-guess``, ``bad-luck`` (the `verdict`'s
+    ``best-guess``) or, if the budget ended first, ``unknown``. ``mine`` is the move's risk, and ``least``
+    that of the safest cells, which are ``optimal``.
     """
 
     cell: Cell
@@ -44,18 +46,23 @@ class Loss:
     optimal: list[Cell]
     position: Board
     layout: Layout
+    verdict: Verdict | None = None
 
     def __str__(self) -> str:
         cell, optimal = label(self.cell), listed(self.optimal, 6)
         if self.mine is None or self.least is None:
             return f"{cell} was a mine. The position was too hard to judge within the budget."
-        chance = f"{cell} had a {float(self.mine):.1%} chance of a mine"
-        safest = f"M(S) was {optimal}, " + (
-            f"at {float(self.least):.1%}." if self.least else "certainly safe."
+        made, best = (self.verdict.cell, self.verdict.best) if self.verdict else (self.cell, None)
+        move = cell if made == self.cell else f"the chord at {label(made)}"
+        risk, least = percents([self.mine, self.least])
+        chance = f"{move} had a {risk} chance of a mine"
+        safest = f"The safest cells, M(S), were {optimal}, " + (
+            f"at {least}." if self.least else "certainly safe."
         )
+        better = f"{label(best)} wins more often." if best and best not in self.optimal[:1] else safest
         return {
-            "provable-mine": f"A provable mine: {cell} was a mine in every layout that fits. {safest}",
+            "provable-mine": f"A provable mine: {move} hit one in every layout that fits. {safest}",
             "needless-guess": f"A needless guess: {chance}. {safest}",
-            "worse-guess": f"A worse guess than M(S): {chance}. {safest}",
-            "bad-luck": f"Bad luck: a guess was forced, and {chance}, as low as any. {safest}",
+            "worse-guess": f"A worse guess: {chance}. {better}",
+            "bad-luck": f"Bad luck: {chance}, and no move is shown to beat it.",
         }[self.kind]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..formats.options import MAX_BYTES
+from ..formats.replays.record import FORMAT, MOST_BYTES, VERSION
 from ..model.board import display_of
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
@@ -20,7 +20,6 @@ from ..model.rule import rule_of
 from .game import BAYESWEEPER, RULES, Game, unpacked
 from .moves import Move
 
-FORMAT, VERSION = "msanalysis-game", 1
 _TO_TEXT, _FROM_TEXT = bytes.maketrans(b"\0\1", b".*"), bytes.maketrans(b".*", b"\0\1")
 _KINDS: dict[type, str] = {
     int: "a whole number",
@@ -124,7 +123,7 @@ def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = Fal
 def load_game(path: str | os.PathLike[str]) -> Game:
     """The game after its last move. `Game.undo` steps back through it."""
     with open(path, "rb") as stream:
-        data = stream.read(10 * MAX_BYTES)
+        data = stream.read(MOST_BYTES)
     try:
         return from_record(_parse(data))
     except BoardError as error:

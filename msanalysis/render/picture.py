@@ -46,7 +46,10 @@ def svg_of(thing: Any) -> str | None:
 def render(scenes: Sequence[Scene], kind: str, columns: int = 2) -> bytes:
     if kind == "svg" and scenes[0].codes.size > MOST_SVG_CELLS:
         raise MinesweeperError(f"SVG is for boards of up to {MOST_SVG_CELLS:,} cells; use .png")
-    figure = lay_out(scenes, columns)
+    return write_figure(lay_out(scenes, columns), kind)
+
+
+def write_figure(figure: Figure, kind: str) -> bytes:
     return _svg(figure).encode() if kind == "svg" else _png(figure)
 
 

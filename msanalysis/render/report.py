@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -53,6 +53,13 @@ def wrapped(text: str, width: int, indent: int = 3) -> str:
     )
 
 
+def fact_lines(facts: Iterable[Fact], width: int) -> Iterator[Text]:
+    for name, fact in facts:
+        line = Text(wrapped(f"{name + ':' * bool(name):<10}{fact}", width, 10))
+        line.stylize("bold", 0, 10)
+        yield line
+
+
 def analysis_text(source: str, result: Analysis, best: BestMove | None, fractions: bool, width: int) -> Text:
     lines = [
         heading(source, result.board),
@@ -60,13 +67,8 @@ def analysis_text(source: str, result: Analysis, best: BestMove | None, fraction
         draw(analysis_scene(result, best), width),
         Text(),
     ]
-    for name, fact in [
-        *facts(result, best),
-        *(_fraction_facts(result) if fractions and result.layouts else []),
-    ]:
-        line = Text(wrapped(f"{name + ':' * bool(name):<10}{fact}", width, 10))
-        line.stylize("bold", 0, 10)
-        lines.append(line)
+    lines += fact_lines(facts(result, best), width)
+    lines += fact_lines(_fraction_facts(result) if fractions and result.layouts else [], width)
     if best and best.candidates[1:]:
         lines += [Text(), *map(Text, candidate_table(best))]
     return Text("\n").join(lines)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..play import Score
     from ..solver.guesses.patterns import Pattern, Pocket
 
-CHECK_HEADER = f"{'verdict':<14}{'detail':<26}source"
+CHECK_HEADER = f"{'verdict':<14}{'detail':<36}source"
 ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (rows parted by /)"
 WALK_HEADER = f"{'verdict':<14}{'guesses':>7}  source, and pockets"
 
@@ -35,7 +35,8 @@ def check_row(record: Record) -> str:
     else:
         detail = "unique" if record["unique"] else "not unique" * (record["verdict"] != "inconsistent")
     detail += f", grade {record['grade']}" if record.get("grade") else ""
-    row = f"{record['verdict']:<14}{detail:<25} {plain(record['source'])}" + "  FAILED" * (
+    detail += f", 3BV {record['bbbv']}" if "bbbv" in record else ""
+    row = f"{record['verdict']:<14}{detail:<35} {plain(record['source'])}" + "  FAILED" * (
         not record.get("passed", True)
     )
     if "openings" in record:

@@ -6,13 +6,11 @@ count of wins. Once the agent would search the game tree, the exact win chance e
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import count
 
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.display import FLAG, HIDDEN
 from ..model.streams import stream_key
 from . import paths
 from .follower import Follower
@@ -58,11 +56,7 @@ def play_out(
     """The weight of one game that opens these cells, which must be safe in the layout, and plays on."""
     rows, cols = board.rows, board.cols
     game = Follower(rows, cols, board.mines, board.clues)
-    game.see(
-        replace(board, cells=board.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
-        if FLAG in board.cells
-        else board
-    )
+    game.see(board.without_flags())
     game.lay(layout)
 
     def guess(adviser: Adviser) -> Guess:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..analysis.checking import check, no_guess_starts
+from ..analysis.clicks import three_bv
 from ..analysis.position import analyze
 from ..formats.options import Entry
 from ..model.board import Board, Layout
@@ -36,6 +37,8 @@ class CheckBoards:
         else:
             assert entry.board is not None
             record = self._position(entry.board)
+        if isinstance(entry.board, Layout):
+            record["bbbv"] = three_bv(entry.board)[0]
         if self.expect:
             _refuse_if_unsure(entry, record["verdict"], self.expect)
             fits = ("no-guess", "safe-move", "solved") if self.expect == "no-guess" else (self.expect,)

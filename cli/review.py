@@ -1,0 +1,70 @@
+"""msa review"""
+
+import os
+from typing import Annotated
+
+from typer import Argument, Option
+
+from msanalysis.analysis.evaluation import Effort, error_for
+from msanalysis.formats.options import ReadOptions
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.files import write_file
+
+from . import options as o
+from .groups import Form, Running
+from .output import Output
+from .streams import answers
+
+_COLUMNS = (
+    "source rows cols mines result lost_by guesses mistakes luck seconds bbbv openings clicks summary error"
+)
+
+
+def review(
+    games: Annotated[
+        list[str], Argument(metavar="GAME", help="A replay, a saved game, a game record or a folder.")
+    ],
+    full: Annotated[bool, Option("--full", help="Of many games, give each one's whole review.")] = False,
+    error: o.Error = None,
+    seed: o.PlayoutSeed = 0,
+    image: o.Image = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    force: o.Force = False,
+    *,
+    running: Running,
+    form: Form,
+) -> None:
+    """Was the loss a guess, and what should have been done?
+
+    \b
+    Examples:
+      msa review game.avf --image chances.png
+      msa review replays/ --csv
+    """
+    from msanalysis.render.report import fact_lines
+    from msanalysis.render.review import GAMES_HEADER, game_row, games_summary
+    from msanalysis.tasks.reviewing import ReviewGames, Season
+
+    kind, season = o.picture(image, force), Season()
+    full = full or not (games[1:] or os.path.isdir(games[0]))
+    effort = Effort(seed, error / 100 if error else error_for(budget))
+    with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
+        task = ReviewGames(budget, effort, out.width if out.for_people and full else None, kind)
+        with out.stoppable():
+            for number, (_, result) in enumerate(
+                answers(out, task, games, ReadOptions(), running.runner, 1), 1
+            ):
+                season.add(result["record"])
+                if not out.for_people:
+                    out.record(result["record"])
+                elif full:
+                    out.write("\n" * (number > 1))
+                    out.show(result["extra"]["text"])
+                else:
+                    out.show(f"{GAMES_HEADER}\n" * (number == 1) + game_row(result["record"]))
+                if image:
+                    write_file(o.nth_picture(image, number), result["extra"]["image"], force)
+        if out.for_people and season.results.total() > full:
+            out.show()
+            for line in fact_lines(games_summary(**vars(season)), out.width):
+                out.show(line)

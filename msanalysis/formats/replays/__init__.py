@@ -1,0 +1,1 @@
+"""Recordings of played games. Each reader gives a `Replay`."""

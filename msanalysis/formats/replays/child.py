@@ -1,0 +1,57 @@
+"""Run as a process of its own, since `ms_toollib` aborts the interpreter on a bad file.
+
+It reads pickled pairs of a class's name and a file's bytes, and answers each with a line of JSON.
+"""
+
+import faulthandler
+import json
+import os
+import pickle
+import signal
+import sys
+from typing import Any
+
+SECONDS = 20
+_MEMORY_BYTES = 1_500_000_000
+_MINE, _HIDDEN = -1, 10
+
+
+def describe(reader: str, data: bytes) -> dict[str, Any]:
+    import ms_toollib
+
+    video = getattr(ms_toollib, reader)(raw_data=list(data))
+    video.parse()
+    video.analyse()
+    size, clicks = video.pix_size, []
+    for entry in video.events:
+        if entry.event.is_mouse() and (mouse := entry.event.unwrap_mouse()).mouse != "mv":
+            clicks.append([entry.time, mouse.mouse, mouse.y // size, mouse.x // size])
+    video.current_time = video.video_end_time + 1
+    return {
+        "mode": video.mode,
+        "seconds": video.rtime,
+        "mines": [[code == _MINE for code in row] for row in video.board],
+        "opened": [[0 <= code < _HIDDEN for code in row] for row in video.game_board],
+        "events": clicks,
+    }
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # The library prints, which must not get among the answers.
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    while True:
+        request = pickle.load(sys.stdin.buffer)
+        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        print(json.dumps(describe(*request)), file=answers, flush=True)
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    serve()

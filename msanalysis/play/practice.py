@@ -1,0 +1,43 @@
+"""Games on a given layout: from its start, or from a move of a replay."""
+
+from dataclasses import replace
+from itertools import islice
+
+from ..analysis.checking import likeliest_start
+from ..model.board import Layout
+from ..model.budget import DEFAULT_SECONDS
+from ..model.dealing import Deal
+from ..model.display import FLAG, HIDDEN
+from ..model.grid import where
+from ..model.replay import BAYESWEEPER, Replay
+from .game import RULES, Game
+from .moves import Move
+
+
+def _game_on(layout: Layout, rules: str, budget: float) -> Game:
+    first = "opening" if rules in BAYESWEEPER else "safe"
+    game = Game(Deal(layout.rows, layout.cols, layout.mines, first, clues=layout.clues), rules, budget=budget)
+    game._given = layout.cells
+    return game
+
+
+def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
+    """With its start open. A layout that has none is given one."""
+    game = _game_on(layout, layout.clues if layout.clues in RULES else "classic", budget)
+    game.open(layout.start or likeliest_start(layout))
+    return game
+
+
+def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECONDS) -> Game:
+    """As it stood before a move, counted from 1; by default, as `Replay.position` has it."""
+    move = replay.move_or_last(move)
+    game = _game_on(replace(replay.layout, start=None), replay.rules, budget)
+    for played in islice(replay.moves(), move - 1):
+        for target in played.targets:
+            if game._follower.code(target) == HIDDEN:
+                game._play(
+                    Move("open", divmod(target, replay.layout.cols)), played.action.layout or game._mines
+                )
+    for cell in where((replay.position(move).to_array() == FLAG) & game.board.hidden):
+        game.flag(cell)
+    return game

@@ -1,0 +1,64 @@
+"""The win chance through a game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..analysis.verdict import MISTAKES
+from . import colours
+from .figure import Box, Figure, Label, Shape
+from .review import risky_moves, summary
+
+if TYPE_CHECKING:
+    from ..reviewing import Review
+
+_LEFT, _TOP, _WIDTH, _HEIGHT = 56, 44, 640, 240
+_RULE, _FAINT = "#dddddd", "#666666"
+
+
+def win_chance_chart(review: Review) -> Figure:
+    """Safe moves lead to the next guess whatever the player does, so each stretch is drawn at that guess's
+    height.
+    """
+    moves = max(1, len(review.moves))
+
+    def x(move: float) -> float:
+        return _LEFT + _WIDTH * move / moves
+
+    def y(chance: float) -> float:
+        return _TOP + _HEIGHT * (1 - chance)
+
+    shapes: list[Shape] = [Label(12, 18, summary(review), 13, centred=False)]
+    for percent in range(0, 101, 25):
+        shapes += [
+            Box(_LEFT, y(percent / 100), _WIDTH, 1, _RULE),
+            Label(30, y(percent / 100), f"{percent}%", 11, _FAINT),
+        ]
+    shapes += [Label(x(n), y(0) + 16, str(n), 11, _FAINT) for n in range(0, moves + 1, 1 + moves // 12)]
+    points = [(move, move.win_chance) for move in risky_moves(review) if move.win_chance is not None]
+    levels = [(move.number, chance) for move, chance in points]
+    levels += {"won": [(moves, 1.0)], "lost": [(moves, 0.0)]}.get(review.result, [])
+    start, height = 0, levels[0][1] if levels else 0.0
+    for end, chance in levels if points or review.result == "won" else []:
+        shapes.append(
+            Box(x(start) - 1, y(max(height, chance)), 2, _HEIGHT * abs(height - chance), colours.INK)
+        )
+        shapes.append(Box(x(start), y(chance) - 1, x(end) - x(start), 2, colours.INK))
+        start, height = end, chance
+    for move, chance in points:
+        error = move.error or 0
+        shapes.append(Box(x(move.number) - 1, y(min(1, chance + error)), 2, 2 * _HEIGHT * error, _FAINT))
+        shapes.append(_marker(x(move.number), y(chance), move.kind in MISTAKES))
+    low = y(0) + 42
+    shapes += [_marker(_LEFT, low, False), Label(_LEFT + 12, low, "best guess", 12, centred=False)]
+    shapes += [_marker(_LEFT + 110, low, True), Label(_LEFT + 122, low, "mistake", 12, centred=False)]
+    has_chances = len(points) == len(risky_moves(review))
+    about = "win chance at the next guess, by move" if has_chances else "some guesses have no win chance"
+    shapes.append(Label(_LEFT + 220, low, about, 12, _FAINT, False))
+    return Figure(_LEFT + _WIDTH + 24, round(low + 18), shapes)
+
+
+def _marker(x: float, y: float, is_mistake: bool) -> Box:
+    return Box(
+        x - 5, y - 5, 10, 10, colours.ALERT if is_mistake else colours.MARK, radius=0 if is_mistake else 5
+    )

@@ -1,0 +1,159 @@
+"""The review of one game."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, pairwise
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis.clicks import three_bv
+from ..analysis.evaluation import Effort, error_for
+from ..analysis.position import analyze
+from ..analysis.verdict import Verdict, judge
+from ..explaining import Explanation, explain
+from ..formats.options import Entry, ReadOptions
+from ..formats.sources import read_sources
+from ..model.board import Board
+from ..model.boundary import as_seed
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.display import FLAG, HIDDEN
+from ..model.errors import BoardError, BudgetError, MinesweeperWarning
+from ..model.grid import Cell, where
+from ..model.replay import BAYESWEEPER, Played, Replay
+from .risks import screened
+
+_PROOF_SECONDS = 3.0
+_MOST_PAUSES = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedMove(Verdict):
+    """A verdict, with its move. ``action`` is ``open`` or ``chord``, and ``position`` is what the player saw.
+
+    ``proof`` is what they missed: the easiest safe move, or why the cell was a mine.
+    """
+
+    number: int
+    time: float | None
+    action: str
+    position: Board = field(repr=False)
+    proof: Explanation | None = field(default=None, repr=False)
+
+
+class Pause(NamedTuple):
+    """The time taken before a move. ``hint`` is the easiest safe move that was there, or else a guess."""
+
+    seconds: float
+    move: ReviewedMove
+    hint: Explanation | None
+
+
+@dataclass(frozen=True)
+class Review:
+    """``result`` is ``won``, ``lost`` or ``unfinished``. ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how
+    much of it was cleared. ``seconds`` and ``clicks`` are None unless the mouse was recorded."""
+
+    rows: int
+    cols: int
+    mines: int
+    rules: str
+    result: str
+    seconds: float | None
+    clicks: int | None
+    bbbv: int
+    bbbv_done: int
+    openings: int
+    wrong_flags: list[Cell]
+    moves: list[ReviewedMove] = field(repr=False)
+    end: Board = field(repr=False)
+
+    @property
+    def luck(self) -> float | None:
+        """The chance of surviving these moves; None if a risk is not known."""
+        risks = [move.mine for move in self.moves if move.mine is not None]
+        return float(prod(1 - risk for risk in risks)) if len(risks) == len(self.moves) else None
+
+    @cached_property
+    def pauses(self) -> list[Pause]:
+        """The longest, longest first."""
+        timed = [(move.time, move) for move in self.moves if move.time is not None]
+        gaps = sorted(
+            ((now - then, move) for (then, _), (now, move) in pairwise(timed)), key=lambda gap: -gap[0]
+        )
+        return [
+            Pause(round(gap, 3), move, _proof(move.position, None))
+            for gap, move in gaps[:_MOST_PAUSES]
+            if gap > 0
+        ]
+
+
+def review(path: str | os.PathLike[str], *, budget: float = DEFAULT_SECONDS, seed: int = 0) -> Review:
+    """Judge every move of a replay, a saved game or a game record. ``budget`` is for one move."""
+    if os.path.isdir(path):
+        raise BoardError(f"{os.fspath(path)} is a folder; review takes one game")
+    (entry,) = islice(read_sources([path], ReadOptions()), 1)
+    for note in entry.notes:
+        warnings.warn(note, MinesweeperWarning, stacklevel=2)
+    return review_game(game_of(entry), budget, Effort(as_seed(seed), error_for(budget)))
+
+
+def game_of(entry: Entry) -> Replay:
+    if entry.game is None:
+        raise entry.error or BoardError("this is a board and no game; msa analyze is for boards")
+    return entry.game
+
+
+def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
+    layout, end = replay.ending.layout, replay.ending.board
+    moves = [
+        _reviewed(number, played, is_safe, replay.rules, effort, Budget(seconds))
+        for number, (played, is_safe) in enumerate(screened(replay, seconds), 1)
+    ]
+    flagged = end.to_array() == FLAG
+    for move in moves:
+        flagged |= move.position.to_array() == FLAG
+    bbbv, openings = three_bv(layout)
+    done = three_bv(layout, end.to_array() < HIDDEN)[0]
+    time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
+    wrong = where(flagged & np.logical_not(layout.to_array()))
+    about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result
+    return Review(*about, time, replay.clicks, bbbv, done, openings, wrong, moves, end)
+
+
+def _reviewed(
+    number: int, played: Played, is_safe: bool, rules: str, effort: Effort, budget: Budget
+) -> ReviewedMove:
+    board, proof = played.before, None
+    cell = divmod(played.action.cell, board.cols)
+    if number == 1 or is_safe:
+        verdict = Verdict(cell, "first" if number == 1 else "safe", Fraction(0), cost=0.0)
+    else:
+        result = analyze(board.without_flags(), budget=budget.seconds, estimate=False)
+        verdict = judge(result, cell, played.targets, budget, effort=effort, by_safety=rules in BAYESWEEPER)
+        if verdict.kind == "needless-guess" and (proof := _proof(board, None)):
+            verdict = replace(verdict, best=proof.cell)
+        elif verdict.kind == "provable-mine":
+            certain = [mine for mine in result.certain_mines if board.index(mine) in played.targets]
+            proof = _proof(board, certain[0]) if certain else None
+    return ReviewedMove(
+        **vars(verdict),
+        number=number,
+        time=played.action.time,
+        action=played.action.kind,
+        position=board,
+        proof=proof,
+    )
+
+
+def _proof(board: Board, cell: Cell | None) -> Explanation | None:
+    with suppress(BudgetError):
+        return explain(board, cell, budget=_PROOF_SECONDS)
+    return None

@@ -1,0 +1,30 @@
+"""Which moves of a game had any risk. Most had none, so that is made quick to see."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ..model.budget import Budget
+from ..model.constraints import SAFE
+from ..model.errors import BudgetError
+from ..model.replay import Played, Replay
+from ..solver import Follower
+
+
+def screened(replay: Replay, seconds: float) -> Iterator[tuple[Played, bool]]:
+    """Each move, and whether it is proved safe. What was once proved safe stays so."""
+    layout, safe = replay.layout, set[int]()
+    follower = Follower(layout.rows, layout.cols, layout.mines, layout.clues)
+    for number, played in enumerate(replay.moves()):
+        if number and not safe.issuperset(played.targets):
+            follower.see(played.before.without_flags())
+            with suppress(BudgetError):
+                safe.update(_safe_cells(follower, Budget(seconds)))
+        yield played, safe.issuperset(played.targets)
+
+
+def _safe_cells(follower: Follower, budget: Budget) -> list[int]:
+    if follower.rule.shows_counts:
+        return np.flatnonzero(follower.posteriors(budget) == 0).tolist()
+    return np.flatnonzero(follower.solution(budget).state == SAFE).tolist()

@@ -1,0 +1,60 @@
+"""Reviewing each game, as `msa review` does, and summing many up."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ..analysis.evaluation import Effort
+from ..formats.options import Entry
+from ..render.records import Record
+from ..render.review import review_record, review_text
+from ..reviewing.games import game_of, review_game
+from .results import DONE, OUT_OF_BUDGET, Result, guarded
+
+
+@dataclass(frozen=True)
+class ReviewGames:
+    """With a ``width``, the extra holds the text; with an ``image`` kind, the picture's bytes."""
+
+    budget: float
+    effort: Effort
+    width: int | None
+    image: str | None
+
+    def __call__(self, entries: list[Entry]) -> list[Result | None]:
+        return [guarded(entry, self._one) for entry in entries]
+
+    def _one(self, entry: Entry) -> Result:
+        review = review_game(game_of(entry), self.budget, self.effort)
+        extra: dict[str, object] = {}
+        if self.width:
+            extra["text"] = review_text(entry.source, review, self.width)
+        if self.image:
+            from ..render.chart import win_chance_chart
+            from ..render.picture import write_figure
+
+            extra["image"] = write_figure(win_chance_chart(review), self.image)
+        is_whole = all(move.kind != "unknown" for move in review.moves)
+        return {
+            "record": review_record(review),
+            "status": DONE if is_whole else OUT_OF_BUDGET,
+            "extra": extra,
+        }
+
+
+@dataclass
+class Season:
+    """Many games' records, summed up."""
+
+    results: Counter[str] = field(default_factory=Counter)
+    losses: Counter[str] = field(default_factory=Counter)
+    missed: Counter[str] = field(default_factory=Counter)
+    # Each risk that was taken predicts that much of a loss. Unlike luck, this sum is unbiased by games that
+    # end early.
+    expected_losses: float = 0.0
+
+    def add(self, record: Record) -> None:
+        self.results[record["result"]] += 1
+        self.losses.update([record["lost_by"]] if record["lost_by"] else [])
+        self.missed.update(move["missed"] for move in record["moves"] if move.get("missed"))
+        if record["result"] != "unfinished":
+            self.expected_losses += sum(move["mine"] or 0 for move in record["moves"])
