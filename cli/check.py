@@ -19,7 +19,7 @@ from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
 from .streams import answers
 
-_COLUMNS = "source verdict opened unique grade passed no_guess_starts error bbbv"
+_COLUMNS = "source verdict opened unique grade passed no_guess_starts error bbbv score"
 
 
 def check(
@@ -28,7 +28,9 @@ def check(
         str | None,
         Option(metavar="WHAT", help=f"Exit with 1 unless every board is: {', '.join(EXPECTATIONS)}."),
     ] = None,
-    grade: Annotated[bool, Option("--grade", help="Report the hardest step needed, from 1 to 4.")] = False,
+    grade: Annotated[
+        bool, Option("--grade", help="Report the hardest step, from 1 to 4, and a score.")
+    ] = False,
     show: Annotated[int, Option(min=0, metavar="N", help="Draw where logic gives out, for the first N.")] = 3,
     generate: o.Generate = None,
     budget: o.Seconds = DEFAULT_SECONDS,

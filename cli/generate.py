@@ -1,5 +1,7 @@
 """msa generate"""
 
+import re
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import Annotated
@@ -8,7 +10,7 @@ from typer import Option
 
 import msanalysis as ms
 from msanalysis.batch import spans
-from msanalysis.formats.registry import SUFFIXES
+from msanalysis.formats.options import Entry
 from msanalysis.formats.writing import format_for
 from msanalysis.generating import KINDS
 from msanalysis.model.budget import DEFAULT_SECONDS
@@ -16,6 +18,7 @@ from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
+from .booklet import is_booklet, write_booklet
 from .groups import Dealing, Running, choose_seed
 from .output import Output
 from .streams import board_sink, file_name
@@ -27,7 +30,7 @@ def generate(
     ] = None,
     count: o.Count = 1,
     grade: Annotated[
-        int | None, Option(metavar="1-4", help="No-guess: the hardest step that it needs.")
+        str | None, Option(metavar="N[-M]", help="No-guess and pencil: the hardest step, from 1 to 4.")
     ] = None,
     guesses: Annotated[
         int | None, Option(metavar="N", help="Forced-guess: exactly this many guesses.")
@@ -38,8 +41,9 @@ def generate(
     ] = None,
     method: Annotated[str, Option(metavar="NAME", help="uniform, repair, or auto to choose.")] = "auto",
     clues: o.Clues = None,
-    format: Annotated[str | None, Option(metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")] = None,
-    as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
+    format: o.WriteFormat = None,
+    as_json: o.JsonBoards = False,
+    paper: o.Paper = "a4",
     target: o.Target = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
@@ -55,8 +59,12 @@ def generate(
       msa generate --kind no-guess --size 9x9 --mines 35 --grade 3
       msa generate --kind forced-guess --pattern finned-box --out boxes.txt
       msa generate --kind pencil --size 10x10 --mines 25 --no-total
+      msa generate --kind pencil --grade 2-3 --count 12 --out book.pdf
     """
-    format = format_for("json" if as_json else format, file_name(target))
+    to_print = is_booklet(target, "json" if as_json else format)
+    format = "text" if to_print else format_for("json" if as_json else format, file_name(target))
+    if random_start := dealing.start == "random":
+        dealing = replace(dealing, start=None)
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
     if kind == "pencil":
         rows, cols, mines = (
@@ -68,23 +76,47 @@ def generate(
     else:
         deal = dealing.deal(clues)
     recipe = ms.Recipe(
-        deal, kind, grade=grade, guesses=guesses, pattern=pattern, total=total is not False, method=method
+        deal,
+        kind,
+        grade=_parse_grade(grade),
+        guesses=guesses,
+        pattern=pattern,
+        total=total is not False,
+        method=method,
+        random_start=random_start,
     )
     task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format)
-    runner, made = running.runner, 0
-    with Output() as out, board_sink(out, target, format, force, count > 1) as put:
-        caveat, per_chunk = task.prepare()
-        if caveat:
-            out.note(caveat)
-        with out.stoppable(), closing(runner.run(task, spans(count, per_chunk))) as done:
-            for _, part in done:
-                for note in part["notes"] if not made else ():
-                    out.note(note)
-                for text in part["boards"]:
-                    put(text.encode("latin-1"))
-                made += len(part["boards"])
-                out.progress(len(part["boards"]), count)
-                if "error" in part:
-                    out.note(f"{part['error']}. {made:,} of {count:,} boards were made.")
-                    out.raise_status(OUT_OF_BUDGET)
-                    break
+    with Output() as out:
+        if to_print and target:
+            made = (Entry(board=ms.parse(data.decode())) for data in _made(out, task, running.runner))
+            write_booklet(out, made, target, paper, budget, ms.Runner(1), force)
+            return
+        with board_sink(out, target, format, force, count > 1) as put, out.stoppable():
+            for data in _made(out, task, running.runner):
+                put(data)
+
+
+def _parse_grade(text: str | None) -> int | tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"([0-9]{1,9})(?:(?:-|–|\.\.)([0-9]{1,9}))?", text.strip())):
+        raise ms.MinesweeperError(f"--grade takes a grade or a range, such as 3 or 2-4; not {text!r}")
+    return (int(found[1]), int(found[2])) if found[2] else int(found[1])
+
+
+def _made(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[bytes]:
+    caveat, per_chunk = task.prepare()
+    if caveat:
+        out.note(caveat)
+    made = 0
+    with closing(runner.run(task, spans(task.boards, per_chunk))) as done:
+        for _, part in done:
+            for note in part["notes"] if not made else ():
+                out.note(note)
+            yield from (text.encode("latin-1") for text in part["boards"])
+            made += len(part["boards"])
+            out.progress(len(part["boards"]), task.boards)
+            if "error" in part:
+                out.note(f"{part['error']}. {made:,} of {task.boards:,} boards were made.")
+                out.raise_status(OUT_OF_BUDGET)
+                return

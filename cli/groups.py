@@ -1,7 +1,6 @@
 """Options that come in groups. A command takes a group as one parameter, and `flattened` spells it out."""
 
 import inspect
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
@@ -75,6 +74,10 @@ class Reading:
     move: Annotated[
         int | None, Option(min=1, metavar="N", help="Of a replay: the position before this move.")
     ] = None
+    size: o.Size = None
+    crop: Annotated[
+        str | None, Option(metavar="X,Y,W,H", help="Of a screenshot: read only this part, in pixels.")
+    ] = None
 
     @property
     def layouts(self) -> ReadOptions:
@@ -94,6 +97,8 @@ class Reading:
             kind=self.kind,
             mine_symbol=self.mine_symbol,
             move=self.move,
+            size=o.parse_size(self.size)[:2] if self.size else None,
+            crop=o.parse_crop(self.crop) if self.crop else None,
         )
 
 
@@ -102,9 +107,7 @@ class Dealing:
     """Which boards are dealt."""
 
     preset: Annotated[str | None, Option(metavar="NAME", help=f"Deal {', '.join(PRESETS)}.")] = None
-    size: Annotated[str | None, Option(metavar="WxH", help="Deal this width and height, with --mines.")] = (
-        None
-    )
+    size: o.Size = None
     mines: o.Mines = None
     first: Annotated[
         str | None, Option(metavar="RULE", help="The first click: opening (the default) or safe.")
@@ -119,9 +122,8 @@ class Dealing:
             return deal.rows, deal.cols, deal.mines if self.mines is None else self.mines
         if self.preset:
             raise MinesweeperError("give --preset or --size, not both")
-        if not (found := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})(?:/(\d{1,9}))?", self.size.strip())):
-            raise MinesweeperError(f"--size takes WIDTHxHEIGHT, such as 30x16; not {self.size!r}")
-        return int(found[2]), int(found[1]), int(found[3]) if found[3] and self.mines is None else self.mines
+        rows, cols, mines = o.parse_size(self.size)
+        return rows, cols, mines if self.mines is None else self.mines
 
     def deal(self, clues: str | None = None, default: str = "expert") -> Deal:
         rows, cols, mines = self.dimensions(default)
@@ -134,9 +136,9 @@ class Dealing:
         """For a command that either reads boards or deals them."""
         if bool(boards) == bool(generate):
             raise MinesweeperError("give boards to read, or --generate N, but not both")
-        if boards and any(option is not None for option in (self.preset, self.size, self.first, self.seed)):
-            raise MinesweeperError("--preset, --size, --first and --seed go with --generate")
-        if generate and reading != Reading(reading.mines, reading.start, reading.clues):
+        if boards and any(option is not None for option in (self.preset, self.first, self.seed)):
+            raise MinesweeperError("--preset, --first and --seed go with --generate")
+        if generate and reading != Reading(reading.mines, reading.start, reading.clues, size=reading.size):
             raise MinesweeperError("the options that say how boards are read do not go with --generate")
 
 

@@ -31,6 +31,7 @@ COMMANDS = (
     "find-guesses",
     "patterns",
     "generate",
+    "mend",
     "sample",
     "convert",
     "play",

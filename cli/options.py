@@ -8,6 +8,7 @@ import typer
 from typer import Option
 
 from msanalysis import MinesweeperError
+from msanalysis.formats.registry import SUFFIXES
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.grid import Cell
 from msanalysis.model.rule import CLUE_RULES
@@ -22,7 +23,14 @@ OneBoard = Annotated[str, typer.Argument(metavar="BOARD", help=_BOARD_HELP, show
 Mines = Annotated[
     int | None, Option("--mines", min=0, metavar="N", help="The mine total, where a board gives none.")
 ]
-Start = Annotated[str | None, Option("--start", metavar="ROW,COL", help="A layout's first click.")]
+Size = Annotated[
+    str | None,
+    Option("--size", metavar="WxH", help="The width and height to deal, or of a screenshot's board."),
+]
+Start = Annotated[
+    str | None,
+    Option("--start", metavar="ROW,COL", help="A layout's first click; for generate, also random."),
+]
 Clues = Annotated[
     str | None, Option("--clues", metavar="RULE", help=f"What the numbers mean: {' or '.join(CLUE_RULES)}.")
 ]
@@ -40,6 +48,11 @@ Target = Annotated[
     str | None,
     Option("--out", metavar="PATH", help="A file for all boards or, with no suffix, a folder with one each."),
 ]
+WriteFormat = Annotated[
+    str | None, Option("--format", metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")
+]
+JsonBoards = Annotated[bool, Option("--json", help="Write the boards as JSON.")]
+Paper = Annotated[str, Option("--paper", metavar="SIZE", help="With --out FILE.pdf: a4 or letter.")]
 Rules = Annotated[
     str | None, Option("--rules", metavar="NAME", help="classic (the default), ranked, harsh or lenient.")
 ]
@@ -66,6 +79,20 @@ def parse_cell(text: str | None, option: str) -> Cell | None:
     if not (found := re.fullmatch(r"\s*\(?(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\)?\s*", text)):
         raise MinesweeperError(f"{option} takes ROW,COL, counted from 1, such as 4,4; not {text!r}")
     return int(found[1]) - 1, int(found[2]) - 1
+
+
+def parse_size(text: str) -> tuple[int, int, int | None]:
+    """Rows, columns and any mines."""
+    if not (found := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})(?:/(\d{1,9}))?", text.strip())):
+        raise MinesweeperError(f"--size takes WIDTHxHEIGHT, such as 30x16; not {text!r}")
+    return int(found[2]), int(found[1]), int(found[3]) if found[3] else None
+
+
+def parse_crop(text: str) -> tuple[int, int, int, int]:
+    if not re.fullmatch(r"\d{1,9}(,\d{1,9}){3}", text.replace(" ", "")):
+        raise MinesweeperError(f"--crop takes LEFT,TOP,WIDTH,HEIGHT, such as 10,50,480,256; not {text!r}")
+    left, top, width, height = map(int, text.split(","))
+    return left, top, width, height
 
 
 def picture(image: Path | None, force: bool) -> str | None:

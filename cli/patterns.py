@@ -12,8 +12,8 @@ from msanalysis.analysis import atlas
 from msanalysis.model.budget import Budget
 from msanalysis.model.files import write_file
 from msanalysis.render.picture import render
-from msanalysis.render.records import pattern_record
-from msanalysis.render.scene import Scene
+from msanalysis.render.records import pattern_record, step_record
+from msanalysis.render.scene import Scene, explanation_scenes
 
 from . import options as o
 from .output import Output
@@ -36,28 +36,40 @@ def patterns(
     budget: Annotated[float, Option(min=0, metavar="SECONDS", help="The time allowed for the search.")] = 600,
     force: o.Force = False,
 ) -> None:
-    """Draw the patterns of forced guesses, or find them all.
+    """Draw the patterns of forced guesses, or explain a named step.
 
     \b
     Examples:
       msa patterns
       msa patterns finned-box --image finned-box.svg
+      msa patterns 1-2-1
       msa patterns --enumerate --cells 5 --json
     """
+    from msanalysis.explaining.lessons import NAMES, lesson
     from msanalysis.render import tables
+    from msanalysis.render.report import explanation_text, wrapped
 
     if (every and names) or (cells is not None and not every):
         raise ms.MinesweeperError("give names, or --enumerate with --cells")
     kind = o.picture(image, force)
+    lessons = {name: found for name in names or [] if (found := lesson(name))}
+    names = [name for name in names or atlas.NAMED if name not in lessons]
     size, limit = 4 if cells is None else cells, Budget(budget)
     found = (
-        atlas.enumerate_patterns(size, budget=budget)
-        if every
-        else [atlas.lookup(n, limit) for n in names or atlas.NAMED]
+        atlas.enumerate_patterns(size, budget=budget) if every else [atlas.lookup(n, limit) for n in names]
     )
     sizes: Counter[int] = Counter()
     scenes: list[Scene] = []
     with Output(as_json) as out:
+        for name, taught in lessons.items():
+            scenes += explanation_scenes(taught) if image else []
+            if as_json:
+                out.record(
+                    {"pattern": taught.steps[0].kind, "witness": ms.dumps(taught.board)}
+                    | step_record(taught.steps[0])
+                )
+            else:
+                out.show(explanation_text(name, taught, out.width))
         for pattern in found:
             witness = atlas.witness(pattern)
             record = pattern_record(pattern, witness, limit)
@@ -75,9 +87,10 @@ def patterns(
             out.show(
                 f"\n{sizes.total():,} patterns: " + ", ".join(f"{n:,} of {k} cells" for k, n in sizes.items())
             )
-        elif out.for_people:
-            out.show(tables.pattern_drawings(scenes, out.width))
-            out.show("\n% P(mine)   * mine   > M(S)")
+        elif out.for_people and names:
+            out.show(tables.pattern_drawings(scenes[-len(names) :], out.width))
+            out.show("\n% P(mine)   * mine   > safest cells, M(S)")
+            out.show(wrapped(f"Steps that it also explains: {', '.join(NAMES)}.", out.width))
         if image and kind:
             if sizes.total() > len(scenes):
                 out.note(f"the picture has the first {len(scenes)} patterns")

@@ -76,7 +76,7 @@ def play(
         ):
             raise MinesweeperError("a board to play brings its own size and rules; leave those options out")
         game = _game_from(board, reading, budget)
-    elif reading != Reading(reading.mines, reading.start):
+    elif reading != Reading(reading.mines, reading.start, size=reading.size):
         raise MinesweeperError("the options that say how a board is read need a board")
     elif replay:
         game = load_game(replay)

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from .analysis.walking import Walk, walk
     from .batch import Runner
     from .explaining import Explanation, Solved, Step, explain, solve_steps
+    from .explaining.difficulty import Difficulty, difficulty
     from .formats import dumps, load, load_all, parse, save
     from .generating import Recipe, generate
+    from .generating.mending import Mended, mend
     from .model.board import Board, Layout
     from .model.dealing import Deal
     from .model.display import BLANK, FLAG, HIDDEN, MINE
@@ -59,6 +61,8 @@ _HOMES = {
     "solver.guesses.patterns": "Pocket",
     "render.picture": "save_image",
     "reviewing": "Review ReviewedMove review",
+    "explaining.difficulty": "Difficulty difficulty",
+    "generating.mending": "Mended mend",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -1,14 +1,10 @@
 """Words for the steps that have no name: suppose the opposite, and show what goes wrong."""
 
-from dataclasses import replace
-
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.errors import BudgetError, InconsistentError
+from ..model.constraints import MINED, SAFE
 from ..model.words import counted
-from ..solver.counting.tally import tally
-from ..solver.graph import components
 from . import familiar
+from .counting import count_mines
 from .smallest import Proof
 from .steps import Notes, Step, capital
 
@@ -20,7 +16,11 @@ def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> 
     part = Notes(notes.board, notes.problem().only(proof.clues), budget)
     supposed = f"suppose that {notes.at([cell])} is {'safe' if value == MINED else 'a mine'}. "
     if proof.uses_total:
-        kind, reason = "counting mines", supposed + _by_total(part, cell, value, proof.clues, budget)
+        if notes.rule.shows_counts:
+            return count_mines(part, cell, value, proof.clues, budget)
+        left = counted(part.problem().mines_left or 0, "mine")
+        clues = f"the {notes.rule.noun}s at {notes.at(proof.clues)}" if proof.clues else "the hidden cells"
+        kind, reason = "counting mines", f"{supposed}Then {clues} cannot be met with the {left} left"
     elif not notes.rule.shows_counts:
         kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
         reason = _by_rule(part, cell, value, proof.clues)
@@ -44,7 +44,9 @@ def _by_chain(notes: Notes) -> str | None:
         notes.record(step)
         clues = [notes.name(notes.board.index(clue)) for clue in step.clues]
         found = notes.conclusion(map(notes.board.index, step.safe), map(notes.board.index, step.mines))
-        sentences.append(f"By {' and '.join(clues)}, {found}.")
+        sentences.append(
+            f"{capital(' and '.join(clues))} then {'show' if clues[1:] else 'shows'} that {found}."
+        )
     return None
 
 
@@ -57,29 +59,6 @@ def _clash(notes: Notes) -> str | None:
             if notes.need(clue) - notes.need(other) > len(notes.cells(clue) - notes.cells(other)):
                 return f"{notes.name(clue)} cannot get its mines without giving {notes.name(other)} too many"
     return None
-
-
-def _by_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> str:
-    problem = notes.problem()
-    left, whose = (
-        problem.mines_left or 0,
-        f"the clue{'s' * (len(clues) > 1)} at {notes.at(clues)}" if clues else "",
-    )
-    given, there = f"Given {whose}, the" if clues else "The", counted(left, "mine")
-    try:
-        denied = replace(problem, total=None).assuming({cell: 1 - value}, budget)
-        parts = components(denied, budget)
-        counts = [tally(part.shape, budget.share(0.3)).counts for part in parts]
-    except (BudgetError, InconsistentError):
-        return f"{given} hidden cells cannot then hold exactly the {there} still to find"
-    placed = denied.state.count(MINED) - problem.state.count(MINED)
-    free = denied.state.count(UNDECIDED) - sum(len(part.cells) for part in parts)
-    least, most = placed + sum(c.low for c in counts), placed + sum(c.high for c in counts) + free
-    if least > left:
-        return f"{given} cells left then hold at least {counted(least, 'mine')}. The total leaves {left}"
-    if most < left:
-        return f"{given} cells left then hold at most {counted(most, 'mine')}. The total leaves {left}"
-    return f"{given} cells left can then hold more or fewer, but never exactly the {there} left"
 
 
 def _by_rule(notes: Notes, cell: int, value: int, clues: list[int]) -> str:

@@ -161,7 +161,7 @@ def _undecided(result: Analysis, cell: Cell, budget: Budget) -> Explanation:
         if result.status == "forced-guess":
             least = float(result.fraction(result.optimal[0]))
             text += "\nNo cell is safe, so a guess is forced. "
-            text += f"M(S) is {listed(result.optimal, 6)}, at {least:.1%}."
+            text += f"The safest cells, M(S), are {listed(result.optimal, 6)}, at {least:.1%}."
     pair = two_layouts(solution_of(result), board.index(cell), budget)
     wrapped = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]
     return Explanation(board, cell, "undecided", text, layouts=wrapped)

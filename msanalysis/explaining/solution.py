@@ -14,7 +14,7 @@ from ..model.rule import rule_of
 from ..solver import Follower
 from .arguments import argue
 from .smallest import Prover
-from .stepper import forced_cells, steps
+from .stepper import steps
 from .steps import Notes, Step
 
 
@@ -107,19 +107,3 @@ def _until_safe(notes: Notes, log: _Log, budget: Budget) -> list[int]:
         log.add(step)
         safe.extend(map(notes.board.index, step.safe))
     return safe
-
-
-def grade_position(board: Board, budget: Budget) -> int | None:
-    """The hardest step that solving a pencil puzzle needs. None under ranked clues."""
-    if not rule_of(board).shows_counts:
-        return None
-    notes, grade = Notes(board, rule_of(board).constraints(board, budget), budget), 1
-    while True:
-        grade = max([grade, *(step.grade for step in steps(notes, budget, named_only=True))])
-        if not notes.undecided():
-            return grade
-        if not (found := forced_cells(replace(notes.problem(), total=None), budget)):
-            return 4
-        grade = 3
-        for cell, value in found.items():
-            notes.decide([cell], value)

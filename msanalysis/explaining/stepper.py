@@ -79,15 +79,18 @@ def _hard(notes: Notes, budget: Budget, prefer: int | None) -> Step | None:
             cell, shortest = other, len(proof.clues)
     proof = prover.fewest(cell, forced[cell], _POLISH_SECONDS)
     step = argue(notes, cell, forced[cell], proof, budget)
-    return _with_likewise(notes, step, problem.only(proof.clues), cell, budget) if proof.uses_total else step
-
-
-def _with_likewise(notes: Notes, step: Step, part: Problem, cell: int, budget: Budget) -> Step:
-    """One count often settles many cells, and need not be told again for each."""
-    forced = forced_cells(part, budget)
-    found = [[other for other in forced if forced[other] == value] for value in (0, 1)]
-    if len(forced) == 1:
+    if not (proof.uses_total or notes.rule.shows_counts):
         return step
-    others = notes.conclusion(*([other for other in cells if other != cell] for cells in found))
+    part = replace(problem.only(proof.clues), total=problem.total if proof.uses_total else None)
+    return _with_the_rest(notes, step, part, budget)
+
+
+def _with_the_rest(notes: Notes, step: Step, part: Problem, budget: Budget) -> Step:
+    """One argument often settles many cells, and need not be told again for each."""
+    forced, told = forced_cells(part, budget), set(map(notes.board.index, step.safe + step.mines))
+    if forced.keys() <= told:
+        return step
+    found = [[other for other in forced if forced[other] == value] for value in (0, 1)]
+    others = notes.conclusion(*([other for other in cells if other not in told] for cells in found))
     whole = notes.step(step.kind, [], found[0], found[1], "")
-    return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text} Likewise {others}.")
+    return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text} In the same way, {others}.")

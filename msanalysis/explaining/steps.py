@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,9 +26,22 @@ GRADE_OF = {
 }
 
 
+class Group(NamedTuple):
+    """Cells that hold from ``least`` to ``most`` mines between them."""
+
+    cells: list[Cell]
+    least: int
+    most: int
+
+
 @dataclass(frozen=True)
 class Step:
-    """From ``clues`` and the cells proved before, ``safe`` and ``mines`` follow. ``text`` says how."""
+    """From ``clues`` and the cells proved before, ``safe`` and ``mines`` follow. ``text`` says how.
+
+    A step that counts mines has ``groups`` that share no cell, to set against ``mines_left``. If a cell is
+    ``supposed`` to be the opposite of what is proved, the groups are as they would then be, and hold every
+    mine.
+    """
 
     kind: str
     clues: list[Cell]
@@ -35,6 +49,9 @@ class Step:
     safe: list[Cell]
     mines: list[Cell]
     text: str
+    groups: list[Group] = field(default_factory=list)
+    mines_left: int | None = None
+    supposed: Cell | None = None
 
     @property
     def grade(self) -> int:
@@ -106,11 +123,11 @@ class Notes:
         )
 
     def at(self, cells: Iterable[int]) -> str:
-        """Cells for a sentence. Their labels hold commas, so only spaces part them."""
-        labels = [label(cell) for cell in to_cells(cells, self.board.cols)]
+        """Cells for a sentence. Their labels hold commas, so brackets set them off."""
+        labels = [f"({label(cell)})" for cell in to_cells(cells, self.board.cols)]
         if len(labels) > 9:
             labels[8:] = [f"{len(labels) - 8:,} more"]
-        return " and ".join(filter(None, [" ".join(labels[:-1]), labels[-1]]))
+        return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
 
     def name(self, clue: int) -> str:
         noun = "" if self.rule.shows_counts else f"{self.rule.noun} "

@@ -100,4 +100,6 @@ def _idle_options(entry: Entry, options: ReadOptions) -> list[str]:
         idle.append("--no-cascade")
     if options.move is not None and not (entry.game and isinstance(board, Board)):
         idle.append("--move")
+    if not entry.picture:
+        idle += ["--size"] * bool(options.size) + ["--crop"] * bool(options.crop)
     return idle

@@ -23,6 +23,8 @@ FIELDS = (
     "clicked",
     "history",
     "grid",
+    # What our commands say about a board, which reading passes over.
+    *("seed", "number", "grade", "score", "bbbv", "moved", "added", "least", "unsure"),
 )
 
 
@@ -43,8 +45,8 @@ def to_dict(board: Board | Layout) -> dict[str, Any]:
     return data | {"grid": str(board).split()}
 
 
-def write(board: Board | Layout) -> Written:
-    return Written(f"{json.dumps(to_dict(board))}\n".encode(), [])
+def write(board: Board | Layout, about: dict[str, Any] | None = None) -> Written:
+    return Written(f"{json.dumps(to_dict(board) | (about or {}))}\n".encode(), [])
 
 
 def is_ours(data: dict[Any, Any]) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..model.board import Board, Layout
 from ..model.boundary import convert_fields
 from ..model.errors import BoardError
-from ..model.grid import Cell
+from ..model.grid import Array, Cell
 from ..model.replay import Replay
 
 MAX_BYTES = 10_000_000
@@ -34,6 +34,8 @@ class ReadOptions:
     mine_symbol: str | None = None
     move: int | None = None
     games_as_layouts: bool = False
+    size: tuple[int, int] | None = None  # of a screenshot's board: rows, then columns
+    crop: tuple[int, int, int, int] | None = None  # left, top, width and height, in pixels
 
     def __post_init__(self) -> None:
         from .registry import READ_FORMATS
@@ -44,6 +46,8 @@ class ReadOptions:
                 object.__setattr__(self, name, str(getattr(self, name)))
         if self.format not in (None, *READ_FORMATS):
             raise BoardError(f"the formats read are {', '.join(READ_FORMATS)}; not {self.format!r}")
+        if self.size and min(self.size) < 1:
+            raise BoardError("a board's size is at least 1x1")
         if self.kind not in (None, *KINDS):
             raise BoardError(f"--kind is {' or '.join(KINDS)}, not {self.kind!r}")
 
@@ -53,6 +57,13 @@ class Rereading(NamedTuple):
 
     advice: str
     board: Board
+
+
+class Picture(NamedTuple):
+    """The part of a screenshot that was read, as rows of RGB, and the cells that may have been misread."""
+
+    pixels: Array
+    unsure: list[Cell]
 
 
 @dataclass
@@ -71,6 +82,7 @@ class Entry:
     rereadings: list[Rereading] = field(default_factory=list)
     game: Replay | None = None
     has_symbols: bool = False
+    picture: Picture | None = None
 
     def fingerprint(self) -> str:
         """Enough to tell that a later run has read the same."""

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..model.board import Board, Layout
-from . import bitmap, discord, jsonboard, mbf, npy, puzzlink, tatham, tatham_save, text
+from . import bitmap, discord, jsonboard, mbf, npy, puzzlink, screenshots, tatham, tatham_save, text
 from .applying import Read
 from .options import MAX_BYTES, ReadOptions, Written
 from .replays import binary, rawvf, record
@@ -46,6 +46,11 @@ FORMATS = (
     Format("puzzlink", line=OneLine(puzzlink.sniff, puzzlink.read), write=puzzlink.write),
     Format("pzprv3"),
     Format("bitmap-url", line=OneLine(bitmap.sniff, bitmap.read)),
+    Format(
+        "screenshot",
+        (".png", ".jpg", ".jpeg", ".webp"),
+        WholeFile(screenshots.sniff, screenshots.read, screenshots.MOST_BYTES),
+    ),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
     *(
         Format(

@@ -3,10 +3,12 @@
 import mimetypes
 import os
 from pathlib import Path
+from typing import Any
 
 from ..model.board import Board, Layout
 from ..model.errors import BoardError
 from ..model.rule import rule_of
+from . import jsonboard
 from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
 
 _PROMISING = (".csv", ".tsv", ".xlsx", ".npz", ".webp", ".yaml", ".yml", ".toml")
@@ -29,11 +31,7 @@ def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
     )
     if promised not in SUFFIXES and (promised or is_foreign):
         endings = ", ".join(sorted(set(SUFFIXES.values())))
-        advice = (
-            "for a picture, use analyze --image"
-            if kind.startswith("image/")
-            else f"end the name in {endings}"
-        )
+        advice = "for a picture, use --image" if kind.startswith("image/") else f"end the name in {endings}"
         raise BoardError(f"{path}: boards cannot be written as {suffix}; {advice}")
     if format and promised and format != promised:
         raise BoardError(f"{path}: the name promises {promised}, not {format}; change one of them")
@@ -41,9 +39,14 @@ def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
     return format
 
 
-def write(board: Board | Layout, format: str) -> tuple[bytes, list[str]]:
-    """The bytes, and a note on each thing that was lost."""
+def write(board: Board | Layout, format: str, about: dict[str, Any] | None = None) -> tuple[bytes, list[str]]:
+    """The bytes, and a note on each thing that was lost.
+
+    JSON also carries what is said ``about`` the board.
+    """
     check_format(format)
+    if format == "json" and about:
+        return jsonboard.write(board, about).data, []
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
     if not is_ours and not rule_of(board).shows_counts:

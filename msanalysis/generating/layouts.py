@@ -10,28 +10,28 @@ from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..solver import Follower
-from .workbench import Workbench, tries_for
+from .workbench import ANY_GRADE, Workbench, tries_for
 
 # Dealing is affordable if it succeeds this often within this many cells. A walk costs five times as much.
 _TRIAL_HITS, _TRIAL_CELLS = 3, 3_000_000
 _PATIENCE = 3000
 
 
-def dealt(deal: Deal, grade: int | None, key: int, budget: Budget) -> Iterator[Layout]:
+def dealt(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[Layout]:
     """Uniform layouts, less those that need a guess even under classic clues."""
-    bench = Workbench(deal, grade, key)
+    bench = Workbench(deal, grades, key)
     while True:
         if bench.deal_no_guess(budget):
             yield bench.layout
 
 
-def dealing_finds_no_guess(deal: Deal, grade: int | None, budget: Budget) -> bool:
-    bench, tries = Workbench(deal, grade, 0), tries_for(deal, _TRIAL_CELLS // _TRIAL_HITS)
+def dealing_finds_no_guess(deal: Deal, grades: range, budget: Budget) -> bool:
+    bench, tries = Workbench(deal, grades, 0), tries_for(deal, _TRIAL_CELLS // _TRIAL_HITS)
     return all(any(bench.deal_no_guess(budget) for _ in range(tries)) for _ in range(_TRIAL_HITS))
 
 
-def repaired(deal: Deal, grade: int | None, key: int, budget: Budget) -> Iterator[Layout]:
-    bench = Workbench(deal, grade, key)
+def repaired(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[Layout]:
+    bench = Workbench(deal, grades, key)
     while True:
         if bench.deal_and_repair(budget):
             yield bench.layout
@@ -88,7 +88,7 @@ def climb(
 
 def spoilt(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
     """No-guess layouts, changed until they need the guesses."""
-    rng, bench = Random(key), Workbench(deal, None, key)
+    rng, bench = Random(key), Workbench(deal, ANY_GRADE, key)
     while True:
         bench.deal_and_repair(budget)
         if layout := climb(deal, bench.layout, bench.blank, guesses or 1, rng, budget):

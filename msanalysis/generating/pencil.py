@@ -10,17 +10,19 @@ from random import Random
 import numpy as np
 
 from ..analysis.position import analyze
+from ..explaining.difficulty import of_puzzle
 from ..model.board import Board
 from ..model.budget import Budget
 from ..model.constraints import UNDECIDED, Problem, Sum
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
 from ..model.errors import BudgetError
+from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.grid import count_around, neighbours
 from ..solver.logic.sat import SatSolver
 
 
-def puzzles(deal: Deal, total: bool, key: int, budget: Budget) -> Iterator[Board]:
+def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) -> Iterator[Board]:
     rng, size = Random(key), deal.rows * deal.cols
     while True:
         budget.check()
@@ -29,7 +31,26 @@ def puzzles(deal: Deal, total: bool, key: int, budget: Budget) -> Iterator[Board
         # Without a total, nothing could tell of a mine that has only mines around it.
         if total or not (mines & (count_around(1 - mines) == 0)).any():
             full = np.where(mines, HIDDEN, count_around(mines)).astype(np.uint8).tobytes()
-            yield _thin(Board(deal.rows, deal.cols, full, deal.mines if total else None), rng, budget)
+            solved = Board(deal.rows, deal.cols, full, deal.mines if total else None)
+            hardest = grades[-1]
+            puzzle = (
+                _thin(solved, rng, budget)
+                if hardest == WITH_TOTAL
+                else _thin_within(solved, hardest, rng, budget)
+            )
+            if grades.start == ONE_CLUE or (
+                (found := of_puzzle(puzzle, hardest, budget)) and found.grade in grades
+            ):
+                yield puzzle
+
+
+def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Board:
+    """Hide each clue without which steps up to this grade still solve it."""
+    clues = [cell for cell, code in enumerate(puzzle.cells) if code != HIDDEN]
+    for clue in rng.sample(clues, len(clues)):
+        thinner = replace(puzzle, cells=puzzle.cells[:clue] + bytes([HIDDEN]) + puzzle.cells[clue + 1 :])
+        puzzle = thinner if of_puzzle(thinner, hardest, budget) else puzzle
+    return puzzle
 
 
 def _thin(full: Board, rng: Random, budget: Budget) -> Board:

@@ -20,7 +20,7 @@ from ..model.grades import WITH_TOTAL
 from ..model.grid import Cell
 from ..solver.guesses.patterns import Pattern, symmetries
 from .layouts import climb
-from .workbench import Workbench, play_as_counts
+from .workbench import ANY_GRADE, Workbench, play_as_counts
 
 _MOST_PLACES = 400
 _TRIAL_SITES = 3000
@@ -36,7 +36,7 @@ def planted(deal: Deal, pattern: Pattern, guesses: int | None, key: int, budget:
     for site in _sites(deal, pattern, rng, budget):
         if site is None or (alone and site.spared > len(pattern.cells)):
             continue
-        bench = Workbench(deal, None, rng.getrandbits(63), site.pinned, site.spared)
+        bench = Workbench(deal, ANY_GRADE, rng.getrandbits(63), site.pinned, site.spared)
         if not bench.deal_and_repair(budget):
             continue
         if (

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import KW_ONLY, dataclass
 from itertools import combinations, count
 from math import comb
+from random import Random
 
 import numpy as np
 
@@ -18,10 +19,11 @@ from ..model.boundary import as_seed, as_whole, convert_fields
 from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
-from ..model.grades import GRADES
+from ..model.grades import GRADES, WITH_TOTAL
 from ..model.rule import rule_of
 from ..model.streams import new_seed, stream_key
 from . import layouts, planting
+from .workbench import ANY_GRADE
 
 KINDS = ("no-guess", "forced-guess", "pencil")
 METHODS = ("auto", "uniform", "repair")
@@ -33,28 +35,40 @@ _FEW_LAYOUTS = 300
 class Recipe:
     """A kind of puzzle.
 
-    ``grade`` is for no-guess layouts, ``guesses`` and ``pattern`` for forced-guess ones, and ``total`` says
-    whether a pencil puzzle gives its number of mines. ``method`` is ``uniform`` (deal until one fits),
-    ``repair``, or ``auto``: uniform where a short trial shows it to be affordable.
+    ``grade``, or a pair of the lowest and highest, is for no-guess layouts and pencil puzzles, ``guesses``
+    and ``pattern`` for forced-guess ones, and ``total`` says whether a pencil puzzle gives its number of
+    mines. ``method`` is ``uniform`` (deal until one fits), ``repair``, or ``auto``: uniform where a short
+    trial shows it to be affordable.
     """
 
     deal: Deal
     kind: str = "no-guess"
     _: KW_ONLY
-    grade: int | None = None
+    grade: int | tuple[int, int] | None = None
     guesses: int | None = None
     pattern: str | None = None
     total: bool = True
     method: str = "auto"
+    random_start: bool = False
 
     def __post_init__(self) -> None:
-        convert_fields(self, wholes=("grade", "guesses"))
+        convert_fields(self, wholes=("guesses",))
+        if isinstance(self.grade, tuple | list):
+            object.__setattr__(self, "grade", tuple(as_whole(grade, "grade") for grade in self.grade))
+        else:
+            convert_fields(self, wholes=("grade",))
+        grades = _grades(self)
         lacks_counts = not rule_of(self.deal).shows_counts
         faults = [
             (self.kind not in KINDS, f"the kinds are {', '.join(KINDS)}; not {self.kind!r}"),
             (self.method not in METHODS, f"the methods are {', '.join(METHODS)}; not {self.method!r}"),
-            (self.grade not in (None, *GRADES), "a grade is 1, 2, 3 or 4"),
-            (self.grade and self.kind != "no-guess", "a grade goes with the kind no-guess"),
+            (
+                not grades or not set(grades) <= set(GRADES),
+                "a grade is 1, 2, 3 or 4, and a range of them runs upward",
+            ),
+            (self.grade and self.kind == "forced-guess", "a grade goes with the kinds no-guess and pencil"),
+            (not self.total and grades.start == WITH_TOTAL, "grade 4 needs the mine total"),
+            (self.random_start and self.kind == "pencil", "a pencil puzzle has no start"),
             (self.guesses is not None and self.guesses < 1, "a forced-guess layout has at least 1 guess"),
             (
                 (self.guesses or self.pattern) and self.kind != "forced-guess",
@@ -96,14 +110,15 @@ class Recipe:
         if self.kind == "pencil":
             from . import pencil
 
-            return pencil.puzzles(self.deal, self.total, key, budget)
+            return pencil.puzzles(self.deal, self.total, _grades(self), key, budget)
+        deal = _with_random_start(self.deal, key) if self.random_start else self.deal
         if self.pattern:
-            return planting.planted(self.deal, lookup(self.pattern, budget), self.guesses, key, budget)
+            return planting.planted(deal, lookup(self.pattern, budget), self.guesses, key, budget)
         if self.kind == "no-guess":
             no_guess = layouts.dealt if is_uniform(self, budget) else layouts.repaired
-            return no_guess(self.deal, self.grade, key, budget)
+            return no_guess(deal, _grades(self), key, budget)
         forced_guess = layouts.dealt_with_guesses if is_uniform(self, budget) else layouts.spoilt
-        return forced_guess(self.deal, self.guesses, key, budget)
+        return forced_guess(deal, self.guesses, key, budget)
 
     def _accepts(self, board: Board | Layout, budget: Budget) -> bool:
         budget.check()
@@ -113,10 +128,25 @@ class Recipe:
             return is_unique(board, budget)
         if self.kind == "no-guess":
             result = check(board, budget=budget.seconds)
-            return result.verdict == "no-guess" and (self.grade is None or self.grade == result.grade)
+            return result.verdict == "no-guess" and (self.grade is None or result.grade in _grades(self))
         walked = walk(board, budget=budget.seconds)
         shown = self.pattern is None or walked.shows(self.pattern)
         return shown and walked.guesses > 0 and self.guesses in (None, walked.guesses)
+
+
+def _grades(recipe: Recipe) -> range:
+    if recipe.grade is None:
+        return ANY_GRADE
+    low, high = recipe.grade if isinstance(recipe.grade, tuple) else (recipe.grade, recipe.grade)
+    return range(low, high + 1)
+
+
+def _with_random_start(deal: Deal, key: int) -> Deal:
+    """Uniform among the starts that leave room for the mines."""
+    rng = Random(stream_key(key, "start"))
+    while True:
+        with suppress(MinesweeperError):
+            return deal.starting((rng.randrange(deal.rows), rng.randrange(deal.cols)))
 
 
 @contextmanager
@@ -140,7 +170,7 @@ def is_uniform(recipe: Recipe, budget: Budget) -> bool:
     if recipe.method != "auto":
         return recipe.method == "uniform"
     if recipe.kind == "no-guess":
-        return layouts.dealing_finds_no_guess(recipe.deal, recipe.grade, budget)
+        return layouts.dealing_finds_no_guess(recipe.deal, _grades(recipe), budget)
     return layouts.dealing_finds_guesses(recipe.deal, recipe.guesses, budget)
 
 
@@ -162,7 +192,7 @@ def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
 def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     deal = recipe.deal
     room = np.flatnonzero(deal.barred == 0).tolist()
-    if recipe.kind == "pencil":
+    if recipe.kind == "pencil" or recipe.random_start:
         return None
     if (recipe.guesses or 0) > len(room) - deal.mines:
         return f"{deal} has too few safe cells for {recipe.guesses} guesses"

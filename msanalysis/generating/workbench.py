@@ -5,10 +5,11 @@ import numpy as np
 from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
-from ..model.grades import WITH_TOTAL
+from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.streams import CLEAR, Stream
 from ..solver import Follower
 
+ANY_GRADE = range(ONE_CLUE, WITH_TOTAL + 1)
 # These numbers decide which boards a seed gives, so they must not change.
 _ROUND_CELLS = 200_000
 _PATIENCE = 400
@@ -34,9 +35,9 @@ class Workbench:
     """``pinned`` cells keep their values, and a repair may leave ``spared`` cells undecided."""
 
     def __init__(
-        self, deal: Deal, grade: int | None, key: int, pinned: dict[int, int] | None = None, spared: int = 0
+        self, deal: Deal, grades: range, key: int, pinned: dict[int, int] | None = None, spared: int = 0
     ) -> None:
-        self._deal, self._grade, self._spared, self._stream = deal, grade, spared, Stream(key)
+        self._deal, self._grades, self._spared, self._stream = deal, grades, spared, Stream(key)
         blank = CLEAR * deal.barred
         for cell, mined in (pinned or {}).items():
             blank[cell] = 1 if mined else CLEAR
@@ -54,13 +55,13 @@ class Workbench:
 
     def _play(self, cells: bytearray, budget: Budget) -> Follower:
         budget.check()
-        return play_as_counts(self._deal, bytes(cells), self._deal.mines, self._grade or WITH_TOTAL, budget)
+        return play_as_counts(self._deal, bytes(cells), self._deal.mines, self._grades[-1], budget)
 
     def deal_no_guess(self, budget: Budget) -> bool:
         """Deal once. True if the layout is no-guess, at the grade asked for."""
         self._deal_again()
         game = self._play(self.cells, budget)
-        return game.cleared and self._grade in (None, game.grade)
+        return game.cleared and game.grade in self._grades
 
     def deal_and_repair(self, budget: Budget) -> bool:
         """False if the repair stops getting anywhere."""

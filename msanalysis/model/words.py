@@ -50,3 +50,9 @@ def percents(shares: Sequence[float | Fraction], decimals: int = 1) -> list[str]
     while decimals < 12 and len({f"{value:.{decimals}%}" for value in values}) < len(values):
         decimals += 1
     return [f"{float(share):.{decimals}%}" for share in shares]
+
+
+def letter(number: int) -> str:
+    """A name for one of several groups. F and S are left out, since drawings use them."""
+    letters = "ABCDEGHJKLMNPQRTUVWXYZ"
+    return letters[number % len(letters)] + str(number // len(letters) or "")

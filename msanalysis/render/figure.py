@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..model.constraints import MINED, SAFE
 from ..model.display import BLANK, FLAG, HIDDEN, MINE
-from ..model.grid import Cell
-from ..model.words import plain
+from ..model.grid import Array, Cell
+from ..model.words import counted, plain
 from . import colours
 from .scene import MARKS, Scene, percent
 
@@ -17,6 +17,8 @@ _MARK_COLOURS = {
     "target": colours.ALERT,
     "clicked": colours.ALERT,
     "dead": "#777777",
+    "unsure": colours.ALERT,
+    "to": colours.ALERT,
 }
 _LEGIBLE = 16
 _PAD = 10
@@ -42,7 +44,15 @@ class Label(NamedTuple):
     centred: bool = True
 
 
-Shape = Box | Label
+class Photo(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    pixels: Array
+
+
+Shape = Box | Label | Photo
 
 
 class Figure(NamedTuple):
@@ -51,10 +61,13 @@ class Figure(NamedTuple):
     shapes: list[Shape]
 
 
+def cell_size(scenes: Sequence[Scene]) -> int:
+    return max(2, min(32, 3200 // max(max(scene.codes.shape) for scene in scenes)))
+
+
 def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
     """The scenes in rows, each under its title, above one key."""
-    longest = max(max(scene.codes.shape) for scene in scenes)
-    size = max(2, min(32, 3200 // longest))
+    size = cell_size(scenes)
     shapes: list[Shape] = []
     width, top = 330.0, float(_PAD)
     for first in range(0, len(scenes), columns):
@@ -62,6 +75,7 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
         for scene in scenes[first : first + columns]:
             rows, cols = scene.codes.shape
             titles = [plain(line)[:80] for line in scene.title.split("\n")[:3] if line]
+            titles += [] if scene.total is None else [counted(scene.total, "mine")]
             shapes += [
                 Label(left + 24, top + 8 + 17 * k, text, 13, centred=False) for k, text in enumerate(titles)
             ]
@@ -113,13 +127,13 @@ def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[S
     mined, flag = code == MINE or (code in (HIDDEN, FLAG) and state == MINED), "F" * (code == FLAG)
     scale, ink = 0.5, colours.INK
     if code < HIDDEN or code == BLANK:
-        paper, text = colours.OPEN, "s" if code == BLANK else str(code or "")
+        paper, text = colours.OPEN, "s" if code == BLANK else str(code) if code or scene.shows_zeros else ""
     elif mined:
         paper, text = colours.MINE, ""
     elif state == SAFE:
-        paper, text = colours.SAFE, flag or "S"
+        paper, text = colours.SAFE, scene.letters.get(cell, flag or "S")
     elif isnan(chance):
-        paper, text = colours.HIDDEN, flag
+        paper, text = colours.HIDDEN, scene.letters.get(cell, flag)
     else:
         (paper, ink), text, scale = colours.heat(chance), percent(chance) + (flag or "%"), 0.33
     side = size - (size > 5)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import io
 import os
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..model.errors import MinesweeperError
 from ..model.files import write_file
-from .figure import Box, Figure, lay_out
+from ..model.grid import Array
+from .figure import Box, Figure, Photo, lay_out
 from .scene import Scene, scenes_of
 
 if TYPE_CHECKING:
@@ -69,11 +71,21 @@ def _svg(figure: Figure) -> str:
                 f'x="{shape.x:.5g}" y="{shape.y:.5g}" width="{shape.width:.5g}" height="{shape.height:.5g}"'
             )
             parts.append(f'<rect {place} fill="{shape.fill or "none"}"{more}/>')
+        elif isinstance(shape, Photo):
+            place = f'x="{shape.x}" y="{shape.y}" width="{shape.width}" height="{shape.height}"'
+            parts.append(f'<image {place} href="{data_url(shape.pixels)}"/>')
         else:
             place = f'x="{shape.x:.5g}" y="{shape.y + 0.35 * shape.size:.5g}" font-size="{shape.size:.3g}"'
             anchor = "" if shape.centred else ' text-anchor="start"'
             parts.append(f'<text {place} fill="{shape.fill}"{anchor}>{escape(shape.text)}</text>')
     return "\n".join([*parts, "</svg>\n"])
+
+
+def data_url(pixels: Array) -> str:
+    from PIL import Image
+
+    Image.fromarray(pixels).save(stream := io.BytesIO(), "PNG")
+    return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
 
 
 def _png(figure: Figure) -> bytes:
@@ -93,6 +105,9 @@ def _png(figure: Figure) -> bytes:
                 y + max(0, shape.height * scale + out - 1),
             )
             pen.rounded_rectangle(corners, shape.radius * scale, shape.fill, shape.stroke, round(2 * out))
+        elif isinstance(shape, Photo):
+            size = round(shape.width * scale), round(shape.height * scale)
+            image.paste(Image.fromarray(shape.pixels).resize(size), (round(x), round(y)))
         else:
             pen.text(
                 (x, y), shape.text, shape.fill, font(shape.size * scale), "mm" if shape.centred else "lm"

@@ -135,7 +135,14 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
 
 def step_record(step: Step) -> Record:
     cells = {"clues": step.clues, "safe": step.safe, "mines": step.mines}
-    head = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
+    head: Record = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
+    if step.groups:
+        groups = [group._asdict() | {"cells": cells_record(group.cells)} for group in step.groups]
+        head |= {
+            "groups": groups,
+            "mines_left": step.mines_left,
+            "supposed": step.supposed and cell_record(step.supposed),
+        }
     return head | {name: cells_record(found) for name, found in cells.items()}
 
 

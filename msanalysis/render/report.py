@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+import numpy as np
 from rich.text import Text
 
 from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
@@ -24,6 +25,7 @@ from .terminal import draw, side_by_side
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove
+    from ..analysis.checking import Check
     from ..explaining import Explanation, Solved
 
 Fact = tuple[str, str]
@@ -60,14 +62,21 @@ def fact_lines(facts: Iterable[Fact], width: int) -> Iterator[Text]:
         yield line
 
 
-def analysis_text(source: str, result: Analysis, best: BestMove | None, fractions: bool, width: int) -> Text:
+def analysis_text(
+    source: str,
+    result: Analysis,
+    best: BestMove | None,
+    fractions: bool,
+    width: int,
+    more: Iterable[Fact] = (),
+) -> Text:
     lines = [
         heading(source, result.board),
         Text(),
         draw(analysis_scene(result, best), width),
         Text(),
     ]
-    lines += fact_lines(facts(result, best), width)
+    lines += fact_lines([*facts(result, best), *more], width)
     lines += fact_lines(_fraction_facts(result) if fractions and result.layouts else [], width)
     if best and best.candidates[1:]:
         lines += [Text(), *map(Text, candidate_table(best))]
@@ -86,7 +95,8 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     if result.layouts:
         if result.optimal:
             where_ = "the safe cells" if result.safe else _summary(result, result.optimal)
-            yield "M(S)", f"{where_}, with P(mine) {chance(result.fraction(result.optimal[0]))}"
+            least = chance(result.fraction(result.optimal[0]))
+            yield "Safest", f"{where_}, with P(mine) {least} (the safest cells are M(S))"
         total = " (no mine total was given, so layouts of every total count once)" * (
             result.board.mines is None
         )
@@ -104,7 +114,8 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
 
 def pocket_line(pocket: Pocket) -> str:
     win = "win chance not found in time" if pocket.win is None else f"win chance {ratio(pocket.win)}"
-    return f"{pocket.pattern} at {listed(pocket.cells, 16)}: {pocket.arrangements:,} arrangements, {win}"
+    name = f"{len(pocket.cells)} cells" if pocket.pattern == pocket.key else pocket.pattern
+    return f"{name}, {pocket.arrangements:,} ways, at {listed(pocket.cells, 16)}: {win}"
 
 
 def _large(number: int) -> str:
@@ -204,7 +215,7 @@ def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
 def stuck_text(result: Analysis, width: int) -> Text:
     """Where logic gives out on a layout."""
     about = [
-        f"{name}: " * bool(name) + fact for name, fact in facts(result) if name in ("M(S)", "Pockets", "")
+        f"{name}: " * bool(name) + fact for name, fact in facts(result) if name in ("Safest", "Pockets", "")
     ]
     lines = [
         Text("Logic gives out here:"),
@@ -217,9 +228,11 @@ def stuck_text(result: Analysis, width: int) -> Text:
 def solution_text(source: str, solved: Solved, width: int) -> Text:
     """The numbered steps. Before each that needs more than one clue comes the board as it then stands."""
     lines = [heading(source, solved.board), Text()]
+    proved_safe = np.zeros((solved.board.rows, solved.board.cols), bool)
     for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
         if number == 1 or (step.grade > 1 and rule_of(solved.board).shows_counts):
             scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
+            scene.letter_groups(step).state[proved_safe] = SAFE
             near = number > 1 and not step.uses_total
             lines += [Text()] * (number > 1)
             lines += [
@@ -227,14 +240,33 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
                 Text(),
             ]
         lines.append(Text(wrapped(f"{number}. ({step.kind}) {step.text}", width)))
+        for cell in step.safe:
+            proved_safe[cell] = True
     hardest = max((step.grade for step in solved.steps), default=1)
     ending = {
         "cleared": f"Solved with no guess. The hardest step needed {GRADES[hardest]}.",
         "stuck": "Logic gives out here: nothing more can be proved.",
         "budget": "The budget ran out here, so more may be provable.",
     }[solved.end]
-    key = Text("In the drawings, + marks the clues of a step, and @ what it proves.", "dim")
+    key = Text(
+        "In the drawings, + marks the clues of a step, @ what it proves,\nS cells proved safe before "
+        "it, and other letters the groups that it counts.",
+        "dim",
+    )
     scene = board_scene(solved.board)
-    for cell in (cell for step in solved.steps for cell in step.safe):
-        scene.state[cell] = SAFE
+    scene.state[proved_safe] = SAFE
     return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending)])
+
+
+def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:
+    """``stuck`` is the position where logic gives out, if it does."""
+    if stuck is None:
+        yield "Layout", "this is its first click, and from here it needs no guess"
+        return
+    where_ = f"with {checked.opened} of {checked.layout.cells.count(0)} safe cells open"
+    guess = f"; the safest guess there is {listed(stuck.optimal, 3)}" if stuck.optimal else ""
+    yield (
+        "Layout",
+        f"this is its first click. Logic gives out {where_}{guess}. msa check draws it, "
+        "and msa mend mends it.",
+    )

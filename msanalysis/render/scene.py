@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,15 +13,16 @@ from ..analysis.position import Analysis, state_of
 from ..model.board import Board, Layout
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import HIDDEN, MINE
-from ..model.grid import Array, Cell, label, where
+from ..model.grid import Array, Cell, count_around, label, where
+from ..model.words import letter
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove
-    from ..explaining import Explanation
+    from ..explaining import Explanation, Step
 
 # What a mark on a cell means. A cell has one mark, the last that it was given.
 MARKS = {
-    "optimal": "M(S)",
+    "optimal": "safest cells, M(S)",
     "best": "best move",
     "dead": "dead cell",
     "clicked": "the click",
@@ -30,6 +32,10 @@ MARKS = {
     "wrong": "wrong flag",
     "start": "start",
     "differs": "differs",
+    "unsure": "unsure",
+    "from": "a mine left",
+    "to": "a mine came",
+    "added": "new clue",
 }
 
 
@@ -39,6 +45,8 @@ class Scene:
 
     codes: Array
     title: str = ""
+    total: int | None = None
+    letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
     state: Array = field(init=False)
     chances: Array = field(init=False)
     marks: dict[Cell, str] = field(default_factory=dict)
@@ -47,6 +55,15 @@ class Scene:
     def __post_init__(self) -> None:
         self.state = np.full(self.codes.shape, UNDECIDED)
         self.chances = np.full(self.codes.shape, np.nan)
+
+    @cached_property
+    def shows_zeros(self) -> bool:
+        """On a screen a zero is a blank. In a pencil puzzle, where it has opened nothing, it is a clue."""
+        return bool(((self.codes == 0) & (count_around(self.codes >= HIDDEN) > 0)).any())
+
+    def letter_groups(self, step: Step) -> Scene:
+        self.letters = {cell: letter(k) for k, group in enumerate(step.groups) for cell in group.cells}
+        return self
 
     def mark(self, cells: Iterable[Cell], kind: str) -> Scene:
         self.marks.update(dict.fromkeys(cells, kind))
@@ -66,8 +83,8 @@ def percent(chance: float) -> str:
 
 def board_scene(board: Board | Layout) -> Scene:
     if isinstance(board, Board):
-        return Scene(board.to_array(), board.title or "")
-    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "")
+        return Scene(board.to_array(), board.title or "", board.mines)
+    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "", board.mines)
     return scene.mark([board.start] if board.start else [], "start")
 
 
@@ -91,6 +108,8 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
             for cells, value in ((step.safe, SAFE), (step.mines, MINED)):
                 for proved in cells:
                     scene.state[proved] = value
+            if step.groups:
+                scene.letter_groups(step)
         return [scene.mark(explanation.clues, "proof").mark([cell], "target")]
     scenes = []
     first, second = (layout.to_array() for layout in explanation.layouts)

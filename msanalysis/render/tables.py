@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..play import Score
     from ..solver.guesses.patterns import Pattern, Pocket
 
-CHECK_HEADER = f"{'verdict':<14}{'detail':<36}source"
+CHECK_HEADER = f"{'verdict':<14}{'detail':<46}source"
 ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (rows parted by /)"
 WALK_HEADER = f"{'verdict':<14}{'guesses':>7}  source, and pockets"
 
@@ -35,8 +35,9 @@ def check_row(record: Record) -> str:
     else:
         detail = "unique" if record["unique"] else "not unique" * (record["verdict"] != "inconsistent")
     detail += f", grade {record['grade']}" if record.get("grade") else ""
+    detail += f", score {record['score']:g}" if record.get("score") is not None else ""
     detail += f", 3BV {record['bbbv']}" if "bbbv" in record else ""
-    row = f"{record['verdict']:<14}{detail:<35} {plain(record['source'])}" + "  FAILED" * (
+    row = f"{record['verdict']:<14}{detail:<45} {plain(record['source'])}" + "  FAILED" * (
         not record.get("passed", True)
     )
     if "openings" in record:
@@ -62,8 +63,13 @@ def check_summary(
     return "\n".join(lines)
 
 
+def _pocket_name(pocket: Record) -> str:
+    described = f"{len(pocket['cells'])} cells, {pocket['arrangements']} ways"
+    return described if pocket["pattern"] == pocket["key"] else pocket["pattern"]
+
+
 def walk_row(record: Record) -> str:
-    names = ", ".join(pocket["pattern"] for pocket in record["pockets"] or [])
+    names = "; ".join(map(_pocket_name, record["pockets"] or []))
     return (
         f"{record['verdict']:<14}{record.get('guesses', '-'):>7}  {plain(record['source'])}"
         + f"  ({names})" * bool(names)

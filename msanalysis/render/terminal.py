@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from math import isnan
+from math import ceil, isnan
 
 from rich.text import Text
 
@@ -24,9 +24,11 @@ _SIGNS = {
     "wrong": "!",
     "start": "@",
     "differs": ">",
+    "unsure": "!",
+    "from": "-",
+    "to": "+",
+    "added": "+",
 }
-# Where a cell is two columns wide, a letter stands for each tenth of P(mine).
-_TENTHS = "abcdefghij"
 
 
 def draw(
@@ -38,12 +40,13 @@ def draw(
         return Text(f"(No map past {MOST_CELLS:,} cells; --image FILE.png draws one.)")
     margin = len(str(rows.stop)) + 2
     has_chances = any(not isnan(scene.chances[r, c]) for r in rows for c in cols)
-    size = next((n for n in ((5, 4) if has_chances else (3,)) if margin + n * len(cols) <= width), 2)
-    step = max(1, (width - margin) // size)
+    roomy, tight = (5, 4) if has_chances else (3, 2)
+    size = roomy if margin + roomy * len(cols) <= width else tight
+    step = ceil(len(cols) / ceil(len(cols) / max(1, (width - margin) // size)))
     lines = []
     for first in range(0, len(cols), step):
         lines += [Text()] * bool(first) + _panel(scene, rows, cols[first : first + step], size, margin)
-    return Text("\n").join([*lines, *(_key(scene, size, width) if key else [])])
+    return Text("\n").join([*lines, *(_key(scene, width) if key else [])])
 
 
 def side_by_side(blocks: Sequence[Text], width: int = 80) -> Text:
@@ -77,7 +80,7 @@ def _panel(scene: Scene, rows: range, cols: range, size: int, margin: int) -> li
     for r in rows:
         line = Text.assemble((f"{r + 1} |".rjust(margin), "dim"))
         for c in cols:
-            face, style = _face(scene, (r, c), size)
+            face, style = _face(scene, (r, c))
             mark = scene.marks.get((r, c))
             style += " underline" * ((r, c) in in_pocket) + " bold" * bool(mark)
             style += " reverse" * (mark in ("proof", "clash", "wrong", "start"))
@@ -86,10 +89,12 @@ def _panel(scene: Scene, rows: range, cols: range, size: int, margin: int) -> li
     return lines
 
 
-def _face(scene: Scene, cell: Cell, size: int) -> tuple[str, str]:
+def _face(scene: Scene, cell: Cell) -> tuple[str, str]:
     code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
     if code < HIDDEN or code == BLANK:
-        return ("s", "") if code == BLANK else (str(code), "") if code else (".", "dim")
+        return ("s", "") if code == BLANK else (str(code), "") if code or scene.shows_zeros else (".", "dim")
+    if cell in scene.letters:
+        return scene.letters[cell], f"{colours.INK} on {colours.HIDDEN}"
     if code == MINE or state == MINED:
         return "F" if code == FLAG else "*", f"#ffffff on {colours.MINE}"
     if state == SAFE:
@@ -97,22 +102,18 @@ def _face(scene: Scene, cell: Cell, size: int) -> tuple[str, str]:
     if isnan(chance):
         return "F" if code == FLAG else "?", f"{colours.INK} on {colours.HIDDEN}"
     paper, ink = colours.heat(chance)
-    face = (
-        percent(chance) + ("F" if code == FLAG else "%")
-        if size > 2
-        else _TENTHS[min(9, int(10 * chance + 1e-9))]
-    )
-    return face, f"{ink} on {paper}"
+    return percent(chance) + ("F" if code == FLAG else "%"), f"{ink} on {paper}"
 
 
-def _key(scene: Scene, size: int, width: int) -> list[Text]:
+def _key(scene: Scene, width: int) -> list[Text]:
     hidden = (scene.codes == HIDDEN) | (scene.codes == FLAG)
     graded = (hidden & (scene.chances > 0) & (scene.chances < 1)).any()
     present = [
-        (graded, "% P(mine)" if size > 2 else "P(mine): a under 10%, b under 20% ... j 90% or more"),
+        (graded, "% P(mine)"),
         ((hidden & (scene.state == SAFE)).any(), "S safe"),
         (((scene.codes == MINE) | (scene.state == MINED)).any(), "* mine"),
         ((scene.codes == FLAG).any(), "F flag"),
+        (bool(scene.letters), "A, B… the groups that are counted"),
         ((scene.codes == BLANK).any(), "s safe, with no number"),
         *((kind in scene.marks.values(), f"{_SIGNS[kind]} {meaning}") for kind, meaning in MARKS.items()),
     ]

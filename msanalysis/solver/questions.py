@@ -76,3 +76,16 @@ def play_game(layout: Layout, guess: Callable[[Follower, Budget], int], seconds:
     except BudgetError:
         return Ending(False, follower.opened, guessed, True)
     return Ending(follower.cleared, follower.opened, guessed, False)
+
+
+def clears_exactly(layout: Layout, budget: Budget) -> bool:
+    """Whether logic clears a layout, by the whole-number engine alone.
+
+    It is for checking what fast work found.
+    """
+    game, safe = Follower.of(layout), [start_index(layout)]
+    while safe:
+        for cell in safe:
+            game.open(cell)
+        safe = game.next_safe(budget)
+    return game.cleared

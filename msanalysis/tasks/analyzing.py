@@ -4,9 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..analysis.best import BestMove, best_move
+from ..analysis.checking import check
 from ..analysis.evaluation import error_for
 from ..analysis.position import Analysis, analyze
 from ..formats.options import Entry
+from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..model.grid import Cell
@@ -52,11 +54,21 @@ class Analyze:
             from ..render.picture import render
 
             extra["image"] = render([analysis_scene(result, best)], self.image)
+        checked = stuck = None
+        with suppress(BudgetError):
+            if isinstance(entry.board, Layout) and rule_of(entry.board).shows_counts:
+                found = check(entry.board, budget=budget.seconds)
+                if self.width and found.verdict == "forced-guess":
+                    stuck = analyze(found.position, budget=budget.seconds)
+                checked = found
         if self.width:
-            from ..render.report import analysis_text
+            from ..render.report import analysis_text, layout_facts
 
-            extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width)
+            more = layout_facts(checked, stuck) if checked else ()
+            extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width, more)
         record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
+        if checked:
+            record["layout"] = {"verdict": checked.verdict, "opened": checked.opened}
         return {"record": record, "status": status, "extra": extra, "is_inconsistent": status == NO}
 
 

@@ -10,6 +10,7 @@ from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.display import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
+from ..model.rule import rule_of
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, for_each
 
@@ -26,13 +27,15 @@ class CheckBoards:
         return for_each(entries, self._one)
 
     def _one(self, entry: Entry) -> Result:
+        budget = Budget(self.budget)
         if isinstance(entry.board, Layout) and entry.board.start:
             checked = check(entry.board, budget=self.budget)
             safe_cells = entry.board.cells.count(0)
             record: Record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
-            record |= {"grade": checked.grade} if self.grade else {}
+            if self.grade:
+                record |= grade_record(entry.board, budget) | {"grade": checked.grade}
         elif isinstance(entry.board, Layout):
-            starts, openings = no_guess_starts(entry.board, Budget(self.budget))
+            starts, openings = no_guess_starts(entry.board, budget)
             record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
         else:
             assert entry.board is not None
@@ -59,10 +62,15 @@ class CheckBoards:
             raise BudgetError(result.reason)
         record: Record = {"verdict": result.status, "unique": result.unique}
         if self.grade:
-            from ..explaining.solution import grade_position
-
-            record["grade"] = grade_position(board, budget) if result.unique else None
+            record |= grade_record(board, budget) if result.unique else {"grade": None, "score": None}
         return record
+
+
+def grade_record(board: Board | Layout, budget: Budget) -> Record:
+    from ..explaining.difficulty import difficulty
+
+    found = difficulty(board, budget=budget.seconds) if rule_of(board).shows_counts else None
+    return {"grade": found and found.grade, "score": found and found.score}
 
 
 def _refuse_if_unsure(entry: Entry, verdict: str, expect: str) -> None:

@@ -1,8 +1,10 @@
 """Making a span of boards, as `msa generate` does."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from .. import solver
+from ..analysis.clicks import three_bv
 from ..formats.writing import write
 from ..generating import Recipe
 from ..generating.recipe import caveat_of, is_uniform
@@ -11,6 +13,7 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.rule import rule_of
 from ..render.records import Record
+from .checking import grade_record
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,20 @@ class MakeBoards:
         notes: list[str] = []
         for number in range(span[0], sum(span)):
             try:
-                data, notes = write(self.recipe.make(self.seed, number, self.budget), self.format)
+                budget = Budget(self.budget)
+                board = self.recipe.make(self.seed, number, self.budget)
+                about = self._about(board, number, budget) if self.format == "json" else {}
+                data, notes = write(board, self.format, about)
             except BudgetError as error:
                 return {"boards": made, "notes": notes, "error": str(error)}
             made.append(data.decode("latin-1"))
         return {"boards": made, "notes": notes}
+
+    def _about(self, board: Board | Layout, number: int, budget: Budget) -> Record:
+        about: Record = {"seed": self.seed, "number": number, "grade": None, "score": None, "bbbv": None}
+        with suppress(BudgetError):
+            about |= grade_record(board, budget) if self.recipe.kind != "forced-guess" else {}
+        return about | ({"bbbv": three_bv(board)[0]} if isinstance(board, Layout) else {})
 
     def prepare(self) -> tuple[str | None, int]:
         """The recipe's caveat, and how many boards make a chunk. Finding out takes one board's budget."""

@@ -11,6 +11,7 @@ from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.rule import rule_of
+from ..render.records import cells_record
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
 _REREADING_SECONDS = 0.5
@@ -50,6 +51,8 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     except MemoryError:
         return failure(entry, BudgetError("memory ran out"))
     result["record"] = {"source": entry.source} | result["record"]
+    if entry.picture:
+        result["record"]["unsure"] = cells_record(entry.picture.unsure)
     return _with_rereading(result, entry) if result.get("is_inconsistent") else result
 
 

@@ -1,0 +1,104 @@
+"""How hard a board is: its grade, and a score that sorts boards of one grade.
+
+A *hard moment* is one at which no single clue, nor the mine counter, proves anything. It is met by the
+easiest grade of step that proves something, and all cells that such steps prove then count as the moves that
+were open.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model.board import Board, Layout, start_index
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import MINED, SAFE
+from ..model.display import MINE
+from ..model.errors import MinesweeperError
+from ..model.grades import ONE_CLUE, WITH_TOTAL
+from ..model.rule import rule_of
+from ..solver import Follower
+from . import familiar
+from .stepper import forced_cells
+from .steps import Notes
+
+_POINTS = {2: 1, 3: 4, 4: 6}
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    """``moments`` has each hard moment's grade, and the number of cells that could be proved at it."""
+
+    moments: list[tuple[int, int]]
+
+    @property
+    def grade(self) -> int:
+        return max((grade for grade, _ in self.moments), default=ONE_CLUE)
+
+    @property
+    def score(self) -> float:
+        """Each moment has the points of its grade, times up to 3 where few moves were open."""
+        return round(sum((_POINTS[grade] * (1 + 2 / moves) for grade, moves in self.moments), 0.0), 1)
+
+
+def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
+    """Of a no-guess layout or a pencil puzzle with one solution; None for any other. Classic clues only."""
+    if not rule_of(board).shows_counts:
+        raise MinesweeperError("grades are for classic clues only")
+    limit = Budget(budget)
+    return _of_layout(board, limit) if isinstance(board, Layout) else of_puzzle(board, WITH_TOTAL, limit)
+
+
+def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
+    """None if steps up to ``hardest`` do not solve it."""
+    notes = Notes(board, rule_of(board).constraints(board, budget), budget)
+    moments = [(grade, len(found)) for grade, found in _rounds(notes, hardest, budget) if grade > ONE_CLUE]
+    return None if notes.undecided() else Difficulty(moments)
+
+
+def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
+    game, clicks, moments = Follower.of(layout), [start_index(layout)], []
+    mines: list[int] = []
+    while not game.advance(clicks, budget, ONE_CLUE):
+        codes = np.frombuffer(game.board.cells, np.uint8).copy()
+        codes[mines] = MINE
+        board = replace(game.board, cells=codes.tobytes())
+        for grade, found in _rounds(
+            Notes(board, rule_of(board).constraints(board, budget), budget), WITH_TOTAL, budget
+        ):
+            moments += [(grade, len(found))] if grade > ONE_CLUE else []
+            mines += [cell for cell, value in found.items() if value == MINED]
+            if clicks := [cell for cell, value in found.items() if value == SAFE]:
+                break
+        else:
+            return None
+    return Difficulty(moments)
+
+
+def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, dict[int, int]]]:
+    """Again and again, the easiest grade that proves anything, and all that it proves."""
+    grade = ONE_CLUE
+    while grade <= hardest and notes.undecided():
+        budget.check()
+        if found := _provable(notes, grade, budget):
+            yield grade, found
+            for cell, value in found.items():
+                notes.decide([cell], value)
+        grade = ONE_CLUE if found else grade + 1
+
+
+def _provable(notes: Notes, grade: int, budget: Budget) -> dict[int, int]:
+    if grade > 2:
+        problem = notes.problem()
+        return forced_cells(problem if grade == WITH_TOTAL else replace(problem, total=None), budget)
+    clues = budget.pace(clue for clue, count in notes.sums.items() if count.cells)
+    if grade == ONE_CLUE:
+        found = [*(familiar.one_clue(notes, clue) for clue in clues), familiar.mine_counter(notes)]
+    else:
+        found = [step for clue in clues for step in familiar.two_clues(notes, clue)]
+    return {
+        notes.board.index(cell): value
+        for step in filter(None, found)
+        for cells, value in ((step.safe, SAFE), (step.mines, MINED))
+        for cell in cells
+    }

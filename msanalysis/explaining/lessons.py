@@ -1,0 +1,32 @@
+"""A small board for each named step, on which it is the first step that is any harder than one clue."""
+
+from ..formats import parse
+from .explanation import Explanation
+from .solution import solve_steps
+
+_BOARDS = {
+    "one clue": "??s\n2ss",
+    "mine counter": "mines: 1\n*s??",
+    "subset": "???\n11s",
+    "two clues": "????\n?13?\ns??s",
+    "1-2": "????\ns12s",
+    "1-2-1": "?????\ns121s",
+    "1-2-2-1": "??????\ns1221s",
+    "several clues": "s1s?\n??1?\n1?ss\nss2?",
+    "counting mines": "mines: 2\n1???1\n??s??",
+}
+NAMES = tuple(_BOARDS)
+
+
+def lesson(name: str) -> Explanation | None:
+    """None if no step has this name. Hyphens may stand for its spaces."""
+    if (
+        kind := next((kind for kind in NAMES if kind.replace(" ", "-") == name.replace(" ", "-")), None)
+    ) is None:
+        return None
+    board = parse(_BOARDS[kind])
+    step = solve_steps(board).steps[0]
+    cell, verdict = (step.safe[0], "safe") if step.safe else (step.mines[0], "mine")
+    return Explanation(
+        board, cell, verdict, f"({step.kind}) {step.text}", step.clues, step.uses_total, steps=[step]
+    )

@@ -1,0 +1,122 @@
+"""From the cells' pictures to a position: the likeliest naming that some layout fits."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ... import solver
+from ...model import display
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.errors import BudgetError, InconsistentError
+from ...model.grid import Array, Cell, count_around, where
+from . import glyphs
+from .empties import find_zeros
+from .likeness import distances, looks_of
+
+_SURE = 0.8
+_POSSIBLE = 0.002
+_MOST_RENAMINGS = 30
+_SECONDS = 2.0
+# Cells are taken to show the same thing if they differ by less than this share of their own contrast.
+_ALIKE = 0.3
+_REDDER = 45
+
+
+class Named(NamedTuple):
+    """``names`` are the classes of `glyphs`. The board has no total. It ``fits`` if some layout fits it."""
+
+    board: Board
+    names: Array
+    unsure: list[Cell]
+    fits: bool
+
+
+class Cells:
+    """A board's tiles, with the chance of each class for each. Tiles that look alike share their evidence."""
+
+    def __init__(self, tiles: Array) -> None:
+        self.shape = tiles.shape[:2]
+        self._tiles = tiles.reshape(-1, *tiles.shape[2:])
+        self._looks = looks_of(self._tiles)
+        middles = self._tiles[:, 4:-4, 4:-4].astype(np.float32)
+        contrast = middles.std(axis=(1, 2)).mean(axis=1)
+        flat = middles.reshape(len(middles), -1)
+        self._alike = distances(flat, flat) <= 1 + _ALIKE * np.minimum(contrast, contrast[:, None])
+        self.chances = self._alike @ glyphs.classify(self._tiles) / self._alike.sum(axis=1, keepdims=True)
+        self.names = self.chances.argmax(axis=1)
+
+    @property
+    def digits(self) -> int:
+        """How many are surely digits."""
+        return int((self.chances[:, 1 : glyphs.FLAG].max(axis=1) > _SURE).sum())
+
+    @property
+    def doubtful(self) -> Array:
+        """A doubt between a flag and a mine, say, is none about the position: both are hidden."""
+        covered = self.chances[:, glyphs.FLAG : glyphs.OTHER].sum(axis=1)
+        return np.maximum(self.chances[:, : glyphs.FLAG].max(axis=1), covered) < _SURE
+
+    def named(self) -> Named:
+        first, budget = self._position(self.names), Budget(_SECONDS)
+        if fits(first.board, budget):
+            return first._replace(fits=True)
+        for names in islice(self._renamings(), _MOST_RENAMINGS):
+            other = self._position(names)
+            if budget.seconds and fits(other.board, budget):
+                changed = where(first.board.to_array() != other.board.to_array())
+                return other._replace(unsure=sorted({*other.unsure, *changed}), fits=True)
+        return first._replace(unsure=sorted({*first.unsure, *_clashing(first.board)}))
+
+    def _renamings(self) -> Iterator[Array]:
+        """Each gives one group of cells another name, the likeliest first."""
+        others = np.where(np.arange(glyphs.CLASSES) == self.names[:, None], 0, self.chances)
+        for _ in range(others.size):
+            cell, name = divmod(int(others.argmax()), glyphs.CLASSES)
+            if others[cell, name] < _POSSIBLE:
+                return
+            group = self._alike[cell] & (self.names == self.names[cell])
+            others[group, name] = 0
+            yield np.where(group, name, self.names)
+
+    def _position(self, names: Array) -> Named:
+        """A lost game is read without hindsight: the mines that it shows were hidden."""
+        names = names.reshape(self.shape)
+        zeros, unsure = find_zeros(names, self._looks)
+        codes = np.where(zeros | ((names > glyphs.EMPTY) & (names < glyphs.FLAG)), names, display.HIDDEN)
+        codes[(names == glyphs.FLAG) | (names == glyphs.CROSSED)] = display.FLAG
+        board = Board(*self.shape, codes.astype(np.uint8).tobytes(), clicked=self._mine_hit(names))
+        return Named(board, names, where(unsure | self.doubtful.reshape(self.shape)), False)
+
+    def _mine_hit(self, names: Array) -> Cell | None:
+        """The one mine that lies on red."""
+        mines = np.flatnonzero(names == glyphs.MINE)
+        if not len(mines):
+            return None
+        rims = self._tiles[mines][:, [3, -4]][:, :, [3, 4, -5, -4]].mean(axis=(1, 2))
+        redness = rims[:, 0] - rims[:, 1:].max(axis=1)
+        reddest = mines[redness > _REDDER + (np.median(redness) if len(mines) > 2 else 0)]
+        return divmod(int(reddest[0]), self.shape[1]) if len(reddest) == 1 else None
+
+
+def fits(board: Board, budget: Budget) -> bool:
+    """False only if it is shown that no layout does."""
+    try:
+        solver.solve_board(board, budget.at_most(_SECONDS / 2))
+    except InconsistentError:
+        return False
+    return True
+
+
+def _clashing(board: Board) -> list[Cell]:
+    from ...solver.logic.conflict import find_conflict
+
+    codes = board.to_array()
+    if lacking := where((codes < display.HIDDEN) & (codes > count_around(board.hidden))):
+        return lacking
+    with suppress(BudgetError):
+        return [divmod(clue, board.cols) for clue in find_conflict(board, Budget(_SECONDS)).clues]
+    return where(codes < display.HIDDEN)

@@ -1,0 +1,119 @@
+"""The steps put together, and what is said about the result."""
+
+from dataclasses import replace
+from itertools import chain
+
+import cv2
+
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.display import FLAG
+from ...model.grid import Array, label
+from ...model.words import counted, listed
+from ..options import Entry, NotABoardError, Picture, ReadOptions
+from . import glyphs
+from .counter import read_counter
+from .decoding import pixels_of
+from .extent import board_in, is_cut_off
+from .lattice import Axis, Lattice, lattices
+from .naming import Cells, fits
+
+# By the shorter side and the longer: the classic sizes, then Google's.
+STANDARD_TOTALS = {
+    (8, 8): 10,
+    (9, 9): 10,
+    (16, 16): 40,
+    (16, 30): 99,
+    (8, 10): 10,
+    (14, 18): 40,
+    (20, 24): 99,
+}
+MOST_CELLS = 5000
+_WORKING_PIXELS = 6_000_000
+_MOST_DOUBTFUL = 0.2
+_FEW_DOUBTFUL = 0.03
+
+
+def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
+    pixels = pixels_of(data, options.crop)
+    if (shrink := (_WORKING_PIXELS / pixels[..., 0].size) ** 0.5) < 1:
+        pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    lattice, cells = _find_board(pixels, options)
+    named = cells.named()
+    board, source = _with_total(named.board, options.mines, read_counter(pixels, lattice), named.fits)
+    notes = [f"read a {board.cols}x{board.rows} board from the picture, with {source}"]
+    if (named.names == glyphs.MINE).any():
+        hit = (
+            f"{label(board.clicked)} was hit" if board.clicked else "give the one that was hit with --clicked"
+        )
+        notes.append(f"the mines that it shows are read as hidden; {hit}")
+    doubts = []
+    if named.unsure:
+        why = "" if named.fits else "no layout fits what was read; "
+        doubts.append(f"{why}unsure of {listed(named.unsure)}: is the board partly covered, or blurred?")
+    if is_cut_off(pixels, lattice) or (
+        _meets_the_edge(pixels, lattice) and not (_standard(board) or options.size)
+    ):
+        doubts.append("unsure of its size: the board reaches the picture's edge, and may be cut off")
+    if not cells.digits:
+        doubts.append("unsure that this is a board at all, since it shows no number")
+    notes += [f"{doubt} (msa convert gives text to correct)" for doubt in doubts]
+    picture = Picture(lattice.straightened(pixels), named.unsure)
+    return Entry(board=board, notes=notes, doubt="; ".join(doubts) or None, picture=picture)
+
+
+def _find_board(pixels: Array, options: ReadOptions) -> tuple[Lattice, Cells]:
+    """The lattice under which most cells are plainly digits."""
+    readings = []
+    found = (board_in(pixels, lattice, options.size) for lattice in lattices(pixels))
+    for board in filter(None, chain(found, [_filling(pixels, options.size)] if options.size else [])):
+        if board.down.cells * board.across.cells <= MOST_CELLS:
+            cells = Cells(board.tiles(pixels))
+            is_untouched = not cells.names.any() and tuple(sorted(cells.shape)) in STANDARD_TOTALS
+            if (cells.digits or is_untouched) and cells.doubtful.mean() <= _MOST_DOUBTFUL:
+                readings.append((board, cells))
+                if cells.doubtful.mean() <= _FEW_DOUBTFUL and cells.digits > 5:
+                    break
+    if not readings:
+        raise NotABoardError(
+            f"no board of up to {MOST_CELLS:,} cells was found in this picture; "
+            "if there is one, give its --size WxH and --crop LEFT,TOP,WIDTH,HEIGHT"
+        )
+    return max(readings, key=lambda reading: reading[1].digits - int(reading[1].doubtful.sum()))
+
+
+def _filling(pixels: Array, size: tuple[int, int]) -> Lattice:
+    """For a board with no borders to find, in a picture that is cropped to it."""
+    return Lattice(Axis(0, len(pixels) / size[0], size[0]), Axis(0, pixels.shape[1] / size[1], size[1]))
+
+
+def _standard(board: Board) -> int | None:
+    return STANDARD_TOTALS.get((min(board.rows, board.cols), max(board.rows, board.cols)))
+
+
+def _meets_the_edge(pixels: Array, lattice: Lattice) -> bool:
+    margins = [
+        min(axis.start, length - axis.end) / axis.pitch
+        for axis, length in zip(lattice, pixels.shape, strict=False)
+    ]
+    return min(margins) < 0.2
+
+
+def _with_total(board: Board, given: int | None, counter: int | None, clues_fit: bool) -> tuple[Board, str]:
+    """The board with its total, and where that came from. One that the clues rule out is passed over."""
+    if given is not None:
+        return replace(board, mines=given), f"{counted(given, 'mine')}, as given"
+    flags, passed_over = board.cells.count(FLAG), ""
+    sources = (
+        (
+            None if counter is None else counter + flags,
+            f"by the counter's {counter} and {counted(flags, 'flag')}",
+        ),
+        (_standard(board), "assumed as the standard for its size (--mines corrects that)"),
+    )
+    for total, source in sources:
+        if total is not None and 0 < total < len(board.cells):
+            if not clues_fit or fits(replace(board, mines=total), Budget()):
+                return replace(board, mines=total), f"{counted(total, 'mine')}, {source}{passed_over}"
+            passed_over = f"; {total} would not fit the clues"
+    return board, f"an unknown mine total (give it with --mines){passed_over}"

@@ -1,0 +1,21 @@
+"""A board as it was read, beside the screenshot that it was read from."""
+
+from ..formats.options import Entry
+from .figure import Box, Figure, Photo, cell_size, lay_out
+from .picture import render, write_figure
+from .scene import board_scene
+
+
+def picture_of_reading(entry: Entry, kind: str) -> bytes:
+    assert entry.board is not None
+    scene = board_scene(entry.board)
+    if entry.picture is None:
+        return render([scene], kind)
+    reading = lay_out([scene.mark(entry.picture.unsure, "unsure")])
+    corner, size = next(shape for shape in reading.shapes if isinstance(shape, Box)), cell_size([scene])
+    photo = Photo(
+        reading.width, corner.y, entry.board.cols * size, entry.board.rows * size, entry.picture.pixels
+    )
+    return write_figure(
+        Figure(round(photo.x + photo.width + 10), reading.height, [*reading.shapes, photo]), kind
+    )

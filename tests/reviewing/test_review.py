@@ -1,0 +1,150 @@
+import json
+from fractions import Fraction
+from random import Random
+
+import brute
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ROOT, cases, layouts, msa, records, shared
+
+import msanalysis as ms
+from msanalysis.analysis.clicks import three_bv
+from msanalysis.play import Game, save_game
+
+LOST = ROOT / "puzzles" / "examples" / "lost.rawvf"
+
+
+def rawvf(rows, events, header=""):
+    lines = [f"{k / 2} {name} {c} {r} ({16 * c - 8} {16 * r - 8})" for k, (name, r, c) in enumerate(events)]
+    head = f"Width: {len(rows[0])}\nHeight: {len(rows)}\nMines: {''.join(rows).count('*')}\n{header}Board:"
+    return "\n".join([head, *rows, "Events:", *lines, ""])
+
+
+def click(row, col, button="l"):
+    return [(button + "c", row, col), (button + "r", row, col)]
+
+
+def careless_game(seed, rules="classic"):
+    rng, game = Random(seed), Game(ms.Deal(4, 4, 4, start=(0, 0)), rules, seed=seed)
+    game.open((0, 0))
+    while not game.over:
+        try:
+            getattr(game, rng.choice(["flag", "chord", "chord", "chord", "open"]))(
+                (rng.randrange(4), rng.randrange(4))
+            )
+        except ms.IllegalMoveError:
+            continue
+    return game
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["classic", "harsh", "lenient"]))
+def test_risks_of_clicks_and_chords(tmp_path_factory, seed, rules):
+    game, path = careless_game(seed, rules), tmp_path_factory.mktemp("game") / "game.json"
+    save_game(game, path)
+    review = ms.review(path)
+    assert review.result == game.state and review.moves[0].kind == "first"
+    for move in review.moves[1:]:
+        board, found = move.position, brute.layouts(move.position)
+        near = set(brute.around(4, 4, move.cell)) & set(brute.marked(board, ms.HIDDEN))
+        targets = near if move.action == "chord" else {move.cell}
+        assert move.mine == Fraction(sum(bool(targets & set(mines)) for mines in found), len(found))
+    if game.loss:
+        assert (game.loss.verdict.kind, game.loss.mine) == (review.moves[-1].kind, review.moves[-1].mine)
+
+
+def test_a_ranked_record(tmp_path):
+    game = careless_game(3, "ranked")
+    save_game(game, tmp_path / "game.json")
+    assert ms.review(tmp_path / "game.json").moves[-1].mine == game.loss.mine
+
+
+@given(layouts(most=6))
+def test_3bv_is_the_fewest_clicks(layout):
+    mines, opened, clicks = set(layout.mine_cells), set(), 0
+    for cell in sorted(
+        set(brute.grid(layout.rows, layout.cols)) - mines, key=lambda cell: layout.counts[cell]
+    ):
+        clicks += cell not in opened
+        opened = brute.flood(layout.rows, layout.cols, mines, opened | {cell})
+    assert three_bv(layout)[0] == clicks
+
+
+def test_the_mouse(tmp_path):
+    both = [("lc", 2, 2), ("rc", 2, 2), ("rr", 2, 2), ("lr", 3, 4)]
+    (tmp_path / "g").write_text(
+        rawvf(
+            ["*000", "00*0", "0000"], click(2, 1) + click(2, 2) + click(1, 1, "r") + both + click(2, 1, "m")
+        )
+    )
+    review = ms.review(tmp_path / "g")
+    assert [(m.action, m.cell) for m in review.moves] == [
+        ("open", (1, 0)),
+        ("open", (1, 1)),
+        ("chord", (1, 0)),
+    ]
+    assert (review.result, review.clicks, review.seconds) == ("unfinished", 5, 5.5)
+
+
+def test_the_report(tmp_path):
+    done = msa("review", LOST, "--image", tmp_path / "chances.svg")
+    assert (
+        "Lost at move" in done.stdout
+        and "3BV/s" in done.stdout
+        and "mistake" in (tmp_path / "chances.svg").read_text()
+    )
+    (record,) = records(msa("review", LOST, "--json"))
+    (position,) = records(msa("analyze", LOST, "--json"))
+    assert record["lost_by"] == record["moves"][-1]["kind"] == position["clicked"]["kind"] == "needless-guess"
+    assert records(msa("check", LOST, "--json"))[0]["bbbv"] == record["bbbv"]
+    r, c = record["moves"][-1]["cell"]
+    assert "A needless guess" in msa("play", LOST, "--move", len(record["moves"]), stdin=f"{r},{c}\n").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "g").write_bytes(LOST.read_text().replace("\n", "\r\n").encode(encoding))
+    assert ms.load(tmp_path / "g") == ms.load(LOST)
+
+
+def test_bad_replays_never_stop_a_batch(tmp_path):
+    game = rawvf(["*0", "00"], click(2, 2))
+    bad = {
+        "a.rmv": b"*rmv\0\1\0\0\0\x40",
+        "b.avf": bytes(range(200)),
+        "c.rawvf": game[:-4].encode(),
+        "d.rawvf": game.replace("Board:", "Mode: lucky\nBoard:").encode(),
+        "e.rawvf": game.replace("Board:", "Status: won\nBoard:").encode(),
+        "f.evf": bytes(6_000_000),
+        "g.json": b'{"format": "msanalysis-game", "version": 1, "rows": "x"}',
+    }
+    for name, data in (bad | {"h.rawvf": game.encode()}).items():
+        (tmp_path / name).write_bytes(data)
+    done = msa("review", tmp_path, "--json")
+    assert done.returncode == 2 and ["error" in record for record in records(done)] == [True] * 7 + [False]
+
+
+def test_play_never_scolds_the_best_move():
+    game = Game(ms.Deal(6, 6, 8), seed=38)
+    game.open((3, 3))
+    assert ms.best_move(game.board).cell == (0, 0) and "best guess is 1,1" in game.hint()
+    game.open((0, 0))
+    assert game.loss.kind == "bad-luck"
+
+
+def test_a_given_layout_is_played():
+    assert "You won" in msa("play", "start: 1,1\n...*\n....", stdin="2,4\n").stdout
+
+
+def agrees(review, case):
+    risks = [[m.cell[0] + 1, m.cell[1] + 1, round(float(m.mine), 9)] for m in review.moves if m.mine]
+    found = vars(review) | {"moves": len(review.moves), "risks": risks}
+    return all(found[name] == value for name, value in case.items() if name not in ("file", "rawvf"))
+
+
+def test_shared_games(tmp_path):
+    for case in cases("cases/games.jsonl"):
+        (tmp_path / "game").write_text(case["rawvf"])
+        assert agrees(ms.review(tmp_path / "game", budget=0.5), case)
+    for case in map(json.loads, shared("public/replays/expected.jsonl").read_text().splitlines()):
+        assert agrees(ms.review(shared("public/replays") / case["file"], budget=0.5), case)

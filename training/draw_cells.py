@@ -1,0 +1,209 @@
+"""Made-up cells in many fonts, colours and borders, for `fit_glyphs`.
+
+Nothing here comes from a real picture.
+"""
+
+import io
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+BLANK, FLAG, MINE, CROSSED, QUESTION, OTHER = 0, 9, 10, 11, 12, 13
+SIDE = 48
+# Debian: fonts-dejavu-core fonts-liberation fonts-roboto-unhinted fonts-open-sans fonts-freefont-ttf
+# fonts-lato
+_FAMILIES = ("dejavu", "liberation", "roboto", "open-sans", "freefont", "lato")
+# Chunky digits, as strokes between points "xy" on a grid from 0 to 8.
+_STROKES = {
+    1: ["22 40 48|18 78", "31 40 48|18 78", "40 48"],
+    2: ["01 10 70 81 83 06 08 88", "00 80 84 04 08 88", "02 01 10 70 81 83 74 15 06 08 88"],
+    3: ["00 70 81 83 74 34|74 85 87 78 08", "00 80 88 08|24 84"],
+    4: ["20 04 84|60 68", "00 04 84|80 88", "68 60 05 85"],
+    5: ["80 00 04 74 85 87 78 08", "80 00 04 84 88 08"],
+    6: ["70 10 01 07 18 78 87 85 74 04", "80 00 08 88 84 04"],
+    7: ["00 80 82 48", "00 80 88"],
+    8: ["10 70 81 83 74 14 03 01 10|14 05 07 18 78 87 85 74", "00 80 88 08 00|04 84"],
+}
+Colour = tuple[int, ...]
+
+
+@cache
+def _fonts() -> list[ImageFont.FreeTypeFont]:
+    paths = [
+        path for name in _FAMILIES for path in sorted(Path("/usr/share/fonts/truetype", name).rglob("*.ttf"))
+    ]
+    plain = [
+        path for path in paths if not any(word in path.name for word in ("Thin", "Hair", "Ital", "Obli"))
+    ]
+    return [ImageFont.truetype(path, 60) for path in plain]
+
+
+def _colour(rng: Random) -> Colour:
+    if rng.random() < 0.4:
+        return (rng.choice([rng.randrange(256), rng.randrange(170, 256)]),) * 3
+    return tuple(rng.randrange(256) for _ in range(3))
+
+
+def _ink(rng: Random, paper: Colour) -> Colour:
+    least = rng.choice([35, 70, 100])
+    while True:
+        ink = _colour(rng)
+        red, green, blue = (a - b for a, b in zip(ink, paper, strict=True))
+        if max(map(abs, (red, green, blue))) >= least and abs(0.3 * red + 0.6 * green + 0.1 * blue) >= 15:
+            return ink
+
+
+def _shade(colour: Colour, by: float) -> Colour:
+    return tuple(max(0, min(255, round(part + by))) for part in colour)
+
+
+def _tile(rng: Random, paper: Colour, style: str, width: int, gap: Colour) -> Image.Image:
+    tile, end = Image.new("RGB", (SIDE, SIDE), gap if style in ("gap", "glossy") else paper), SIDE - 1
+    pen = ImageDraw.Draw(tile)
+    if style == "bevel":
+        pen.rectangle((0, 0, end, end), _shade(paper, rng.uniform(15, 90)))
+        pen.polygon([(end, 0), (end, end), (0, end)], _shade(paper, -rng.uniform(20, 100)))
+        pen.rectangle((width + 1, width + 1, end - width - 1, end - width - 1), paper)
+    elif style == "lines":
+        pen.line([(0, end), (0, 0), (end, 0)], gap, width)
+    elif style in ("gap", "glossy"):
+        inset = (width + 1) // 2
+        pen.rounded_rectangle((inset, inset, end - inset, end - inset), rng.choice([0, 0, 3, 7]), paper)
+    if style == "glossy":
+        light = Image.linear_gradient("L").rotate(rng.choice([0, 90, 180, 270])).resize(tile.size)
+        tile = Image.composite(
+            Image.blend(tile, Image.new("RGB", tile.size, "white"), rng.uniform(0.1, 0.45)), tile, light
+        )
+        ImageDraw.Draw(tile).rounded_rectangle(
+            (6, 6, end - 6, end - 6), 4, None, _shade(paper, rng.uniform(-25, 50))
+        )
+    return tile
+
+
+def _character(rng: Random, text: str, ink: Colour) -> Image.Image:
+    glyph = Image.new("RGBA", (130, 100), (*ink, 0))
+    pen = ImageDraw.Draw(glyph)
+    if text in "12345678" and rng.random() < 0.3:
+        width = rng.randint(9, 19)
+        for stroke in rng.choice(_STROKES[int(text)]).split("|"):
+            points = [(20 + 6 * int(x), 20 + 7 * int(y)) for x, y in stroke.split()]
+            pen.line(points, ink, width)
+            for x, y in points:
+                pen.rectangle((x - width // 2, y - width // 2, x + width // 2, y + width // 2), ink)
+    else:
+        pen.text((10, 5), text, ink, rng.choice(_fonts()), stroke_width=rng.choice([0, 0, 0, 1, 2]))
+    return glyph
+
+
+def _flag(rng: Random, paper: Colour) -> Image.Image:
+    glyph = Image.new("RGBA", (100, 100))
+    pen, side = ImageDraw.Draw(glyph), rng.choice([-1, 1])
+    cloth = (
+        (rng.randint(190, 255), rng.randint(0, 70), rng.randint(0, 50))
+        if rng.random() < 0.7
+        else _ink(rng, paper)
+    )
+    pole = rng.choice([cloth, (0, 0, 0), (0, 0, 0), (235, 235, 235), _ink(rng, paper)])
+    reach, low, lean = (
+        50 + side * rng.randint(28, 49),
+        rng.randint(35, 62),
+        rng.choice([0, 0, 0, rng.randint(-14, 14)]),
+    )
+    pen.line([(50, 5), (50 + lean, 90)], pole, rng.randint(4, 11))
+    if rng.random() < 0.7:
+        pen.polygon([(50 - 4 * side, 2), (reach, low * rng.uniform(0.35, 0.75)), (50 - 4 * side, low)], cloth)
+    else:
+        wave = rng.randint(0, 10)
+        pen.polygon(
+            [
+                (50, 3),
+                (reach, 3 + wave),
+                (reach - side * rng.randint(0, 14), low / 2),
+                (reach, low),
+                (50, low - wave),
+            ],
+            cloth,
+        )
+    if rng.random() < 0.7:
+        half = rng.randint(10, 38)
+        pen.rectangle((50 - half, rng.randint(74, 86), 50 + half, 92), pole)
+        pen.polygon([(50 - half * 0.7, 84), (50, rng.randint(58, 84)), (50 + half * 0.7, 84)], pole)
+    return glyph
+
+
+def _mine(rng: Random, paper: Colour) -> Image.Image:
+    glyph = Image.new("RGBA", (100, 100))
+    pen, radius = ImageDraw.Draw(glyph), rng.randint(28, 42)
+    ink = (rng.randint(0, 20),) * 3 if rng.random() < 0.75 and max(paper) > 38 else _ink(rng, paper)
+    pen.ellipse((50 - radius, 50 - radius, 50 + radius, 50 + radius), ink)
+    if rng.random() < 0.8:
+        width, near = rng.randint(4, 10), rng.randint(14, 22)
+        for line in (
+            (50, 2, 50, 98),
+            (2, 50, 98, 50),
+            (near, near, 100 - near, 100 - near),
+            (near, 100 - near, 100 - near, near),
+        ):
+            pen.line(line, ink, width)
+    if rng.random() < 0.7:
+        pen.ellipse((32, 32, rng.randint(42, 50), rng.randint(42, 50)), _shade(ink, rng.uniform(50, 255)))
+    return glyph
+
+
+def _glyph(rng: Random, label: int, paper: Colour) -> Image.Image:
+    if label == FLAG:
+        return _flag(rng, paper)
+    if label == MINE:
+        return _mine(rng, paper)
+    if label == CROSSED:
+        glyph = rng.choice([_mine, _mine, _flag, lambda *_: Image.new("RGBA", (100, 100))])(rng, paper)
+        width = rng.randint(7, 16)
+        for line in ((6, 8, 94, 92), (6, 92, 94, 8)):
+            ImageDraw.Draw(glyph).line(line, (rng.randint(200, 255), 0, 0), width)
+        return glyph
+    letters = "".join(rng.choices("AEHKMNRUWXacekmnouvwx%#&9", k=rng.choice([1, 2, 3])))
+    return _character(rng, {QUESTION: "?", OTHER: letters}.get(label, str(label)), _ink(rng, paper))
+
+
+def draw_cell(rng: Random, label: int) -> Image.Image:
+    """One cell as a reader would cut it out: a little off centre, rescaled and perhaps compressed."""
+    paper = (255, 0, 0) if label == MINE and rng.random() < 0.15 else _colour(rng)
+    styles, width = ("bevel", "lines", "gap", "glossy", "flat"), rng.randint(1, 6)
+    style, gap = rng.choice(styles), rng.choice([_shade(paper, rng.uniform(-90, 40)), _colour(rng)])
+    scene = Image.new("RGB", (3 * SIDE, 3 * SIDE))
+    own = _tile(rng, paper, style, width, gap)
+    other = _tile(rng, rng.choice([paper, _colour(rng)]), rng.choice([style, *styles]), width, gap)
+    for place in range(9):
+        scene.paste(own if place == 4 or rng.random() < 0.6 else other, (place % 3 * SIDE, place // 3 * SIDE))
+    if label == OTHER and rng.random() < 0.5:
+        # The edge of something that covers the board.
+        x, y = (rng.choice([0, SIDE * rng.uniform(1.3, 1.7)]) for _ in "xy")
+        ImageDraw.Draw(scene).rectangle(
+            (x or (0 if y else 1.5 * SIDE), y, 3 * SIDE, 3 * SIDE), _ink(rng, paper)
+        )
+        scene = scene.rotate(rng.choice([0, 90, 180, 270]))
+    elif label != BLANK:
+        glyph = _glyph(rng, label, paper)
+        glyph = glyph.crop(glyph.getbbox())
+        height = SIDE * rng.uniform(0.28 if label < FLAG else 0.38, 0.95 if label == MINE else 0.85)
+        wide = min(0.95 * SIDE, height * glyph.width / glyph.height * rng.uniform(0.85, 1.35))
+        glyph = glyph.resize((max(2, round(wide)), round(height)), Image.Resampling.BILINEAR)
+        scene.paste(glyph, [round((3 * SIDE - size) / 2 + rng.gauss(0, 1.5)) for size in glyph.size], glyph)
+    return _photographed(rng, scene)
+
+
+def _photographed(rng: Random, scene: Image.Image) -> Image.Image:
+    pixels = rng.choice([13, 16, 16, 20, 24, 32])
+    box = [edge * SIDE + rng.gauss(0, 1) + shift for shift in [rng.gauss(0, 2)] for edge in (1, 2)]
+    drop = rng.gauss(0, 2)
+    cell = scene.resize(
+        (pixels, pixels), Image.Resampling.BOX, (box[0], SIDE + drop, box[1], 2 * SIDE + drop)
+    )
+    if rng.random() < 0.25:
+        cell = cell.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, pixels / 24)))
+    if rng.random() < 0.5:
+        cell.save(stream := io.BytesIO(), "JPEG", quality=rng.randint(50, 90))
+        cell = Image.open(stream)
+    return cell
