@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
-from msanalysis import Runner
+from msanalysis import MinesweeperError, Runner
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.files import write_file
+from msanalysis.model.grid import Cell
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o
@@ -16,7 +17,7 @@ from .streams import answers
 
 _COLUMNS = (
     "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error "
-    "win_chance win_error candidates clicked"
+    "win_chance win_error candidates clicked given unsure"
 )
 
 
@@ -26,6 +27,13 @@ def analyze(
     clicked: Annotated[str | None, Option(metavar="ROW,COL", help="Judge this move.")] = None,
     error: o.Error = None,
     seed: o.PlayoutSeed = 0,
+    components: Annotated[
+        bool, Option("--components", help="List the constraint graph's components.")
+    ] = False,
+    given: Annotated[
+        list[str] | None,
+        Option(metavar="ROW,COL=WHAT", help="Suppose a cell safe, or a mine; may be repeated."),
+    ] = None,
     fractions: Annotated[bool, Option("--fractions", help="Give each P(mine) as an exact fraction.")] = False,
     estimate: Annotated[
         bool, Option("--estimate", help="If it is too wide to count, sample instead.")
@@ -47,13 +55,24 @@ def analyze(
       msa analyze board.txt
       msa analyze board.txt --best --image board.png
       msa analyze board.txt --clicked 4,7
+      msa analyze board.txt --given 4,4=safe --given 4,5=mine
       msa analyze positions/ --json --fractions
     """
     kind = o.picture(image, force)
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         width, cell = out.width if out.for_people else None, o.parse_cell(clicked, "--clicked")
         task = Analyze(
-            budget, estimate or None, best, fractions, width, kind, seed, error and error / 100, cell
+            budget,
+            estimate or None,
+            best,
+            fractions,
+            width,
+            kind,
+            seed,
+            error and error / 100,
+            cell,
+            components,
+            _parse_given(given),
         )
         for number, (_, result) in enumerate(
             answers(out, task, boards, reading.options, Runner(jobs), 100), 1
@@ -65,3 +84,13 @@ def analyze(
                 out.record(result["record"])
             if image:
                 write_file(o.nth_picture(image, number), result["extra"]["image"], force)
+
+
+def _parse_given(texts: list[str] | None) -> tuple[tuple[Cell, ...], tuple[Cell, ...]] | None:
+    held: dict[str, list[Cell]] = {"safe": [], "mine": []}
+    for text in texts or []:
+        place, _, what = text.partition("=")
+        if what not in held or not (cell := o.parse_cell(place, "--given")):
+            raise MinesweeperError(f"--given takes ROW,COL=safe or ROW,COL=mine; not {text!r}")
+        held[what].append(cell)
+    return (tuple(held["safe"]), tuple(held["mine"])) if texts else None

@@ -36,6 +36,7 @@ COMMANDS = (
     "convert",
     "play",
     "simulate",
+    "dataset",
     "serve",
 )
 

@@ -1,18 +1,23 @@
 """msa simulate"""
 
+import json
 import os
+import re
 import sys
 from dataclasses import asdict
-from typing import Annotated
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
 
-from msanalysis.model.words import counted
+from msanalysis.model.words import counted, plain
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
 from .groups import Dealing, Form, Running, choose_seed
 from .output import Output
+from .streams import keep
 
 
 def simulate(
@@ -33,6 +38,11 @@ def simulate(
             min=0, metavar="SECONDS", help="The time for one move. If given, your agent forfeits past it."
         ),
     ] = None,
+    records: Annotated[bool, Option("--records", help="Also print a line for each game.")] = False,
+    losses: Annotated[
+        Path | None, Option("--save-losses", metavar="DIR", help="Keep lost games, for msa review.")
+    ] = None,
+    force: o.Force = False,
     *,
     dealing: Dealing,
     running: Running,
@@ -67,6 +77,7 @@ def simulate(
             budget=budget,
             runner=runner,
             on_progress=lambda done: out.progress(done, games),
+            on_game=partial(_report_game, out, records, losses, force) if records or losses else None,
         )
         for score in scores:
             if score.forfeits:
@@ -79,7 +90,7 @@ def simulate(
                     f"the budget ended {counted(score.unfinished, 'game')}, counted as not won", score.agent
                 )
                 out.raise_status(OUT_OF_BUDGET)
-            if not out.for_people:
+            if not out.for_people and not (records and form.as_csv):
                 out.record({"rules": rules} | asdict(score))
         if out.for_people:
             steered = f", bias {bias:g}" * bool(bias)
@@ -87,3 +98,20 @@ def simulate(
                 f"{counted(games, 'game')} of {rules} {deal}, first click {deal.first}{steered}, seed {seed}"
             )
             out.show("\n".join(score_lines(scores)))
+
+
+def _report_game(
+    out: Output, records: bool, losses: Path | None, force: bool, result: dict[str, Any]
+) -> None:
+    record = result.pop("record", None)
+    if losses and record:
+        name = re.sub(r"[^\w-]", "_", result["agent"])
+        keep(losses / f"{name}-{result['game']:06}.json", f"{json.dumps(record)}\n".encode(), force)
+    if records and out.for_people:
+        how = f" ({result['last_move']})" * (result["result"] == "lost")
+        out.show(
+            f"{plain(result['agent'])}, game {result['game']}: {result['result']}{how}, "
+            f"{result['progress']:.0%} open"
+        )
+    elif records:
+        out.record(result)

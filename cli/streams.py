@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from msanalysis import Runner
+from msanalysis import MinesweeperError, Runner
 from msanalysis.formats.options import Entry, ReadOptions
-from msanalysis.formats.registry import SUFFIXES
+from msanalysis.formats.registry import BY_NAME, SUFFIXES
 from msanalysis.formats.sources import read_sources
 from msanalysis.formats.writing import in_stream
 from msanalysis.model.files import atomic, refuse_existing, staged, write_file
@@ -71,6 +71,8 @@ def board_sink(
                     replacing = True
                     stack.enter_context(staged(path, force)).write_bytes(data)
                 return
+            if count > 1 and not BY_NAME[format].is_read:
+                raise MinesweeperError(f"a {format} file holds one board; give --out a folder")
             stream = stream or stack.enter_context(atomic(target or "", force))
             out.make_room()
             stream.write(in_stream(data, format, previous, as_text=several or stream.isatty()))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analysis.best import BestMove, Candidate, best_move
     from .analysis.checking import Check, check
     from .analysis.position import Analysis, analyze, probabilities, sample
+    from .analysis.stacks import probabilities_of
     from .analysis.verdict import Verdict
     from .analysis.walking import Walk, walk
     from .batch import Runner
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from .render.picture import save_image
     from .reviewing import Review, ReviewedMove, review
     from .solver.guesses.patterns import Pocket
+    from .solver.opening_up import constraint_graph, cp_sat_model
 
 # A name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
@@ -63,6 +65,8 @@ _HOMES = {
     "reviewing": "Review ReviewedMove review",
     "explaining.difficulty": "Difficulty difficulty",
     "generating.mending": "Mended mend",
+    "analysis.stacks": "probabilities_of",
+    "solver.opening_up": "constraint_graph cp_sat_model",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -26,6 +26,7 @@ _STROKES = {
     7: ["00 80 82 48", "00 80 88"],
     8: ["10 70 81 83 74 14 03 01 10|14 05 07 18 78 87 85 74", "00 80 88 08 00|04 84"],
 }
+_USUAL_INKS = [(0, 0, 0), (255, 255, 255), (0, 0, 255), (0, 128, 0), (230, 0, 0), (200, 30, 20), (0, 0, 128)]
 Colour = tuple[int, ...]
 
 
@@ -49,7 +50,7 @@ def _colour(rng: Random) -> Colour:
 def _ink(rng: Random, paper: Colour) -> Colour:
     least = rng.choice([35, 70, 100])
     while True:
-        ink = _colour(rng)
+        ink = rng.choice(_USUAL_INKS) if rng.random() < 0.35 else _colour(rng)
         red, green, blue = (a - b for a, b in zip(ink, paper, strict=True))
         if max(map(abs, (red, green, blue))) >= least and abs(0.3 * red + 0.6 * green + 0.1 * blue) >= 15:
             return ink
@@ -80,6 +81,26 @@ def _tile(rng: Random, paper: Colour, style: str, width: int, gap: Colour) -> Im
             (6, 6, end - 6, end - 6), 4, None, _shade(paper, rng.uniform(-25, 50))
         )
     return tile
+
+
+def _textured(rng: Random, tile: Image.Image) -> Image.Image:
+    """With a glow, a streak of light, or grain."""
+    kind, mask = rng.choice(["glow", "streak", "grain"]), Image.new("L", tile.size)
+    if kind == "glow":
+        mask = Image.radial_gradient("L").resize(tile.size)
+    elif kind == "grain":
+        mask = (
+            Image.frombytes("L", (16, 16), rng.randbytes(256))
+            .resize(tile.size)
+            .point(lambda level: level // 3)
+        )
+    else:
+        for _ in range(rng.randint(1, 3)):
+            ends = [rng.uniform(6, SIDE - 6) for _ in range(4)]
+            ImageDraw.Draw(mask).line(ends, rng.randint(40, 160), rng.randint(1, 6))
+        mask = mask.filter(ImageFilter.GaussianBlur(rng.uniform(1, 3)))
+    tint = Image.new("RGB", tile.size, rng.choice([(0, 0, 0), (255, 255, 255), _colour(rng)]))
+    return Image.composite(Image.blend(tile, tint, rng.uniform(0.1, 0.45)), tile, mask)
 
 
 def _character(rng: Random, text: str, ink: Colour) -> Image.Image:
@@ -127,7 +148,7 @@ def _flag(rng: Random, paper: Colour) -> Image.Image:
             cloth,
         )
     if rng.random() < 0.7:
-        half = rng.randint(10, 38)
+        half = rng.randint(14, 38)
         pen.rectangle((50 - half, rng.randint(74, 86), 50 + half, 92), pole)
         pen.polygon([(50 - half * 0.7, 84), (50, rng.randint(58, 84)), (50 + half * 0.7, 84)], pole)
     return glyph
@@ -174,7 +195,9 @@ def draw_cell(rng: Random, label: int) -> Image.Image:
     style, gap = rng.choice(styles), rng.choice([_shade(paper, rng.uniform(-90, 40)), _colour(rng)])
     scene = Image.new("RGB", (3 * SIDE, 3 * SIDE))
     own = _tile(rng, paper, style, width, gap)
+    own = _textured(rng, own) if rng.random() < 0.35 else own
     other = _tile(rng, rng.choice([paper, _colour(rng)]), rng.choice([style, *styles]), width, gap)
+    ImageDraw.Draw(other).rectangle((12, 10, 36, 38), None, _colour(rng), 6)  # stands for a neighbour's digit
     for place in range(9):
         scene.paste(own if place == 4 or rng.random() < 0.6 else other, (place % 3 * SIDE, place // 3 * SIDE))
     if label == OTHER and rng.random() < 0.5:
@@ -195,15 +218,15 @@ def draw_cell(rng: Random, label: int) -> Image.Image:
 
 
 def _photographed(rng: Random, scene: Image.Image) -> Image.Image:
-    pixels = rng.choice([13, 16, 16, 20, 24, 32])
-    box = [edge * SIDE + rng.gauss(0, 1) + shift for shift in [rng.gauss(0, 2)] for edge in (1, 2)]
-    drop = rng.gauss(0, 2)
-    cell = scene.resize(
-        (pixels, pixels), Image.Resampling.BOX, (box[0], SIDE + drop, box[1], 2 * SIDE + drop)
-    )
+    """The neighbours are compressed too, since their colours bleed."""
+    pixels = rng.choice([12, 13, 16, 16, 20, 24, 32])
+    scene = scene.resize((3 * pixels, 3 * pixels), Image.Resampling.BOX)
     if rng.random() < 0.25:
-        cell = cell.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, pixels / 24)))
+        scene = scene.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, pixels / 24)))
+    skip = rng.randrange(8)
+    scene = scene.crop((skip, skip, *scene.size))
     if rng.random() < 0.5:
-        cell.save(stream := io.BytesIO(), "JPEG", quality=rng.randint(50, 90))
-        cell = Image.open(stream)
-    return cell
+        scene.save(stream := io.BytesIO(), "JPEG", quality=rng.randint(55, 90))
+        scene = Image.open(stream)
+    left, top = (pixels * (1 + max(-0.12, min(0.12, rng.gauss(0, 0.045)))) - skip for _ in "xy")
+    return scene.resize((24, 24), Image.Resampling.BILINEAR, (left, top, left + pixels, top + pixels))

@@ -10,19 +10,17 @@ from random import Random
 import numpy as np
 import torch
 from draw_cells import BLANK, FLAG, draw_cell
-from PIL import Image
 from torch import nn
 
 SEED = 1
-CELLS, EPOCHS, BATCH = 100_000, 6, 128
+CELLS, EPOCHS, BATCH = 130_000, 7, 128
 HOME = Path(__file__).parent.parent / "msanalysis" / "formats" / "screenshots"
 GLYPHS = runpy.run_path(str(HOME / "glyphs.py"))
 
 
 def examples(count: int, rng: Random) -> tuple[np.ndarray, np.ndarray]:
-    labels = rng.choices([*range(GLYPHS["CLASSES"]), BLANK, BLANK, FLAG, FLAG, 1], k=count)
-    size = (GLYPHS["SIDE"],) * 2
-    tiles = [np.asarray(draw_cell(rng, label).resize(size, Image.Resampling.BILINEAR)) for label in labels]
+    labels = rng.choices([*range(GLYPHS["CLASSES"]), BLANK, BLANK, BLANK, FLAG, FLAG, 1, 1, 3], k=count)
+    tiles = [np.asarray(draw_cell(rng, label)) for label in labels]
     return np.array(tiles), np.array(labels)
 
 

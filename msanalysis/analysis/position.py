@@ -17,7 +17,7 @@ from ..model.board import Board, Layout, as_position
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.display import FLAG
+from ..model.display import BLANK, FLAG, HIDDEN, MINE
 from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
 from ..model.grid import Array, Cell, to_cells, where
 from ..model.rule import CLUE_RULES, rule_of
@@ -25,6 +25,8 @@ from ..solver.counting.sampling import Sampler
 from ..solver.engine import Solution
 from ..solver.guesses.patterns import Pocket
 from ..solver.guesses.pockets import describe, find_pockets
+from ..solver.opening_up import Part, parts_of
+from .outcomes import outcomes
 
 if TYPE_CHECKING:
     from ..solver.logic.conflict import Core
@@ -41,6 +43,7 @@ class Analysis:
     def __init__(self, board: Board, solution: Solution | None, seconds: float) -> None:
         self.board = board
         self._solution, self._leftover = solution, Leftover(seconds)
+        self._seconds = seconds  # for each further question
         self._hidden = board.hidden
         self._fractions: dict[int, Fraction] = {}
         state = np.full(len(board.cells), UNDECIDED) if solution is None else solution.state
@@ -107,6 +110,46 @@ class Analysis:
         if odds.cells[0] not in self._fractions:
             self._fractions[odds.cells[0]] = odds.fraction()
         return self._fractions[odds.cells[0]]
+
+    def given(self, safe: Iterable[Cell] = (), mined: Iterable[Cell] = ()) -> Analysis:
+        """The position once these cells are known: its board has them as BLANK and MINE.
+
+        The ratio of its ``layouts`` to these is the chance that all of that is so. It may be 0.
+        """
+        codes, is_possible = bytearray(self.board.cells), True
+        for cells, code in ((safe, BLANK), (mined, MINE)):
+            for index in map(self.board.index, cells):
+                codes[index] = code if codes[index] in (HIDDEN, FLAG) else codes[index]
+                is_possible &= (codes[index] == MINE) == (code == MINE)
+        board = replace(self.board, cells=bytes(codes), clicked=None)
+        if is_possible:
+            return analyze(board, budget=self._seconds, estimate=False)
+        impossible = Analysis(board, None, self._seconds)
+        vars(impossible).update(_core=None, _rule_that_fits=None)
+        return impossible
+
+    def numbers(self, cell: Cell) -> dict[int, Fraction]:
+        """For each number that a cell may show, the chance that it is safe and shows that.
+
+        Classic clues only.
+        """
+        index, solution = self.board.index(cell), solution_of(self).counted()
+        if not rule_of(self.board).shows_counts:
+            raise MinesweeperError("the numbers that a cell may show are for classic clues only")
+        if solution.state[index] == MINED:
+            return {}
+        if self.board.cells[index] < HIDDEN:
+            return {self.board.cells[index]: Fraction(1)}
+        found = outcomes(self.board, solution, index, Budget(self._seconds))
+        return {number: Fraction(int(after.layouts), int(solution.layouts)) for number, after in found}
+
+    @cached_property
+    def components(self) -> list[Part]:
+        """Those of `constraint_graph`: ``cells``, ``clues``, ``arrangements``, and the ``fewest`` and
+        ``most`` mines.
+        """
+        with self._leftover.spend() as budget:
+            return [] if self._solution is None else parts_of(self.board, self._solution.counted(), budget)
 
     @cached_property
     def _odds_of(self) -> Array:

@@ -1,4 +1,4 @@
-"""A small board for each named step, on which it is the first step that is any harder than one clue."""
+"""A small board for each named step, on which it is the first step."""
 
 from ..formats import parse
 from .explanation import Explanation
@@ -12,7 +12,7 @@ _BOARDS = {
     "1-2": "????\ns12s",
     "1-2-1": "?????\ns121s",
     "1-2-2-1": "??????\ns1221s",
-    "several clues": "s1s?\n??1?\n1?ss\nss2?",
+    "several clues": "?2??\n13??\n???1",
     "counting mines": "mines: 2\n1???1\n??s??",
 }
 NAMES = tuple(_BOARDS)

@@ -9,7 +9,19 @@ from functools import partial
 from typing import NamedTuple
 
 from ..model.board import Board, Layout
-from . import bitmap, discord, jsonboard, mbf, npy, puzzlink, screenshots, tatham, tatham_save, text
+from . import (
+    bitmap,
+    constraints,
+    discord,
+    jsonboard,
+    mbf,
+    npy,
+    puzzlink,
+    screenshots,
+    tatham,
+    tatham_save,
+    text,
+)
 from .applying import Read
 from .options import MAX_BYTES, ReadOptions, Written
 from .replays import binary, rawvf, record
@@ -35,6 +47,7 @@ class Format(NamedTuple):
     line: OneLine | None = None
     write: Callable[[Board | Layout], Written] | None = None
     holds_rules: bool = False  # it can name a clue rule
+    is_read: bool = True
 
 
 FORMATS = (
@@ -65,10 +78,12 @@ FORMATS = (
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
     Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
     Format("discord", write=discord.write),
+    Format("dimacs", (".cnf", ".dimacs"), write=constraints.write_dimacs, holds_rules=True, is_read=False),
+    Format("graphml", (".graphml",), write=constraints.write_graphml, holds_rules=True, is_read=False),
 )
 BY_NAME = {format.name: format for format in FORMATS}
 BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
-READ_FORMATS = tuple(BY_NAME)
+READ_FORMATS = tuple(format.name for format in FORMATS if format.is_read)
 # Each format that is written, and its usual file ending.
 SUFFIXES = {format.name: (*format.suffixes, ".txt")[0] for format in FORMATS if format.write}
 _LINES = [(format.name, format.line) for format in FORMATS if format.line]

@@ -16,7 +16,7 @@ from ..analysis.checking import likeliest_start
 from ..explaining.stepper import steps
 from ..explaining.steps import Notes
 from ..model.board import Board, Layout, as_position
-from ..model.budget import OUT_OF_TIME, Budget
+from ..model.budget import Budget
 from ..model.constraints import UNDECIDED
 from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
@@ -40,6 +40,8 @@ def fewest_clues(
     puzzle: Board, solution: Layout, kept: set[int], rng: Random, budget: Budget
 ) -> tuple[list[int], bool]:
     """The cells to show, and whether fewer are proved not to do."""
+    from ..solver.logic.cpsat import smallest_hitting_set
+
     _check_fits(puzzle, solution)
     blanks = (puzzle.hidden | (puzzle.to_array() == BLANK)) & (solution.to_array() == 0)
     blanks.flat[list(kept)] = False
@@ -62,7 +64,7 @@ def fewest_clues(
         for cell in list(enough):
             if not has_rival([other for other in enough if other != cell], spare):
                 enough.remove(cell)
-        while len(fewest := _hitting_set(needs, spare)) < len(enough):
+        while enough and (fewest := smallest_hitting_set(needs, len(enough) - 1, spare)) is not None:
             if not has_rival(fewest, spare):
                 enough = fewest
         return sorted(enough), True
@@ -97,21 +99,6 @@ def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layo
             problem = found.problem.assuming(held | {cell: 1 - solution.cells[cell]}, budget)
             return Layout(puzzle.rows, puzzle.cols, Sampler(count_layouts(problem, budget)).draw(rng))
     raise AssertionError("an undecided cell has a layout for each value")
-
-
-def _hitting_set(needs: list[list[int]], budget: Budget) -> list[int]:
-    from ortools.sat.python import cp_model
-
-    model, solver = cp_model.CpModel(), cp_model.CpSolver()
-    shown = {cell: model.new_bool_var("") for cell in sorted(set().union(*needs))}
-    for need in needs:
-        model.add_bool_or(shown[cell] for cell in need)
-    model.minimize(sum(shown.values()))
-    solver.parameters.max_time_in_seconds, solver.parameters.num_workers = budget.seconds, 1
-    solver.parameters.linearization_level = 2
-    if solver.solve(model) != cp_model.OPTIMAL:
-        raise BudgetError(OUT_OF_TIME)
-    return [cell for cell, variable in shown.items() if solver.value(variable)]
 
 
 def on_paper(layout: Layout, budget: Budget) -> Board:

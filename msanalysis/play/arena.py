@@ -12,15 +12,18 @@ from typing import Any, NamedTuple
 from .. import solver
 from ..batch import Runner, spans
 from ..batch.statistics import Interval, Mean, paired_interval, wilson
+from ..model.board import Layout
 from ..model.boundary import as_seed, as_whole
-from ..model.budget import DEFAULT_SECONDS
+from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError, MinesweeperWarning
 from ..model.rule import rule_of
 from ..model.streams import new_seed, stream_key
 from .agents import opening_cell
 from .entrants import AgentError, Entrant, Maker
-from .game import BAYESWEEPER, Game, check_rules, guess_is_forced
+from .game import BAYESWEEPER, Game, check_rules, targets_of
+from .kinds import FORCED, KINDS, Tally
+from .record import to_record
 from .turns import moves_of
 
 BASELINE = "random"
@@ -35,6 +38,7 @@ class Score:
 
     ``difference`` is the win rate less that of the run's first agent. ``skill_spread`` is the mean progress
     less the random agent's. A game that is forfeited, or ``unfinished`` for lack of budget, is not won.
+    ``moves`` counts its moves by kind; ``safe`` is None where the solver opened safe cells by the patch.
     """
 
     agent: str
@@ -53,6 +57,7 @@ class Score:
     skill_spread: float
     skill_spread_interval: Interval
     seed: int
+    moves: dict[str, int | None] = field(default_factory=dict, hash=False)
 
 
 class Outcome(NamedTuple):
@@ -63,6 +68,15 @@ class Outcome(NamedTuple):
     guessed: int = 0
     forfeited: int = 0
     unfinished: int = 0
+
+
+class Played(NamedTuple):
+    """``fault`` is why it was forfeited. The ``game`` is there unless the solver played it by itself."""
+
+    outcome: Outcome
+    tally: Tally
+    fault: str | None = None
+    game: Game | None = None
 
 
 @dataclass(frozen=True)
@@ -94,51 +108,73 @@ class Games:
         with contextlib.redirect_stdout(sys.stderr):
             played = [self._play_span(entrant, *span) for entrant in self.entrants]
             if BASELINE in self.agents:
-                baseline = played[self.agents.index(BASELINE)][0]
+                baseline = played[self.agents.index(BASELINE)]
             else:
-                baseline = self._play_span(Entrant(BASELINE), *span)[0]
+                baseline = self._play_span(Entrant(BASELINE), *span)
         return [
-            {
-                "totals": [sum(column) for column in zip(*outcomes, strict=True)],
-                "fault": fault,
-                "opened": Mean.sums([ours.opened for ours in outcomes]),
-                "difference": Mean.sums([a.won - b.won for a, b in zip(outcomes, played[0][0], strict=True)]),
-                "spread": Mean.sums([a.opened - b.opened for a, b in zip(outcomes, baseline, strict=True)]),
-            }
-            for outcomes, fault in played
+            self._summed(name, games, played[0], baseline)
+            for name, games in zip(self.agents, played, strict=True)
         ]
 
-    def _play_span(self, entrant: Entrant, first: int, count: int) -> tuple[list[Outcome], str | None]:
-        """Each game's outcome, and why the first to be forfeited was."""
-        if entrant.name in _GUESSES and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts:
-            return self._play_in_solver(entrant.name, first, count), None
-        games = [self._play(entrant, number) for number in range(first, first + count)]
-        return [outcome for outcome, _ in games], next((fault for _, fault in games if fault), None)
+    def _summed(
+        self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
+    ) -> dict[str, Any]:
+        outcomes = [game.outcome for game in games]
+        moves: dict[str, int | None] = {kind: sum(game.tally.kinds[kind] for game in games) for kind in KINDS}
+        return {
+            "totals": [sum(column) for column in zip(*outcomes, strict=True)],
+            "fault": next((game.fault for game in games if game.fault), None),
+            "opened": Mean.sums([ours.opened for ours in outcomes]),
+            "difference": Mean.sums([a.won - b.outcome.won for a, b in zip(outcomes, first, strict=True)]),
+            "spread": Mean.sums(
+                [a.opened - b.outcome.opened for a, b in zip(outcomes, baseline, strict=True)]
+            ),
+            "moves": moves | ({"safe": None} if self._is_solvers(name) else {}),
+        }
 
-    def _play_in_solver(self, name: str, first: int, count: int) -> list[Outcome]:
+    def _is_solvers(self, name: str) -> bool:
         """The solver can play these agents' games by itself, with no observations."""
+        return name in _GUESSES and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts
+
+    def _play_span(self, entrant: Entrant, first: int, count: int) -> list[Played]:
+        if not self._is_solvers(entrant.name):
+            return [self._play(entrant, number) for number in range(first, first + count)]
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
         )
-        outcomes = []
-        for mines in deal.arrays(self.seed, first, count):
-            ending = solver.play_game(deal.wrap(mines), _GUESSES[name], self.budget)
-            outcomes.append(Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished))
-        return outcomes
+        return [
+            self._play_in_solver(entrant.name, deal.wrap(mines))
+            for mines in deal.arrays(self.seed, first, count)
+        ]
 
-    def _play(self, entrant: Entrant, number: int) -> tuple[Outcome, str | None]:
+    def _play_in_solver(self, name: str, layout: Layout) -> Played:
+        tally = Tally()
+        tally.add("first")
+
+        def guess(game: solver.Follower, budget: Budget) -> int:
+            cell = _GUESSES[name](game, budget)
+            tally.add(FORCED[0] if name == "safest" else tally.judge(game, [cell], self.budget))
+            return cell
+
+        ending = solver.play_game(layout, guess, self.budget)
+        return Played(Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished), tally)
+
+    def _play(self, entrant: Entrant, number: int) -> Played:
         game = Game(self.deal, self.rules, seed=self.seed, number=number, bias=self.bias, budget=self.budget)
         agent = entrant.make(stream_key(self.seed, number, "agent"), self.budget)
         limit = self.budget if self.timed and not entrant.is_built_in else None
-        is_scored, guessed, unfinished, fault = entrant.name in self.agents, False, False, None
+        is_scored, tally, unfinished, fault = entrant.name in self.agents, Tally(), False, None
         try:
             if self.deal.start:
                 game.open(self.deal.start)
+                tally.add("first")
             while not game.over:
                 for move in moves_of(agent, game, limit):
-                    if is_scored and not guessed and move.action != "flag":
-                        guessed = guess_is_forced(game)
+                    cells = targets_of(game, move) if is_scored else []
+                    kind = tally.judge(game._follower, cells, self.budget) if cells else None
                     game.move(move)
+                    if kind:
+                        tally.add(kind)
                 if len(game.moves) > _MOST_MOVES_A_CELL * self.deal.rows * self.deal.cols:
                     raise IllegalMoveError("ten moves a cell were made, and the game had not ended")
         except BudgetError:
@@ -149,7 +185,10 @@ class Games:
             if entrant.is_built_in and not isinstance(error, IllegalMoveError):
                 raise
             fault = f"game {number + 1}: {type(error).__name__}: {error}"
-        return Outcome(game.state == "won", game._follower.opened, guessed, bool(fault), unfinished), fault
+        outcome = Outcome(
+            game.state == "won", game._follower.opened, tally.was_forced, bool(fault), unfinished
+        )
+        return Played(outcome, tally, fault, game)
 
     @property
     def per_chunk(self) -> int:
@@ -162,15 +201,56 @@ class Games:
         return min(games, max(1, games * 480 // (self.deal.rows * self.deal.cols)))
 
 
+@dataclass(frozen=True)
+class RecordedGames(Games):
+    """Every game is played move by move, and has a result of its own."""
+
+    def _is_solvers(self, name: str) -> bool:
+        return False
+
+    def _summed(
+        self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
+    ) -> dict[str, Any]:
+        return super()._summed(name, games, first, baseline) | {
+            "games": [_result(name, one) for one in games]
+        }
+
+    @property
+    def per_chunk(self) -> int:
+        return min(20, super().per_chunk)
+
+
+def _result(name: str, played: Played) -> dict[str, Any]:
+    game, outcome = played.game, played.outcome
+    assert game is not None
+    result = "forfeited" if outcome.forfeited else "unfinished" if outcome.unfinished else game.state
+    about = {
+        "agent": name,
+        "game": game.number + 1,
+        "seed": game.seed,
+        "result": result,
+        "progress": game.progress,
+    }
+    moves = {"moves": {kind: played.tally.kinds[kind] for kind in KINDS}, "last_move": played.tally.last}
+    return about | moves | ({"record": to_record(game)} if result == "lost" else {})
+
+
 class _Sums:
     """One agent's results, chunk by chunk."""
 
     def __init__(self) -> None:
         self.totals = Outcome()
         self.fault: str | None = None
+        self.moves: dict[str, int | None] = dict.fromkeys(KINDS, 0)
         self.opened, self.difference, self.spread = Mean(), Mean(), Mean()
 
     def add(self, part: dict[str, Any]) -> None:
+        # A checkpoint of an earlier release has no counts.
+        counts = part.get("moves", {})
+        self.moves = {
+            kind: None if n is None or counts.get(kind) is None else n + counts[kind]
+            for kind, n in self.moves.items()
+        }
         self.totals = Outcome(*(a + b for a, b in zip(self.totals, part["totals"], strict=True)))
         self.fault = self.fault or part["fault"]
         self.opened.add(part["opened"])
@@ -194,6 +274,7 @@ class _Sums:
             paired_interval(self.difference),
             *self.spread.estimate(safe_cells, -1),
             task.seed,
+            self.moves,
         )
 
 
@@ -208,15 +289,17 @@ def simulate(
     budget: float | None = None,
     runner: Runner | None = None,
     on_progress: Callable[[int], None] | None = None,
+    on_game: Callable[[dict[str, Any]], None] | None = None,
 ) -> list[Score]:
     """Let each agent play the same deals. An agent is a built-in name, ``module:Class`` or a class.
 
     ``budget`` is for one move. If it is given, a move of your own agent that overruns it forfeits the game.
+    ``on_game`` is called with each game's result; a lost one's has its game ``record``.
     """
     entrants = tuple(map(Entrant, [agents] if isinstance(agents, str) or callable(agents) else agents))
     if (games := as_whole(games, "games")) < 1 or not entrants:
         raise MinesweeperError("a simulation needs at least one game and one agent")
-    task = Games(
+    task = (RecordedGames if on_game else Games)(
         check_rules(deal, rules, bias),
         rules,
         tuple(entrant.name for entrant in entrants),
@@ -234,6 +317,9 @@ def simulate(
         for (_, count), parts in done:
             for ours, part in zip(sums, parts, strict=True):
                 ours.add(part)
+                if on_game:
+                    for result in part["games"]:
+                        on_game(result)
             if on_progress:
                 on_progress(count)
     return [ours.score(name, task) for name, ours in zip(task.agents, sums, strict=True)]

@@ -79,5 +79,8 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
 
 for _rules in RULES:
     gymnasium.register(
-        f"msanalysis/{_rules.capitalize()}-v0", f"{__name__}:MinesweeperEnv", kwargs={"rules": _rules}
+        f"msanalysis/{_rules.capitalize()}-v0",
+        f"{__name__}:MinesweeperEnv",
+        vector_entry_point=f"{__package__}.vector:make_vector_env",
+        kwargs={"rules": _rules},
     )

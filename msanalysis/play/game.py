@@ -304,8 +304,10 @@ def unpacked(packed: bytes, deal: Deal) -> bytes:
     return np.unpackbits(np.frombuffer(packed, np.uint8))[: deal.rows * deal.cols].tobytes()
 
 
-def guess_is_forced(game: Game) -> bool:
-    return game.state == "playing" and not game._follower.safe_cells(Budget(game.budget))
+def targets_of(game: Game, move: Move) -> list[int]:
+    """The cells that a move would open. Raises IllegalMoveError."""
+    index = game._legal_index(move)
+    return {"open": [index], "flag": []}[move.action] if move.action != "chord" else game._chorded(index)
 
 
 def keep_last(game: Game, moves: int) -> None:

@@ -20,6 +20,7 @@ _MARK_COLOURS = {
     "unsure": colours.ALERT,
     "to": colours.ALERT,
 }
+_TINTS = ("#8dd3c7", "#ffe680", "#bebada", "#fdb462", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
 _LEGIBLE = 16
 _PAD = 10
 
@@ -136,6 +137,8 @@ def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[S
         paper, text = colours.HIDDEN, scene.letters.get(cell, flag)
     else:
         (paper, ink), text, scale = colours.heat(chance), percent(chance) + (flag or "%"), 0.33
+    if cell in scene.tints:
+        paper, ink = _TINTS[scene.tints[cell] % len(_TINTS)], colours.INK
     side = size - (size > 5)
     yield Box(x, y, side, side, paper)
     if size >= _LEGIBLE and mined:
@@ -151,6 +154,8 @@ def _key(scenes: Sequence[Scene]) -> Iterator[tuple[list[Box], str]]:
         yield [Box(0, 0, 15, 15, colours.SAFE)], "safe"
     if any(((scene.codes == MINE) | (scene.state == MINED)).any() for scene in scenes):
         yield [Box(0, 0, 15, 15, colours.MINE)], "mine"
+    if any(scene.tints for scene in scenes):
+        yield [Box(10 * k, 0, 10, 15, _TINTS[k]) for k in range(3)], "components"
     if any(scene.pockets for scene in scenes):
         yield [Box(0, 0, 15, 15, None, colours.POCKET, 3)], "pocket"
     for kind, meaning in MARKS.items():

@@ -6,6 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from fractions import Fraction
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from ..model.errors import MinesweeperError
 from ..model.grid import Cell, where
 from ..model.words import digits, plain, ratio
 from ..solver.guesses.patterns import Pattern, Pocket
+from ..solver.opening_up import Part
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove
@@ -90,6 +92,24 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
         }
         if best.clicked:
             record["clicked"] = verdict_record(best.clicked)
+    return record
+
+
+def model_record(joint: Fraction | None, parts: list[Part] | None) -> Record:
+    """``joint`` is the chance of what was given."""
+    record: Record = (
+        {} if joint is None else {"given": {"probability": float(joint), "fraction": ratio(joint)}}
+    )
+    if parts is not None:
+        record["components"] = [
+            part._asdict()
+            | {
+                "cells": cells_record(part.cells),
+                "clues": cells_record(part.clues),
+                "arrangements": digits(part.arrangements),
+            }
+            for part in parts
+        ]
     return record
 
 

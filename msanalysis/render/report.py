@@ -17,8 +17,9 @@ from ..model.display import HIDDEN
 from ..model.grades import GRADES
 from ..model.grid import Cell, count_around, to_cells, where
 from ..model.rule import CLUE_RULES, rule_of
-from ..model.words import chance, counted, digits, listed, plain, ratio
+from ..model.words import chance, counted, digits, letter, listed, plain, ratio
 from ..solver.guesses.patterns import Pocket
+from ..solver.opening_up import Part
 from .candidates import best_facts, candidate_table
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
@@ -270,3 +271,21 @@ def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:
         f"this is its first click. Logic gives out {where_}{guess}. msa check draws it, "
         "and msa mend mends it.",
     )
+
+
+def model_facts(joint: Fraction | None, parts: list[Part] | None) -> Iterator[Fact]:
+    if joint is not None:
+        yield (
+            "Given",
+            f"all of the above takes the given cells as known; they are so with chance {chance(joint)}",
+        )
+    if parts == []:
+        yield "Parts", "no clue touches an undecided cell"
+    for k, part in enumerate(parts or []):
+        sizes = f"{counted(len(part.cells), 'cell')}, {counted(len(part.clues), 'clue')}"
+        mines = f"{part.fewest} to " * (part.fewest < part.most) + counted(part.most, "mine")
+        yield (
+            "" if k else "Parts",
+            f"{letter(k)}: {sizes}, {_large(part.arrangements)} arrangements of {mines}, "
+            f"at {listed(part.cells, 6)}",
+        )

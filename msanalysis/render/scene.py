@@ -15,6 +15,7 @@ from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import HIDDEN, MINE
 from ..model.grid import Array, Cell, count_around, label, where
 from ..model.words import letter
+from ..solver.opening_up import Part
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove
@@ -46,6 +47,7 @@ class Scene:
     codes: Array
     title: str = ""
     total: int | None = None
+    tints: dict[Cell, int] = field(default_factory=dict)  # each cell's component
     letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
     state: Array = field(init=False)
     chances: Array = field(init=False)
@@ -63,6 +65,10 @@ class Scene:
 
     def letter_groups(self, step: Step) -> Scene:
         self.letters = {cell: letter(k) for k, group in enumerate(step.groups) for cell in group.cells}
+        return self
+
+    def tint(self, parts: Iterable[Part]) -> Scene:
+        self.tints = {cell: k for k, part in enumerate(parts) for cell in part.cells + part.clues}
         return self
 
     def mark(self, cells: Iterable[Cell], kind: str) -> Scene:

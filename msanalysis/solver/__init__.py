@@ -8,7 +8,17 @@ such as its sampler and its SAT solvers, but never a kernel.
 from .engine import Solution, count_layouts, forced_cells, solve, solve_board
 from .follower import Change, Follower
 from .paths import foresee, never_compile, note_work
-from .questions import Ending, Sightings, Trace, clears_exactly, play_by_logic, play_game, posteriors, trace
+from .questions import (
+    Ending,
+    Sightings,
+    Trace,
+    clears_exactly,
+    play_by_logic,
+    play_game,
+    posteriors,
+    posteriors_into,
+    trace,
+)
 
 __all__ = [
     "Change",
@@ -26,6 +36,7 @@ __all__ = [
     "play_by_logic",
     "play_game",
     "posteriors",
+    "posteriors_into",
     "solve",
     "solve_board",
     "trace",

@@ -73,6 +73,11 @@ class Follower:
         return self._board
 
     @property
+    def shown(self) -> bytes:
+        """The board's cells, without the cost of a `Board`."""
+        return bytes(self._shown)
+
+    @property
     def cleared(self) -> bool:
         return len(self._shown) - self.opened == self.mines
 

@@ -1,11 +1,11 @@
 """Whole questions about one board, each answered on whichever path suits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..model.board import Board, Layout, start_index
 from ..model.budget import Budget
-from ..model.errors import BudgetError
+from ..model.errors import BudgetError, InconsistentError
 from ..model.grid import Array
 from ..model.rule import rule_of
 from . import paths
@@ -39,6 +39,21 @@ def posteriors(board: Board, budget: Budget) -> Array:
             return chances
     with paths.standing_in(has_kernels):
         return solve_board(board, budget).counted().probabilities().reshape(board.rows, board.cols)
+
+
+def posteriors_into(
+    chances: Array, stack: Array, totals: Sequence[int | None], numbers: range, seconds: float
+) -> None:
+    """`posteriors` of these positions of a stack, under plain counts."""
+    rows, cols = stack.shape[1:]
+    space = paths.workspace(rows, cols)
+    for number in numbers if space is None else space.posteriors_into(chances, stack, totals, numbers):
+        try:
+            chances[number] = posteriors(
+                Board(rows, cols, stack[number].tobytes(), totals[number]), Budget(seconds)
+            )
+        except (BudgetError, InconsistentError) as error:
+            raise type(error)(f"position {number} of the stack: {error}") from None
 
 
 def _referee(layout: Layout) -> Follower:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ..analysis.best import BestMove, best_move
 from ..analysis.checking import check
@@ -13,7 +14,7 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..model.grid import Cell
 from ..model.rule import rule_of
-from ..render.records import analysis_record
+from ..render.records import analysis_record, model_record
 from ..render.scene import analysis_scene
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
 
@@ -31,6 +32,8 @@ class Analyze:
     seed: int = 0
     error: float | None = None
     clicked: Cell | None = None
+    components: bool = False
+    given: tuple[tuple[Cell, ...], tuple[Cell, ...]] | None = None  # safe cells, then mined ones
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return [guarded(entry, self._one) for entry in entries]
@@ -39,7 +42,13 @@ class Analyze:
         assert entry.board is not None
         budget = Budget(self.budget)
         result = analyze(entry.board, budget=self.budget, estimate=self.estimate)
-        status = exit_status(result)
+        joint = None
+        if self.given and result.layouts:
+            before, result = result.layouts, result.given(*self.given)
+            joint = None if result.layouts is None else Fraction(result.layouts, before)
+        elif self.given and result.layouts is None:
+            raise BudgetError(f"--given needs the exact count, and {result.reason}")
+        status, parts = exit_status(result), result.components if self.components else None
         best: BestMove | None = None
         if (self.best or self.clicked or result.board.clicked) and status != NO:
             with suppress(BudgetError):
@@ -53,7 +62,7 @@ class Analyze:
         if self.image:
             from ..render.picture import render
 
-            extra["image"] = render([analysis_scene(result, best)], self.image)
+            extra["image"] = render([analysis_scene(result, best).tint(parts or [])], self.image)
         checked = stuck = None
         with suppress(BudgetError):
             if isinstance(entry.board, Layout) and rule_of(entry.board).shows_counts:
@@ -62,11 +71,12 @@ class Analyze:
                     stuck = analyze(found.position, budget=budget.seconds)
                 checked = found
         if self.width:
-            from ..render.report import analysis_text, layout_facts
+            from ..render.report import analysis_text, layout_facts, model_facts
 
-            more = layout_facts(checked, stuck) if checked else ()
+            more = [*model_facts(joint, parts), *(layout_facts(checked, stuck) if checked else ())]
             extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width, more)
         record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
+        record |= model_record(joint, parts)
         if checked:
             record["layout"] = {"verdict": checked.verdict, "opened": checked.opened}
         return {"record": record, "status": status, "extra": extra, "is_inconsistent": status == NO}

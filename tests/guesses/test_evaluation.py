@@ -83,7 +83,7 @@ def test_a_far_riskier_click_is_a_worse_guess(mid_game):
         (FINNED_TEXT, (3, 2), "worse-guess", Fraction(1, 3)),
         ("mines: 2\n?????\ns121s", (0, 2), "safe", 0),
         ("mines: 2\n?????\ns121s", (0, 1), "provable-mine", 1),
-        ("mines: 1\n1??\n???", (0, 1), "needless-guess", Fraction(1, 3)),
+        ("mines: 1\n1??\n???", (1, 0), "needless-guess", Fraction(1, 3)),
     ],
 )
 def test_verdicts(text, cell, kind, cost):

@@ -115,7 +115,7 @@ def test_bad_replays_never_stop_a_batch(tmp_path):
         "c.rawvf": game[:-4].encode(),
         "d.rawvf": game.replace("Board:", "Mode: lucky\nBoard:").encode(),
         "e.rawvf": game.replace("Board:", "Status: won\nBoard:").encode(),
-        "f.evf": bytes(6_000_000),
+        "f.evf": bytes(range(256)) * 24_000,
         "g.json": b'{"format": "msanalysis-game", "version": 1, "rows": "x"}',
     }
     for name, data in (bad | {"h.rawvf": game.encode()}).items():

@@ -15,7 +15,7 @@ from .glyphs import SIDE
 
 _PITCHES = 9, 200
 _MOST_PITCHES = 4
-_HARMONICS = np.arange(1, 7)
+_HARMONICS = 6
 # Edges count alike from this many levels up, so that faint borders weigh as much as bold digits.
 _FULL_EDGE = 12
 # How much of a cell may lie outside the picture.
@@ -102,7 +102,7 @@ def _fine_pitch(profile: Array, rough: int) -> float:
     length = 1 << 17
     spectrum = np.abs(np.fft.rfft(profile, length))
     pitches = np.arange(0.96 * rough - 0.6, 1.04 * rough + 0.6, rough / 8000)
-    harmonics = _HARMONICS[_HARMONICS < 0.45 * rough]
+    harmonics = np.arange(1, min(_HARMONICS + 1, 0.45 * rough))
     return float(
         pitches[spectrum[np.rint(length * harmonics / pitches[:, None]).astype(int)].sum(axis=1).argmax()]
     )

@@ -21,8 +21,10 @@ _SURE = 0.8
 _POSSIBLE = 0.002
 _MOST_RENAMINGS = 30
 _SECONDS = 2.0
+_MANY = 12
 # Cells are taken to show the same thing if they differ by less than this share of their own contrast.
 _ALIKE = 0.3
+_FAINT_LEVELS, _FAINT_SHARE = 14, 0.25
 _REDDER = 45
 
 
@@ -46,8 +48,23 @@ class Cells:
         contrast = middles.std(axis=(1, 2)).mean(axis=1)
         flat = middles.reshape(len(middles), -1)
         self._alike = distances(flat, flat) <= 1 + _ALIKE * np.minimum(contrast, contrast[:, None])
-        self.chances = self._alike @ glyphs.classify(self._tiles) / self._alike.sum(axis=1, keepdims=True)
+        self.chances = self._alike @ _own_chances(self._tiles) / self._alike.sum(axis=1, keepdims=True)
         self.names = self.chances.argmax(axis=1)
+        self._confirm_digits()
+
+    def _confirm_digits(self) -> None:
+        """Many cells that might be one digit, and fit the rules as that digit, do not do so by chance."""
+        digits, budget = self.chances[:, 1 : glyphs.FLAG], Budget(_SECONDS)
+        pending = (
+            (digits.max(axis=1) > _POSSIBLE) & (digits.max(axis=1) < _SURE) & (self.names > glyphs.EMPTY)
+        )
+        while pending.any() and budget.seconds:
+            cell = int(pending.argmax())
+            group, name = self._alike[cell] & pending, 1 + int(digits[cell].argmax())
+            pending &= ~group
+            names = np.where(group, name, self.names)
+            if group.sum() >= _MANY and fits(self._position(names).board, budget):
+                self.names, self.chances[group] = names, np.arange(glyphs.CLASSES) == name
 
     @property
     def digits(self) -> int:
@@ -100,6 +117,18 @@ class Cells:
         redness = rims[:, 0] - rims[:, 1:].max(axis=1)
         reddest = mines[redness > _REDDER + (np.median(redness) if len(mines) > 2 else 0)]
         return divmod(int(reddest[0]), self.shape[1]) if len(reddest) == 1 else None
+
+
+def _own_chances(tiles: Array) -> Array:
+    """Marks that are far fainter than this board's digits are texture or noise, whatever they resemble."""
+    chances = glyphs.classify(tiles)
+    middles = tiles[:, 6:-6, 6:-6].astype(np.float32)
+    brightness = middles.mean(axis=3).std(axis=(1, 2))
+    contrast = (brightness + middles.std(axis=(1, 2)).max(axis=1)) / 2
+    if (is_digit := chances[:, 1 : glyphs.FLAG].max(axis=1) > 0.99).any():
+        is_faint = contrast < min(_FAINT_LEVELS, _FAINT_SHARE * np.median(contrast[is_digit]))
+        chances[is_faint & (chances.max(axis=1) < 0.999)] = np.arange(glyphs.CLASSES) == glyphs.EMPTY
+    return chances
 
 
 def fits(board: Board, budget: Budget) -> bool:

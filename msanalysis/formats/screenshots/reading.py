@@ -1,7 +1,7 @@
 """The steps put together, and what is said about the result."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 import cv2
 
@@ -33,6 +33,8 @@ _WORKING_PIXELS = 6_000_000
 _MOST_DOUBTFUL = 0.2
 _FEW_DOUBTFUL = 0.03
 
+Reading = tuple[Lattice, Cells]
+
 
 def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
     pixels = pixels_of(data, options.crop)
@@ -51,10 +53,11 @@ def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
     if named.unsure:
         why = "" if named.fits else "no layout fits what was read; "
         doubts.append(f"{why}unsure of {listed(named.unsure)}: is the board partly covered, or blurred?")
-    if is_cut_off(pixels, lattice) or (
-        _meets_the_edge(pixels, lattice) and not (_standard(board) or options.size)
-    ):
-        doubts.append("unsure of its size: the board reaches the picture's edge, and may be cut off")
+    if not (_standard(board) or options.size):
+        if is_cut_off(pixels, lattice) or _meets_the_edge(pixels, lattice):
+            doubts.append("unsure of its size: the board reaches the picture's edge, and may be cut off")
+        elif _standard_size_near(cells.shape):
+            doubts.append("unsure of its size, which is one line off a standard one; --size settles it")
     if not cells.digits:
         doubts.append("unsure that this is a board at all, since it shows no number")
     notes += [f"{doubt} (msa convert gives text to correct)" for doubt in doubts]
@@ -62,13 +65,14 @@ def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
     return Entry(board=board, notes=notes, doubt="; ".join(doubts) or None, picture=picture)
 
 
-def _find_board(pixels: Array, options: ReadOptions) -> tuple[Lattice, Cells]:
+def _find_board(pixels: Array, options: ReadOptions) -> Reading:
     """The lattice under which most cells are plainly digits."""
     readings = []
-    found = (board_in(pixels, lattice, options.size) for lattice in lattices(pixels))
-    for board in filter(None, chain(found, [_filling(pixels, options.size)] if options.size else [])):
-        if board.down.cells * board.across.cells <= MOST_CELLS:
+    for lattice, board in _boards(pixels, options.size):
+        if board and board.down.cells * board.across.cells <= MOST_CELLS:
             cells = Cells(board.tiles(pixels))
+            if not options.size and cells.doubtful.any() and (size := _standard_size_near(cells.shape)):
+                board, cells = _better(pixels, (board, cells), board_in(pixels, lattice, size))
             is_untouched = not cells.names.any() and tuple(sorted(cells.shape)) in STANDARD_TOTALS
             if (cells.digits or is_untouched) and cells.doubtful.mean() <= _MOST_DOUBTFUL:
                 readings.append((board, cells))
@@ -79,12 +83,33 @@ def _find_board(pixels: Array, options: ReadOptions) -> tuple[Lattice, Cells]:
             f"no board of up to {MOST_CELLS:,} cells was found in this picture; "
             "if there is one, give its --size WxH and --crop LEFT,TOP,WIDTH,HEIGHT"
         )
-    return max(readings, key=lambda reading: reading[1].digits - int(reading[1].doubtful.sum()))
+    return max(readings, key=_merit)
 
 
-def _filling(pixels: Array, size: tuple[int, int]) -> Lattice:
-    """For a board with no borders to find, in a picture that is cropped to it."""
-    return Lattice(Axis(0, len(pixels) / size[0], size[0]), Axis(0, pixels.shape[1] / size[1], size[1]))
+def _standard_size_near(shape: tuple[int, ...]) -> tuple[int, int] | None:
+    sizes = [size for pair in STANDARD_TOTALS for size in (pair, pair[::-1])]
+    near = (size for size in sizes if abs(size[0] - shape[0]) + abs(size[1] - shape[1]) == 1)
+    return None if shape in sizes else next(near, None)
+
+
+def _better(pixels: Array, reading: Reading, other: Lattice | None) -> Reading:
+    return reading if other is None else max(reading, (other, Cells(other.tiles(pixels))), key=_merit)
+
+
+def _merit(reading: Reading) -> int:
+    return reading[1].digits - int(reading[1].doubtful.sum())
+
+
+def _boards(pixels: Array, size: tuple[int, int] | None) -> Iterator[tuple[Lattice, Lattice | None]]:
+    """Each likely lattice, and the board on it.
+
+    Given a size, a board with no borders may fill the picture.
+    """
+    for lattice in lattices(pixels):
+        yield lattice, board_in(pixels, lattice, size)
+    if size:
+        whole = Lattice(Axis(0, len(pixels) / size[0], size[0]), Axis(0, pixels.shape[1] / size[1], size[1]))
+        yield whole, whole
 
 
 def _standard(board: Board) -> int | None:

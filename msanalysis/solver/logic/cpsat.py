@@ -74,6 +74,10 @@ class TotalSolver:
     def _sum(self, literals: Iterable[int]) -> Any:
         return cp_model.LinearExpr.sum([self._literal(literal) for literal in literals])
 
+    def hand_over(self) -> tuple[Any, dict[int, Any]]:
+        """The model, and each cell's variable."""
+        return self._model, {cell: self._literal(literal) for cell, literal in self.formula.mine.items()}
+
     def add(self, clause: Sequence[int]) -> None:
         self._model.add_bool_or([self._literal(literal) for literal in clause])
 

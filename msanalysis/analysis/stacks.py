@@ -1,0 +1,65 @@
+"""Posteriors for a whole stack of positions at once."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from .. import solver
+from ..batch.runner import Runner, all_cores
+from ..model.budget import DEFAULT_SECONDS
+from ..model.display import BLANK, HIDDEN
+from ..model.errors import BoardError
+from ..model.grid import Array, check_size
+
+_CHUNK_CELLS = 250_000
+
+
+def probabilities_of(
+    array: Any, mines: Any, jobs: int | None = None, *, budget: float = DEFAULT_SECONDS
+) -> Array:
+    """`probabilities` for (n, rows, cols) cell codes under classic clues, on ``jobs`` cores; by default, all.
+
+    ``mines`` is one total, one for each position, or None. ``budget`` is for one position. A position that is
+    inconsistent or out of budget raises that error, with its number in the stack.
+    """
+    codes = np.asarray(array)
+    if codes.ndim != 3:
+        raise BoardError(f"a stack of positions has the shape (n, rows, cols), not {codes.shape}")
+    check_size(*codes.shape[1:])
+    with np.errstate(invalid="ignore"):
+        stack = np.ascontiguousarray(codes, np.uint8)
+    if (
+        stack.max(initial=0) > BLANK
+        or (stack == HIDDEN - 1).any()
+        or (stack is not codes and (stack != codes).any())
+    ):
+        raise BoardError(f"cell codes are the whole numbers 0 to 8, and {HIDDEN} (hidden) to {BLANK}")
+    totals, chances = _totals(mines, len(stack)), np.empty(stack.shape)
+    threads, step = Runner(jobs).jobs or all_cores(), 1 + _CHUNK_CELLS // (stack.shape[1] * stack.shape[2])
+    solver.foresee(stack.size)
+
+    def work(first: int) -> None:
+        solver.posteriors_into(chances, stack, totals, range(first, min(len(stack), first + step)), budget)
+
+    if threads == 1 or len(stack) <= step:
+        for first in range(0, len(stack), step):
+            work(first)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(work, range(0, len(stack), step)))
+    return chances
+
+
+def _totals(mines: Any, count: int) -> list[int | None]:
+    if mines is None:
+        return [None] * count
+    totals = np.asarray(mines)
+    if (
+        totals.shape not in ((), (count,))
+        or totals.dtype.kind not in "iuf"
+        or (totals < 0).any()
+        or (totals % 1).any()
+    ):
+        raise BoardError("mines is a whole number, one for each position, or None")
+    return np.broadcast_to(totals.astype(np.int64), count).tolist()

@@ -1,0 +1,43 @@
+"""DIMACS and GraphML, which hold a position's constraints. They are written, and never read."""
+
+import io
+
+from ..model.board import Board, Layout, as_position
+from ..model.budget import Budget
+from ..model.errors import BoardError
+from ..model.grid import label
+from .options import Written
+
+MOST_HIDDEN = 20_000
+
+
+def write_dimacs(board: Board | Layout) -> Written:
+    from ..solver.opening_up import cnf_of
+
+    board = as_position(board)
+    if board.hidden.sum() > MOST_HIDDEN:
+        raise BoardError(f"dimacs is for positions of up to {MOST_HIDDEN:,} hidden cells")
+    cnf = cnf_of(board, Budget())
+    lines = [
+        f"c Minesweeper, {board.cols}x{board.rows}, {board.clues} clues, "
+        f"{'any number of' if board.mines is None else board.mines} mines",
+        "c Each line 'c cell VARIABLE ROW COLUMN' names a variable that is true for a mine.",
+        f"p cnf {cnf.variables} {len(cnf.clauses)}",
+        " ".join(map(str, ["c p show", *cnf.cells.values(), 0])),
+        *(f"c cell {variable} {row + 1} {col + 1}" for (row, col), variable in cnf.cells.items()),
+        *(" ".join(map(str, [*clause, 0])) for clause in cnf.clauses),
+    ]
+    return Written(("\n".join(lines) + "\n").encode(), [])
+
+
+def write_graphml(board: Board | Layout) -> Written:
+    import networkx as nx
+
+    from ..solver.opening_up import constraint_graph
+
+    graph, stream = nx.relabel_nodes(constraint_graph(board), label), io.BytesIO()
+    graph.graph["free"] = " ".join(map(label, graph.graph["free"]))
+    if graph.graph["mines_left"] is None:
+        del graph.graph["mines_left"]
+    nx.write_graphml_xml(graph, stream)
+    return Written(stream.getvalue(), [])

@@ -1,0 +1,111 @@
+"""A position's constraints, for other tools: as a graph, as CNF and as a CP-SAT model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..model.board import Board, Layout, as_position
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import UNDECIDED, Clause, Problem, values
+from ..model.grid import Cell, to_cells
+from ..model.rule import rule_of
+from .counting.tally import tally
+from .engine import Solution, solve_board
+from .graph import components
+from .logic.cnf import Formula
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Part(NamedTuple):
+    """A component of the constraint graph.
+
+    Its arrangements are those of its own clues, whatever the total.
+    """
+
+    cells: list[Cell]
+    clues: list[Cell]
+    arrangements: int
+    fewest: int
+    most: int
+
+
+class Cnf(NamedTuple):
+    variables: int
+    clauses: list[Clause]
+    cells: dict[Cell, int]  # each hidden cell's variable, which is true for a mine
+
+
+def parts_of(board: Board, solution: Solution, budget: Budget) -> list[Part]:
+    found = []
+    for part in components(solution.settled(budget), budget):
+        counts = tally(part.shape, budget).counts
+        ways = sum(int(counts.at(mines)) for mines in range(counts.low, counts.high + 1))
+        cells, clues = to_cells(sorted(part.cells), board.cols), to_cells(part.clues, board.cols)
+        found.append(Part(cells, clues, ways, counts.low, counts.high))
+    return found
+
+
+def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> nx.Graph:
+    """The clues that still say something, joined to the undecided cells that they touch.
+
+    Nodes are ``(row, col)``, of ``kind`` ``clue`` or ``cell``. A clue has its ``number``, and the ``fewest``
+    and ``most`` mines that its cells may hold. Ranked clues that are compared are joined too. Undecided cells
+    that no clue touches are no nodes: they are in ``graph["free"]``, beside ``graph["mines_left"]``. Raises
+    InconsistentError or BudgetError.
+    """
+    import networkx as nx
+
+    board, limit = as_position(board), Budget(budget)
+    solution = solve_board(board, limit)
+    problem = (solution if solution.complete else solution.counted()).settled(limit)
+    graph = nx.Graph(free=to_cells(problem.free, board.cols), mines_left=problem.mines_left)
+    for clue, count in limit.pace(sorted(problem.sums.items())):
+        node, cells, held = (
+            divmod(clue, board.cols),
+            to_cells(count.cells, board.cols),
+            values(count.domain >> count.base),
+        )
+        graph.add_node(node, kind="clue", number=board.cells[clue], fewest=held[0], most=held[-1])
+        graph.add_nodes_from(cells, kind="cell")
+        graph.add_edges_from((node, cell) for cell in cells)
+    for relation in problem.relations:
+        nx.add_star(graph, to_cells(relation.sums, board.cols))
+    return graph
+
+
+def _undecided(problem: Problem) -> list[int]:
+    return np.flatnonzero(np.frombuffer(problem.state, np.uint8) == UNDECIDED).tolist()
+
+
+def cnf_of(board: Board, budget: Budget) -> Cnf:
+    """Nothing is deduced first, so another solver's answer owes nothing to ours."""
+    from pysat.card import CardEnc, EncType
+
+    problem = rule_of(board).constraints(board, budget)
+    formula = Formula(problem, budget)
+    formula.watch(_undecided(problem))
+    size, clauses, mines = formula.size, formula.clauses, list(formula.mine.values())
+    if (left := problem.mines_left) is not None and not 0 <= left <= len(mines):
+        clauses.append([])
+    elif left is not None and mines:
+        total = CardEnc.equals(
+            mines, left, size, encoding=EncType.totalizer if len(mines) < 100 else EncType.cardnetwrk
+        )
+        size, clauses = max(size, total.nv), clauses + total.clauses
+    return Cnf(size, clauses, {divmod(cell, board.cols): formula.mine[cell] for cell in sorted(formula.mine)})
+
+
+def cp_sat_model(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> tuple[Any, dict[Cell, Any]]:
+    """An OR-Tools model of the clues and the total, and each hidden cell's variable, which is true for a
+    mine.
+    """
+    from .logic.cpsat import TotalSolver
+
+    board, limit = as_position(board), Budget(budget)
+    problem = rule_of(board).constraints(board, limit)
+    model, mines = TotalSolver(problem, limit, watch=_undecided(problem)).hand_over()
+    return model, {divmod(cell, board.cols): mines[cell] for cell in sorted(mines)}
