@@ -52,7 +52,7 @@ def patterns(
     if (every and names) or (cells is not None and not every):
         raise ms.MinesweeperError("give names, or --enumerate with --cells")
     kind = o.picture(image, force)
-    lessons = {name: found for name in names or [] if (found := lesson(name))}
+    lessons = {name: taught for name in names or [] if (taught := lesson(name))}
     names = [name for name in names or atlas.NAMED if name not in lessons]
     size, limit = 4 if cells is None else cells, Budget(budget)
     found = (

@@ -109,7 +109,7 @@ def _character(rng: Random, text: str, ink: Colour) -> Image.Image:
     if text in "12345678" and rng.random() < 0.3:
         width = rng.randint(9, 19)
         for stroke in rng.choice(_STROKES[int(text)]).split("|"):
-            points = [(20 + 6 * int(x), 20 + 7 * int(y)) for x, y in stroke.split()]
+            points = [(20 + 6 * int(point[0]), 20 + 7 * int(point[1])) for point in stroke.split()]
             pen.line(points, ink, width)
             for x, y in points:
                 pen.rectangle((x - width // 2, y - width // 2, x + width // 2, y + width // 2), ink)
@@ -213,7 +213,8 @@ def draw_cell(rng: Random, label: int) -> Image.Image:
         height = SIDE * rng.uniform(0.28 if label < FLAG else 0.38, 0.95 if label == MINE else 0.85)
         wide = min(0.95 * SIDE, height * glyph.width / glyph.height * rng.uniform(0.85, 1.35))
         glyph = glyph.resize((max(2, round(wide)), round(height)), Image.Resampling.BILINEAR)
-        scene.paste(glyph, [round((3 * SIDE - size) / 2 + rng.gauss(0, 1.5)) for size in glyph.size], glyph)
+        left, top = (round((3 * SIDE - size) / 2 + rng.gauss(0, 1.5)) for size in glyph.size)
+        scene.paste(glyph, (left, top), glyph)
     return _photographed(rng, scene)
 
 

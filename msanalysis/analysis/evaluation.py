@@ -78,7 +78,7 @@ def _safest(board: Board, solution: Solution) -> int:
 
 def _searched(board: Board, solution: Solution, game: perfect.PerfectPlay, made: Sequence[int]) -> Evaluation:
     win, chances = perfect.win_chances(board, game), solution.probabilities()
-    ranked = sorted(game.cells, key=lambda cell: (-win[cell], round(chances[cell], 12)))
+    ranked = sorted(game.cells, key=lambda cell: (-win[cell], round(float(chances[cell]), 12)))
     shown = {*ranked[:_MOST_EXACT], _safest(board, solution)}
 
     def valued(cells: Sequence[int], chance: Fraction) -> Valued:

@@ -49,7 +49,8 @@ def whole_game(board: Board, solution: Solution, budget: Budget) -> PerfectPlay 
 
 def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
     """Of every hidden cell. Cells that are mirror images of each other are searched once."""
-    twin, win = _first_twins(board), {}
+    twin = _first_twins(board)
+    win: dict[int, Fraction] = {}
     for cell in np.flatnonzero(board.hidden).tolist():
         win[cell] = game.win_chance([cell]) if twin[cell] == cell else win[int(twin[cell])]
     return win

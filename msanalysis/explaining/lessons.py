@@ -1,6 +1,7 @@
 """A small board for each named step, on which it is the first step."""
 
 from ..formats import parse
+from ..model.board import as_position
 from .explanation import Explanation
 from .solution import solve_steps
 
@@ -24,7 +25,7 @@ def lesson(name: str) -> Explanation | None:
         kind := next((kind for kind in NAMES if kind.replace(" ", "-") == name.replace(" ", "-")), None)
     ) is None:
         return None
-    board = parse(_BOARDS[kind])
+    board = as_position(parse(_BOARDS[kind]))
     step = solve_steps(board).steps[0]
     cell, verdict = (step.safe[0], "safe") if step.safe else (step.mines[0], "mine")
     return Explanation(

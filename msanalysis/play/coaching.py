@@ -1,12 +1,14 @@
 """What a game says to its player: hints, and why they lost. Both agree with the review's verdict."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis.best import best_move
 from ..analysis.evaluation import Effort, error_for
 from ..analysis.position import analyze
 from ..analysis.verdict import judge
+from ..explaining import Explanation, explain
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError
@@ -42,9 +44,7 @@ def judge_loss(fatal: Fatal, layout: Layout, rules: str, seconds: float) -> Loss
     )
 
 
-def hint(position: Board, rules: str, seconds: float) -> str:
-    from ..explaining import explain
-
+def hint(position: Board, rules: str, seconds: float) -> Explanation:
     budget = Budget(seconds)
     explanation = explain(position, budget=min(seconds, _PROOF_SECONDS))
     if explanation.verdict == "undecided" and rules not in BAYESWEEPER:
@@ -52,8 +52,9 @@ def hint(position: Board, rules: str, seconds: float) -> str:
             for move in best_move(position, budget=budget.seconds, error=error_for(seconds)).candidates[:1]:
                 wins = f"{'about ' * bool(move.win_error)}{move.win_chance:.0%}"
                 risk = percents([move.mine])[0]
-                return (
+                text = (
                     f"No cell is safe. The best guess is {label(move.cell)}: a {risk} risk, "
                     f"and {wins} to win."
                 )
-    return explanation.text
+                return replace(explain(position, move.cell, budget=_PROOF_SECONDS), text=text)
+    return explanation

@@ -156,7 +156,7 @@ class Game:
         """A safe move and its proof or, at a forced guess, the best one."""
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
-        return hint(self._follower.board, self.rules, self.budget)
+        return hint(self._follower.board, self.rules, self.budget).text
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))
@@ -308,6 +308,12 @@ def targets_of(game: Game, move: Move) -> list[int]:
     """The cells that a move would open. Raises IllegalMoveError."""
     index = game._legal_index(move)
     return {"open": [index], "flag": []}[move.action] if move.action != "chord" else game._chorded(index)
+
+
+def loss_awaiting_playouts(game: Game) -> Cell | None:
+    """The mine that was hit, if that move is yet to be judged and judging it may take seconds."""
+    is_slow = game.rules not in BAYESWEEPER and game._follower.rule.shows_counts
+    return divmod(game._fatal.hit, game.deal.cols) if game._fatal and is_slow and game._loss is None else None
 
 
 def keep_last(game: Game, moves: int) -> None:

@@ -210,6 +210,7 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
         self._state[games[self._progress()[games] == 1]] = _WON
 
     def _cascade(self, games: Array, cells: Array) -> None:
+        labels: Array
         count, labels = cv2.connectedComponents(
             _stacked(self._grids((self._counts[games] | self._mines[games]) == 0))
         )

@@ -16,7 +16,7 @@ from ..model.board import Board
 from ..model.budget import Budget
 from ..model.errors import MinesweeperError
 from ..model.grid import Cell, where
-from ..model.words import digits, plain, ratio
+from ..model.words import digits, letter, plain, ratio
 from ..solver.guesses.patterns import Pattern, Pocket
 from ..solver.opening_up import Part
 
@@ -157,7 +157,10 @@ def step_record(step: Step) -> Record:
     cells = {"clues": step.clues, "safe": step.safe, "mines": step.mines}
     head: Record = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
     if step.groups:
-        groups = [group._asdict() | {"cells": cells_record(group.cells)} for group in step.groups]
+        groups = [
+            group._asdict() | {"name": letter(k), "cells": cells_record(group.cells)}
+            for k, group in enumerate(step.groups)
+        ]
         head |= {
             "groups": groups,
             "mines_left": step.mines_left,

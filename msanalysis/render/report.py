@@ -243,12 +243,6 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
         lines.append(Text(wrapped(f"{number}. ({step.kind}) {step.text}", width)))
         for cell in step.safe:
             proved_safe[cell] = True
-    hardest = max((step.grade for step in solved.steps), default=1)
-    ending = {
-        "cleared": f"Solved with no guess. The hardest step needed {GRADES[hardest]}.",
-        "stuck": "Logic gives out here: nothing more can be proved.",
-        "budget": "The budget ran out here, so more may be provable.",
-    }[solved.end]
     key = Text(
         "In the drawings, + marks the clues of a step, @ what it proves,\nS cells proved safe before "
         "it, and other letters the groups that it counts.",
@@ -256,7 +250,16 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     )
     scene = board_scene(solved.board)
     scene.state[proved_safe] = SAFE
-    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending)])
+    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending_of(solved))])
+
+
+def ending_of(solved: Solved) -> str:
+    hardest = max((step.grade for step in solved.steps), default=1)
+    return {
+        "cleared": f"Solved with no guess. The hardest step needed {GRADES[hardest]}.",
+        "stuck": f"Logic gives out after {counted(len(solved.steps), 'step')}: nothing more can be proved.",
+        "budget": "The budget ran out here, so more may be provable.",
+    }[solved.end]
 
 
 def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:

@@ -47,7 +47,10 @@ def posteriors_into(
     """`posteriors` of these positions of a stack, under plain counts."""
     rows, cols = stack.shape[1:]
     space = paths.workspace(rows, cols)
-    for number in numbers if space is None else space.posteriors_into(chances, stack, totals, numbers):
+    part, left_out = slice(numbers.start, numbers.stop), list(range(len(numbers)))
+    if space is not None:
+        left_out = space.posteriors_into(chances[part], stack[part], totals[part])
+    for number in (numbers[k] for k in left_out):
         try:
             chances[number] = posteriors(
                 Board(rows, cols, stack[number].tobytes(), totals[number]), Budget(seconds)

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from ..formats.options import Entry
 from ..formats.writing import write
-from ..generating.mending import Mended, mend
+from ..generating.mending import mend
 from ..model.board import Layout
 from ..model.errors import BudgetError, ImpossibleError
-from ..model.grid import Cell, label
-from ..model.words import counted, listed
+from ..model.grid import Cell
+from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
-from ..render.scene import Scene, board_scene
 from .results import DONE, Result, for_each
 
 
@@ -49,31 +48,14 @@ class MendBoards:
         extra: dict[str, object] = {
             "board": data.decode("latin-1"),
             "notes": notes,
-            "said": _sentence(mended),
+            "said": sentence_on(mended),
         }
         if self.width and (mended.moved or mended.added):
             from ..render.terminal import draw
 
-            extra["drawing"] = str(draw(_scene(mended), self.width))
+            extra["drawing"] = str(draw(mend_scene(mended), self.width))
         if self.image:
             from ..render.picture import render
 
-            extra["image"] = render([_scene(mended)], self.image)
+            extra["image"] = render([mend_scene(mended)], self.image)
         return {"record": {}, "status": DONE, "extra": extra}
-
-
-def _sentence(mended: Mended) -> str:
-    least = "proved least" if mended.least else "not proved least"
-    if mended.added:
-        return f"added {counted(len(mended.added), 'clue')} ({least}): {listed(mended.added, 40)}"
-    moves = "; ".join(f"{label(source)} to {label(target)}" for source, target in mended.moved)
-    return (
-        f"moved {counted(len(mended.moved), 'mine')} ({least}): {moves}" if moves else "it needs no mending"
-    )
-
-
-def _scene(mended: Mended) -> Scene:
-    scene = board_scene(mended.puzzle or mended.layout).mark(mended.added, "added")
-    return scene.mark((move[0] for move in mended.moved), "from").mark(
-        (move[1] for move in mended.moved), "to"
-    )

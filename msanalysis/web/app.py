@@ -19,11 +19,12 @@ from ..model.errors import IllegalMoveError, MinesweeperError
 from ..play import Game
 from ..play.agents import AGENTS
 from ..render.game import RULES_IN_BRIEF
-from . import boards
+from . import boards, layouts, reviews
 from . import schemas as s
 from .guard import Guard, refusal
 from .lobby import Lobby
 from .sessions import Session
+from .wording import fault_in_request, for_the_page
 from .workers import MOST_WAITING, Workers
 
 R = TypeVar("R")
@@ -49,7 +50,12 @@ def _lobby(http: Request) -> Lobby:
 async def info(http: Request) -> s.Info:
     """The modes, presets, agents and limits."""
     limits = {"body_bytes": s.MOST_BODY_BYTES, "side": s.MOST_SIDE, "game_side": s.MOST_GAME_SIDE}
-    limits |= {"games": s.MOST_GAMES, "waiting": MOST_WAITING, "seconds": http.state.seconds}
+    limits |= {
+        "games": s.MOST_GAMES,
+        "waiting": MOST_WAITING,
+        "seconds": http.state.seconds,
+        "file_bytes": s.MOST_FILE_BYTES,
+    }
     return s.Info(
         version=__version__,
         modes=RULES_IN_BRIEF,
@@ -69,6 +75,42 @@ def puzzles() -> list[s.Puzzle]:
 async def read(body: s.ReadRequest, http: Request) -> s.ReadAnswer:
     """A position from a board in any format. A layout is played to where logic gives out."""
     return await _off_loop(http, boards.read, body)
+
+
+@api.post("/upload")
+async def upload(body: s.ReadRequest, http: Request) -> s.ReadAnswer:
+    """As /read, with room for a screenshot or a replay."""
+    return await _off_loop(http, boards.read, body)
+
+
+@api.post("/steps")
+async def steps(body: s.LayoutRequest, http: Request) -> s.Steps:
+    """A layout's solution, step by step."""
+    return await _off_loop(http, layouts.steps, body)
+
+
+@api.post("/open")
+async def open_cell(body: s.OpenRequest, http: Request) -> list[str]:
+    """A position of a layout, with one more cell open."""
+    return await _off_loop(http, layouts.opened, body)
+
+
+@api.post("/mend")
+async def mend(body: s.LayoutRequest, http: Request) -> s.Mended:
+    """A layout made no-guess."""
+    return await _off_loop(http, layouts.mended, body)
+
+
+@api.post("/review")
+async def review(body: s.ReadRequest, http: Request) -> s.Review:
+    """The verdict on every move of a replay or a game record."""
+    return await _off_loop(http, reviews.review, body)
+
+
+@api.post("/practice", status_code=201)
+async def practice(body: s.PracticeRequest, http: Request) -> s.GameView:
+    """Start a game on a layout, or from a move of a replay."""
+    return await _lobby(http).add(await _off_loop(http, reviews.practice, body)).view(False)
 
 
 @api.post("/analyze")
@@ -92,14 +134,21 @@ async def export(body: s.ExportRequest, http: Request) -> s.Export:
 @api.post("/games", status_code=201)
 async def new_game(body: s.NewGame, http: Request) -> s.GameView:
     """Start a game. Whoever holds its id can play it."""
-    return await _lobby(http).add(Session(body)).view(False)
+    return await _lobby(http).add(Session.dealt(body)).view(False)
 
 
 @api.get("/games/{id}")
-async def game(id: str, http: Request, overlay: bool = False) -> s.GameView:
+async def game(id: str, http: Request, overlay: bool = False, judge: bool = True) -> s.GameView:
     """A game as it stands, with the probabilities if asked."""
     async with _lobby(http).seat(id) as seat:
-        return await seat.view(overlay)
+        return await seat.view(overlay, judge)
+
+
+@api.get("/games/{id}/record")
+async def record(id: str, http: Request) -> s.ReadRequest:
+    """A game that is over, as a file for /review."""
+    async with _lobby(http).seat(id) as seat:
+        return seat.session.record()
 
 
 @api.delete("/games/{id}", status_code=204)
@@ -114,12 +163,12 @@ async def move(id: str, body: s.MoveRequest, http: Request) -> s.GameView:
     async with _lobby(http).seat(id) as seat:
         deals_no_guess = seat.session.game.no_guess and seat.session.game.state == "ready"
         await (seat.slowly if deals_no_guess else seat.quickly)(Session.move, body)
-        return await seat.view(body.overlay)
+        return await seat.view(body.overlay, body.judge)
 
 
 @api.post("/games/{id}/hint")
 async def hint(id: str, http: Request) -> s.Explanation:
-    """The easiest safe move with its proof or, at a forced guess, a cell of M(S)."""
+    """The easiest safe move with its proof or, at a forced guess, the best one."""
     async with _lobby(http).seat(id) as seat:
         return await seat.slowly(Session.hint, None)
 
@@ -129,18 +178,17 @@ async def agent_step(id: str, body: s.AgentRequest, http: Request) -> s.GameView
     """Let a built-in agent open one cell."""
     async with _lobby(http).seat(id) as seat:
         await seat.slowly(Session.step, body.agent)
-        return await seat.view(body.overlay)
+        return await seat.view(body.overlay, body.judge)
 
 
 def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return refusal(422, f"{'.'.join(map(str, first['loc'][1:])) or 'the request'}: {first['msg']}")
+        return refusal(422, fault_in_request(error.errors()[0]))
     if isinstance(error, HTTPException):
         response = refusal(error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
-    return refusal(409 if isinstance(error, IllegalMoveError) else 422, str(error))
+    return refusal(409 if isinstance(error, IllegalMoveError) else 422, for_the_page(str(error)))
 
 
 def _warm_up() -> None:

@@ -9,24 +9,26 @@ from importlib import resources
 from itertools import islice
 
 from ..analysis.best import BestMove, best_move
-from ..analysis.checking import check, no_guess_starts
+from ..analysis.checking import check, likeliest_start, no_guess_starts
 from ..analysis.position import Analysis, analyze
-from ..explaining import explain
+from ..explaining import Explanation, explain
 from ..formats import jsonboard, parse
-from ..formats.options import ReadOptions
+from ..formats.options import Entry, ReadOptions
 from ..formats.registry import SUFFIXES
 from ..formats.sources import read_stream
 from ..formats.writing import write
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
 from ..model.errors import BoardError, BudgetError
-from ..model.grid import label, where
+from ..model.grid import label
 from ..model.words import plain
-from ..render.picture import render
-from ..render.records import analysis_record, explanation_record
+from ..render.picture import data_url, render
+from ..render.records import analysis_record, cell_record, cells_record, explanation_record
 from ..render.report import facts
 from ..render.scene import analysis_scene
 from . import schemas as s
+from .layouts import from_layout
+from .wording import for_the_page
 
 
 def to_board(position: s.Position, trust_flags: bool = False) -> Board:
@@ -43,40 +45,67 @@ def to_position(board: Board) -> s.Position:
             "clues": board.clues,
             "cascade": board.cascade,
             "title": title,
+            "clicked": board.clicked and cell_record(board.clicked),
         }
     )
 
 
 def to_analysis(result: Analysis, best: BestMove | None = None) -> s.Analysis:
     return s.Analysis(
-        **analysis_record(result, best=best), facts=[list(fact) for fact in facts(result, best)]
+        **analysis_record(result, best=best),
+        facts=[[name, for_the_page(fact)] for name, fact in facts(result, best)],
     )
 
 
-def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
+def to_explanation(explanation: Explanation) -> s.Explanation:
+    record = explanation_record(explanation)
+    groups: list[s.Group] = next(
+        (step["groups"] for step in reversed(record["steps"]) if "groups" in step), []
+    )
+    return s.Explanation(**record, groups=groups)
+
+
+def entries_in(request: s.ReadRequest) -> list[Entry]:
+    """The first, and the second if there is one."""
     try:
         data = base64.b64decode(request.text, validate=True) if request.base64 else request.text.encode()
     except (binascii.Error, ValueError):
         raise BoardError("the text is not Base64") from None
-    entry, *more = islice(read_stream("", io.BytesIO(data), ReadOptions(hidden=request.hidden)), 2)
+    return list(
+        islice(read_stream(plain(request.name), io.BytesIO(data), ReadOptions(hidden=request.hidden)), 2)
+    )
+
+
+def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
+    entry, *more = entries_in(request)
     if (board := entry.board) is None:
         raise entry.error or BoardError("no board found")
     if max(board.rows, board.cols) > s.MOST_SIDE:
         raise BoardError(f"{board.cols}x{board.rows} is past this page's limit of {s.MOST_SIDE} cells a side")
     notes = entry.notes + ["there are several boards, and this is the first"] * len(more)
+    layout, picture = None, entry.picture
     if isinstance(board, Layout):
-        board, note = _opened(board, seconds)
+        started = _with_start(board, budget := Budget(seconds))
+        layout, (board, note) = from_layout(started), _opened(started, budget)
         notes.append(note)
-    return s.ReadAnswer(position=to_position(board), notes=[plain(note) for note in notes])
+    return s.ReadAnswer(
+        position=to_position(board),
+        notes=[for_the_page(plain(note)) for note in notes],
+        layout=layout,
+        picture=data_url(picture.pixels) if picture else None,
+        unsure=cells_record(picture.unsure) if picture else [],
+        is_game=entry.game is not None,
+    )
 
 
-def _opened(layout: Layout, seconds: float) -> tuple[Board, str]:
+def _with_start(layout: Layout, budget: Budget) -> Layout:
+    if layout.start is not None:
+        return layout
+    return replace(layout, start=[*no_guess_starts(layout, budget)[0], likeliest_start(layout)][0])
+
+
+def _opened(layout: Layout, budget: Budget) -> tuple[Board, str]:
     """The position worth looking at in a layout."""
-    budget = Budget(seconds)
-    if layout.start is None:
-        safe = layout.to_array() == 0
-        starts = no_guess_starts(layout, budget)[0] or where(safe & (layout.counts == 0)) or where(safe)
-        layout = replace(layout, start=starts[0] if starts else None)
     first = layout.position()
     assert layout.start is not None
     result, about = check(layout, budget=budget.seconds), f"this is a layout, and from {label(layout.start)}"
@@ -96,13 +125,11 @@ def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
 
 def explanation(request: s.ExplainRequest, seconds: float) -> s.Explanation:
     cell = (request.cell[0] - 1, request.cell[1] - 1) if request.cell else None
-    return s.Explanation(
-        **explanation_record(explain(to_board(request.position, request.trust_flags), cell, budget=seconds))
-    )
+    return to_explanation(explain(to_board(request.position, request.trust_flags), cell, budget=seconds))
 
 
 def export(request: s.ExportRequest, seconds: float) -> s.Export:
-    board, format = to_board(request.position), request.format
+    board, format = to_board(request.position, request.trust_flags), request.format
     if format in SUFFIXES:
         data, notes = write(board, format)
     else:

@@ -9,10 +9,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .schemas import MOST_BODY_BYTES
+from .schemas import MOST_BODY_BYTES, MOST_UPLOAD_BYTES, UPLOADS
 
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'"
+    ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",
     "cache-control": "no-cache",
@@ -49,12 +51,13 @@ class Guard:
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return await refusal(403, "requests from other sites are refused")(scope, receive, send)
         body, more = bytearray(), True
+        most = MOST_UPLOAD_BYTES if scope["path"] in UPLOADS else MOST_BODY_BYTES
         while more:
             message = await receive()
             body += message.get("body", b"")
             more = message.get("more_body", False)
-            if len(body) > MOST_BODY_BYTES:
-                return await refusal(413, f"the request is past the limit of {MOST_BODY_BYTES // 10**6} MB")(
+            if len(body) > most:
+                return await refusal(413, f"the request is past the limit of {most // 10**6} MB")(
                     scope, receive, send
                 )
         waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from ..model.errors import BudgetError
 from .schemas import MOST_GAMES, GameView
-from .sessions import Session
+from .sessions import Session, Wanted
 from .workers import Workers
 
 R = TypeVar("R")
@@ -46,8 +46,8 @@ class Seat:
             return await run_in_threadpool(method, self.session, argument, _QUICK_SECONDS)
         return await self.slowly(fallback or method, argument)
 
-    async def view(self, overlay: bool) -> GameView:
-        return await self.quickly(Session.whole_view, overlay, Session.view)
+    async def view(self, overlay: bool, judge: bool = True) -> GameView:
+        return await self.quickly(Session.whole_view, Wanted(overlay, judge), Session.view)
 
 
 class Lobby:

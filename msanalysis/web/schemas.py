@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 MOST_BODY_BYTES = 1_000_000
+# An upload is a file in Base64, which is a third longer.
+MOST_FILE_BYTES, MOST_UPLOAD_BYTES = 15_000_000, 21_000_000
+UPLOADS = ("/api/upload", "/api/review", "/api/practice")
 MOST_SIDE = 100
 MOST_GAME_SIDE = 50
 MOST_GAMES = 200
@@ -13,6 +16,7 @@ Cell = Annotated[list[Annotated[int, Field(ge=1, le=MOST_SIDE)]], Field(min_leng
 Row = Annotated[str, Field(min_length=1, max_length=MOST_SIDE, pattern=r"^[0-9?F*s]+$")]
 Mode = Literal["classic", "no-guess", "ranked", "harsh", "lenient"]
 AgentName = Literal["random", "pafg", "safest", "best"]
+Judge = Annotated[bool, Field(description="If false, a loss that is slow to judge is left pending.")]
 
 
 class Request(BaseModel):
@@ -29,17 +33,115 @@ class Position(Request):
     clues: Literal["classic", "ranked"] = "classic"
     cascade: bool = True
     title: Annotated[str | None, Field(max_length=200)] = None
+    clicked: Cell | None = None
+
+
+class Layout(Request):
+    """Rows of * for a mine and . for none."""
+
+    grid: Annotated[
+        list[Annotated[str, Field(min_length=1, max_length=MOST_GAME_SIDE, pattern=r"^[.*]+$")]],
+        Field(min_length=1, max_length=MOST_GAME_SIDE, examples=[["..*", "..."]]),
+    ]
+    start: Annotated[Cell, Field(examples=[[1, 1]])]
+    clues: Literal["classic", "ranked"] = "classic"
 
 
 class ReadRequest(Request):
     text: str = Field(description="A board in any format that is read.", examples=["mines: 1\n1?\n??"])
     base64: bool = Field(False, description="The text is a file's bytes in Base64.")
     hidden: Annotated[str | None, Field(max_length=8, description="The symbol for a hidden cell.")] = None
+    name: Annotated[
+        str, Field(max_length=200, description="The file's name, whose ending may tell its format.")
+    ] = ""
 
 
 class ReadAnswer(BaseModel):
+    """A screenshot comes back with its board as a ``picture``, and the cells that are ``unsure``."""
+
     position: Position
     notes: list[str]
+    layout: Layout | None = None
+    picture: str | None = None
+    unsure: list[Cell] = []
+    is_game: bool = False
+
+
+class LayoutRequest(Request):
+    layout: Layout
+
+
+class OpenRequest(LayoutRequest):
+    grid: Annotated[list[Row], Field(min_length=1, max_length=MOST_GAME_SIDE)]
+    cell: Cell
+
+
+class Group(BaseModel):
+    name: str
+    cells: list[Cell]
+
+
+class Step(BaseModel):
+    kind: str
+    grade: int
+    text: str
+    clues: list[Cell]
+    safe: list[Cell]
+    mines: list[Cell]
+    groups: list[Group] = []
+    grid: int = Field(description="The position before it, as a place in the grids.")
+
+
+class Steps(BaseModel):
+    end: str
+    text: str
+    steps: list[Step]
+    grids: list[list[str]]
+    last: int
+
+
+class Mended(BaseModel):
+    layout: Layout
+    moved: list[list[Cell]]
+    text: str
+
+
+class ReviewedMove(BaseModel):
+    """The fields of `msa review --json`, the verdict in words, and the position before the move."""
+
+    time: float | None
+    action: str
+    cell: Cell
+    kind: str
+    mine: float | None
+    cost: float | None
+    best: Cell | None = None
+    win_chance: float | None = None
+    win_error: float | None = None
+    proof: str | None = None
+    proof_clues: list[Cell]
+    text: str
+    grid: list[str]
+
+
+class Review(BaseModel):
+    summary: str
+    result: str
+    rules: str
+    mines: int
+    moves: list[ReviewedMove]
+    wrong_flags: list[Cell]
+    grid: list[str]
+    layout: list[Cell]
+    facts: list[list[str]]
+
+
+class PracticeRequest(Request):
+    """A layout, or a played game and the move to try again."""
+
+    layout: Layout | None = None
+    file: ReadRequest | None = None
+    move: Annotated[int | None, Field(ge=1)] = None
 
 
 class AnalyzeRequest(Request):
@@ -57,6 +159,7 @@ class ExplainRequest(Request):
 class ExportRequest(Request):
     position: Position
     format: Literal["text", "mine", "puzzlink", "json", "discord", "svg", "png"]
+    trust_flags: bool = False
 
 
 class Export(BaseModel):
@@ -80,6 +183,15 @@ class Pocket(BaseModel):
     win: str | None
 
 
+class Candidate(BaseModel):
+    cell: Cell
+    mine: float
+    win_chance: float
+    win_error: float
+    progress: float | None
+    tied: bool
+
+
 class Analysis(BaseModel):
     """The fields of `msa analyze --json`, and the same in labelled sentences."""
 
@@ -96,6 +208,10 @@ class Analysis(BaseModel):
     conflict: list[Cell] = []
     best: Cell | None = None
     best_exact: bool | None = None
+    win_chance: float | None = None
+    win_error: float | None = None
+    candidates: list[Candidate] = []
+    dead: list[Cell] = []
     facts: list[list[str]]
 
 
@@ -106,6 +222,7 @@ class Explanation(BaseModel):
     uses_total: bool
     text: str
     layouts: list[list[Cell]]
+    groups: list[Group] = []
 
 
 class NewGame(Request):
@@ -120,11 +237,13 @@ class MoveRequest(Request):
     action: Literal["open", "flag", "chord", "undo"]
     cell: Cell | None = None
     overlay: bool = False
+    judge: Judge = True
 
 
 class AgentRequest(Request):
     agent: AgentName
     overlay: bool = False
+    judge: Judge = True
 
 
 class Loss(BaseModel):
@@ -133,6 +252,9 @@ class Loss(BaseModel):
     mine: float | None
     optimal: list[Cell]
     text: str
+    best: Cell | None = None
+    position: Position | None = None
+    is_pending: bool = False
 
 
 class GameView(BaseModel):
@@ -150,6 +272,9 @@ class GameView(BaseModel):
     overlay: Analysis | None
     loss: Loss | None
     layout: list[Cell] | None
+    wrong_flags: list[Cell]
+    has_seen_mines: bool
+    agent: str | None = Field(description="The agent that made the last move, if one did.")
 
 
 class Puzzle(BaseModel):

@@ -38,8 +38,8 @@ def find_zeros(names: Array, looks: Array) -> tuple[Array, Array]:
     if not plain:
         # In some skins a number has a background of its own, which says nothing of a zero's.
         plain = [p for p in others if gap(p, known) > max(_LEAST_DIFFERENCE, 0.15 * gap(p, is_clue, rims))]
-    model = max(plain, key=lambda patch: patch.sum() * gap(patch, known), default=None)
-    for patch in others if model is not None else ():
+    model = max(plain, key=lambda patch: patch.sum() * gap(patch, known), default=known)
+    for patch in others if plain else ():
         to_zero, to_hidden = gap(patch, model), gap(patch, known)
         is_plain = any(patch is one for one in plain)
         zeros[patch] = to_zero < to_hidden or (is_plain and to_zero < 2 * to_hidden)

@@ -41,7 +41,7 @@ class Cells:
     """A board's tiles, with the chance of each class for each. Tiles that look alike share their evidence."""
 
     def __init__(self, tiles: Array) -> None:
-        self.shape = tiles.shape[:2]
+        self.shape = tiles.shape[0], tiles.shape[1]
         self._tiles = tiles.reshape(-1, *tiles.shape[2:])
         self._looks = looks_of(self._tiles)
         middles = self._tiles[:, 4:-4, 4:-4].astype(np.float32)

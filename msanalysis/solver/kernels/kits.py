@@ -18,6 +18,7 @@ CORE = Kit(
         "field.load",
         "field.list_plainly_safe",
         "deduce.posteriors",
+        "stacks.posteriors_of",
         "referee.begin",
         "referee.click",
         "referee.advance",

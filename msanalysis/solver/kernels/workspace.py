@@ -3,6 +3,7 @@
 A method answers None or False where the position is too wide for the kernels.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ...model.budget import Budget
 from ...model.grades import WITH_TOTAL
 from ...model.grid import Array
-from . import deduce, factors, field, pockets, referee, sweep, ties, weigh
+from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, weigh
 from .field import NO_TOTAL, OK, PAUSED
 from .jit import direct
 
@@ -49,6 +50,17 @@ class Workspace:
     def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
         self._load(codes, total)
         return self._chances.copy() if self._posteriors(*self._counting) == OK else None
+
+    def posteriors_into(self, chances: Array, codes: Array, totals: Sequence[int | None]) -> list[int]:
+        """For a contiguous stack of positions. Returns the numbers of those that it left out."""
+        stack, left_out, self.holds = stacks.Stack(), [], None
+        stack.attach("codes", codes.view(np.int8))
+        stack.attach("totals", np.array([NO_TOTAL if total is None else total for total in totals]))
+        stack.attach("chances", chances)
+        number, fill = -1, direct(stacks.posteriors_of)
+        while (number := fill(*self._counting, stack, number + 1, len(codes))) < len(codes):
+            left_out.append(number)
+        return left_out
 
     def plainly_safe(self, codes: bytes | bytearray, total: int | None) -> list[int] | None:
         """The hidden cells that single clues prove safe."""

@@ -21,8 +21,10 @@ export async function call(path, body, { signal, method = body ? "POST" : "GET" 
   } catch (error) {
     throw signal?.aborted ? error : new Error("The server does not answer. Is msa serve still running?");
   }
-  const answer = await response.json().catch(() => ({}));
+  const answer = await response.json().catch(() => (response.ok && response.status !== 204 ? null : {}));
+  await pointerIsUp();
   signal?.throwIfAborted();
+  if (!answer) throw new Error("The server's answer was cut off.");
   if (!response.ok) {
     throw Object.assign(new Error(answer.error ?? response.statusText), { status: response.status });
   }
@@ -57,3 +59,28 @@ export function remember(store, key, value) {
     return null;
   }
 }
+
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const sentences = (notes) => notes.map((note) => `${note[0].toUpperCase()}${note.slice(1)}.`).join(" ");
+export const factList = (facts) => facts.flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, fact)]);
+
+// Changes the view at once, where setting the address would do so only later.
+export function go(hash) {
+  if (location.hash === hash) return;
+  history.pushState(null, "", hash);
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+// What moves between a press and its release loses the click, so changes of layout wait for this.
+let pressed = Promise.resolve();
+let release = () => {};
+export const pointerIsUp = () => pressed;
+addEventListener("pointerdown", (event) => {
+  if (!event.target.closest?.("button, a, label")) return;
+  release();
+  pressed = new Promise((resolve) => {
+    release = resolve;
+    setTimeout(resolve, 1500);
+  });
+}, true);
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => setTimeout(release), true);

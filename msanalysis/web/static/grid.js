@@ -6,7 +6,7 @@ const HEAT = [[0, 255, 247, 188], [0.12, 254, 227, 145], [0.3, 254, 196, 79], [0
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -999], End: [0, 999] };
 const SPOKEN = {
   optimal: "among the safest", best: "best move", pocket: "in a pocket", clash: "clashing clue", proof: "proof clue",
-  wrong: "wrong flag", fatal: "exploded", target: "selected", last: "last move",
+  wrong: "wrong flag", fatal: "exploded", target: "selected", last: "last move", unsure: "may be misread", dead: "dead",
 };
 const LONG_PRESS_MS = 420;
 
@@ -23,7 +23,7 @@ export function layersOf(analysis) {
   return {
     odds: analysis.cells, estimated: analysis.estimated, safe: analysis.safe, mine: analysis.certain_mines,
     optimal: analysis.safe.length ? [] : analysis.optimal, best: analysis.best ? [analysis.best] : [],
-    pocket: (analysis.pockets ?? []).flatMap((pocket) => pocket.cells), clash: analysis.conflict, wrong: analysis.wrong_flags,
+    pocket: (analysis.pockets ?? []).flatMap((pocket) => pocket.cells), clash: analysis.conflict, wrong: analysis.wrong_flags, dead: analysis.dead,
   };
 }
 
@@ -52,9 +52,10 @@ export class Grid {
     if (handlers) this.#listen();
   }
 
-  draw(rows, { odds = [], estimated, ...layers } = {}) {
+  draw(rows, { odds = [], estimated, groups = [], ...layers } = {}) {
     if (rows.length !== this.#cells.length || rows[0].length !== this.#cells[0].length) this.#build(rows.length, rows[0].length);
     const chances = new Map(odds.map(({ cell, mine }) => [`${cell}`, mine]));
+    const letters = new Map(groups.flatMap(({ name, cells }) => cells.map((cell) => [`${cell}`, name])));
     const marked = new Map();
     for (const [kind, cells] of Object.entries(layers)) {
       for (const cell of cells ?? []) marked.set(`${cell}`, [...(marked.get(`${cell}`) ?? []), kind]);
@@ -63,9 +64,10 @@ export class Grid {
       const all = marked.get(node.dataset.cell) ?? [];
       const marks = all.filter((kind) => kind in SPOKEN);
       const { kinds, text = "", said, colour = "" } = look(rows[r][c], all, chances.get(node.dataset.cell), estimated);
-      const label = [`Row ${r + 1}, column ${c + 1}: ${said}`, ...marks.map((kind) => SPOKEN[kind])].join(", ");
+      const letter = letters.get(node.dataset.cell);
+      const label = [`Row ${r + 1}, column ${c + 1}: ${said}`, ...marks.map((kind) => SPOKEN[kind]), ...(letter ? [`group ${letter}`] : [])].join(", ");
       if (node.ariaLabel === label) return;
-      Object.assign(node, { ariaLabel: label, className: ["cell", ...kinds, ...marks].join(" "), textContent: text });
+      Object.assign(node, { ariaLabel: label, className: ["cell", ...kinds, ...marks].join(" "), textContent: letter ?? text });
       node.style.backgroundColor = colour;
     }));
   }
@@ -110,7 +112,7 @@ export class Grid {
     };
     on("pointerdown", (cell, event) => {
       spent = false;
-      if (event.button === 0) timer = setTimeout(() => secondary(cell), LONG_PRESS_MS);
+      if (event.pointerType !== "mouse") timer = setTimeout(() => secondary(cell), LONG_PRESS_MS);
     });
     for (const type of ["pointerup", "pointercancel", "pointerout"]) on(type, () => clearTimeout(timer));
     this.root.addEventListener("contextmenu", (event) => event.preventDefault());

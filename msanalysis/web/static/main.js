@@ -1,17 +1,19 @@
-// The three views, and the theme.
+// The four views, and the theme.
 
 import * as analyse from "./analyse.js";
 import { $, call, remember, showError } from "./api.js";
 import * as play from "./play.js";
+import * as review from "./review.js";
 
 function route() {
-  const view = /^#(play|watch)/.exec(location.hash)?.[1] ?? "analyse";
-  for (const name of ["analyse", "play", "watch"]) $(`to-${name}`).ariaCurrent = name === view ? "page" : null;
+  const view = /^#(play|watch|review)/.exec(location.hash)?.[1] ?? "analyse";
+  for (const name of ["analyse", "review", "play", "watch"]) $(`to-${name}`).ariaCurrent = name === view ? "page" : null;
   $("analyse").hidden = view !== "analyse";
-  $("play").hidden = view === "analyse";
+  $("review").hidden = view !== "review";
+  $("play").hidden = view !== "play" && view !== "watch";
   play.leave();
   if (view === "analyse") analyse.enter();
-  else play.enter(view === "watch");
+  else if (view !== "review") play.enter(view === "watch");
 }
 
 const root = document.documentElement;
@@ -26,7 +28,8 @@ $("error").onclick = () => showError(null);
 try {
   const info = await call("info");
   analyse.setUp(info);
-  play.setUp(info);
+  review.setUp();
+  play.setUp(info, review.open);
   addEventListener("hashchange", route);
   route();
 } catch (error) {

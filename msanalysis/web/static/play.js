@@ -1,12 +1,16 @@
 // The Play and Watch views. The game lives on the server; this holds its id and the last view of it.
 
-import { addressOf } from "./address.js";
-import { $, call, element, remember, showError } from "./api.js";
-import { Grid, layersOf } from "./grid.js";
+import { $, call, element, go, remember, showError } from "./api.js";
+import { drawGame, isOver } from "./field.js";
+import { Grid } from "./grid.js";
+import * as settings from "./settings.js";
 
-let info, grid, game, hint, seenAt, runTimer;
+const RETRY_MS = 1500;
+let grid, game, hint, seenAt, runTimer, previous;
 let running = false;
 let queue = Promise.resolve();
+// The games that this page dealt, oldest first. Another tab's games are never ours to delete.
+const dealt = [];
 
 // Requests go one at a time, so that quick clicks keep their order and no answer overtakes another.
 function inTurn(work) {
@@ -17,6 +21,8 @@ function inTurn(work) {
     } catch (error) {
       setRunning(false);
       showError(error.message);
+      // With no status, the answer was lost, and the move may have been made all the same.
+      if (!error.status && game && !$("play").hidden) setTimeout(() => inTurn(resume), RETRY_MS);
     }
     $("field").classList.remove("stale");
   });
@@ -24,41 +30,29 @@ function inTurn(work) {
 }
 
 const overlay = () => $("overlay").checked;
-const over = () => game.state === "won" || game.state === "lost";
+const over = () => isOver(game);
 const symbolAt = ([row, col]) => game.position.grid[row - 1][col - 1];
 
 function show(view) {
+  if (view.id !== game?.id) settings.show(view);
   [game, hint, seenAt] = [view, null, performance.now()];
   remember("sessionStorage", "game", view.id);
   remember("localStorage", "game", view.id);
   showError(null);
   if (over()) setRunning(false);
   draw();
+  if (view.loss?.is_pending) fetchVerdict(view);
+}
+
+// A guess can take seconds to judge, so the loss is shown first.
+async function fetchVerdict(view) {
+  const judged = await call(`games/${view.id}`).catch((error) => showError(error.message));
+  if (judged && game === view) show(judged);
 }
 
 function draw() {
-  const { position, loss, layout, state } = game;
-  const layers = layersOf(game.overlay);
-  if (layout) layers.mine = layout;
-  if (loss) Object.assign(layers, { fatal: [loss.cell], optimal: loss.optimal });
-  if (hint) Object.assign(layers, { proof: hint.clues, target: [hint.cell] });
-  if (!$("watching").hidden && game.last && !over()) layers.last = [game.last];
-  grid.draw(position.grid, layers);
-  $("mines-left").textContent = game.mines_left;
-  $("hint").disabled = state !== "playing";
-  $("undo").disabled = !game.last;
-  $("run").disabled = $("step").disabled = over();
-  const blind = overlay() && state === "playing" && !game.overlay?.exact;
-  const [title, text] = loss ? ["You lost", loss.text]
-    : state === "won" ? ["You won!", `Cleared in ${game.seconds.toFixed(1)} seconds.`]
-    : hint ? ["Hint", hint.text]
-    : blind ? ["No probabilities", "This position was too hard to count within the budget."] : [];
-  $("outcome").hidden = !title;
-  $("outcome-title").textContent = title ?? "";
-  $("outcome-text").textContent = text ?? "";
-  $("study").hidden = !loss && !hint;
-  $("study").href = addressOf(position);
-  $("study").textContent = `Open this position in Analyse${game.mode === "ranked" ? ", without the earlier ranks" : ""}`;
+  drawGame(grid, game, hint);
+  $("previous").hidden = !previous;
   tick();
 }
 
@@ -71,7 +65,7 @@ function move(choose, cell) {
     const action = game && choose();
     if (!action) return;
     try {
-      show(await call(`games/${game.id}/moves`, { action, cell, overlay: overlay() }));
+      show(await call(`games/${game.id}/moves`, { action, cell, overlay: overlay(), judge: false }));
     } catch (error) {
       // A click on a number that cannot be chorded does nothing, as in any Minesweeper.
       if (action !== "chord" || error.status !== 409) throw error;
@@ -79,7 +73,7 @@ function move(choose, cell) {
   });
 }
 
-const open = (cell) => move(() => !over() && symbolAt(cell) !== "F" && (symbolAt(cell) === "?" ? "open" : "chord"), cell);
+const open = (cell) => move(() => !over() && symbolAt(cell) !== "F" && (symbolAt(cell) === "?" ? "open" : game.mode !== "ranked" && "chord"), cell);
 const flag = (cell) => move(() => !over() && "?F".includes(symbolAt(cell)) && "flag", cell);
 
 function askHint() {
@@ -91,7 +85,7 @@ function askHint() {
 }
 
 const step = () => inTurn(async () => {
-  if (game && !over()) show(await call(`games/${game.id}/agent`, { agent: $("agent").value, overlay: overlay() }));
+  if (game && !over()) show(await call(`games/${game.id}/agent`, { agent: $("agent").value, overlay: overlay(), judge: false }));
 });
 
 function setRunning(on) {
@@ -105,25 +99,35 @@ function setRunning(on) {
   if (on) loop();
 }
 
-function describeSettings() {
-  const size = ["game-rows", "game-cols", "game-mines"].map((id) => $(id).value).join();
-  $("preset").value = Object.keys(info.presets).find((name) => info.presets[name].join() === size) ?? "custom";
-  $("rule").textContent = info.modes[$("mode").value];
-  $("bias-field").hidden = !["harsh", "lenient"].includes($("mode").value);
-  $("bias-shown").value = $("bias").value;
-}
-
-function setSize(size) {
-  if (size) [$("game-rows").value, $("game-cols").value, $("game-mines").value] = size;
+async function begin(route, body) {
+  const view = await call(route, body);
+  previous = game?.state === "playing" ? game.id : null;
+  show(view);
+  dealt.push(view.id);
+  const spare = dealt.length > 3 && dealt.findIndex((id) => id !== previous);
+  if (spare !== false) await call(`games/${dealt.splice(spare, 1)[0]}`, null, { method: "DELETE" });
 }
 
 async function start() {
-  describeSettings();
-  const [rows, cols, mines] = ["game-rows", "game-cols", "game-mines"].map((id) => $(id).valueAsNumber);
-  const bias = $("bias-field").hidden ? 0 : $("bias").valueAsNumber;
-  const old = game;
-  show(await call("games", { mode: $("mode").value, rows, cols, mines, bias }));
-  if (old) await call(`games/${old.id}`, null, { method: "DELETE" });
+  try {
+    await begin("games", settings.chosen());
+  } catch (error) {
+    if (game) settings.show(game);
+    throw error;
+  }
+}
+
+export function practise(body) {
+  go("#play");
+  inTurn(() => begin("practice", body));
+}
+
+function goBack() {
+  inTurn(async () => {
+    const id = previous;
+    previous = game.state === "playing" ? game.id : null;
+    show(await call(`games/${id}?overlay=${overlay()}&judge=false`));
+  });
 }
 
 function newGame() {
@@ -133,18 +137,14 @@ function newGame() {
 
 async function resume() {
   const id = remember("sessionStorage", "game") ?? remember("localStorage", "game");
-  const view = id && await call(`games/${id}?overlay=${overlay()}`).catch((error) => {
+  const view = id && await call(`games/${id}?overlay=${overlay()}&judge=false`).catch((error) => {
     if (error.status !== 404) throw error;
   });
   if (!view) return start();
-  [$("mode").value, $("bias").value] = [view.mode, view.bias];
-  setSize([view.position.grid.length, view.position.grid[0].length, view.position.mines]);
-  describeSettings();
   show(view);
 }
 
-export function setUp(serverInfo) {
-  info = serverInfo;
+export function setUp(info, review) {
   grid = new Grid($("field"), {
     primary: open,
     secondary: flag,
@@ -154,21 +154,12 @@ export function setUp(serverInfo) {
       return Boolean(act);
     },
   });
-  const option = (value) => element("option", { value }, value);
-  $("preset").append(...[...Object.keys(info.presets), "custom"].map(option));
-  $("agent").append(...info.agents.toReversed().map(option));
-  setSize(info.presets.beginner);
+  settings.setUp(info, newGame, () => game?.state === "playing");
+  $("agent").append(...info.agents.toReversed().map((value) => element("option", { value }, value)));
   $("overlay").checked = remember("sessionStorage", "overlay") === "true";
-  $("preset").onchange = () => {
-    setSize(info.presets[$("preset").value]);
-    if ($("preset").value !== "custom") newGame();
-  };
-  $("mode").onchange = $("bias").onchange = $("again").onclick = newGame;
-  $("bias").oninput = $("game-rows").oninput = $("game-cols").oninput = $("game-mines").oninput = describeSettings;
-  $("settings").onsubmit = (event) => {
-    event.preventDefault();
-    newGame();
-  };
+  $("again").onclick = newGame;
+  $("previous").onclick = goBack;
+  $("review-game").onclick = () => inTurn(async () => review(await call(`games/${game.id}/record`)));
   $("overlay").onchange = () => {
     remember("sessionStorage", "overlay", overlay());
     inTurn(resume);

@@ -1,0 +1,23 @@
+"""A mend, in words and as a scene."""
+
+from ..generating.mending import Mended
+from ..model.grid import label
+from ..model.words import counted, listed
+from .scene import Scene, board_scene
+
+
+def sentence_on(mended: Mended) -> str:
+    least = "proved least" if mended.least else "not proved least"
+    if mended.added:
+        return f"added {counted(len(mended.added), 'clue')} ({least}): {listed(mended.added, 40)}"
+    moves = "; ".join(f"{label(source)} to {label(target)}" for source, target in mended.moved)
+    return (
+        f"moved {counted(len(mended.moved), 'mine')} ({least}): {moves}" if moves else "it needs no mending"
+    )
+
+
+def mend_scene(mended: Mended) -> Scene:
+    scene = board_scene(mended.puzzle or mended.layout).mark(mended.added, "added")
+    return scene.mark((move[0] for move in mended.moved), "from").mark(
+        (move[1] for move in mended.moved), "to"
+    )

@@ -1,0 +1,76 @@
+"""Requests about a layout, translated for the library. They run in worker processes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..explaining import solve_steps
+from ..formats import jsonboard
+from ..generating.mending import mend
+from ..model.board import Layout
+from ..model.display import HIDDEN
+from ..model.errors import BoardError, IllegalMoveError
+from ..model.grid import label, where
+from ..render.mending import sentence_on
+from ..render.records import cell_record, cells_record, step_record
+from ..render.report import ending_of
+from ..solver import Follower
+from . import schemas as s
+
+
+def to_layout(layout: s.Layout) -> Layout:
+    found = jsonboard.from_dict(layout.model_dump() | {"kind": "layout"})
+    assert isinstance(found, Layout)
+    return found
+
+
+def from_layout(layout: Layout) -> s.Layout | None:
+    """None for one that is too large to step through."""
+    if max(layout.rows, layout.cols) > s.MOST_GAME_SIDE or layout.start is None:
+        return None
+    return s.Layout.model_validate(
+        {"grid": str(layout).split(), "start": cell_record(layout.start), "clues": layout.clues}
+    )
+
+
+def steps(request: s.LayoutRequest, seconds: float) -> s.Steps:
+    solved = solve_steps(to_layout(request.layout), budget=seconds)
+    grids = list(dict.fromkeys([*map(str, solved.boards), str(solved.board)]))
+    numbers = {grid: number for number, grid in enumerate(grids)}
+    found = [
+        s.Step.model_validate(step_record(step) | {"grid": numbers[str(board)]})
+        for step, board in zip(solved.steps, solved.boards, strict=True)
+    ]
+    return s.Steps(
+        end=solved.end,
+        text=ending_of(solved),
+        steps=found,
+        grids=[grid.split() for grid in grids],
+        last=numbers[str(solved.board)],
+    )
+
+
+def opened(request: s.OpenRequest, seconds: float) -> list[str]:
+    """The grid once one more cell is open."""
+    layout, cell = to_layout(request.layout), (request.cell[0] - 1, request.cell[1] - 1)
+    board = jsonboard.from_dict({"grid": request.grid, "clues": layout.clues})
+    if (board.rows, board.cols) != (layout.rows, layout.cols) or layout.to_array()[
+        board.to_array() < HIDDEN
+    ].any():
+        raise BoardError("this position is not of this layout")
+    if layout.cells[layout.index(cell)]:
+        raise IllegalMoveError(f"{label(cell)} is a mine")
+    game = Follower.of(layout)
+    for index in map(layout.index, [*where(board.to_array() < HIDDEN), cell]):
+        if game.code(index) == HIDDEN:
+            game.open(index)
+    shown = np.where(game.board.hidden, board.to_array(), game.board.to_array())
+    return str(replace(board, cells=shown.astype(np.uint8).tobytes())).split()
+
+
+def mended(request: s.LayoutRequest, seconds: float) -> s.Mended:
+    found = mend(to_layout(request.layout), budget=seconds)
+    moved = [cells_record(move) for move in found.moved]
+    return s.Mended.model_validate(
+        {"layout": from_layout(found.layout), "moved": moved, "text": sentence_on(found)}
+    )

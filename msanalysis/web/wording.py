@@ -1,0 +1,51 @@
+"""The library's messages name command-line options. The page has controls instead, or no such choice."""
+
+import re
+from typing import Any
+
+_CONTROLS = {
+    r"--hidden": "“Hidden is”",
+    r"--mines( N)?": "“Mine total”",
+    r"--trust-flags": "“Trust flags”",
+    r"--clues (ranked|classic)": "“Ranked clues”",
+    r"msa convert gives text to correct": "click a cell to correct it",
+}
+_COMMAND_LINE = r"(?:--[a-z]{2}|\bmsa [a-z])"
+# Advice that the page cannot follow: in brackets, as a clause, or as a sentence.
+_ASIDES = [
+    rf" \([^()]*{_COMMAND_LINE}[^()]*\)",
+    rf"; [^;]*{_COMMAND_LINE}[^;]*",
+    rf"(?<=\.) [^.]*{_COMMAND_LINE}[^.]*\.?",
+]
+_FIELDS = {
+    "rows": "Height",
+    "cols": "Width",
+    "mines": "The number of mines",
+    "hidden": "“Hidden is”",
+    "grid": "The board",
+}
+_FAULTS = {
+    "less_than_equal": "must be at most {le}",
+    "greater_than_equal": "must be at least {ge}",
+    "too_long": "is past the limit of {max_length}",
+    "string_too_long": "is past the limit of {max_length}",
+    "int_type": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "int_parsing_size": "is too large",
+}
+
+
+def for_the_page(message: str) -> str:
+    for option, control in _CONTROLS.items():
+        message = re.sub(option, control, message)
+    for aside in _ASIDES:
+        message = re.sub(aside, "", message)
+    return message
+
+
+def fault_in_request(error: dict[str, Any]) -> str:
+    """What a person can get wrong is named as the page names it. The rest is for programs."""
+    field = next((_FIELDS[name] for name in reversed(error["loc"]) if name in _FIELDS), None)
+    if field and error["type"] in _FAULTS:
+        return f"{field} {_FAULTS[error['type']].format(**error.get('ctx', {}))}."
+    return f"{'.'.join(map(str, error['loc'][1:])) or 'the request'}: {error['msg']}"
