@@ -4,7 +4,7 @@ import sys
 
 from msanalysis.solver import paths
 
-from . import analysis, batches, first_run, games, limits, processes, server
+from . import against_release, analysis, batches, first_run, games, limits, processes, server, ways_in
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -25,6 +25,10 @@ GROUPS = {
     "ranked": analysis.ranked,
     "endgames": analysis.endgames,
     "bayesweeper": games.bayesweeper,
+    "screenshots": ways_in.screenshots,
+    "review": ways_in.reviews,
+    "stacks": ways_in.stacks,
+    "release": against_release.speeds,
     "serve": server.under_strain,
 }
 

@@ -23,7 +23,18 @@ def _versus(work: Callable[[ms.Board], Any], boards: list[ms.Board], rounds: int
     return ours, peers
 
 
+def _agreement(boards: list[ms.Board]) -> Row:
+    """A fast answer counts only if it is the same answer."""
+    agreed = 0
+    for board in boards:
+        theirs = np.array(peer().cal_probability_onboard(*for_peer(board))[0])
+        agreed += np.allclose(theirs[board.hidden], ms.probabilities(board)[board.hidden], atol=1e-6)
+    result = f"{agreed} of {len(boards)} agree"
+    return Row("posteriors of the expert tier, to 1e-6", PEER, "", "", result, "all", agreed == len(boards))
+
+
 def probabilities() -> Iterator[Row]:
+    yield _agreement(tier("expert"))
     yield faster(
         "`probabilities`, fresh expert", PEER, *_versus(ms.probabilities, played(EXPERT, 300, 0.3)), 20
     )

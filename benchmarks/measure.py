@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from statistics import median
 from typing import Any, NamedTuple
 
 
@@ -67,10 +66,17 @@ def timed(work: Callable[..., Any], *arguments: Any) -> float:
 
 
 def race(*sides: Callable[[], Any], each: int = 1, rounds: int = 5) -> list[float]:
-    """Warm every side, then let them take turns. Returns each one's median time, divided by ``each``."""
+    """Warm every side, then let them take turns. Returns the `typical` times, divided by ``each``."""
     with one_core():
         times = [[timed(side) for side in sides] for _ in range(rounds + 1)][1:]
-    return [median(column) / each for column in zip(*times, strict=True)]
+    return [seconds / each for seconds in typical(times)]
+
+
+def typical(rounds: list[list[float]]) -> list[float]:
+    """The round with the median ratio of its first time to its last, so that a busy moment favours
+    neither.
+    """
+    return sorted(rounds, key=lambda times: times[0] / times[-1])[len(rounds) // 2]
 
 
 def over(work: Callable[[Any], Any], items: Sequence[Any]) -> Callable[[], None]:

@@ -41,7 +41,8 @@ export class Latest {
 
   async run(work) {
     this.cancel();
-    const { signal } = (this.#controller = new AbortController());
+    this.#controller = new AbortController();
+    const { signal } = this.#controller;
     try {
       await work(signal);
     } catch (error) {

@@ -60,7 +60,7 @@ export class Grid {
     for (const [kind, cells] of Object.entries(layers)) {
       for (const cell of cells ?? []) marked.set(`${cell}`, [...(marked.get(`${cell}`) ?? []), kind]);
     }
-    this.#cells.forEach((line, r) => line.forEach((node, c) => {
+    for (const [r, line] of this.#cells.entries()) line.forEach((node, c) => {
       const all = marked.get(node.dataset.cell) ?? [];
       const marks = all.filter((kind) => kind in SPOKEN);
       const { kinds, text = "", said, colour = "" } = look(rows[r][c], all, chances.get(node.dataset.cell), estimated);
@@ -69,7 +69,7 @@ export class Grid {
       if (node.ariaLabel === label) return;
       Object.assign(node, { ariaLabel: label, className: ["cell", ...kinds, ...marks].join(" "), textContent: letter ?? text });
       node.style.backgroundColor = colour;
-    }));
+    });
   }
 
   #build(rows, cols) {

@@ -85,6 +85,7 @@ export function setUp(serverLimits) {
     readText($("paste").value);
   };
   onChange(() => {
+    clearTimeout(typing);
     reading.cancel();
     showWork(false);
   });

@@ -89,7 +89,8 @@ const step = () => inTurn(async () => {
 });
 
 function setRunning(on) {
-  const run = (running = on && {});
+  running = on && {};
+  const run = running;
   clearTimeout(runTimer);
   $("run").textContent = on ? "Pause" : "Run";
   const loop = async () => {

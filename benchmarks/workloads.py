@@ -1,0 +1,85 @@
+"""Work that both this checkout and the first release can do. `against_release` runs this file in each.
+
+It reads a workload's name from each line of its input, and answers with the seconds for one item.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+import msanalysis as ms
+from msanalysis.play import simulate
+
+EXPERT = ms.Deal.preset("expert")
+
+
+class Safest:
+    """The built-in agent's policy, as a user would write it."""
+
+    def act(self, observation: Any) -> list[tuple[int, int]]:
+        board = observation.board
+        if not observation.started:
+            return [(3, 3)]
+        risks = np.where(board.hidden, ms.probabilities(board), 2)
+        return np.argwhere(risks == 0).tolist() or [divmod(int(risks.argmin()), board.cols)]
+
+
+def _scattered() -> ms.Board:
+    layout = ms.Deal(100, 100, 3000, "safe").layout(1)
+    shown = (np.random.default_rng(1).random((100, 100)) < 0.4) & (layout.to_array() == 0)
+    return ms.Board(100, 100, np.where(shown, layout.counts, ms.HIDDEN).astype(np.uint8).tobytes(), 3000)
+
+
+def _afresh(board: ms.Board) -> None:
+    for name in [name for name in sys.modules if name.endswith(".tally")]:
+        sys.modules[name].memo.clear()
+    assert ms.analyze(board).optimal
+
+
+def _steps(rules: str) -> int:
+    name, rng = f"msanalysis.play.env:msanalysis/{rules}-v0", np.random.default_rng(1)
+    games = gymnasium.make_vec(name, 256, rows=16, cols=16, mines=40)
+    _, infos = games.reset(seed=1)
+    for _ in range(12):
+        infos = games.step((rng.random((256, 256), np.float32) * infos["action_mask"]).argmax(axis=1))[4]
+    return 12 * 256
+
+
+def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
+    """Each returns how many items it did."""
+    layouts, many = [EXPERT.layout(1, number) for number in range(1000)], boards * 20
+    stack, scattered = np.array([board.to_array() for board in many]), _scattered()
+
+    def each(work: Callable[[Any], Any], items: list[Any]) -> Callable[[], int]:
+        def run() -> int:
+            for item in items:
+                work(item)
+            return len(items)
+
+        return run
+
+    return {
+        "probabilities": each(ms.probabilities, many),
+        "probabilities_of": lambda: len(ms.probabilities_of(stack, 99, 1)),
+        "check": each(ms.check, layouts),
+        "walk": each(ms.walk, layouts),
+        "analyze": each(_afresh, boards),
+        "scattered": each(_afresh, [scattered]),
+        "agent": lambda: simulate(EXPERT, Safest, 20, seed=1)[0].games,
+        "best": lambda: simulate(EXPERT, "best", 60, seed=1)[0].games,
+        "classic": lambda: _steps("Classic"),
+        "harsh": lambda: _steps("Harsh"),
+    }
+
+
+if __name__ == "__main__":
+    work = workloads([ms.parse(text) for text in json.loads(input())])  # type: ignore[misc]
+    for line in sys.stdin:
+        start = time.perf_counter()
+        items = work[line.strip()]()
+        print((time.perf_counter() - start) / items, flush=True)
