@@ -13,6 +13,7 @@ from msanalysis.solver.counting import tally
 from .analysis import median_analysis
 from .inputs import EXPERT, SEED, peer, tier
 from .measure import Row, faster, one_core, over, race, timed, within
+from .workloads import Safest as UsersSafest
 
 
 def _peer_game(layout: ms.Layout) -> None:
@@ -44,6 +45,15 @@ def simulate() -> Iterator[Row]:
         ours / 6000,
         theirs / 60,
         20,
+    )
+    ours, theirs = race(
+        lambda: play.simulate(EXPERT, UsersSafest, 60, seed=SEED),
+        over(_peer_game, layouts),
+        each=60,
+        rounds=3,
+    )
+    yield faster(
+        "the same policy as a user's agent", "the same on `cal_probability_onboard`", ours, theirs, 3
     )
 
 

@@ -20,7 +20,7 @@ _MARK_COLOURS = {
     "unsure": colours.ALERT,
     "to": colours.ALERT,
 }
-_TINTS = ("#8dd3c7", "#ffe680", "#bebada", "#fdb462", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
+_TINTS = ("#8dd3c7", "#bebada", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
 _LEGIBLE = 16
 _PAD = 10
 

@@ -97,7 +97,7 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
         if result.optimal:
             where_ = "the safe cells" if result.safe else _summary(result, result.optimal)
             least = chance(result.fraction(result.optimal[0]))
-            yield "Safest", f"{where_}, with P(mine) {least} (the safest cells are M(S))"
+            yield "Safest", f"{where_}, with P(mine) {least}; these safest cells are M(S)"
         total = " (no mine total was given, so layouts of every total count once)" * (
             result.board.mines is None
         )

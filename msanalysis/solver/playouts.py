@@ -65,11 +65,13 @@ def play_out(
             game.lay(_draw_safe(adviser, [chosen.cell], stream_key(key, game.opened), budget))
         return chosen
 
-    weight, clicks = 1.0, list(cells)
-    while not game.advance(clicks, budget) and game.undecided():
+    weight = 1.0
+    game.advance(list(cells), budget)
+    while game.undecided():
         budget.check()
         chosen = game.ask(guess, budget)
         if chosen.win is not None:
             return weight * chosen.win
-        weight, clicks = weight * chosen.safety, [chosen.cell]
+        weight *= chosen.safety
+        game.advance([chosen.cell], budget)
     return weight

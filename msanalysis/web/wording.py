@@ -8,7 +8,7 @@ _CONTROLS = {
     r"--mines( N)?": "“Mine total”",
     r"--trust-flags": "“Trust flags”",
     r"--clues (ranked|classic)": "“Ranked clues”",
-    r"msa convert gives text to correct": "click a cell to correct it",
+    r"msa convert gives text to correct": "correct them below, or with a brush",
 }
 _COMMAND_LINE = r"(?:--[a-z]{2}|\bmsa [a-z])"
 # Advice that the page cannot follow: in brackets, as a clause, or as a sentence.

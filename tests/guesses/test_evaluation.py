@@ -68,6 +68,14 @@ def test_intervals_cover_the_exact_win_chance():
     assert len(covered) > 60 and sum(covered) / len(covered) > 0.88
 
 
+@pytest.mark.parametrize(
+    "text", ["mines: 3\n1?s?\n?*??\n??2?", "mines: 3\n1F??\n????\nF?2?", "1??\n???\n??2"]
+)
+def test_playouts_take_known_mines_flags_and_no_total(text):
+    exact, estimate = ms.best_move(ms.parse(text)), ms.best_move(ms.parse(text), search=False)
+    assert estimate.win_chance == pytest.approx(exact.win_chance, abs=0.04)
+
+
 def test_a_far_riskier_click_is_a_worse_guess(mid_game):
     result = ms.analyze(mid_game)
     cell = max((c for c in brute.hidden(mid_game) if result.fraction(c) < 1), key=result.fraction)

@@ -43,7 +43,7 @@ def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
     lattice, cells = _find_board(pixels, options)
     named = cells.named()
     board, source = _with_total(named.board, options.mines, read_counter(pixels, lattice), named.fits)
-    notes = [f"read a {board.cols}x{board.rows} board from the picture, with {source}"]
+    notes = [f"read the picture as {board.cols}x{board.rows}, with {source}"]
     if (named.names == glyphs.MINE).any():
         hit = (
             f"{label(board.clicked)} was hit" if board.clicked else "give the one that was hit with --clicked"
