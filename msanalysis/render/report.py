@@ -115,8 +115,10 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
 
 def pocket_line(pocket: Pocket) -> str:
     win = "win chance not found in time" if pocket.win is None else f"win chance {ratio(pocket.win)}"
-    name = f"{len(pocket.cells)} cells" if pocket.pattern == pocket.key else pocket.pattern
-    return f"{name}, {pocket.arrangements:,} ways, at {listed(pocket.cells, 16)}: {win}"
+    cells, ways = listed(pocket.cells, 16), f"{pocket.arrangements:,} ways"
+    if pocket.pattern == pocket.key:
+        return f"{len(pocket.cells)} cells, {ways}, at {cells}: {win}"
+    return f"{pocket.pattern} at {cells}: {ways}, {win}"
 
 
 def _large(number: int) -> str:

@@ -9,7 +9,7 @@ from support import FINNED, FINNED_TEXT, ROOT, any_position, layouts, positions
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
-from msanalysis.formats.registry import SUFFIXES
+from msanalysis.formats.registry import READ_FORMATS, SUFFIXES
 from msanalysis.formats.sources import read_sources, read_stream
 from msanalysis.formats.writing import in_stream, write
 
@@ -22,7 +22,7 @@ def spelt(separator="", table=None, rows=ROWS):
 
 
 @settings(max_examples=600)
-@given(boards, st.sampled_from(list(SUFFIXES)))
+@given(boards, st.sampled_from([name for name in SUFFIXES if name in READ_FORMATS]))
 def test_what_is_written_reads_back_or_names_its_loss(board, format):
     try:
         data, notes = write(board, format)
@@ -111,7 +111,8 @@ def test_spellings_of_one_board(text, encoding, newline):
         (b"\x09\x09\x00\x0a\x01\x01\x02", "cut"),
         ("1?x\n11?", "--hidden"),
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "broken or cut off"),
+        (b"GIF89a\0\0\x81\0\0", "binary"),
         ("version: 2\n1?", "upgrade"),
         ("?" * 1001, "limit"),
         ("?\n" * 1001, "limit"),
