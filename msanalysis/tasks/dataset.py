@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 
 from .. import solver
+from ..analysis.stacks import probabilities_of
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
@@ -20,15 +21,15 @@ from ..model.streams import stream_key
 # A shard's games have about this many cells in all their positions, which bounds the memory.
 _SHARD_CELLS = 4_000_000
 
-# What is shown, its posteriors and, at a forced guess, M(S).
-Position = tuple[bytes, Array, list[int]]
+# What is shown and, at a forced guess, M(S).
+Position = tuple[bytes, list[int]]
 
 
 @dataclass(frozen=True)
 class WriteShards:
     """Each span of games makes one shard.
 
-    The player opens the first safe cell or, at a guess, any of M(S).
+    The player opens a safe cell or, at a guess, any of M(S).
     """
 
     deal: Deal
@@ -79,20 +80,22 @@ class WriteShards:
                 game.open(cell)
             if game.cleared:
                 return
-            shown, chances, safest = game.shown, game.posteriors(budget).ravel(), []
-            hidden = np.frombuffer(shown, np.uint8) == HIDDEN
-            is_safe = hidden & (chances == 0)
-            if not is_safe[cell := int(is_safe.argmax())]:
+            safest = []
+            if safe := game.safe_cells(budget):
+                cell = safe[0]
+            else:
                 solution = game.solution(budget, counted=True)
-                cell = rng.choice(safest := solution.safest(hidden, solution.probabilities()))
-            yield shown, chances, safest
+                cell = rng.choice(
+                    safest := solution.safest(game.board.hidden.ravel(), solution.probabilities())
+                )
+            yield game.shown, safest
 
     def _arrays(self, positions: list[Position], numbers: Array, span: tuple[int, int]) -> dict[str, Array]:
         shape = len(positions), self.deal.rows, self.deal.cols
-        boards = np.frombuffer(b"".join(shown for shown, _, _ in positions), np.uint8).reshape(shape)
-        chances = np.array([chances for _, chances, _ in positions], np.float64).reshape(shape)
+        boards = np.frombuffer(b"".join(shown for shown, _ in positions), np.uint8).reshape(shape)
+        chances = probabilities_of(boards, self.deal.mines, 1, budget=self.budget)
         optimal = (boards == HIDDEN) & (chances == 0)
-        for k, (_, _, safest) in enumerate(positions):
+        for k, (_, safest) in enumerate(positions):
             if safest:
                 optimal[k].flat[safest] = True
         layouts = np.array(

@@ -41,7 +41,8 @@ def test_the_look_ahead_agrees_with_brute_force(path, seed):
         safe = [mines for mines in found if cell not in mines]
         for mines in safe:
             groups.setdefault(len(mines & set(brute.around(board.rows, board.cols, cell))), []).append(mines)
-        leads = sum(len(group) for group in groups.values() if hidden - {cell} - set().union(*group))
+        rest = hidden - {cell}
+        leads = sum(len(g) for g in groups.values() if rest - set().union(*g) or rest <= set.intersection(*g))
         assert np.exp(row[features.LOG_SAFETY]) == pytest.approx(len(safe) / len(found))
         assert row[features.IS_DEAD] == pytest.approx(float(len(groups) == 1))
         assert row[features.PROGRESS] == pytest.approx(leads / len(safe))

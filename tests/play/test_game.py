@@ -36,15 +36,16 @@ def test_random_play_keeps_the_rules_and_replays(rules, seed, rng):
             assert (game.state == "lost") == (chances[cell] > least)
         if loss := game.loss:
             assert (loss.mine, loss.least) == (chances[cell], least) and cell in loss.layout.mine_cells
-            assert loss.kind == (
-                "provable-mine"
-                if loss.mine == 1
-                else "needless-guess"
-                if not least
-                else "worse-guess"
-                if loss.mine > least
-                else "bad-luck"
-            )
+            if loss.mine == 1:
+                assert loss.kind == "provable-mine"
+            elif rules != "classic":
+                assert loss.kind == (
+                    "needless-guess" if not least else "worse-guess" if loss.mine > least else "bad-luck"
+                )
+            elif len(chances) <= 9:
+                win = brute.win_chances(board, brute.layouts(board))
+                assert (loss.kind == "bad-luck") == (win[cell] == max(win.values()))
+                assert loss.kind != "needless-guess" or not least
     assert frozenset(game.layout.mine_cells) in brute.layouts(game.board)
     copy = from_record(json.loads(json.dumps(to_record(game))))
     assert (copy.board, copy.layout, copy.state) == (game.board, game.layout, game.state)

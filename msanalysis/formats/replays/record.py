@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ...model.board import Layout
-from ...model.boundary import index_on
+from ...model.boundary import as_whole, index_on
 from ...model.errors import BoardError, MinesweeperError
 from ...model.replay import RULES, Action, Replay
 from ..options import ReadOptions
@@ -45,9 +45,14 @@ def read(data: bytes, options: ReadOptions) -> Replay:
 
 
 def _replay(record: dict[str, Any]) -> Replay:
-    rows, cols, rules, actions = record["rows"], record["cols"], record["rules"], []
+    rows, cols, rules, actions = (
+        as_whole(record["rows"], "rows"),
+        as_whole(record["cols"], "cols"),
+        record["rules"],
+        [],
+    )
     for move in record["moves"]:
-        (row, col), text = move["cell"], move.get("layout", "")
+        (row, col), text = [as_whole(number, "a cell") for number in move["cell"]], move.get("layout", "")
         if move["action"] not in ("open", "flag", "chord") or rules not in RULES:
             raise MinesweeperError("it has an unknown action, or unknown rules")
         if text and (len(text) != rows * cols or text.strip(".*") or text.count("*") != record["mines"]):

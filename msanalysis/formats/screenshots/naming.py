@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,9 @@ _POSSIBLE = 0.002
 _MOST_RENAMINGS = 30
 _SECONDS = 2.0
 _MANY = 12
+# The digits 1 to 8. The network was shown them equally often, but on a board the high ones are rare.
+_HOW_COMMON = np.array([1, 1, 0.7, 0.4, 0.15, 0.02, 0.003, 0.0005])
+_MOST_PAIRED = 6
 # Cells are taken to show the same thing if they differ by less than this share of their own contrast.
 _ALIKE = 0.3
 _FAINT_LEVELS, _FAINT_SHARE = 14, 0.25
@@ -81,7 +84,7 @@ class Cells:
         first, budget = self._position(self.names), Budget(_SECONDS)
         if fits(first.board, budget):
             return first._replace(fits=True)
-        for names in islice(self._renamings(), _MOST_RENAMINGS):
+        for names in self._renamings():
             other = self._position(names)
             if budget.seconds and fits(other.board, budget):
                 changed = where(first.board.to_array() != other.board.to_array())
@@ -89,7 +92,13 @@ class Cells:
         return first._replace(unsure=sorted({*first.unsure, *_clashing(first.board)}))
 
     def _renamings(self) -> Iterator[Array]:
-        """Each gives one group of cells another name, the likeliest first."""
+        """Each gives one group of cells another name, the likeliest first; then two of those at once."""
+        singles = list(islice(self._single_renamings(), _MOST_RENAMINGS))
+        yield from singles
+        for one, other in combinations(singles[:_MOST_PAIRED], 2):
+            yield np.where(one != self.names, one, other)
+
+    def _single_renamings(self) -> Iterator[Array]:
         others = np.where(np.arange(glyphs.CLASSES) == self.names[:, None], 0, self.chances)
         for _ in range(others.size):
             cell, name = divmod(int(others.argmax()), glyphs.CLASSES)
@@ -122,6 +131,9 @@ class Cells:
 def _own_chances(tiles: Array) -> Array:
     """Marks that are far fainter than this board's digits are texture or noise, whatever they resemble."""
     chances = glyphs.classify(tiles)
+    digits = chances[:, 1 : glyphs.FLAG]
+    weighed = digits * _HOW_COMMON + 1e-30
+    digits[:] = weighed / weighed.sum(axis=1, keepdims=True) * digits.sum(axis=1, keepdims=True)
     middles = tiles[:, 6:-6, 6:-6].astype(np.float32)
     brightness = middles.mean(axis=3).std(axis=(1, 2))
     contrast = (brightness + middles.std(axis=(1, 2)).max(axis=1)) / 2
