@@ -70,8 +70,8 @@ def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
         "walk": each(ms.walk, layouts),
         "analyze": each(_afresh, boards),
         "scattered": each(_afresh, [scattered]),
-        "agent": lambda: simulate(EXPERT, Safest, 20, seed=1)[0].games,
-        "best": lambda: simulate(EXPERT, "best", 60, seed=1)[0].games,
+        "agent": lambda: simulate(EXPERT, [f"{__name__}:Safest"], 20, seed=1)[0].games,
+        "best": lambda: simulate(EXPERT, ["best"], 60, seed=1)[0].games,
         "classic": lambda: _steps("Classic"),
         "harsh": lambda: _steps("Harsh"),
     }
