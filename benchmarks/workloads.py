@@ -21,7 +21,7 @@ EXPERT = ms.Deal.preset("expert")
 class Safest:
     """The built-in agent's policy, as a user would write it."""
 
-    def act(self, observation: Any) -> list[tuple[int, int]]:
+    def act(self, observation: Any) -> list[Any]:
         board = observation.board
         if not observation.started:
             return [(3, 3)]

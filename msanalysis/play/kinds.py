@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from ..model.budget import Budget
 from ..model.display import HIDDEN
 from ..model.errors import BudgetError
@@ -29,14 +31,16 @@ class Tally:
             return "safe"
         try:
             budget = Budget(seconds)
-            self._safe = set(game.safe_cells(budget))
-            self.was_forced |= not self._safe
+            safe = game.safe_cells(budget)
+            self._safe.update(safe)
+            self.was_forced |= not safe
             return "safe" if self._safe.issuperset(cells) else self._by_risk(game, cells, budget)
         except BudgetError:
             return "unknown"
 
     def _by_risk(self, game: Follower, cells: list[int], budget: Budget) -> str:
         chances = game.posteriors(budget).ravel()
+        self._safe.update(np.flatnonzero(chances == 0).tolist())
         risk, least = chances[cells].max(), chances[game.board.to_array().ravel() == HIDDEN].min()
         if risk in (0, 1):
             return "provable-mine" if risk else "safe"

@@ -210,11 +210,10 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
         self._state[games[self._progress()[games] == 1]] = _WON
 
     def _cascade(self, games: Array, cells: Array) -> None:
-        labels: Array
-        count, labels = cv2.connectedComponents(
+        count, patches = cv2.connectedComponents(
             _stacked(self._grids((self._counts[games] | self._mines[games]) == 0))
         )
-        is_clicked = np.zeros(count, np.uint8)
+        labels, is_clicked = np.asarray(patches, np.int32), np.zeros(count, np.uint8)
         is_clicked[labels.reshape(len(games), -1)[np.arange(len(games)), cells]] = 1
         opened = _unstacked(cv2.dilate(is_clicked[labels], _AROUND), len(games))
         self._shown[games] = np.where(opened, self._counts[games], self._shown[games])
