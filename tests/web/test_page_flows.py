@@ -17,7 +17,9 @@ LOST = ROOT / "puzzles" / "examples" / "lost.rawvf"
 
 def analysed(page, text, words):
     page.goto("/")
-    page.fill("#paste", text)
+    with page.expect_response("**/api/read"):
+        page.fill("#paste", text)
+    expect(page.locator("#title")).to_be_empty()
     expect(page.locator("#findings:not(.stale) #facts")).to_contain_text(words)
 
 
