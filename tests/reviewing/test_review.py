@@ -120,7 +120,8 @@ def test_bad_replays_never_stop_a_batch(tmp_path):
     }
     for name, data in (bad | {"h.rawvf": game.encode()}).items():
         (tmp_path / name).write_bytes(data)
-    done = msa("review", tmp_path, "--json")
+    done = msa("review", tmp_path, "--json", cwd=tmp_path)
+    assert len(list(tmp_path.iterdir())) == 8
     assert done.returncode == 2 and ["error" in record for record in records(done)] == [True] * 7 + [False]
 
 

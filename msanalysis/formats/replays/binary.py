@@ -4,8 +4,10 @@ import atexit
 import json
 import pickle
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import suppress
 from functools import cache
@@ -53,9 +55,11 @@ def read(kind: str, data: bytes, options: ReadOptions) -> Entry:
 @cache
 def _child() -> "subprocess.Popen[bytes]":
     """One serves every file, until a bad one ends it."""
-    pipe = subprocess.PIPE
+    # The library leaves a log in its working folder when it aborts.
+    pipe, folder = subprocess.PIPE, tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     process = subprocess.Popen(
-        [sys.executable, "-P", child.__file__], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        [sys.executable, "-P", child.__file__], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, cwd=folder
     )
     atexit.register(_end, process)
     return process
