@@ -1,6 +1,5 @@
 """Games on a given layout: from its start, or from a move of a replay."""
 
-from dataclasses import replace
 from itertools import islice
 
 from ..analysis.checking import likeliest_start
@@ -9,8 +8,8 @@ from ..model.budget import DEFAULT_SECONDS
 from ..model.dealing import Deal
 from ..model.display import FLAG, HIDDEN
 from ..model.grid import where
-from ..model.replay import BAYESWEEPER, Replay
-from .game import RULES, Game
+from ..model.replay import BAYESWEEPER, RULES, Replay
+from .game import Game
 from .moves import Move
 
 
@@ -31,7 +30,7 @@ def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
 def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECONDS) -> Game:
     """As it stood before a move, counted from 1; by default, as `Replay.position` has it."""
     move = replay.move_or_last(move)
-    game = _game_on(replace(replay.layout, start=None), replay.rules, budget)
+    game = _game_on(replay.layout, replay.rules, budget)
     for played in islice(replay.moves(), move - 1):
         for target in played.targets:
             if game._follower.code(target) == HIDDEN:

@@ -33,7 +33,8 @@ class CheckBoards:
             safe_cells = entry.board.cells.count(0)
             record: Record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
             if self.grade:
-                record |= grade_record(entry.board, budget) | {"grade": checked.grade}
+                record |= grade_record(entry.board, budget) if checked.grade else {"score": None}
+                record["grade"] = checked.grade
         elif isinstance(entry.board, Layout):
             starts, openings = no_guess_starts(entry.board, budget)
             record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
