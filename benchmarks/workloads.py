@@ -16,6 +16,8 @@ import msanalysis as ms
 from msanalysis.play import simulate
 
 EXPERT = ms.Deal.preset("expert")
+# The memo of components, wherever this version keeps it.
+_MEMO = next(module.memo for name, module in sys.modules.items() if name.endswith(".tally"))
 
 
 class Safest:
@@ -36,8 +38,7 @@ def _scattered() -> ms.Board:
 
 
 def _afresh(board: ms.Board) -> None:
-    for name in [name for name in sys.modules if name.endswith(".tally")]:
-        sys.modules[name].memo.clear()
+    _MEMO.clear()
     assert ms.analyze(board).optimal
 
 

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum, sum_over
+from ..model.constraints import MINED, SAFE, Problem, Sum, sum_over, undecided_in
 from ..model.grid import Cell, label, to_cells
 from ..model.rule import rule_of
 
@@ -88,7 +86,7 @@ class Notes:
         self.decide(map(self.board.index, step.mines), MINED)
 
     def undecided(self) -> list[int]:
-        return np.flatnonzero(np.frombuffer(self.state, np.uint8) == UNDECIDED).tolist()
+        return undecided_in(self.state)
 
     def cells(self, clue: int) -> set[int]:
         return set(self.sums[clue].cells)

@@ -22,7 +22,7 @@ from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
 from ..model.grid import count_around
 from ..model.rule import rule_of
-from ..solver import count_layouts, solve_board
+from ..solver import count_layouts, solve
 from ..solver.counting.sampling import Sampler
 
 # A rival that differs only near one cell is ruled out by few clues, so it tells the most.
@@ -84,7 +84,7 @@ def _check_fits(puzzle: Board, solution: Layout) -> None:
 
 
 def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layout | None:
-    found = solve_board(puzzle, budget).counted()
+    found = solve(rule_of(puzzle).problem(puzzle, budget), budget, for_draws=True).counted()
     if not (undecided := np.flatnonzero(found.state == UNDECIDED).tolist()):
         return None
     cell = rng.choice(undecided)

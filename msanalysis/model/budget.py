@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from functools import wraps
 from itertools import islice
@@ -84,10 +84,14 @@ class Budget:
             raise BudgetError("the counting tables outgrew their memory cap")
         self.check()
 
-    def pace(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, with a look at the clock after every few thousand."""
-        items = iter(items)
-        while len(run := list(islice(items, _ITEMS_BETWEEN_CHECKS))) == _ITEMS_BETWEEN_CHECKS:
+    def pace(self, items: Iterable[T], every: int = _ITEMS_BETWEEN_CHECKS) -> Iterable[T]:
+        """The items, with a look at the clock after ``every`` so many."""
+        if isinstance(items, Sized) and len(items) < every:
+            return items
+        return self._paced(iter(items), every)
+
+    def _paced(self, items: Iterator[T], every: int) -> Iterator[T]:
+        while len(run := list(islice(items, every))) == every:
             yield from run
             self.check()
         yield from run

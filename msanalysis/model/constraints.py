@@ -81,9 +81,11 @@ class Problem:
     @property
     def free(self) -> list[int]:
         """The undecided cells that no clue touches."""
-        free = np.frombuffer(self.state, np.uint8) == UNDECIDED
-        free[[cell for count in self.sums.values() for cell in count.cells]] = False
-        return np.flatnonzero(free).tolist()
+        state = bytearray(self.state)
+        for count in self.sums.values():
+            for cell in count.cells:
+                state[cell] = SAFE
+        return undecided_in(state)
 
     def only(self, clues: Iterable[int]) -> Problem:
         """What these clues say without the others. Meant for constraints with nothing deduced."""
@@ -107,6 +109,10 @@ class Problem:
         for clue, domain in (domains or {}).items():
             sums[clue] = sums[clue]._replace(domain=sums[clue].domain & domain)
         return propagate(state, sums, self.relations, self.total, budget)
+
+
+def undecided_in(state: bytes | bytearray) -> list[int]:
+    return (np.frombuffer(state, np.uint8) == UNDECIDED).nonzero()[0].tolist()
 
 
 def state_of(board: Board) -> bytes:

@@ -32,10 +32,15 @@ def neighbours(index: int, rows: int, cols: int) -> tuple[int, ...]:
 
 def count_around(marked: Array) -> Array:
     """For each cell of a boolean grid, how many of its neighbours are marked."""
-    padded = np.zeros((marked.shape[0] + 2, marked.shape[1] + 2), np.int8)
-    padded[1:-1, 1:-1] = marked
-    across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
-    return across[:-2] + across[1:-1] + across[2:] - padded[1:-1, 1:-1]
+    rows, cols = marked.shape
+    # Sums along one flat array are the fastest. Each row is followed by a blank, to keep the rows apart.
+    width = cols + 1
+    flat = np.zeros((rows + 2) * width + 2, np.int8)
+    inner = flat[width + 1 : -width - 1].reshape(rows, width)[:, :cols]
+    inner[:] = marked
+    across = flat[:-2] + flat[1:-1] + flat[2:]
+    blocks = across[: -2 * width] + across[width:-width] + across[2 * width :]
+    return blocks.reshape(rows, width)[:, :cols] - inner
 
 
 def to_cells(indices: Iterable[int], cols: int) -> list[Cell]:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import solver
-from ..analysis.position import Analysis, solution_of
+from ..analysis.position import Analysis
 from ..model.board import Board
 from ..model.budget import Budget
 from ..model.dealing import Deal
+from ..model.rule import rule_of
 from ..solver.counting.sampling import Sampler
 
 # A steered draw looks at up to this many layouts, fewer on a large board.
@@ -52,11 +53,10 @@ def judged_layout(click: Click, layout: bytes, rng: Random, budget: Budget) -> b
 
 def _draws(result: Analysis, cell: int, mined: bool, rng: Random, budget: Budget) -> Iterator[bytes]:
     """Uniform among the consistent layouts that have this cell as asked."""
-    solution = solution_of(result)
-    count = solution.tables
+    count = solver.count_layouts(rule_of(result.board).problem(result.board, budget), budget)
     # Where the cell is likely enough to be as asked, drawing again is cheaper than counting again.
     if abs(result.mine_probability.flat[cell] - mined) > 0.6:
-        count = solver.count_layouts(solution.problem.assuming({cell: int(mined)}, budget), budget)
+        count = solver.count_layouts(count.problem.assuming({cell: int(mined)}, budget), budget)
     sampler = Sampler(count)
     while True:
         budget.check()

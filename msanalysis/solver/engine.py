@@ -19,11 +19,16 @@ from ..model.grid import Array
 from ..model.rule import rule_of
 from .counting.count import Count, Odds
 from .counting.tally import Tally, tally
-from .graph import Component, Shape, components, part_of
+from .easy import after_easy_steps
+from .graph import Component, components, part_of
 from .logic.backbone import Backbone
 
 # A component whose tables outgrow this, for each box, is worth a SAT solver's time.
 _NARROW_BYTES = 12_000
+# So is one with more boxes than this, without a trial.
+_MANY_BOXES = 500
+# With so few, counting them all is faster than comparing them in pairs first.
+_FEW_SUMS = 30
 _GRACE_SECONDS = 0.05
 
 
@@ -60,21 +65,24 @@ class Solution:
 
     def probabilities(self) -> Array:
         """P(mine) for every cell, NaN where it is not known."""
-        chances = np.array([0.0, 1.0, np.nan])[self.state]
-        if self.odds:
-            *boxes, last = self.odds
-            cells = [cell for odds in boxes for cell in odds.cells]
-            sizes = [len(odds.cells) for odds in boxes]
-            chances[cells] = np.repeat([int(odds.mined) / int(odds.of) for odds in boxes], sizes)
-            chances[last.cells] = int(last.mined) / int(last.of)
+        if not self.odds:
+            return np.array([0.0, 1.0, np.nan])[self.state]
+        # The last odds are the free cells', if there are any, and those are by far the most.
+        *boxes, last = self.odds
+        chances = np.array([0.0, 1.0, last.chance()])[self.state]
+        for odds in boxes:
+            chance = odds.chance()
+            for cell in odds.cells:
+                chances[cell] = chance
         return chances
 
     def safest(self, among: Array, chances: Array) -> list[int]:
         """Those of the marked cells that are least likely to be mines, with ties compared exactly."""
-        safe = among & (self.state == SAFE)
+        if safe := (among & (self.state == SAFE)).nonzero()[0].tolist():
+            return safe
         undecided = among & (self.state == UNDECIDED)
-        if safe.any() or not undecided.any():
-            return np.flatnonzero(safe).tolist()
+        if not undecided.any():
+            return []
         # Correct rounding keeps order, so the exact least is among those with the least float.
         least = chances[undecided].min()
         near = [odds for odds in self.odds if chances[odds.cells[0]] == least and among[odds.cells].any()]
@@ -113,54 +121,70 @@ def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
     return forced
 
 
-def solve(problem: Problem, budget: Budget) -> Solution:
-    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError."""
-    counter = _Counter(problem)
+def solve(problem: Problem, budget: Budget, *, for_draws: bool = False) -> Solution:
+    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError.
+
+    With ``for_draws`` it is slower, and its problem and tables are those of `count_layouts`.
+    """
+    counter = _Counter(problem, for_draws)
     try:
         count = counter.count(budget, 0.6)
         odds = count.odds(budget.share(0.8))
     except BudgetError as error:
         return _prove(counter, budget, str(error))
-    state = np.frombuffer(count.problem.state, np.uint8).copy()
+    state = bytearray(count.problem.state)
     for cells, mined, of in odds:
         if not mined or mined == of:
-            state[cells] = MINED if mined else SAFE
-    return Solution(count.problem, state, True, count, odds)
+            for cell in cells:
+                state[cell] = MINED if mined else SAFE
+    return Solution(count.problem, np.frombuffer(state, np.uint8), True, count, odds)
 
 
 def count_layouts(problem: Problem, budget: Budget) -> Count:
-    """Only the count, for sampling. Raises InconsistentError or BudgetError."""
-    return _Counter(problem).count(budget, 1.0)
+    """Only the count, for sampling. Raises InconsistentError or BudgetError.
+
+    What a seed draws depends on the components and on the order of their joins. So these stay as they were
+    released, and what makes counting faster by changing them is left out ``for_draws``.
+    """
+    return _Counter(problem, for_draws=True).count(budget, 1.0)
 
 
 class _Counter:
-    """Counts a problem. What SAT proves on the way is kept, in case counting fails."""
+    """Counts a problem. What is proved on the way is kept, in case counting fails."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, for_draws: bool) -> None:
+        self.problem, self.for_draws = problem, for_draws
         self.backbone = Backbone()
+        self._memory = 0  # what the narrow components have left
 
     def count(self, budget: Budget, share: float) -> Count:
-        parts = components(self.problem, budget)
-        tallies: dict[Shape, Tally] = {}
-        wide = []
-        memory = budget.memory
-        for part in budget.pace(parts):
-            allowance = min(memory, _NARROW_BYTES * (len(part.boxes) + 10))
-            trial = budget.share(share, allowance)
-            try:
-                tallies[part.shape] = tally(part.shape, trial)
-                memory -= allowance - trial.memory
-            except BudgetError:
-                budget.check()
-                wide.append(part)
-        if not wide:
-            return Count(
-                self.problem, parts, [tallies[part.shape] for part in parts], budget.share(share, memory)
-            )
-        self._shrink(wide, budget)
-        parts, rest = components(self.problem, budget), budget.share(share, memory)
-        return Count(self.problem, parts, [tallies.get(p.shape) or tally(p.shape, rest) for p in parts], rest)
+        if len(self.problem.sums) > _FEW_SUMS and not self.for_draws:
+            self.problem = after_easy_steps(self.problem, budget)
+        parts, self._memory = components(self.problem, budget), budget.memory
+        trials = [self._if_narrow(part, budget, share) for part in budget.pace(parts)]
+        tallies = [found for found in trials if found]
+        if len(tallies) == len(parts):
+            return Count(self.problem, parts, tallies, budget.share(share, self._memory))
+        self._shrink([part for part, found in zip(parts, trials, strict=True) if not found], budget)
+        parts, rest = components(self.problem, budget), budget.share(share, self._memory)
+        known = {found.shape: found for found in tallies}
+        tallies = [
+            known.get(part.shape) or tally(part.shape, rest, for_draws=self.for_draws) for part in parts
+        ]
+        return Count(self.problem, parts, tallies, rest)
+
+    def _if_narrow(self, part: Component, budget: Budget, share: float) -> Tally | None:
+        if len(part.boxes) > _MANY_BOXES and not self.for_draws:
+            return None
+        trial = budget.share(share, min(self._memory, _NARROW_BYTES * (len(part.boxes) + 10)))
+        allowance = trial.memory
+        try:
+            found = tally(part.shape, trial, for_draws=self.for_draws)
+        except BudgetError:
+            budget.check()
+            return None
+        self._memory -= allowance - trial.memory
+        return found
 
     def _shrink(self, wide: list[Component], budget: Budget) -> None:
         for part in wide:

@@ -7,10 +7,10 @@ nodes, joined where they share a box or a relation. Only the mine total ties one
 from collections import defaultdict
 from typing import NamedTuple
 
-import networkx as nx
-
 from ..model.budget import Budget
 from ..model.constraints import Problem, Test
+
+_SHORT_CELLS = 96
 
 
 class Shape(NamedTuple):
@@ -25,6 +25,11 @@ class Shape(NamedTuple):
     domains: tuple[int, ...] = ()
     bases: tuple[int, ...] = ()
     tests: tuple[tuple[tuple[int, ...], Test], ...] = ()
+
+    @property
+    def is_long(self) -> bool:
+        """Its counts by number of mines are long enough for their arithmetic to outweigh all else."""
+        return sum(self.sizes) > _SHORT_CELLS
 
 
 class Component(NamedTuple):
@@ -47,12 +52,9 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
     for cell, clues in budget.pace(clues_at.items()):
         boxes[tuple(clues)].append(cell)
 
-    graph = nx.Graph()
-    graph.add_nodes_from(budget.pace(sorted(problem.sums)))
-    links = [*boxes, *(relation.sums for relation in problem.relations)]
-    graph.add_edges_from(budget.pace({(link[0], other) for link in budget.pace(links) for other in link[1:]}))
-    groups = [sorted(group) for group in budget.pace(nx.connected_components(graph))]
-
+    groups = _connected(
+        sorted(problem.sums), [*boxes, *(relation.sums for relation in problem.relations)], budget
+    )
     group_of = {clue: number for number, group in enumerate(groups) for clue in group}
     local = {clue: place for group in groups for place, clue in enumerate(group)}.__getitem__
     members: list[list[list[int]]] = [[] for _ in groups]
@@ -72,6 +74,21 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
         shape = Shape(tuple(map(len, cells_of)), tuple(feed), domains, bases, tuple(checks))
         found.append(Component(group, cells_of, shape))
     return found
+
+
+def _connected(clues: list[int], links: list[tuple[int, ...]], budget: Budget) -> list[list[int]]:
+    """The groups of clues that chains of links join, each in order, and in the order of their first."""
+    group_of = {clue: [clue] for clue in clues}
+    for link in budget.pace(links):
+        group = group_of[link[0]]
+        for clue in link:
+            if (other := group_of[clue]) is not group:
+                if len(other) > len(group):
+                    group, other = other, group
+                group += other
+                for member in other:
+                    group_of[member] = group
+    return [sorted(group) for group in {group[0]: group for group in group_of.values()}.values()]
 
 
 def part_of(problem: Problem, parts: list[Component]) -> Problem:

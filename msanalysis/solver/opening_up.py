@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.constraints import UNDECIDED, Clause, Problem, values
+from ..model.constraints import Clause, undecided_in, values
 from ..model.grid import Cell, to_cells
 from ..model.rule import rule_of
 from .counting.tally import tally
@@ -77,17 +75,13 @@ def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) 
     return graph
 
 
-def _undecided(problem: Problem) -> list[int]:
-    return np.flatnonzero(np.frombuffer(problem.state, np.uint8) == UNDECIDED).tolist()
-
-
 def cnf_of(board: Board, budget: Budget) -> Cnf:
     """Nothing is deduced first, so another solver's answer owes nothing to ours."""
     from pysat.card import CardEnc, EncType
 
     problem = rule_of(board).constraints(board, budget)
     formula = Formula(problem, budget)
-    formula.watch(_undecided(problem))
+    formula.watch(undecided_in(problem.state))
     size, clauses, mines = formula.size, formula.clauses, list(formula.mine.values())
     if (left := problem.mines_left) is not None and not 0 <= left <= len(mines):
         clauses.append([])
@@ -107,5 +101,5 @@ def cp_sat_model(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> t
 
     board, limit = as_position(board), Budget(budget)
     problem = rule_of(board).constraints(board, limit)
-    model, mines = TotalSolver(problem, limit, watch=_undecided(problem)).hand_over()
+    model, mines = TotalSolver(problem, limit, watch=undecided_in(problem.state)).hand_over()
     return model, {divmod(cell, board.cols): mines[cell] for cell in sorted(mines)}

@@ -1,4 +1,6 @@
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import permutations
 
 import brute
 import numpy as np
@@ -10,16 +12,29 @@ from support import FINNED, any_position, lattice, layouts, positions
 import msanalysis as ms
 from msanalysis.analysis.position import rule_that_fits
 from msanalysis.model.budget import Budget
+from msanalysis.model.constraints import UNDECIDED
 from msanalysis.model.grid import where
 from msanalysis.model.rule import rule_of
-from msanalysis.solver import engine
-from msanalysis.solver.counting import tally
+from msanalysis.solver import engine, graph
+from msanalysis.solver.counting import plan, tally
+from msanalysis.solver.easy import after_easy_steps
 from msanalysis.solver.estimate import estimate
 from msanalysis.solver.logic.backbone import Backbone
 
 
 def problem_of(board):
     return rule_of(board).problem(board, Budget())
+
+
+@contextmanager
+def as_if_large(narrow_bytes):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engine, "_NARROW_BYTES", narrow_bytes)
+        patch.setattr(engine, "_FEW_SUMS", 0)
+        patch.setattr(plan, "_FEW_BOXES", 0)
+        patch.setattr(graph, "_SHORT_CELLS", 0)
+        patch.setattr(tally, "memo", {})
+        yield
 
 
 def test_the_finned_box():
@@ -51,20 +66,35 @@ def test_counts_and_posteriors(board):
     holds_to_brute_force(board)
 
 
+@pytest.mark.parametrize("narrow_bytes", [0, 10**6])
 @given(any_position)
-def test_counts_by_the_route_for_wide_components(board):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engine, "_NARROW_BYTES", 0)
-        patch.setattr(tally, "_SMALL", 0)
-        patch.setattr(tally, "memo", {})
+def test_counts_by_the_routes_for_large_components(narrow_bytes, board):
+    with as_if_large(narrow_bytes):
         holds_to_brute_force(board)
+
+
+@given(positions(totals=[True]))
+def test_pockets_by_the_route_for_large_components(board):
+    with as_if_large(10**6):
+        found = ms.analyze(board).pockets
+    assert found == ms.analyze(board).pockets
+
+
+@given(positions())
+def test_two_clues_prove_only_what_is_forced_and_leave_no_pair_undone(board):
+    problem = after_easy_steps(problem_of(board), Budget())
+    for cell, chance in brute.posteriors(board, brute.layouts(board)).items():
+        assert problem.state[board.index(cell)] in (chance, UNDECIDED)
+    needs = [(set(cells), domain.bit_length() - 1 - base) for cells, base, domain in problem.sums.values()]
+    for (ours, need), (theirs, their_need) in permutations(needs, 2):
+        assert ours == theirs or need - their_need < len(ours - theirs) or not ours & theirs
 
 
 @given(any_position)
 def test_sat_and_cp_sat_prove_all_that_is_forced(board):
     found = brute.layouts(board)
     try:
-        solution = engine._prove(engine._Counter(problem_of(board)), Budget(), "")
+        solution = engine._prove(engine._Counter(problem_of(board), for_draws=False), Budget(), "")
     except ms.InconsistentError:
         assert not found
         return

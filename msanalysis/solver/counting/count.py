@@ -13,6 +13,7 @@ from ...model.constraints import UNDECIDED, Problem
 from ...model.errors import InconsistentError
 from ..graph import Component
 from .combine import Combination
+from .descent import mines_in_boxes
 from .series import dot
 from .tally import Tally
 
@@ -23,6 +24,10 @@ class Odds(NamedTuple):
     cells: list[int]
     mined: int
     of: int
+
+    def chance(self) -> float:
+        """Correctly rounded."""
+        return int(self.mined) / int(self.of)
 
     def fraction(self) -> Fraction:
         common = gmpy2.gcd(self.mined, self.of)
@@ -57,8 +62,8 @@ class Count:
             zip(self.parts, self.tallies, self.combination.weights, strict=True)
         ):
             whole = dot(tally.counts, weights)
-            for box, mines in zip(part.boxes, tally.mines(budget), strict=True):
-                found.append(Odds(box, dot(mines, weights), whole * len(box)))
+            for box, mines in zip(part.boxes, mines_in_boxes(tally, weights, budget), strict=True):
+                found.append(Odds(box, mines, whole * len(box)))
         if self.n_free:
             found.append(Odds(self.free, *self.combination.free_odds))
         return found

@@ -1,28 +1,35 @@
-"""Counting one component: a pass up the tree for its arrangements, a pass down for every box at once.
+"""Counting one component: a pass up the tree of its tables. The pass down is in `descent`.
 
 A state's value is a `Series` packed into an integer, so that joining two is one multiplication.
 """
 
 from __future__ import annotations
 
-from functools import reduce
+from collections.abc import Iterable
 from math import comb
-from operator import mul, or_
 
 import gmpy2
 
 from ...model.budget import Budget
 from ..graph import Shape
 from .series import Series, unpack
-from .tables import Tables, build, pruned
+from .tables import Link, Tables, build, pruned
 
-# Up to this many cells, values are so short that pruning and trimming cost more than they save.
-_SMALL = 96
 # Room in a limb for weighting a count by the mines of two boxes.
 _HEADROOM = 11
 # An entry takes about 30 kB.
 _MEMO_SIZE = 500
 _MEMO_LINKS = 1500
+_MANY_LINKS = 5000
+_LONG_LINKS_BETWEEN_CHECKS = 100
+
+
+def paced(links: list[Link], are_long: bool, budget: Budget) -> Iterable[Link]:
+    """Most joins are too small to be worth a look at the clock."""
+    if are_long:
+        budget.check()
+        return budget.pace(links, _LONG_LINKS_BETWEEN_CHECKS)
+    return budget.pace(links) if len(links) > _MANY_LINKS else links
 
 
 class Tally:
@@ -33,7 +40,7 @@ class Tally:
 
     def __init__(self, shape: Shape, tables: Tables, limb: int, budget: Budget, marked: int = -1) -> None:
         self.shape, self.tables, self.limb = shape, tables, limb
-        self.long = limb > 0 and sum(shape.sizes) > _SMALL
+        self.long = limb > 0 and shape.is_long
         self.values: list[list[int]] = [
             [comb(size, m) << m * limb for m in choices]
             for size, choices in zip(shape.sizes, tables.choices, strict=True)
@@ -44,97 +51,57 @@ class Tally:
         self._count_up(budget)
         self.total = sum(self.values[-1])
         self.counts = unpack(self.total, limb, self.lows[-1]) if limb else Series(0, [self.total])
-        self._mines: list[Series] | None = None
+        #: Kept here by `descent`, so that the memo has them too.
+        self.box_values: list[int] | None = None
 
     def _count_up(self, budget: Budget) -> None:
         values, lows = self.values, self.lows
         for left, right, size, links in self.tables.joins:
             these, those, joined = values[left], values[right], [0] * size
-            if self.long or len(links) > 5000:
+            if self.long or len(links) > _MANY_LINKS:
                 length = sum(max(part, default=0).bit_length() for part in (these, those))
                 budget.charge(2 * size * (length // 8 + 50))
-                for first in range(0, len(links), 1000):
-                    for i, j, k in links[first : first + 1000]:
-                        joined[k] += these[i] * those[j]
-                    budget.check()
+            for i, j, k in paced(links, self.long, budget):
+                joined[k] += these[i] * those[j]
+            if self.long:
                 joined, skipped = self._trim(joined)
                 lows[len(values)] = lows[left] + lows[right] + skipped
-            else:
-                for i, j, k in links:
-                    joined[k] += these[i] * those[j]
             values.append(joined)
 
     def _trim(self, values: list[int]) -> tuple[list[int], int]:
         """Drop the low limbs that are empty in all of a table's values."""
-        if not self.long or not (union := reduce(or_, values, 0)):
-            return values, 0
-        skipped = gmpy2.bit_scan1(union) // self.limb
+        lowest = min([gmpy2.bit_scan1(value) for value in values if value], default=0)
+        skipped = lowest // self.limb
         return [gmpy2.mpz(value) >> skipped * self.limb for value in values], skipped
 
-    def mines(self, budget: Budget) -> list[Series]:
-        """For each box, its mines summed over the arrangements, by the component's number of mines."""
-        if self._mines is None:
-            outside, lows = self._count_down(budget)
-            self._mines = [
-                unpack(sum(map(mul, map(mul, mines, inside), others)), self.limb, low)
-                for mines, inside, others, low in zip(
-                    self.tables.choices, self.values, outside, lows, strict=False
-                )
-            ]
-        return self._mines
-
-    def _count_down(self, budget: Budget) -> tuple[list[list[int]], list[int]]:
-        """For each state of each box, the ways to arrange all the other boxes."""
-        values = self.values
-        outside: list[list[int]] = [[]] * len(values)
-        outside[-1], lows = [1] * len(values[-1]), [0] * len(values)
-        table = len(values)
-        for left, right, _, links in reversed(self.tables.joins):
-            table -= 1
-            above, these, those = outside[table], values[left], values[right]
-            to_left, to_right = [0] * len(these), [0] * len(those)
-            if self.long or len(links) > 5000:
-                for first in range(0, len(links), 1000):
-                    for i, j, k in links[first : first + 1000]:
-                        to_left[i] += above[k] * those[j]
-                        to_right[j] += above[k] * these[i]
-                    budget.check()
-                to_left, lows[left] = self._trim(to_left)
-                to_right, lows[right] = self._trim(to_right)
-                lows[left] += lows[table] + self.lows[right]
-                lows[right] += lows[table] + self.lows[left]
-                outside[table] = []
-            else:
-                for i, j, k in links:
-                    to_left[i] += above[k] * those[j]
-                    to_right[j] += above[k] * these[i]
-            outside[left], outside[right] = to_left, to_right
-        return outside, lows
+    def series_of(self, table: int) -> list[Series]:
+        return [unpack(value, self.limb, self.lows[table]) for value in self.values[table]]
 
     def marking(self, box: int, budget: Budget) -> Tally:
         return Tally(self.shape, self.tables, self.limb, budget.share(), box)
 
 
 # Play changes a few components a move, and the same small shapes turn up on every board.
-memo: dict[Shape, Tally] = {}
+memo: dict[tuple[Shape, bool], Tally] = {}
 
 
-def tally(shape: Shape, budget: Budget) -> Tally:
-    """Count a component, or raise BudgetError."""
-    if found := memo.get(shape):
+def tally(shape: Shape, budget: Budget, *, for_draws: bool = False) -> Tally:
+    """Count a component, or raise BudgetError. See `engine.count_layouts` on ``for_draws``."""
+    if found := memo.get((shape, for_draws)):
         return found
-    tables = build(shape, budget)
     bits = sum(shape.sizes)
+    tables = build(shape, for_draws, budget)
     links = sum([len(join.links) for join in tables.joins])
-    if bits > _SMALL or links > _MEMO_LINKS:
+    # For short values, pruning costs more than it saves.
+    if shape.is_long or links > _MEMO_LINKS:
         tables = pruned(tables)
         bits = Tally(shape, tables, 0, budget.share()).total.bit_length()
     found = Tally(shape, tables, bits + _HEADROOM, budget)
     if found.long:
-        # The pass down ends with a value as long as the root's for each state of each box.
+        # Room for the pass down.
         budget.charge(4 * len(shape.sizes) * (found.total.bit_length() // 8))
     elif links <= _MEMO_LINKS:
         if len(memo) >= _MEMO_SIZE:
             memo.clear()
-        memo[shape] = found
+        memo[shape, for_draws] = found
     return found

@@ -19,6 +19,7 @@ from ...model.display import HIDDEN
 from ...model.errors import BudgetError
 from ...model.grid import Array, count_around, neighbours, to_cells
 from ..counting.combine import Combination
+from ..counting.descent import mines_in_boxes
 from ..counting.series import dot
 from ..counting.tally import tally
 from ..engine import Solution
@@ -80,6 +81,7 @@ class _Search:
         }
         self.possible = self._peel(count.free if self.left is not None and count.n_free > LARGEST else [])
         self._factors: dict[int, frozenset[int]] = {}
+        self._mines: dict[int, list[int]] = {}
         self._arrangements: dict[tuple[int, ...], Array] = {}
 
     def _peel(self, ruled_out: list[int]) -> set[int]:
@@ -145,10 +147,17 @@ class _Search:
                 after, affected = [*others[:part], weights[part], *others[part + 1 :]], self.combination.tied
         for p in affected:
             was, now = dot(self.tallies[p].counts, weights[p]), dot(tallies[p].counts, after[p])
-            pairs = zip(self.tallies[p].mines(self.budget), tallies[p].mines(self.budget), strict=True)
+            pairs = zip(self._mines_in(p), mines_in_boxes(tallies[p], after[p], self.budget), strict=True)
             for b, (before, marked_mines) in enumerate(pairs):
-                if dot(before, weights[p]) * now != dot(marked_mines, after[p]) * was:
+                if before * now != marked_mines * was:
                     yield p, b
+
+    def _mines_in(self, part: int) -> list[int]:
+        if part not in self._mines:
+            self._mines[part] = mines_in_boxes(
+                self.tallies[part], self.combination.weights[part], self.budget
+            )
+        return self._mines[part]
 
     def _watchers(self, cells: tuple[int, ...]) -> dict[int, int]:
         """For each cell around these, the mask of those that it touches."""
