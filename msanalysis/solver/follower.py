@@ -316,7 +316,8 @@ class Follower:
         """At a forced guess, with plain counts: the pockets, in reading order."""
         if (space := self._stopped_in_kernels()) and (found := space.pockets()) is not None:
             return [
-                (cells, pattern_at(cells, arrangements, self.cols)) for cells, arrangements in sorted(found)
+                (cells, pattern_at(cells, arrangements, self.cols))
+                for _, cells, arrangements in sorted(found)
             ]
         with paths.standing_in():
             return find_pockets(self.board, self.solution(budget, counted=True), budget)

@@ -11,7 +11,7 @@ from ..model.rule import rule_of
 from . import paths
 from .engine import solve_board
 from .follower import Follower
-from .guesses.patterns import Pattern
+from .guesses.patterns import Pattern, pattern_at
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
 Sightings = dict[tuple[int, ...], tuple[int, Pattern]]
@@ -75,8 +75,16 @@ def play_by_logic(layout: Layout, budget: Budget) -> Follower:
 
 def trace(layout: Layout, budget: Budget) -> Trace:
     """The walk's guesses, and the pockets that stood at them."""
-    follower, guesses = _referee(layout), 0
     sightings: Sightings = {}
+    if rule_of(layout).shows_counts:
+        paths.note_work(len(layout.cells))
+        space = paths.workspace(layout.rows, layout.cols)
+        if space and (walked := space.walk(layout.cells, start_index(layout), layout.mines)):
+            for guess, cells, arrangements in walked[1]:
+                if cells not in sightings:
+                    sightings[cells] = guess, pattern_at(cells, arrangements, layout.cols)
+            return Trace(walked[0], sightings)
+    follower, guesses = Follower.of(layout), 0
     for _ in follower.forced_guesses(start_index(layout), budget):
         guesses += 1
         if follower.rule.shows_counts:

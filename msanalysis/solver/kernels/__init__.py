@@ -9,7 +9,8 @@ they answer TOO_WIDE, and the exact engine is asked instead.
 | `field` | What a player knows, and what one or two clues prove. |
 | `sweep`, `weigh`, `total` | Counting the frontier in floats. |
 | `deduce`, `ties` | Complete deduction; the safest cell. |
-| `referee` | Playing a known layout. |
+| `referee`, `walking` | Playing a known layout; the whole walk. |
+| `stacks` | Many positions in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `features`, `advising` | Looking ahead from a guess. |
 | `search`, `ending`, `drawing` | Perfect play; random layouts. |

@@ -25,6 +25,7 @@ CORE = Kit(
         "referee.list_edge",
         "ties.safest",
         "pockets.find_pockets",
+        "walking.walk",
     ),
 )
 SEARCH = Kit("searching endgames", ("search.solve",))

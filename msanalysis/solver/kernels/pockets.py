@@ -28,7 +28,9 @@ class Pockets(Struct):
     closure_size: Int8s  # for a label; 0 until it is known
     is_reported: Int8s  # for a label
 
-    # For each pocket: its numbers of cells and of arrangements, the cells' indices, and the arrangements.
+    # For each pocket: the guess, its numbers of cells and of arrangements, the cells' indices, and the
+    # arrangements.
+    guess: int
     report: Int32s
     report_length: int
     report_capacity: int
@@ -140,25 +142,21 @@ def _report_if_minimal(f: Field, p: Factors, q: Pockets) -> bool:
         if q.closure_size[p.label[q.cells[k]]] != q.n_cells:
             return True
     at = q.report_length
-    q.report_length += 2 + q.n_cells + q.n_arrangements
+    q.report_length += 3 + q.n_cells + q.n_arrangements
     if q.report_length > q.report_capacity:
         return False
-    q.report[at], q.report[at + 1] = q.n_cells, q.n_arrangements
+    q.report[at], q.report[at + 1], q.report[at + 2] = q.guess, q.n_cells, q.n_arrangements
     for k in range(q.n_cells):
-        q.report[at + 2 + k] = index_of(f, q.cells[k])
+        q.report[at + 3 + k] = index_of(f, q.cells[k])
         q.is_reported[p.label[q.cells[k]]] = True
     for k in range(q.n_arrangements):
-        q.report[at + 2 + q.n_cells + k] = q.arrangements[k]
+        q.report[at + 3 + q.n_cells + k] = q.arrangements[k]
     return True
 
 
-@entry
-def find_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets, fuel: int) -> int:
-    """Write the report, at a forced guess that `advance` has reached.
-
-    Too much work for the fuel is TOO_WIDE.
-    """
-    f.fuel, q.report_length = fuel, 0
+@kernel
+def add_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets) -> int:
+    """Add to the report, at a forced guess. Too much work for the fuel is TOO_WIDE."""
     if find_factors(f, s, w, p) != OK:
         return TOO_WIDE
     for k in range(p.n_members):
@@ -176,3 +174,10 @@ def find_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pocket
             if not _report_if_minimal(f, p, q):
                 return TOO_WIDE
     return OK
+
+
+@entry
+def find_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets, fuel: int) -> int:
+    """A new report, at the forced guess that `advance` has reached."""
+    f.fuel, q.report_length = fuel, 0
+    return add_pockets(f, s, w, t, p, q)

@@ -5,18 +5,28 @@ A method answers None or False where the position is too wide for the kernels.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...model.budget import Budget
+from ...model.display import HIDDEN
 from ...model.grades import WITH_TOTAL
 from ...model.grid import Array
-from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, weigh
+from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, walking, weigh
 from .field import NO_TOTAL, OK, PAUSED
 from .jit import direct
 
 # About a twentieth of a second.
 _FUEL = 10_000_000
+
+
+class Reported(NamedTuple):
+    """A pocket. In a walk, ``guess`` is the number of the guess at which it stood, from 1."""
+
+    guess: int
+    cells: tuple[int, ...]
+    arrangements: tuple[int, ...]
 
 
 class Workspace:
@@ -25,7 +35,8 @@ class Workspace:
         self._begin, self._click = direct(referee.begin), direct(referee.click)
         self._advance, self._list_edge = direct(referee.advance), direct(referee.list_edge)
         self._safest, self._find_pockets = direct(ties.safest), direct(pockets.find_pockets)
-        self._shape = rows, cols
+        self._walk = direct(walking.walk)
+        self._all_hidden = bytes([HIDDEN]) * (rows * cols)
         self._field = field.new_field(rows, cols)
         self._sweep = sweep.new_sweep(self._field)
         self._weights = weigh.new_weights(self._field, self._sweep)
@@ -117,21 +128,33 @@ class Workspace:
         cell = self._safest(*self._counting, self._truth, *self._shares, truly_safe)
         return None if cell == ties.UNSETTLED else cell
 
-    def pockets(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]] | None:
-        """Each pocket's cells and arrangements. This spends the weights, so ask for `safest` first."""
+    def pockets(self) -> list[Reported] | None:
+        """This spends the weights, so ask for `safest` first."""
         was_weighed, self._is_weighed = self._is_weighed, False
-        labels, search = self._pocket_search
         if (
-            not was_weighed
-            or self._find_pockets(*self._counting, self._truth, labels, search, 4 * _FUEL) != OK
+            was_weighed
+            and self._find_pockets(*self._counting, self._truth, *self._pocket_search, 4 * _FUEL) == OK
         ):
-            return None
-        found = []
-        report = search.report[: search.report_length].tolist() if search.report_length else []
-        at = 0
+            return self._report()
+        return None
+
+    def _report(self) -> list[Reported]:
+        search, found, at = self._pocket_search[1], [], 0
+        report = tuple(search.report[: search.report_length].tolist())
         while at < len(report):
-            middle = at + 2 + report[at]
-            end = middle + report[at + 1]
-            found.append((tuple(report[at + 2 : middle]), tuple(report[middle:end])))
-            at = end
+            guess, n_cells, n_arrangements = report[at : at + 3]
+            middle = at + 3 + n_cells
+            found.append(Reported(guess, report[at + 3 : middle], report[middle : middle + n_arrangements]))
+            at = middle + n_arrangements
         return found
+
+    # A whole walk.
+
+    def walk(self, layout: bytes, start: int, total: int) -> tuple[int, list[Reported]] | None:
+        """Its number of guesses, and their pockets. None also if it is too long to make in one go."""
+        self.holds = None
+        self.begin(layout, self._all_hidden, total)
+        self._click(self._field, start)
+        if self._walk(*self._counting, self._truth, *self._shares, *self._pocket_search, _FUEL):
+            return self._pocket_search[1].guess, self._report()
+        return None
