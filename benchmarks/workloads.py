@@ -42,13 +42,19 @@ def _afresh(board: ms.Board) -> None:
     assert ms.analyze(board).optimal
 
 
-def _steps(rules: str) -> int:
+def _stepping(rules: str) -> Callable[[], int]:
+    """Games that go on from one round to the next, with a random legal action each."""
     name, rng = f"msanalysis.play.env:msanalysis/{rules}-v0", np.random.default_rng(1)
     games = gymnasium.make_vec(name, 256, rows=16, cols=16, mines=40)
-    _, infos = games.reset(seed=1)
-    for _ in range(12):
-        infos = games.step((rng.random((256, 256), np.float32) * infos["action_mask"]).argmax(axis=1))[4]
-    return 12 * 256
+    infos = games.reset(seed=1)[1]
+
+    def run() -> int:
+        for _ in range(20):
+            actions = (rng.random((256, 256), np.float32) * infos["action_mask"]).argmax(axis=1)
+            infos.update(games.step(actions)[4])
+        return 20 * 256
+
+    return run
 
 
 def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
@@ -71,10 +77,10 @@ def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
         "walk": each(ms.walk, layouts),
         "analyze": each(_afresh, boards),
         "scattered": each(_afresh, [scattered]),
-        "agent": lambda: simulate(EXPERT, [f"{__name__}:Safest"], 20, seed=1)[0].games,
+        "agent": lambda: simulate(EXPERT, [f"{__name__}:Safest"], 60, seed=1)[0].games,
         "best": lambda: simulate(EXPERT, ["best"], 60, seed=1)[0].games,
-        "classic": lambda: _steps("Classic"),
-        "harsh": lambda: _steps("Harsh"),
+        "classic": _stepping("Classic"),
+        "harsh": _stepping("Harsh"),
     }
 
 

@@ -17,6 +17,7 @@ from .grid import Array, Cell, check_size, count_around, label, where
 from .rule import ClueRule, rule_named, rule_of
 
 _CODES = bytes(range(len(SYMBOLS)))
+_IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class _Grid:
 
     def to_array(self) -> Array:
         """The cells as a read-only ``rows x cols`` array of uint8."""
-        return np.frombuffer(self.cells, np.uint8).reshape(self.rows, self.cols)
+        return np.ndarray((self.rows, self.cols), np.uint8, self.cells)
 
     def index(self, cell: Cell) -> int:
         """A cell's place in reading order. Refuses a cell that is off the board."""
@@ -101,8 +102,7 @@ class Board(_Grid):
     @property
     def hidden(self) -> Array:
         """A boolean grid of the hidden cells, flagged or not."""
-        grid = self.to_array()
-        return (grid == HIDDEN) | (grid == FLAG)
+        return np.ndarray((self.rows, self.cols), bool, bytearray(self.cells).translate(_IS_HIDDEN))
 
     def without_flags(self) -> Board:
         return (
@@ -187,6 +187,31 @@ class Layout(_Grid):
 
     def __str__(self) -> str:
         return self._lines(".*")
+
+
+def unchecked_board(
+    rows: int,
+    cols: int,
+    cells: bytes,
+    mines: int | None,
+    clues: str,
+    title: str | None,
+    history: tuple[bytes, ...],
+) -> Board:
+    """For a referee, which makes a well-formed one at every move."""
+    board = object.__new__(Board)
+    vars(board).update(
+        rows=rows,
+        cols=cols,
+        cells=cells,
+        clues=clues,
+        title=title,
+        mines=mines,
+        cascade=True,
+        history=history,
+        clicked=None,
+    )
+    return board
 
 
 def start_index(layout: Layout) -> int:

@@ -83,9 +83,11 @@ class Deal:
 
     def layout(self, seed: int, number: int = 0) -> Layout:
         """Board ``number`` of a seed, uniform over the layouts of this kind."""
-        stream = Stream(stream_key(seed), as_whole(number, "number"))
-        cells = stream.scatter((CLEAR * self.barred).tobytes(), self.mines)
-        return self.wrap(np.frombuffer(cells, np.uint8))
+        blank = bytearray(self.rows * self.cols)
+        for cell in self.kept_clear:
+            blank[cell] = CLEAR
+        cells = Stream(stream_key(seed), as_whole(number, "number")).scatter(bytes(blank), self.mines)
+        return Layout(self.rows, self.cols, bytes(cells), self.start_cell, clues=self.clues)
 
     def wrap(self, mines: Array) -> Layout:
         return Layout(self.rows, self.cols, mines.tobytes(), self.start_cell, clues=self.clues)

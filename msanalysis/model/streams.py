@@ -8,13 +8,15 @@ stream gives nearly the same layout for any first click.
 import hashlib
 import secrets
 from operator import length_hint
+from typing import Any
 
 import numpy as np
 
 from .grid import Array
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
-_LOW = 0xFFFFFFFF
+_MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)
+_LOW, _ALL = 2**32 - 1, 2**64 - 1
 # In a blank: a cell that may hold no mine.
 CLEAR = 2
 _BLOCK = 768
@@ -31,27 +33,24 @@ def stream_key(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(" ".join(map(str, parts)).encode()).digest()[:8]) >> 1
 
 
-def _mix(z: Array) -> Array:
-    z = (z ^ (z >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> 27)) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> 31)
+def _mix(z: Any) -> Any:
+    """SplitMix64's output function, of an integer or of an array of uint64."""
+    for shift, factor in _MIXERS:
+        z = (z ^ z >> shift) * factor
+        if isinstance(z, int):
+            z &= _ALL
+    return z ^ z >> 31
 
 
-def _origins(key: int, first: int, streams: int) -> Array:
-    return _mix(
-        _mix(np.array([key], np.uint64)) + np.uint64(first % 2**64) + np.arange(streams, dtype=np.uint64)
-    )
-
-
-def _outputs(origins: Array, skip: int, length: int) -> Array:
-    """A row of 32-bit numbers for each stream."""
+def _outputs(origins: Array | int, skip: int, length: int) -> Array:
+    """32-bit numbers: a row for each stream, if there is a column of them."""
     steps = np.arange(skip + 1, skip + length + 1, dtype=np.uint64) * _STEP
-    return (_mix(origins[:, None] + steps) >> 32).view(np.int64)
+    return (_mix(origins + steps) >> 32).view(np.int64)
 
 
 class Stream:
     def __init__(self, key: int, number: int = 0) -> None:
-        self._origin = _origins(key, number, 1)
+        self._origin = _mix(_mix(key) + number & _ALL)
         # A block of the stream's numbers, where it starts, and how much of it is used.
         self._block: Array = np.zeros(0, np.int64)
         self._numbers = self._block.data
@@ -62,13 +61,13 @@ class Stream:
 
     def _refill(self, length: int) -> None:
         self._start += self._used
-        self._block, self._used = _outputs(self._origin, self._start, max(length, _BLOCK))[0], 0
+        self._block, self._used = _outputs(self._origin, self._start, length), 0
         self._numbers, self._cells_for = self._block.data, 0
 
     def below(self, bound: int) -> int:
         while True:
             if self._used == len(self._numbers):
-                self._refill(1)
+                self._refill(_BLOCK)
             product = self._numbers[self._used] * bound
             self._used += 1
             if (low := product & _LOW) >= bound or low >= (_LOW + 1) % bound:
@@ -83,7 +82,8 @@ class Stream:
         size, layout = len(blank), bytearray(blank) + b"\1"
         while mines:
             if self._used == len(self._numbers):
-                self._refill(2 * mines)
+                # Most streams deal one layout and no more.
+                self._refill(2 * mines + (_BLOCK if self._used else 10))
             if self._cells_for != size:
                 self._cells, self._cells_for = _cells_drawn(self._block, size).tolist(), size
             draws = iter(self._cells[self._used : self._used + 2 * mines + 10])
@@ -110,7 +110,8 @@ def scatter_many(key: int, first: int, boards: int, barred: Array, mines: int) -
     layouts = np.zeros((boards, size), np.uint8)
     # A little more than the draws that one expects to need. A stream that needs more is dealt by itself.
     draws = int(1.1 * size * np.log((room + 1) / (room + 1 - mines))) + 20
-    origins, group = _origins(key, first, boards), max(1, _GROUP // draws)
+    origins = _mix(np.arange(boards, dtype=np.uint64)[:, None] + (_mix(key) + first & _ALL))
+    group = max(1, _GROUP // draws)
     for start in range(0, boards, group):
         cells = _cells_drawn(_outputs(origins[start : start + group], 0, draws), size)
         _place(layouts[start : start + group], cells, barred, mines)

@@ -1,11 +1,12 @@
 """Games under four rules, the agents that play them, and a referee for many games."""
 
 from .agents import Agent
-from .arena import Score, simulate
+from .arena import simulate
 from .entrants import make_agent
 from .game import RULES, Game
 from .moves import Loss, Move, Observation
 from .record import load_game, save_game
+from .scores import Score
 
 __all__ = [
     "RULES",

@@ -7,76 +7,26 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar
 
 from .. import solver
 from ..batch import Runner, spans
-from ..batch.statistics import Interval, Mean, paired_interval, wilson
-from ..model.board import Layout
 from ..model.boundary import as_seed, as_whole
-from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.budget import DEFAULT_SECONDS
 from ..model.dealing import Deal
-from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError, MinesweeperWarning
+from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.rule import rule_of
-from ..model.streams import new_seed, stream_key
+from ..model.streams import new_seed
 from .agents import opening_cell
-from .entrants import AgentError, Entrant, Maker
-from .game import BAYESWEEPER, Game, check_rules, targets_of
-from .kinds import FORCED, KINDS, Tally
+from .entrants import Entrant, Maker
+from .game import BAYESWEEPER, Game, check_rules
+from .kinds import KINDS
 from .record import to_record
-from .turns import moves_of
+from .refereeing import GUESSES, Played, play_by_turns, play_in_solver
+from .scores import Score, Sums, summed
 
 BASELINE = "random"
-_MOST_MOVES_A_CELL = 10
-_GUESSES = {"safest": solver.Follower.safest, "best": solver.Follower.best_guess}
 _STEADY_AGENTS = {"random", "pafg", "safest"}
-
-
-@dataclass(frozen=True)
-class Score:
-    """One agent's run. Intervals are 95%, and differences are paired, game by game.
-
-    ``difference`` is the win rate less that of the run's first agent. ``skill_spread`` is the mean progress
-    less the random agent's. A game that is forfeited, or ``unfinished`` for lack of budget, is not won.
-    ``moves`` counts its moves by kind; ``safe`` is None where the solver opened safe cells by the patch.
-    """
-
-    agent: str
-    games: int
-    wins: int
-    win_rate: float
-    interval: Interval
-    progress: float
-    progress_interval: Interval
-    games_with_guess: int
-    forfeits: int
-    first_forfeit: str | None
-    unfinished: int
-    difference: float
-    difference_interval: Interval
-    skill_spread: float
-    skill_spread_interval: Interval
-    seed: int
-    moves: dict[str, int | None] = field(default_factory=dict, hash=False)
-
-
-class Outcome(NamedTuple):
-    """Of one game or, summed, of many. Checkpoints hold these numbers in this order."""
-
-    won: int = 0
-    opened: int = 0
-    guessed: int = 0
-    forfeited: int = 0
-    unfinished: int = 0
-
-
-class Played(NamedTuple):
-    """``fault`` is why it was forfeited. The ``game`` is there unless the solver played it by itself."""
-
-    outcome: Outcome
-    tally: Tally
-    fault: str | None = None
-    game: Game | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +45,7 @@ class Games:
     games: int
     timed: bool
     entrants: tuple[Entrant, ...] = field(compare=False)
+    keeps_games: ClassVar[bool] = False
 
     @property
     def revised(self) -> str:
@@ -119,22 +70,18 @@ class Games:
     def _summed(
         self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
     ) -> dict[str, Any]:
-        outcomes = [game.outcome for game in games]
-        moves: dict[str, int | None] = {kind: sum(game.tally.kinds[kind] for game in games) for kind in KINDS}
-        return {
-            "totals": [sum(column) for column in zip(*outcomes, strict=True)],
-            "fault": next((game.fault for game in games if game.fault), None),
-            "opened": Mean.sums([ours.opened for ours in outcomes]),
-            "difference": Mean.sums([a.won - b.outcome.won for a, b in zip(outcomes, first, strict=True)]),
-            "spread": Mean.sums(
-                [a.opened - b.outcome.opened for a, b in zip(outcomes, baseline, strict=True)]
-            ),
-            "moves": moves | ({"safe": None} if self._is_solvers(name) else {}),
-        }
+        sums = summed(games, first, baseline)
+        if self._is_solvers(name):
+            sums["moves"]["safe"] = None
+        return sums
 
     def _is_solvers(self, name: str) -> bool:
-        """The solver can play these agents' games by itself, with no observations."""
-        return name in _GUESSES and self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts
+        return (
+            not self.keeps_games
+            and name in GUESSES
+            and self.rules not in BAYESWEEPER
+            and rule_of(self.deal).shows_counts
+        )
 
     def _play_span(self, entrant: Entrant, first: int, count: int) -> list[Played]:
         if not self._is_solvers(entrant.name):
@@ -143,52 +90,16 @@ class Games:
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
         )
         return [
-            self._play_in_solver(entrant.name, deal.wrap(mines))
+            play_in_solver(entrant.name, deal.wrap(mines), self.budget)
             for mines in deal.arrays(self.seed, first, count)
         ]
 
-    def _play_in_solver(self, name: str, layout: Layout) -> Played:
-        tally = Tally()
-        tally.add("first")
-
-        def guess(game: solver.Follower, budget: Budget) -> int:
-            cell = _GUESSES[name](game, budget)
-            tally.add(FORCED[0] if name == "safest" else tally.judge(game, [cell], self.budget))
-            return cell
-
-        ending = solver.play_game(layout, guess, self.budget)
-        return Played(Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished), tally)
-
     def _play(self, entrant: Entrant, number: int) -> Played:
         game = Game(self.deal, self.rules, seed=self.seed, number=number, bias=self.bias, budget=self.budget)
-        agent = entrant.make(stream_key(self.seed, number, "agent"), self.budget)
-        limit = self.budget if self.timed and not entrant.is_built_in else None
-        is_scored, tally, unfinished, fault = entrant.name in self.agents, Tally(), False, None
-        try:
-            if self.deal.start:
-                game.open(self.deal.start)
-                tally.add("first")
-            while not game.over:
-                for move in moves_of(agent, game, limit):
-                    cells = targets_of(game, move) if is_scored else []
-                    kind = tally.judge(game._follower, cells, self.budget) if cells else None
-                    game.move(move)
-                    if kind:
-                        tally.add(kind)
-                if len(game.moves) > _MOST_MOVES_A_CELL * self.deal.rows * self.deal.cols:
-                    raise IllegalMoveError("ten moves a cell were made, and the game had not ended")
-        except BudgetError:
-            unfinished = True
-        except ImportError as error:
-            raise AgentError(entrant.name, error) from error
-        except (Exception, SystemExit) as error:
-            if entrant.is_built_in and not isinstance(error, IllegalMoveError):
-                raise
-            fault = f"game {number + 1}: {type(error).__name__}: {error}"
-        outcome = Outcome(
-            game.state == "won", game._follower.opened, tally.was_forced, bool(fault), unfinished
+        is_timed = self.timed and not entrant.is_built_in
+        return play_by_turns(
+            entrant, game, is_timed=is_timed, is_judged=entrant.name in self.agents, is_kept=self.keeps_games
         )
-        return Played(outcome, tally, fault, game)
 
     @property
     def per_chunk(self) -> int:
@@ -205,8 +116,7 @@ class Games:
 class RecordedGames(Games):
     """Every game is played move by move, and has a result of its own."""
 
-    def _is_solvers(self, name: str) -> bool:
-        return False
+    keeps_games: ClassVar[bool] = True
 
     def _summed(
         self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
@@ -233,49 +143,6 @@ def _result(name: str, played: Played) -> dict[str, Any]:
     }
     moves = {"moves": {kind: played.tally.kinds[kind] for kind in KINDS}, "last_move": played.tally.last}
     return about | moves | ({"record": to_record(game)} if result == "lost" else {})
-
-
-class _Sums:
-    """One agent's results, chunk by chunk."""
-
-    def __init__(self) -> None:
-        self.totals = Outcome()
-        self.fault: str | None = None
-        self.moves: dict[str, int | None] = dict.fromkeys(KINDS, 0)
-        self.opened, self.difference, self.spread = Mean(), Mean(), Mean()
-
-    def add(self, part: dict[str, Any]) -> None:
-        # A checkpoint of an earlier release has no counts.
-        counts = part.get("moves", {})
-        self.moves = {
-            kind: None if n is None or counts.get(kind) is None else n + counts[kind]
-            for kind, n in self.moves.items()
-        }
-        self.totals = Outcome(*(a + b for a, b in zip(self.totals, part["totals"], strict=True)))
-        self.fault = self.fault or part["fault"]
-        self.opened.add(part["opened"])
-        self.difference.add(part["difference"])
-        self.spread.add(part["spread"])
-
-    def score(self, name: str, task: Games) -> Score:
-        games, safe_cells = task.games, task.deal.rows * task.deal.cols - task.deal.mines
-        return Score(
-            name,
-            games,
-            self.totals.won,
-            self.totals.won / games,
-            wilson(self.totals.won, games),
-            *self.opened.estimate(safe_cells, 0),
-            self.totals.guessed,
-            self.totals.forfeited,
-            self.fault,
-            self.totals.unfinished,
-            self.difference.total / games,
-            paired_interval(self.difference),
-            *self.spread.estimate(safe_cells, -1),
-            task.seed,
-            self.moves,
-        )
 
 
 def simulate(
@@ -310,7 +177,7 @@ def simulate(
         budget is not None and not all(entrant.is_built_in for entrant in entrants),
         entrants,
     )
-    sums = [_Sums() for _ in entrants]
+    sums = [Sums() for _ in entrants]
     with contextlib.closing(
         _runner_for(entrants, runner or Runner()).run(task, spans(games, task.per_chunk))
     ) as done:
@@ -322,7 +189,7 @@ def simulate(
                         on_game(result)
             if on_progress:
                 on_progress(count)
-    return [ours.score(name, task) for name, ours in zip(task.agents, sums, strict=True)]
+    return [ours.score(name, deal, games, task.seed) for name, ours in zip(task.agents, sums, strict=True)]
 
 
 def _runner_for(entrants: Sequence[Entrant], runner: Runner) -> Runner:

@@ -7,12 +7,16 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
 from ..model.errors import IllegalMoveError
 from ..model.grid import Array
 from .game import RULES, Game
+
+# Each game's seed is drawn from below this.
+SEEDS = 1 << 53
 
 
 class MinesweeperEnv(gymnasium.Env[Array, Any]):
@@ -45,7 +49,7 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
         old, self._wasted = self._game, 0
-        self._game = Game(old.deal, old.rules, seed=int(self.np_random.integers(1 << 53)), bias=old.bias)
+        self._game = Game(old.deal, old.rules, seed=int(self.np_random.integers(SEEDS)), bias=old.bias)
         return self._seen()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -77,10 +81,31 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         return game.board.to_array().copy(), info
 
 
-for _rules in RULES:
+class _Settings(dict[str, Any]):
+    """An id's keyword arguments, which also let `make_vec` take ``wrappers`` and ``vector_kwargs``.
+
+    Gymnasium refuses those for an id that has a native vector environment. But it first looks for them here,
+    in its own copy of the spec, with the caller's as the default. If there are any, that copy loses its
+    native environment, and Gymnasium uses its own loop.
+    """
+
+    spec: EnvSpec
+
+    def pop(self, key: str, default: Any = None, /) -> Any:
+        value = super().pop(key, default)
+        if value and key in ("wrappers", "vector_kwargs"):
+            self.spec.vector_entry_point = None
+        return value
+
+
+def _register(rules: str) -> None:
+    name, settings = f"msanalysis/{rules.capitalize()}-v0", _Settings(rules=rules)
     gymnasium.register(
-        f"msanalysis/{_rules.capitalize()}-v0",
-        f"{__name__}:MinesweeperEnv",
-        vector_entry_point=f"{__package__}.vector:make_vector_env",
-        kwargs={"rules": _rules},
+        name, f"{__name__}:MinesweeperEnv", vector_entry_point=f"{__package__}.vector:make_vector_env"
     )
+    settings.spec = gymnasium.spec(name)
+    settings.spec.kwargs = settings
+
+
+for _rules in RULES:
+    _register(_rules)

@@ -287,8 +287,7 @@ class Game:
             from ..generating import Recipe
 
             return Recipe(deal, "no-guess").make(self.seed, self.number, self.budget).cells
-        key = stream_key(self.seed, self.number, "bias")
-        if self.bias and Random(key).random() < self.bias:
+        if self.bias and Random(key := stream_key(self.seed, self.number, "bias")).random() < self.bias:
             return bayes.steered_deal(deal, self._follower.board, key, budget)
         return deal.layout(self.seed, self.number).cells
 

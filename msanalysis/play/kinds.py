@@ -40,12 +40,12 @@ class Tally:
 
     def _by_risk(self, game: Follower, cells: list[int], budget: Budget) -> str:
         chances = game.posteriors(budget).ravel()
-        self._safe.update(np.flatnonzero(chances == 0).tolist())
-        risk, least = chances[cells].max(), chances[game.board.to_array().ravel() == HIDDEN].min()
+        risk = max(map(chances.item, cells))
         if risk in (0, 1):
             return "provable-mine" if risk else "safe"
+        least = chances[np.frombuffer(game.shown, np.uint8) == HIDDEN].min()
         return "needless-guess" if least == 0 else FORCED[bool(risk > least + _ROUNDING)]
 
-    def add(self, kind: str) -> None:
-        self.kinds[kind] += 1
+    def add(self, kind: str, times: int = 1) -> None:
+        self.kinds[kind] += times
         self.last = kind

@@ -10,15 +10,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ..model.boundary import index_on
 from ..model.budget import Budget
 from ..model.display import FLAG, HIDDEN
 from ..model.errors import IllegalMoveError, MinesweeperError
+from ..model.grid import Cell
 from .agents import Agent
 from .game import Game
 from .moves import Move
+
+# A move of any kind, or cells to open in turn.
+Answer = Move | list[Cell]
 
 _SECONDS_BETWEEN_ALARMS = 0.05
 
@@ -27,48 +29,59 @@ class _TimeIsUp(BaseException):
     """No Exception, so that an agent's own handlers let it through."""
 
 
-def moves_of(agent: Agent, game: Game, seconds: float | None = None) -> Iterator[Move]:
-    """Ask the agent once.
-
-    Play each move before taking the next, since a list skips cells that have opened.
-    """
+def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
+    if seconds is None:
+        return _understood(agent.act(game.observe()))
     with _time_limit(seconds):
         answer = agent.act(game.observe())
-    return _as_moves(answer, game)
+    return _understood(answer)
 
 
 def take_one_cell(game: Game, agent: Agent) -> None:
     """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
     seen = game.observe()
-    move = next(_as_moves(agent.act(replace(seen, board=game._follower.board)), game))
+    move = next(moves_in(_understood(agent.act(replace(seen, board=game._follower.board))), game))
     if seen.board.cells[seen.board.index(move.cell)] == FLAG:
         game.flag(move.cell)
     game.move(move)
 
 
-def _as_moves(answer: Any, game: Game) -> Iterator[Move]:
+def _understood(answer: Any) -> Answer:
     if isinstance(answer, Move):
-        yield answer
-        return
+        return answer
     try:
-        several = len(answer) and not np.isscalar(answer[0])
-        cells = [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
+        several = len(answer) and hasattr(answer[0], "__iter__")
+        return [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
     except (TypeError, ValueError, KeyError):
         raise IllegalMoveError(
             f"act returned {answer!r:.60}, which is no cell, Move or list of cells"
         ) from None
-    yield Move("open", cells[0])
-    for cell in cells[1:]:
+
+
+def moves_in(answer: Answer, game: Game) -> Iterator[Move]:
+    """Play each move before taking the next, since a list skips cells that have opened."""
+    if isinstance(answer, Move):
+        yield answer
+        return
+    yield Move("open", answer[0])
+    for cell in answer[1:]:
         if not game.over and game._follower.code(index_on(cell, game.deal.rows, game.deal.cols)) == HIDDEN:
             yield Move("open", cell)
 
 
+def safe_cells_in(answer: Answer, game: Game) -> list[int]:
+    """The cells of a list, if it is quickly seen that every move of it is legal and provably safe."""
+    follower, rows, cols = game._follower, game.deal.rows, game.deal.cols
+    if isinstance(answer, Move) or game._flags or not follower.opened:
+        return []
+    cells = [row * cols + col for row, col in answer if 0 <= row < rows and 0 <= col < cols]
+    is_legal = len(cells) == len(answer) and follower.code(cells[0]) == HIDDEN
+    return cells if is_legal and follower.are_seen_to_be_safe(cells) else []
+
+
 @contextmanager
-def _time_limit(seconds: float | None) -> Iterator[None]:
+def _time_limit(seconds: float) -> Iterator[None]:
     """A block that overruns is an illegal move. Where there are alarms, it is also stopped."""
-    if seconds is None:
-        yield
-        return
     budget = Budget(seconds)
     overran = IllegalMoveError(f"a move overran the budget of {seconds:g} s")
     try:

@@ -7,6 +7,7 @@ such as its sampler and its SAT solvers, but never a kernel.
 
 from .engine import Solution, count_layouts, forced_cells, solve, solve_board
 from .follower import Change, Follower
+from .many import ManyBoards
 from .paths import foresee, never_compile, note_work
 from .questions import (
     Ending,
@@ -24,6 +25,7 @@ __all__ = [
     "Change",
     "Ending",
     "Follower",
+    "ManyBoards",
     "Sightings",
     "Solution",
     "Trace",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ..model.board import Board, Layout, display_of
+from ..model.board import Board, Layout, display_of, unchecked_board
 from ..model.budget import TABLE_BYTES, Budget
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.display import FLAG, HIDDEN, cascade
@@ -68,8 +68,10 @@ class Follower:
     def board(self) -> Board:
         """The position, with its earlier displays where those matter."""
         if self._board is None:
-            about = {"clues": self.rule.name, "title": self._title, "history": tuple(self._history)}
-            self._board = Board(self.rows, self.cols, bytes(self._shown), self.mines, **about)  # type: ignore[arg-type]
+            shown, history = bytes(self._shown), tuple(self._history)
+            self._board = unchecked_board(
+                self.rows, self.cols, shown, self.mines, self.rule.name, self._title, history
+            )
         return self._board
 
     @property
@@ -98,10 +100,26 @@ class Follower:
 
     def open(self, cell: int) -> Change:
         """Open a safe cell, and whatever its zeros open."""
-        if not self._counts:
-            self._counts = count_around(self._as_grid(self.layout)).tobytes()
-        runs = cascade(self._counts, cell, self.cols)
+        runs = cascade(self._all_counts(), cell, self.cols)
         return self._open_counts(runs) if self.rule.shows_counts else self._open_by_rule(runs)
+
+    def open_all(self, cells: list[int]) -> int:
+        """With plain counts: `open` each that is still hidden, for good. Returns how many those were."""
+        shown, counts, moves = self._shown, self._all_counts(), 0
+        for cell in cells:
+            if shown[cell] == HIDDEN:
+                moves += 1
+                if counts[cell]:
+                    shown[cell] = counts[cell]
+                else:
+                    for run in cascade(counts, cell, self.cols):
+                        shown[run] = counts[run]
+        self._show(shown)
+        return moves
+
+    def _all_counts(self) -> bytes:
+        self._counts = self._counts or count_around(self._as_grid(self.layout)).tobytes()
+        return self._counts
 
     def undo(self, change: Change) -> None:
         """Take back the latest `open` that still stands."""
@@ -195,7 +213,12 @@ class Follower:
 
     def _posteriors_by_kernels(self) -> Array | None:
         space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
-        return None if space is None else space.posteriors(self._shown, self.mines)
+        return None if space is None else space.posteriors_again(self._shown, self.mines)
+
+    def are_seen_to_be_safe(self, cells: list[int]) -> bool:
+        """A quick look, with no budget. False may only mean that it takes more to know."""
+        chances = self._posteriors_by_kernels()
+        return chances is not None and not any(map(chances.item, cells))
 
     def safe_cells(self, budget: Budget) -> list[int]:
         """Some provably safe hidden cells, in order; none only if there are none.

@@ -96,12 +96,18 @@ def use(kit: Kit, *, needed: bool = False) -> bool:
     is_large = needed or _process.cells > _SMALL_CELLS or _process.seconds > _SMALL_SECONDS
     if not (_process.forced or (is_large and _process.may_compile) or _is_cached(kit)):
         return False
-    with off_the_clock():
-        from .kernels import loading
-
-        loading.load(kit)
-    _process.loaded.update(other.purpose for other in ALL if set(other.entries) <= set(kit.entries))
+    load(kit)
     return True
+
+
+def load(kit: Kit) -> None:
+    """Whatever the work. Outside this module it is for the few kernels that have no exact twin."""
+    if kit.purpose not in _process.loaded:
+        with off_the_clock():
+            from .kernels import loading
+
+            loading.load(kit)
+        _process.loaded.update(other.purpose for other in ALL if set(other.entries) <= set(kit.entries))
 
 
 def compile_all() -> None:

@@ -10,9 +10,9 @@ they answer TOO_WIDE, and the exact engine is asked instead.
 | `sweep`, `weigh`, `total` | Counting the frontier in floats. |
 | `deduce`, `ties` | Complete deduction; the safest cell. |
 | `referee`, `walking` | Playing a known layout; the whole walk. |
-| `stacks` | Many positions in one call. |
+| `stacks`, `many` | Many positions, or many games, in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `features`, `advising` | Looking ahead from a guess. |
-| `search`, `ending`, `drawing` | Perfect play; random layouts. |
+| `search`, `ending`, `drawing`, `splitmix` | Perfect play; random layouts. |
 | `workspace`, `adviser` | The Python faces of them all. |
 """

@@ -4,11 +4,10 @@ It goes the way of the counting, backward: first how many mines the parts hold i
 each part, then back along the part's sweep from its last node.
 """
 
-import numpy as np
-
 from .arrays import Int8s, Int32s
 from .field import MINED, UNKNOWN, Field, index_of
 from .jit import entry, kernel
+from .splitmix import STEP, mix
 from .structs import Struct, struct
 from .sweep import NO_BOX, NO_CELL, Sweep
 from .weigh import WAYS, Weights, end_of
@@ -32,11 +31,8 @@ def new_draw(f: Field, w: Weights) -> Draw:
 
 @kernel
 def next_random(d: Draw) -> int:
-    d.state += -0x61C8864680B583EB
-    z = np.uint64(d.state)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return int(np.int64(z ^ (z >> np.uint64(31))))
+    d.state += STEP
+    return mix(d.state)
 
 
 @kernel

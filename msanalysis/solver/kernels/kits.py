@@ -42,4 +42,5 @@ GUESSING = Kit(
         "ending.play_perfectly",
     ),
 )
-ALL = (GUESSING, CORE, SEARCH)
+MANY = Kit("playing many games at once", ("many.deal", "many.reveal"))
+ALL = (GUESSING, CORE, SEARCH, MANY)

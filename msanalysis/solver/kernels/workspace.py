@@ -48,6 +48,7 @@ class Workspace:
             self._truth.layout.view(np.uint8).data,
         )
         self._chances = self._field.chances.reshape(rows, cols)
+        self._chances_are_for: tuple[bytes, int | None] | None = None
         #: Stands for the game that the arrays hold, so that it can go on without being loaded again.
         self.holds: object = None
         self._is_weighed = False
@@ -60,11 +61,19 @@ class Workspace:
 
     def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
         self._load(codes, total)
-        return self._chances.copy() if self._posteriors(*self._counting) == OK else None
+        self._chances_are_for = (bytes(codes), total) if self._posteriors(*self._counting) == OK else None
+        return self._chances.copy() if self._chances_are_for else None
+
+    def posteriors_again(self, codes: bytes | bytearray, total: int | None) -> Array | None:
+        """For a referee, whose agent has often just asked the same."""
+        return (
+            self._chances.copy() if self._chances_are_for == (codes, total) else self.posteriors(codes, total)
+        )
 
     def posteriors_into(self, chances: Array, codes: Array, totals: Sequence[int | None]) -> list[int]:
         """For a contiguous stack of positions. Returns the numbers of those that it left out."""
-        stack, left_out, self.holds = stacks.Stack(), [], None
+        self.holds = self._chances_are_for = None
+        stack, left_out = stacks.Stack(), []
         stack.attach("codes", codes.view(np.int8))
         stack.attach("totals", np.array([NO_TOTAL if total is None else total for total in totals]))
         stack.attach("chances", chances)
