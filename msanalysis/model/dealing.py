@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -74,7 +74,7 @@ class Deal:
         return barred
 
     def starting(self, cell: Cell) -> Deal:
-        return replace(self, start=cell)
+        return Deal(self.rows, self.cols, self.mines, self.first, cell, self.clues)
 
     def arrays(self, seed: int, first: int, count: int) -> Array:
         """Boards number ``first`` onward of a seed, one to a row."""

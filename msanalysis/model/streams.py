@@ -101,7 +101,9 @@ class Stream:
 def _cells_drawn(numbers: Array, size: int) -> Array:
     """The cell that each number stands for, or ``size`` if it is rejected."""
     products = numbers * size
-    return np.where(products & _LOW < (_LOW + 1) % size, size, products >> 32)
+    cells = products >> 32
+    cells[products & _LOW < (_LOW + 1) % size] = size
+    return cells
 
 
 def scatter_many(key: int, first: int, boards: int, barred: Array, mines: int) -> Array:

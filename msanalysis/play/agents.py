@@ -6,12 +6,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
-import numpy as np
-
 from ..analysis.position import Analysis
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.grid import Cell, to_cells
+from ..model.grid import Array, Cell, to_cells
 from ..solver import Follower
 from . import ranked
 from .game import BAYESWEEPER
@@ -36,8 +34,11 @@ class RandomAgent:
         self._rng = Random(as_seed(seed))
 
     def act(self, observation: Observation) -> Cell:
-        hidden = np.flatnonzero(observation.board.hidden)
-        return divmod(int(hidden[self._rng.randrange(len(hidden))]), observation.board.cols)
+        return divmod(self.pick(observation.board.hidden.ravel()), observation.board.cols)
+
+    def pick(self, is_hidden: Array) -> int:
+        (hidden,) = is_hidden.nonzero()
+        return int(hidden[self._rng.randrange(len(hidden))])
 
 
 class Safest:

@@ -18,6 +18,7 @@ from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.rule import rule_of
 from ..model.streams import new_seed
 from .agents import opening_cell
+from .baseline import opened_at_random
 from .entrants import Entrant, Maker
 from .game import BAYESWEEPER, Game, check_rules
 from .kinds import KINDS
@@ -58,30 +59,35 @@ class Games:
         # What an agent prints must not end up among the results.
         with contextlib.redirect_stdout(sys.stderr):
             played = [self._play_span(entrant, *span) for entrant in self.entrants]
-            if BASELINE in self.agents:
-                baseline = played[self.agents.index(BASELINE)]
-            else:
-                baseline = self._play_span(Entrant(BASELINE), *span)
+        if BASELINE in self.agents:
+            baseline = [game.outcome.opened for game in played[self.agents.index(BASELINE)]]
+        else:
+            baseline = self._opened_at_random(*span)
         return [
             self._summed(name, games, played[0], baseline)
             for name, games in zip(self.agents, played, strict=True)
         ]
 
     def _summed(
-        self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
+        self, name: str, games: list[Played], first: list[Played], baseline: list[int]
     ) -> dict[str, Any]:
         sums = summed(games, first, baseline)
         if self._is_solvers(name):
             sums["moves"]["safe"] = None
         return sums
 
+    @property
+    def _is_classic(self) -> bool:
+        return self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts
+
+    def _opened_at_random(self, first: int, count: int) -> list[int]:
+        any_start_has_room = self.deal.mines + 9 <= self.deal.rows * self.deal.cols
+        if self._is_classic and any_start_has_room and solver.ManyBoards.are_worthwhile():
+            return opened_at_random(self.deal, self.seed, first, count)
+        return [game.outcome.opened for game in self._play_span(Entrant(BASELINE), first, count)]
+
     def _is_solvers(self, name: str) -> bool:
-        return (
-            not self.keeps_games
-            and name in GUESSES
-            and self.rules not in BAYESWEEPER
-            and rule_of(self.deal).shows_counts
-        )
+        return name in GUESSES and self._is_classic and not self.keeps_games
 
     def _play_span(self, entrant: Entrant, first: int, count: int) -> list[Played]:
         if not self._is_solvers(entrant.name):
@@ -119,7 +125,7 @@ class RecordedGames(Games):
     keeps_games: ClassVar[bool] = True
 
     def _summed(
-        self, name: str, games: list[Played], first: list[Played], baseline: list[Played]
+        self, name: str, games: list[Played], first: list[Played], baseline: list[int]
     ) -> dict[str, Any]:
         return super()._summed(name, games, first, baseline) | {
             "games": [_result(name, one) for one in games]

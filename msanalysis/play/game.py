@@ -137,7 +137,7 @@ class Game:
         return self._follower.layout or self._given
 
     def observe(self) -> Observation:
-        return Observation(self.board, self.rules, self.deal.first, self.state != "ready")
+        return Observation(self.board, self.rules, self.deal.first, self._follower.opened > 0)
 
     def analysis(self) -> Analysis:
         """The position as a player could analyse it, under the uniform prior whatever the bias."""
@@ -296,7 +296,7 @@ class Game:
 
 
 def _packed(layout: bytes) -> bytes:
-    return np.packbits(np.frombuffer(layout, np.uint8)).tobytes()
+    return layout and np.packbits(np.frombuffer(layout, np.uint8)).tobytes()
 
 
 def unpacked(packed: bytes, deal: Deal) -> bytes:

@@ -37,10 +37,11 @@ class Score:
     moves: dict[str, int | None] = field(default_factory=dict, hash=False)
 
 
-def summed(games: list[Played], first: list[Played], baseline: list[Played]) -> dict[str, Any]:
+def summed(games: list[Played], first: list[Played], baseline: list[int]) -> dict[str, Any]:
     """A chunk of one agent's games, as a checkpoint holds it.
 
-    The others are the same deals' games by the run's first agent and by the random one.
+    On the same deals, ``first`` are the games of the run's first agent, and ``baseline`` the cells that the
+    random agent opened.
     """
     outcomes = [game.outcome for game in games]
     return {
@@ -48,7 +49,7 @@ def summed(games: list[Played], first: list[Played], baseline: list[Played]) -> 
         "fault": next((game.fault for game in games if game.fault), None),
         "opened": Mean.sums([ours.opened for ours in outcomes]),
         "difference": Mean.sums([a.won - b.outcome.won for a, b in zip(outcomes, first, strict=True)]),
-        "spread": Mean.sums([a.opened - b.outcome.opened for a, b in zip(outcomes, baseline, strict=True)]),
+        "spread": Mean.sums([a.opened - b for a, b in zip(outcomes, baseline, strict=True)]),
         "moves": {kind: sum(game.tally.kinds[kind] for game in games) for kind in KINDS},
     }
 

@@ -15,7 +15,7 @@ from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.display import FLAG, HIDDEN, cascade
 from ..model.errors import BudgetError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
-from ..model.grid import Array, count_around
+from ..model.grid import Array, count_around, neighbours
 from ..model.rule import rule_named
 from . import paths
 from .deducer import Deducer
@@ -107,13 +107,17 @@ class Follower:
         """With plain counts: `open` each that is still hidden, for good. Returns how many those were."""
         shown, counts, moves = self._shown, self._all_counts(), 0
         for cell in cells:
-            if shown[cell] == HIDDEN:
-                moves += 1
-                if counts[cell]:
-                    shown[cell] = counts[cell]
-                else:
-                    for run in cascade(counts, cell, self.cols):
-                        shown[run] = counts[run]
+            if shown[cell] != HIDDEN:
+                continue
+            moves, shown[cell] = moves + 1, counts[cell]
+            # These cascades are mostly small, so cell by cell is faster than by runs.
+            zeros = [] if counts[cell] else [cell]
+            for zero in zeros:
+                for other in neighbours(zero, self.rows, self.cols):
+                    if shown[other] == HIDDEN:
+                        shown[other] = counts[other]
+                        if not counts[other]:
+                            zeros.append(other)
         self._show(shown)
         return moves
 
@@ -217,8 +221,8 @@ class Follower:
 
     def are_seen_to_be_safe(self, cells: list[int]) -> bool:
         """A quick look, with no budget. False may only mean that it takes more to know."""
-        chances = self._posteriors_by_kernels()
-        return chances is not None and not any(map(chances.item, cells))
+        space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
+        return space is not None and space.are_safe(self._shown, self.mines, cells)
 
     def safe_cells(self, budget: Budget) -> list[int]:
         """Some provably safe hidden cells, in order; none only if there are none.
@@ -246,7 +250,7 @@ class Follower:
             return plain or self._hidden_among(self.solution(budget).state == SAFE)
 
     def _hidden_among(self, marked: Array) -> list[int]:
-        return np.flatnonzero(marked & self.board.hidden.ravel()).tolist()
+        return (marked & self.board.hidden.ravel()).nonzero()[0].tolist()
 
     def next_safe(self, budget: Budget) -> list[int]:
         """What logic opens next. Where numbers depend on the order, it is the first safe cell alone."""

@@ -25,15 +25,20 @@ class ManyBoards:
             rows=deal.rows, cols=deal.cols, mines=deal.mines, reach=deal.first == "opening"
         )
         m.allocate(count * deal.rows * deal.cols, "layouts", "shown")
-        m.allocate(count, "opened", "boards", "clicks", "keys")
+        m.allocate(count, "opened", "boards", "clicks", "keys", "numbers")
         m.allocate(deal.rows * deal.cols, "waiting")
         self.layouts, self.shown = (cells.view(np.uint8).reshape(count, -1) for cells in (m.layouts, m.shown))
         self.opened = m.opened
         self.shown[:] = HIDDEN
 
-    def deal(self, boards: Array, starts: Array, keys: list[int]) -> None:
-        """Lay the mines as `Deal.layout` does for number 0. Each start must leave room for them."""
-        self._many.keys[: len(boards)] = keys
+    @staticmethod
+    def are_worthwhile() -> bool:
+        """For a caller that can do without: whether the kernels are at hand, or the work is large."""
+        return paths.use(MANY)
+
+    def deal(self, boards: Array, starts: Array, keys: list[int], numbers: range | int = 0) -> None:
+        """Lay the mines as `Deal.layout` does. Each start must leave room for them."""
+        self._many.keys[: len(boards)], self._many.numbers[: len(boards)] = keys, numbers
         self._scatter(self._many, self._listed(boards, starts))
 
     def reveal(self, boards: Array, cells: Array) -> None:

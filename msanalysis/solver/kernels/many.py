@@ -25,17 +25,18 @@ class Many(Struct):
     boards: Int64s
     clicks: Int64s
     keys: Int64s
+    numbers: Int64s
 
     waiting: Int32s  # zeros whose neighbours are yet to be opened
 
 
 @entry
 def deal(m: Many, count: int) -> None:
-    """Give each listed board the first layout of its key. There must be room for the mines."""
+    """Give each listed board the layout of its key and number. There must be room for the mines."""
     size = m.rows * m.cols
     rejected = (_LOW + 1) % size
     for k in range(count):
-        first, state, left = m.boards[k] * size, mix(mix(m.keys[k])), m.mines
+        first, state, left = m.boards[k] * size, mix(mix(m.keys[k]) + m.numbers[k]), m.mines
         start_row, start_col = divmod(m.clicks[k], m.cols)
         for cell in range(size):
             m.layouts[first + cell] = 0

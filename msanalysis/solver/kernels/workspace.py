@@ -48,6 +48,7 @@ class Workspace:
             self._truth.layout.view(np.uint8).data,
         )
         self._chances = self._field.chances.reshape(rows, cols)
+        self._flat_chances = self._field.chances.data
         self._chances_are_for: tuple[bytes, int | None] | None = None
         #: Stands for the game that the arrays hold, so that it can go on without being loaded again.
         self.holds: object = None
@@ -59,16 +60,24 @@ class Workspace:
         self.holds, self._codes[:] = None, codes
         self._take_codes(self._field, NO_TOTAL if total is None else total)
 
-    def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
+    def _weigh(self, codes: bytes | bytearray, total: int | None) -> bool:
         self._load(codes, total)
         self._chances_are_for = (bytes(codes), total) if self._posteriors(*self._counting) == OK else None
-        return self._chances.copy() if self._chances_are_for else None
+        return self._chances_are_for is not None
+
+    def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
+        return self._chances.copy() if self._weigh(codes, total) else None
+
+    # A referee's agent has often just asked for the very posteriors that the referee needs.
+
+    def _weigh_again(self, codes: bytes | bytearray, total: int | None) -> bool:
+        return self._chances_are_for == (codes, total) or self._weigh(codes, total)
 
     def posteriors_again(self, codes: bytes | bytearray, total: int | None) -> Array | None:
-        """For a referee, whose agent has often just asked the same."""
-        return (
-            self._chances.copy() if self._chances_are_for == (codes, total) else self.posteriors(codes, total)
-        )
+        return self._chances.copy() if self._weigh_again(codes, total) else None
+
+    def are_safe(self, codes: bytes | bytearray, total: int | None, cells: list[int]) -> bool:
+        return self._weigh_again(codes, total) and not any(map(self._flat_chances.__getitem__, cells))
 
     def posteriors_into(self, chances: Array, codes: Array, totals: Sequence[int | None]) -> list[int]:
         """For a contiguous stack of positions. Returns the numbers of those that it left out."""
