@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -77,10 +78,15 @@ def stacks() -> Iterator[Row]:
         [[timed(ms.probabilities_of, stack, 99, jobs) / len(stack) for jobs in (2, 1)] for _ in range(5)]
     )
     yield faster("`probabilities_of`, two cores", "one core", two, one, 1.8)
-    with tempfile.TemporaryDirectory() as folder:
-        task = WriteShards(EXPERT, SEED, 40, False, 30, folder)
-        count = task((0, 40))["positions"]
-        ours, theirs = race(lambda: task((0, 40)), over(ms.probabilities, boards * 20))
-    yield within(
-        "`dataset`, an expert position", "our `probabilities`", ours / count, theirs / len(boards) / 20, 3
-    )
+    for which, games in (("any move", 40), ("guesses only", 1000)):
+        with tempfile.TemporaryDirectory() as folder:
+            shard = partial(WriteShards(EXPERT, SEED, games, which != "any move", 30, folder), (0, games))
+            count = shard()["positions"]
+            ours, theirs = race(shard, over(ms.probabilities, boards * 20), rounds=9)
+        yield within(
+            f"`dataset`, an expert position, {which}",
+            "our `probabilities`",
+            ours / count,
+            theirs / len(boards) / 20,
+            3,
+        )

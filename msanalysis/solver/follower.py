@@ -324,9 +324,17 @@ class Follower:
         among = self.board.hidden.ravel()
         if truly_safe:
             among &= np.frombuffer(self.layout, np.uint8) == 0
+        return self._safest_among(among, budget)[0]
+
+    def all_safest(self, budget: Budget) -> list[int]:
+        """At a forced guess: M(S)."""
+        space = self._stopped_in_kernels()
+        return (space and space.all_safest()) or self._safest_among(self.board.hidden.ravel(), budget)
+
+    def _safest_among(self, among: Array, budget: Budget) -> list[int]:
         with paths.standing_in(self.rule.shows_counts):
             solution = self.solution(budget, counted=True)
-            return solution.safest(among, solution.probabilities())[0]
+            return solution.safest(among, solution.probabilities())
 
     def ask(self, question: Callable[[advice.Adviser], T], budget: Budget) -> T:
         """With plain counts: put a question about this position to an adviser."""

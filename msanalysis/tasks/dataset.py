@@ -1,6 +1,5 @@
 """Positions from played games, written as `.npz` shards, as `msa dataset` does."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
 from ..model.errors import BudgetError
-from ..model.files import write_file
+from ..model.files import atomic
 from ..model.grid import Array
 from ..model.streams import stream_key
 
@@ -58,53 +57,55 @@ class WriteShards:
         positions: list[Position] = []
         numbers: list[int] = []
         unfinished = 0
-        for number in range(span[0], sum(span)):
+        layouts = self.deal.arrays(self.seed, *span)
+        for number, mines in enumerate(layouts, span[0]):
             try:
-                played = list(self._play(number))
+                played = list(self._play(mines.tobytes(), Random(stream_key(self.seed, number, "dataset"))))
             except BudgetError:
                 played, unfinished = [], unfinished + 1
             positions += played
             numbers += [number] * len(played)
-        np.savez(stream := io.BytesIO(), **self._arrays(positions, np.array(numbers, np.int64), span))  # type: ignore[arg-type]
-        write_file(Path(self.folder, self.name_of(span)), stream.getvalue(), overwrite=True)
+        games = np.array(numbers, np.int64)
+        arrays = self._arrays(positions, layouts[games - span[0]]) | {"game": games}
+        with atomic(Path(self.folder, self.name_of(span)), overwrite=True) as stream:
+            np.savez(stream, **arrays)  # type: ignore[arg-type]
         return {"positions": len(positions), "unfinished": unfinished}
 
-    def _play(self, number: int) -> Iterator[Position]:
-        layout, rng = self.deal.layout(self.seed, number), Random(stream_key(self.seed, number, "dataset"))
-        game, cell = solver.Follower.of(layout), self.deal.start_index
-        while not layout.cells[cell]:
-            budget = Budget(self.budget)
-            if self.guesses_only:
-                game.advance([cell], budget)
-            else:
-                game.open(cell)
-            if game.cleared:
+    def _play(self, layout: bytes, rng: Random) -> Iterator[Position]:
+        game = solver.Follower(self.deal.rows, self.deal.cols, self.deal.mines, self.deal.clues)
+        game.lay(layout)
+        cell = self.deal.start_index
+        while not layout[cell]:
+            if not self.guesses_only:
+                yield from self._safe_moves(game, cell)
+            if game.advance([cell], budget := Budget(self.budget)):
                 return
-            safest = []
-            if safe := game.safe_cells(budget):
-                cell = safe[0]
-            else:
-                solution = game.solution(budget, counted=True)
-                cell = rng.choice(
-                    safest := solution.safest(game.board.hidden.ravel(), solution.probabilities())
-                )
+            safest = game.all_safest(budget)
             yield game.shown, safest
+            cell = rng.choice(safest)
 
-    def _arrays(self, positions: list[Position], numbers: Array, span: tuple[int, int]) -> dict[str, Array]:
+    def _safe_moves(self, game: solver.Follower, start: int) -> Iterator[Position]:
+        """Open this cell, and then the safe ones in turn until there are none."""
+        game.open_all([start])
+        while not game.cleared and (safe := game.safe_cells(Budget(self.budget))):
+            for cell in safe:
+                if game.code(cell) == HIDDEN:
+                    yield game.shown, []
+                    game.open_all([cell])
+
+    def _arrays(self, positions: list[Position], layouts: Array) -> dict[str, Array]:
         shape = len(positions), self.deal.rows, self.deal.cols
         boards = np.frombuffer(b"".join(shown for shown, _ in positions), np.uint8).reshape(shape)
         chances = probabilities_of(boards, self.deal.mines, 1, budget=self.budget)
         optimal = (boards == HIDDEN) & (chances == 0)
         for k, (_, safest) in enumerate(positions):
             if safest:
-                optimal[k].flat[safest] = True
-        layouts = np.array(
-            [self.deal.layout(self.seed, n).to_array() for n in range(span[0], sum(span))], bool
-        )
-        about = {"game": numbers, "mines": np.array(self.deal.mines), "seed": np.array(str(self.seed))}
+                optimal[k].put(safest, True)
         return {
             "boards": boards,
             "probabilities": chances,
             "optimal": optimal,
-            "layouts": layouts[numbers - span[0]],
-        } | about
+            "layouts": layouts.view(bool).reshape(shape),
+            "mines": np.array(self.deal.mines),
+            "seed": np.array(str(self.seed)),
+        }

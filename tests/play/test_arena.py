@@ -2,11 +2,14 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import msanalysis as ms
 import msanalysis.play.env
 from msanalysis.play import RULES, Move, simulate
 from msanalysis.play.agents import Safest
+from msanalysis.play.baseline import opened_at_random
 
 BEGINNER, INTERMEDIATE = ms.Deal.preset("beginner"), ms.Deal.preset("intermediate")
 
@@ -55,6 +58,45 @@ def test_the_solvers_own_safest_plays_as_the_agent(first, path):
         slow.games_with_guess,
     )
     assert slow.difference == 0 and slow.difference_interval == fast.difference_interval
+
+
+@settings(max_examples=40)
+@given(
+    st.integers(3, 6),
+    st.integers(0, 12),
+    st.sampled_from(["safe", "opening"]),
+    st.sampled_from([None, (1, 2)]),
+)
+def test_the_baseline_is_the_random_agent(rows, mines, first, start):
+    deal, games = ms.Deal(rows, 7, mines, first, start), []
+    simulate(deal, "random", 12, seed=-(10**30), on_game=games.append)
+    opened = [round(game["progress"] * (rows * 7 - mines)) for game in games]
+    assert opened_at_random(deal, -(10**30), 2, 10) == opened[2:]
+
+
+class Hasty:
+    """Its lists are mostly safe cells; but some repeat one, start with an open one, or end with any cell."""
+
+    def __init__(self, seed):
+        self.rng = np.random.default_rng(seed)
+
+    def act(self, observation):
+        board, luck = observation.board, self.rng.random()
+        risks = np.where(board.hidden, ms.probabilities(board), 2)
+        cells = self.rng.permutation(np.argwhere(risks <= risks.min())).tolist()
+        if risks.min() > 0:
+            return cells[0]
+        if luck < 0.03:
+            return [*np.argwhere(~board.hidden)[:1], *cells]
+        return [*cells, cells[0], *[self.rng.integers(0, 10, 2)] * (luck < 0.2)]
+
+
+@pytest.mark.parametrize("rules", ["classic", "lenient"])
+def test_lists_that_are_opened_at_once_count_as_moves_made_in_turn(rules, warm_cache):
+    run = {"deal": ms.Deal(9, 9, 14), "agents": Hasty, "games": 80, "seed": 1, "rules": rules}
+    (score,) = simulate(**run)
+    assert [score] == simulate(**run, on_game=lambda _: None)
+    assert score.wins > 10 and score.forfeits > 5 and score.moves["needless-guess"] > 0
 
 
 def test_agents_rank_as_they_should():

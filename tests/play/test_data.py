@@ -1,28 +1,10 @@
-import gymnasium
 import numpy as np
 import pytest
 from support import msa, records
 
 import msanalysis as ms
-
-
-@pytest.mark.parametrize("rules", ["Classic", "Harsh", "Lenient"])
-def test_the_vector_environment_plays_as_single_ones_do(rules):
-    name, size = f"msanalysis.play.env:msanalysis/{rules}-v0", {"rows": 5, "cols": 6, "mines": 6}
-    native, looped = gymnasium.make_vec(name, 6, **size), gymnasium.make_vec(name, 6, "sync", **size)
-    boards, _ = native.reset(seed=4)
-    assert type(native).__name__ == "MinesweeperVectorEnv" and (boards == looped.reset(seed=4)[0]).all()
-    rng, endings = np.random.default_rng(0), set()
-    for _ in range(150):
-        risks = np.where(boards == ms.HIDDEN, ms.probabilities_of(boards, 6), 2).reshape(6, -1)
-        actions = np.where(rng.random(6) < 0.15, rng.integers(0, 30, 6), risks.argmin(axis=1))
-        (boards, *ours, infos), (*theirs, their_infos) = native.step(actions), looped.step(actions)
-        assert all(np.array_equal(a, b) for a, b in zip([boards, *ours], theirs, strict=True))
-        assert infos.keys() == their_infos.keys() and all(
-            (infos[key] == their_infos[key]).all() for key in infos
-        )
-        endings.update(infos["state"])
-    assert endings == {"ready", "playing", "won", "lost"}
+from msanalysis.model.grid import where
+from msanalysis.tasks.dataset import WriteShards
 
 
 @pytest.mark.parametrize("which", [[], ["--guesses-only"]])
@@ -41,6 +23,18 @@ def test_a_dataset(tmp_path, which):
         assert mines.sum() == 7 and chances[mines].all() and not (which and result.safe)
     assert msa(*run).returncode == 2 and msa(*run, "--force").returncode == 0
     assert (np.load(tmp_path / "shard-00000.npz")["boards"] == data["boards"]).all()
+
+
+@pytest.mark.parametrize("guesses_only", [False, True])
+def test_the_safest_cells_of_a_dataset_are_exact_on_each_path(path, guesses_only, tmp_path):
+    WriteShards(ms.Deal(9, 9, 20), 3, 30, guesses_only, 30, str(tmp_path))((0, 30))
+    data = np.load(tmp_path / "shard-00000.npz")
+    guesses = 0
+    for codes, optimal in zip(data["boards"], data["optimal"], strict=True):
+        result = ms.analyze(ms.Board.from_array(codes, 20))
+        assert where(optimal) == result.optimal
+        guesses += not result.safe
+    assert guesses > 30
 
 
 def test_records_losses_and_kinds(tmp_path):

@@ -80,11 +80,13 @@ def test_pockets_by_the_route_for_large_components(board):
     assert found == ms.analyze(board).pockets
 
 
-@given(positions())
-def test_two_clues_prove_only_what_is_forced_and_leave_no_pair_undone(board):
-    problem = after_easy_steps(problem_of(board), Budget())
-    for cell, chance in brute.posteriors(board, brute.layouts(board)).items():
-        assert problem.state[board.index(cell)] in (chance, UNDECIDED)
+@given(st.integers(0, 10**6))
+def test_two_clues_prove_only_what_is_forced_and_leave_no_pair_undone(seed):
+    layout = ms.Deal(7, 7, 14, "safe").layout(seed)
+    is_open = ms.Deal(7, 7, 24, "safe").layout(seed, 1).to_array() > layout.to_array()
+    before = problem_of(ms.Board.from_array(np.where(is_open, layout.counts, ms.HIDDEN)))
+    problem, forced = after_easy_steps(before, Budget()), engine.solve(before, Budget(), for_draws=True).state
+    assert all(found in (truth, UNDECIDED) for found, truth in zip(problem.state, forced, strict=True))
     needs = [(set(cells), domain.bit_length() - 1 - base) for cells, base, domain in problem.sums.values()]
     for (ours, need), (theirs, their_need) in permutations(needs, 2):
         assert ours == theirs or need - their_need < len(ours - theirs) or not ours & theirs

@@ -63,6 +63,7 @@ class Field(Struct):
     codes: Int8s
     chances: Floats
     listed: Int32s
+    n_listed: int
 
 
 def new_field(rows: int, cols: int) -> Field:

@@ -80,8 +80,10 @@ def _are_equal(a: Share, b: Share, same_part: bool) -> bool:
 
 @entry
 def safest(f: Field, s: Sweep, w: Weights, t: Truth, ours: Share, theirs: Share, truly_safe: bool) -> int:
-    """The index of the first of the safest unknown cells, or UNSETTLED. Only ``truly_safe`` looks
-    at ``t``.
+    """The index of the first of the safest unknown cells, or UNSETTLED. All their cells are left in
+    ``listed``.
+
+    Only ``truly_safe`` looks at ``t``.
     """
     state, mine, candidates = f.state, t.mine, 0
     for cell in range(f.size):
@@ -90,17 +92,16 @@ def safest(f: Field, s: Sweep, w: Weights, t: Truth, ours: Share, theirs: Share,
     least = inf
     for k in range(candidates):
         least = min(least, chance_mined(s, w, f.listed[k]))
-    best, checked = UNSETTLED, NO_BOX
+    best, checked, f.n_listed = UNSETTLED, NO_BOX, 0
     for k in range(candidates):
         cell = f.listed[k]
         if chance_mined(s, w, cell) > least * (1 + _CLOSE):
             continue
-        box = s.box_of[cell]
+        box, f.listed[f.n_listed] = s.box_of[cell], cell
+        f.n_listed += 1
         if best == UNSETTLED:
             best, checked = cell, box
-            if w.log_layouts < _LOG_FEW_LAYOUTS:
-                break
-        elif box != s.box_of[best] and box != checked:
+        elif box != s.box_of[best] and box != checked and w.log_layouts >= _LOG_FEW_LAYOUTS:
             checked, best_box = box, s.box_of[best]
             _find_share(s, w, best_box, ours)
             _find_share(s, w, box, theirs)

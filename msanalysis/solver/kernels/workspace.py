@@ -140,11 +140,21 @@ class Workspace:
     def _pocket_search(self) -> tuple[factors.Factors, pockets.Pockets]:
         return factors.new_factors(self._field), pockets.new_pockets(self._field)
 
+    @cached_property
+    def _indices(self) -> Array:
+        """For each cell of the walled grid, its index on the board."""
+        return np.pad(np.arange(self._chances.size).reshape(self._chances.shape), 2).ravel()
+
     def safest(self, truly_safe: bool) -> int | None:
         if not self._is_weighed:
             return None
         cell = self._safest(*self._counting, self._truth, *self._shares, truly_safe)
         return None if cell == ties.UNSETTLED else cell
+
+    def all_safest(self) -> list[int] | None:
+        if self.safest(truly_safe=False) is None:
+            return None
+        return self._indices[self._field.listed[: self._field.n_listed]].tolist()
 
     def pockets(self) -> list[Reported] | None:
         """This spends the weights, so ask for `safest` first."""
