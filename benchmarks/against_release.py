@@ -26,6 +26,7 @@ ROWS = {
     "256 vector environments, classic": ("classic", "classic", 20),
     "256 vector environments, harsh": ("harsh", "harsh", 20),
 }
+_ROUNDS = 9
 
 
 def _ask(process: "subprocess.Popen[str]", line: str) -> float:
@@ -47,6 +48,6 @@ def speeds() -> Iterator[Row]:
         for side in sides:
             print(boards, file=side.stdin)
         for work, (ours, theirs, goal) in ROWS.items():
-            rounds = [[_ask(sides[0], ours), _ask(sides[1], theirs)] for _ in range(4)][1:]
+            rounds = [[_ask(sides[0], ours), _ask(sides[1], theirs)] for _ in range(_ROUNDS + 1)][1:]
             mine, other = typical(rounds)
             yield faster(work, "release 1.0.0", mine, other, goal)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 import msanalysis as ms
+from msanalysis.model.grid import Array
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
-from .measure import Row, duration, faster, one_core, over, race, timed, within
+from .measure import Row, duration, faster, one_core, over, race, timed, typical, within
 
 PEER = "`cal_probability_onboard`"
 
@@ -23,18 +24,18 @@ def _versus(work: Callable[[ms.Board], Any], boards: list[ms.Board], rounds: int
     return ours, peers
 
 
-def _agreement(boards: list[ms.Board]) -> Row:
+def _agreement(name: str, ours: Callable[[ms.Board], Array]) -> Row:
     """A fast answer counts only if it is the same answer."""
-    agreed = 0
+    boards, agreed = tier(name), 0
     for board in boards:
         theirs = np.array(peer().cal_probability_onboard(*for_peer(board))[0])
-        agreed += np.allclose(theirs[board.hidden], ms.probabilities(board)[board.hidden], atol=1e-6)
+        agreed += np.allclose(theirs[board.hidden], ours(board)[board.hidden], atol=1e-6)
     result = f"{agreed} of {len(boards)} agree"
-    return Row("posteriors of the expert tier, to 1e-6", PEER, "", "", result, "all", agreed == len(boards))
+    return Row(f"posteriors of the {name} tier, to 1e-6", PEER, "", "", result, "all", agreed == len(boards))
 
 
 def probabilities() -> Iterator[Row]:
-    yield _agreement(tier("expert"))
+    yield _agreement("expert", ms.probabilities)
     yield faster(
         "`probabilities`, fresh expert", PEER, *_versus(ms.probabilities, played(EXPERT, 300, 0.3)), 20
     )
@@ -44,9 +45,12 @@ def probabilities() -> Iterator[Row]:
 def analyze() -> Iterator[Row]:
     yield within("`analyze`, fresh expert", PEER, *_versus(analyze_afresh, played(EXPERT, 300, 0.3)), 3)
     yield within("`analyze`, expert tier", PEER, *_versus(analyze_afresh, tier("expert")), 3)
+    yield _agreement("large", lambda board: analyze_afresh(board).mine_probability)
     times = [_versus(analyze_afresh, [board], 1) for board in tier("large")]
-    for work, average in (("large tier", np.mean), ("large tier, median position", np.median)):
-        ours, theirs = average(times, axis=0)
+    for work, (ours, theirs) in (
+        ("large tier", np.mean(times, axis=0)),
+        ("large tier, median ratio", typical([list(pair) for pair in times])),
+    ):
         yield faster(f"`analyze`, {work}", PEER, ours, theirs, 5)
 
 

@@ -20,7 +20,7 @@ from .inputs import EXPERT, SEED, cases, peer
 from .measure import Row, Unavailable, faster, over, race, within
 
 
-def _check(name: str, layouts: list[ms.Layout]) -> Row:
+def _check(name: str, layouts: list[ms.Layout]) -> Iterator[Row]:
     given = [
         (np.where(layout.to_array(), -1, layout.counts).tolist(), *(layout.start or ())) for layout in layouts
     ]
@@ -28,13 +28,25 @@ def _check(name: str, layouts: list[ms.Layout]) -> Row:
     ours, theirs = race(
         over(ms.check, layouts), over(lambda item: is_solvable(*item), given), each=len(layouts), rounds=3
     )
-    return faster(f"`check`, {name}", "`is_solvable` (incomplete)", ours, theirs, 5)
+    yield faster(f"`check`, {name}", "`is_solvable` (incomplete)", ours, theirs, 5)
+    cleared = {k for k, layout in enumerate(layouts) if ms.check(layout).verdict == "no-guess"}
+    solvable = {k for k, item in enumerate(given) if is_solvable(*item)}
+    result = f"{len(solvable & cleared)} of its {len(solvable)} agree"
+    yield Row(
+        f"no-guess among the {len(layouts):,} {name}",
+        "`is_solvable` (incomplete)",
+        f"{len(cleared)}",
+        f"{len(solvable)}",
+        result,
+        "all",
+        solvable <= cleared,
+    )
 
 
 def check() -> Iterator[Row]:
-    yield _check("fresh expert layouts", [EXPERT.layout(SEED, k) for k in range(1000)])
+    yield from _check("fresh expert layouts", [EXPERT.layout(SEED, k) for k in range(1000)])
     boards = [ms.parse(case["id"]) for case in cases("layouts.jsonl")]
-    yield _check("shared layouts", [board for board in boards if isinstance(board, ms.Layout)])
+    yield from _check("shared layouts", [board for board in boards if isinstance(board, ms.Layout)])
 
 
 def find_guesses() -> Iterator[Row]:

@@ -31,15 +31,16 @@ class Safest:
         return np.argwhere(risks == 0).tolist() or [divmod(int(risks.argmin()), board.cols)]
 
 
-def _scattered() -> ms.Board:
-    layout = ms.Deal(100, 100, 3000, "safe").layout(1)
-    shown = (np.random.default_rng(1).random((100, 100)) < 0.4) & (layout.to_array() == 0)
+def _scattered(seed: int) -> ms.Board:
+    layout = ms.Deal(100, 100, 3000, "safe").layout(seed)
+    shown = (np.random.default_rng(seed).random((100, 100)) < 0.4) & (layout.to_array() == 0)
     return ms.Board(100, 100, np.where(shown, layout.counts, ms.HIDDEN).astype(np.uint8).tobytes(), 3000)
 
 
 def _afresh(board: ms.Board) -> None:
     _MEMO.clear()
-    assert ms.analyze(board).optimal
+    result = ms.analyze(board, budget=600)
+    assert result.exact and result.optimal
 
 
 def _stepping(rules: str) -> Callable[[], int]:
@@ -60,7 +61,9 @@ def _stepping(rules: str) -> Callable[[], int]:
 def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
     """Each returns how many items it did."""
     layouts, many = [EXPERT.layout(1, number) for number in range(1000)], boards * 20
-    stack, scattered = np.array([board.to_array() for board in many]), _scattered()
+    stack = np.array([board.to_array() for board in many])
+    # These differ tenfold in cost, so each round has a new one.
+    scattered = [_scattered(seed) for seed in range(10)]
 
     def each(work: Callable[[Any], Any], items: list[Any]) -> Callable[[], int]:
         def run() -> int:
@@ -76,7 +79,7 @@ def workloads(boards: list[ms.Board]) -> dict[str, Callable[[], int]]:
         "check": each(ms.check, layouts),
         "walk": each(ms.walk, layouts),
         "analyze": each(_afresh, boards),
-        "scattered": each(_afresh, [scattered]),
+        "scattered": lambda: each(_afresh, [scattered.pop()])(),
         "agent": lambda: simulate(EXPERT, [f"{__name__}:Safest"], 60, seed=1)[0].games,
         "best": lambda: simulate(EXPERT, ["best"], 60, seed=1)[0].games,
         "classic": _stepping("Classic"),

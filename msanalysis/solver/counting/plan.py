@@ -1,4 +1,4 @@
-"""The order in which a component's tables are joined: always the pair of neighbours that scores least.
+"""The order in which a component's tables are joined: mostly the pair of neighbours that scores least.
 
 Tables are numbered: first one for each box, then one for each join. Because any two neighbouring tables
 may be joined, the plan is a tree, and its width follows the narrowest cuts of the constraint graph.
@@ -27,7 +27,7 @@ def _smallest_result(joined: int, left: int, right: int, boxes: int) -> float:
 
 
 def _least_growth(joined: int, left: int, right: int, boxes: int) -> float:
-    """For a long component, where a join costs its links times the lengths of both series.
+    """For a long component of plain sums, where a join costs its links times the lengths of both series.
 
     It puts off joins of many boxes, so that long series are met late, when few states are left.
     """
@@ -38,9 +38,9 @@ def plan(lanes: Lanes, for_draws: bool, budget: Budget) -> list[Pair]:
     """The pairs of tables to join, in order. See `engine.count_layouts` on ``for_draws``."""
     if len(lanes.shape.sizes) <= 2:
         return [(0, 1)][: len(lanes.shape.sizes) - 1]
-    if for_draws:
+    if for_draws or lanes.shape.tests:
         return _greedy(lanes, _smallest_result, budget)
-    if len(lanes.shape.sizes) <= _FEW_BOXES and not lanes.shape.tests:
+    if len(lanes.shape.sizes) <= _FEW_BOXES:
         return _chain(lanes.shape)
     return _greedy(lanes, _least_growth if lanes.shape.is_long else _smallest_result, budget)
 
