@@ -6,7 +6,7 @@ such as its sampler and its SAT solvers, but never a kernel.
 """
 
 from .engine import Solution, count_layouts, forced_cells, solve, solve_board
-from .follower import Change, Follower
+from .follower import Follower
 from .many import ManyBoards
 from .paths import foresee, never_compile, note_work
 from .questions import (
@@ -20,6 +20,7 @@ from .questions import (
     posteriors_into,
     trace,
 )
+from .showing import Change
 
 __all__ = [
     "Change",

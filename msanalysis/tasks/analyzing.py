@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..analysis.best import BestMove, best_move
-from ..analysis.checking import check
+from ..analysis.checking import Check, check
 from ..analysis.evaluation import error_for
 from ..analysis.position import Analysis, analyze
 from ..formats.options import Entry
-from ..model.board import Layout
+from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..model.grid import Cell
@@ -41,35 +41,20 @@ class Analyze:
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None
         budget = Budget(self.budget)
-        result = analyze(entry.board, budget=self.budget, estimate=self.estimate)
-        joint = None
-        if self.given and result.layouts:
-            before, result = result.layouts, result.given(*self.given)
-            joint = None if result.layouts is None else Fraction(result.layouts, before)
-        elif self.given and result.layouts is None:
-            raise BudgetError(f"--given needs the exact count, and {result.reason}")
+        result, joint = self._analysed(entry.board)
         status, parts = exit_status(result), result.components if self.components else None
-        best: BestMove | None = None
+        best = None
         if (self.best or self.clicked or result.board.clicked) and status != NO:
-            with suppress(BudgetError):
-                error = self.error or error_for(self.budget)
-                best = best_move(
-                    result, budget=budget.seconds, seed=self.seed, error=error, clicked=self.clicked
-                )
-            is_whole = best and not (best.clicked and best.clicked.kind == "unknown")
-            status = status if is_whole else OUT_OF_BUDGET
+            best = self._best_move(result, budget)
+            if best is None or (best.clicked and best.clicked.kind == "unknown"):
+                status = OUT_OF_BUDGET
+        checked, stuck = self._checked(entry.board, budget)
+
         extra: dict[str, object] = {}
         if self.image:
             from ..render.picture import render
 
             extra["image"] = render([analysis_scene(result, best).tint(parts or [])], self.image)
-        checked = stuck = None
-        with suppress(BudgetError):
-            if isinstance(entry.board, Layout) and rule_of(entry.board).shows_counts:
-                found = check(entry.board, budget=budget.seconds)
-                if self.width and found.verdict == "forced-guess":
-                    stuck = analyze(found.position, budget=budget.seconds)
-                checked = found
         if self.width:
             from ..render.report import analysis_text, layout_facts, model_facts
 
@@ -80,6 +65,31 @@ class Analyze:
         if checked:
             record["layout"] = {"verdict": checked.verdict, "opened": checked.opened}
         return {"record": record, "status": status, "extra": extra, "is_inconsistent": status == NO}
+
+    def _analysed(self, board: Board | Layout) -> tuple[Analysis, Fraction | None]:
+        """With cells ``given``: the position once they are known, and the chance that they are so."""
+        result = analyze(board, budget=self.budget, estimate=self.estimate)
+        if not self.given or result.layouts == 0:
+            return result, None
+        if result.layouts is None:
+            raise BudgetError(f"--given needs the exact count, and {result.reason}")
+        after = result.given(*self.given)
+        return after, None if after.layouts is None else Fraction(after.layouts, result.layouts)
+
+    def _best_move(self, result: Analysis, budget: Budget) -> BestMove | None:
+        error = self.error or error_for(self.budget)
+        with suppress(BudgetError):
+            return best_move(result, budget=budget.seconds, seed=self.seed, error=error, clicked=self.clicked)
+        return None
+
+    def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
+        """For a layout: its check and, for the text, the position where logic gives out."""
+        if isinstance(board, Layout) and rule_of(board).shows_counts:
+            with suppress(BudgetError):
+                found = check(board, budget=budget.seconds)
+                is_shown = self.width and found.verdict == "forced-guess"
+                return found, analyze(found.position, budget=budget.seconds) if is_shown else None
+        return None, None
 
 
 def exit_status(result: Analysis) -> int:
