@@ -1,6 +1,9 @@
 """Posteriors for a whole stack of positions at once."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,7 @@ from ..model.errors import BoardError
 from ..model.grid import Array, check_size
 
 _CHUNK_CELLS = 250_000
+_FEW_CELLS = 30_000
 
 
 def probabilities_of(
@@ -36,19 +40,24 @@ def probabilities_of(
     ):
         raise BoardError(f"cell codes are the whole numbers 0 to 8, and {HIDDEN} (hidden) to {BLANK}")
     totals, chances = _totals(mines, len(stack)), np.empty(stack.shape)
-    threads, step = Runner(jobs).jobs or all_cores(), 1 + _CHUNK_CELLS // (stack.shape[1] * stack.shape[2])
+    threads = Runner(jobs).jobs or all_cores()
+    # Equal chunks, as many for each thread, unless that makes them too small to be worth handing over.
+    chunks = min(threads * ceil(stack.size / _CHUNK_CELLS / threads), 1 + stack.size // _FEW_CELLS)
+    step = max(1, ceil(len(stack) / max(1, chunks)))
     solver.foresee(stack.size)
 
     def work(first: int) -> None:
         solver.posteriors_into(chances, stack, totals, range(first, min(len(stack), first + step)), budget)
 
-    if threads == 1 or len(stack) <= step:
-        for first in range(0, len(stack), step):
-            work(first)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(work, range(0, len(stack), step)))
+    run = map if min(threads, chunks) <= 1 else _pool(threads, os.getpid()).map
+    list(run(work, range(0, len(stack), step)))
     return chances
+
+
+@lru_cache(maxsize=1)
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Threads are kept, since each has to set up arrays of its own. A forked process needs new ones."""
+    return ThreadPoolExecutor(threads)
 
 
 def _totals(mines: Any, count: int) -> list[int | None]:

@@ -1,4 +1,6 @@
 import io
+import multiprocessing
+import os
 from fractions import Fraction
 
 import brute
@@ -86,6 +88,7 @@ def test_numbers(board):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_stack_of_positions(path, jobs, monkeypatch):
     monkeypatch.setattr("msanalysis.analysis.stacks._CHUNK_CELLS", 50)
+    monkeypatch.setattr("msanalysis.analysis.stacks._FEW_CELLS", 20)
     boards = [ms.Deal(4, 4, 3 + seed % 3, start=(0, 0)).layout(seed).position() for seed in range(30)]
     chances = ms.probabilities_of(
         [board.to_array() for board in boards], [board.mines for board in boards], jobs
@@ -99,6 +102,14 @@ def test_a_stack_of_positions(path, jobs, monkeypatch):
         ms.probabilities_of([FINNED.to_array()] * 2, [4, 9])
     with pytest.raises(ms.BoardError, match="cell codes"):
         ms.probabilities_of([[[1, -1]]], 1)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_has_threads_of_its_own(warm_cache):
+    stack = np.array([FINNED.to_array()] * 3000)
+    expected = ms.probabilities_of(stack, 4, 2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert np.array_equal(pool.apply_async(ms.probabilities_of, (stack, 4, 2)).get(60), expected)
 
 
 def test_the_command():
