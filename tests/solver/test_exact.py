@@ -16,7 +16,7 @@ from msanalysis.model.constraints import UNDECIDED
 from msanalysis.model.grid import where
 from msanalysis.model.rule import rule_of
 from msanalysis.solver import engine, graph
-from msanalysis.solver.counting import plan, tally
+from msanalysis.solver.counting import descent, plan, tally
 from msanalysis.solver.easy import after_easy_steps
 from msanalysis.solver.estimate import estimate
 from msanalysis.solver.logic.backbone import Backbone
@@ -27,12 +27,13 @@ def problem_of(board):
 
 
 @contextmanager
-def as_if_large(narrow_bytes):
+def as_if_large(narrow_bytes, very_long_bits):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(engine, "_NARROW_BYTES", narrow_bytes)
         patch.setattr(engine, "_FEW_SUMS", 0)
         patch.setattr(plan, "_FEW_BOXES", 0)
         patch.setattr(graph, "_SHORT_CELLS", 0)
+        patch.setattr(descent, "_VERY_LONG_BITS", very_long_bits)
         patch.setattr(tally, "memo", {})
         yield
 
@@ -66,16 +67,16 @@ def test_counts_and_posteriors(board):
     holds_to_brute_force(board)
 
 
-@pytest.mark.parametrize("narrow_bytes", [0, 10**6])
+@pytest.mark.parametrize("limits", [(0, 0), (10**6, 0), (10**6, 10**6)])
 @given(any_position)
-def test_counts_by_the_routes_for_large_components(narrow_bytes, board):
-    with as_if_large(narrow_bytes):
+def test_counts_by_the_routes_for_large_components(limits, board):
+    with as_if_large(*limits):
         holds_to_brute_force(board)
 
 
 @given(positions(totals=[True]))
 def test_pockets_by_the_route_for_large_components(board):
-    with as_if_large(10**6):
+    with as_if_large(10**6, 0):
         found = ms.analyze(board).pockets
     assert found == ms.analyze(board).pockets
 

@@ -1,9 +1,9 @@
 """The pass down a component's tables, which gives every box's mines at once.
 
-For a short component, what goes down is each table's *outside*: for each state, the series of the ways to
-arrange all the other boxes. The result serves for any weights, and so can be remembered.
+As a rule, what goes down is each table's *outside*: for each state, the series of the ways to arrange all the
+other boxes. The result serves for any weights, and so can be remembered.
 
-In a long component that series is longest where the tables are smallest and most numerous. So there the
+That series is longest where the tables are smallest and most numerous. So in a very long component the
 weights themselves go down: one for each term of a state's own series.
 """
 
@@ -14,33 +14,39 @@ from ...model.budget import Budget
 from .series import Series, dot, unpack
 from .tally import Tally, paced
 
+# The length of the component's packed series at which the two ways cost about the same.
+_VERY_LONG_BITS = 25_000
+
 
 def mines_in_boxes(tally: Tally, weights: Series, budget: Budget) -> list[int]:
     """For each box, its mines summed over the arrangements, each weighted by its number of mines in all."""
-    if tally.long:
+    if tally.total.bit_length() > _VERY_LONG_BITS:
         return _by_weights(tally, weights, budget)
     if tally.box_values is None:
         tally.box_values = _by_outsides(tally, budget)
     # Many boxes have the same value.
-    weighted = {value: dot(unpack(value, tally.limb), weights) for value in set(tally.box_values)}
+    weighted = {
+        (value, low): dot(unpack(value, tally.limb, low), weights) for value, low in set(tally.box_values)
+    }
     return list(map(weighted.__getitem__, tally.box_values))
 
 
-def _by_outsides(tally: Tally, budget: Budget) -> list[int]:
-    """For each box, the packed series of its mines."""
-    values = tally.values
+def _by_outsides(tally: Tally, budget: Budget) -> list[tuple[int, int]]:
+    """For each box, the packed series of its mines, and the number of mines in all that it starts from."""
+    values, lows = tally.values, [0] * len(tally.values)
     outsides: list[list[int]] = [[]] * len(values)
     outsides[-1] = [1] * len(values[-1])
     for left, right, _, links in reversed(tally.tables.joins):
-        above, these, those = outsides.pop(), values[left], values[right]
+        above, low, these, those = outsides.pop(), lows.pop(), values[left], values[right]
+        lows[left], lows[right] = low + tally.lows[right], low + tally.lows[left]
         to_left = outsides[left] = [0] * len(these)
         to_right = outsides[right] = [0] * len(those)
-        for i, j, k in paced(links, False, budget):
+        for i, j, k in paced(links, tally.long, budget):
             to_left[i] += above[k] * those[j]
             to_right[j] += above[k] * these[i]
     return [
-        sum(map(mul, map(mul, mines, inside), outside))
-        for mines, inside, outside in zip(tally.tables.choices, values, outsides, strict=False)
+        (sum(map(mul, map(mul, mines, inside), outside)), low)
+        for mines, inside, outside, low in zip(tally.tables.choices, values, outsides, lows, strict=False)
     ]
 
 

@@ -52,7 +52,7 @@ class Tally:
         self.total = sum(self.values[-1])
         self.counts = unpack(self.total, limb, self.lows[-1]) if limb else Series(0, [self.total])
         #: Kept here by `descent`, so that the memo has them too.
-        self.box_values: list[int] | None = None
+        self.box_values: list[tuple[int, int]] | None = None
 
     def _count_up(self, budget: Budget) -> None:
         values, lows = self.values, self.lows
