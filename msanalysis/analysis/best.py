@@ -12,7 +12,7 @@ from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.grid import Cell, label, to_cells
 from ..model.rule import rule_of
-from .evaluation import Effort, Evaluation, Valued, error_for, evaluate
+from .evaluation import Effort, Evaluation, Valued, error_for, evaluate, first_safest
 from .outcomes import dead_cells, progress
 from .position import Analysis, analyze, solution_of
 from .verdict import Verdict, judge
@@ -99,14 +99,18 @@ def _without_win_chance(result: Analysis) -> BestMove:
     shows_counts = rule_of(result.board).shows_counts
     if result.safe and shows_counts:
         return BestMove(result.safe[0], True, "a safe cell costs nothing", {})
-    if not result.safe:
-        solution_of(result).counted()
+    # On a large board, listing all of `optimal` would overrun the budget.
+    cell = (
+        result.safe[0]
+        if result.safe
+        else divmod(first_safest(result.board, solution_of(result).counted()), result.board.cols)
+    )
     why = (
         "the budget ended before any playouts did"
         if shows_counts
         else "win chances are for classic clues only"
     )
-    return BestMove(result.optimal[0], False, f"the safest cell: {why}", {})
+    return BestMove(cell, False, f"the safest cell: {why}", {})
 
 
 def _from(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:

@@ -72,14 +72,14 @@ def evaluate(
     return _estimated(board, solution, made, effort, budget.share(0.95))
 
 
-def _safest(board: Board, solution: Solution) -> int:
+def first_safest(board: Board, solution: Solution) -> int:
     return solution.safest(board.hidden.ravel(), solution.probabilities())[0]
 
 
 def _searched(board: Board, solution: Solution, game: perfect.PerfectPlay, made: Sequence[int]) -> Evaluation:
     win, chances = perfect.win_chances(board, game), solution.probabilities()
     ranked = sorted(game.cells, key=lambda cell: (-win[cell], round(float(chances[cell]), 12)))
-    shown = {*ranked[:_MOST_EXACT], _safest(board, solution)}
+    shown = {*ranked[:_MOST_EXACT], first_safest(board, solution)}
 
     def valued(cells: Sequence[int], chance: Fraction) -> Valued:
         return Valued(cells, float(chance), 0.0, chance < win[ranked[0]])
@@ -115,7 +115,7 @@ def _estimated(
 
 def _shortlist(board: Board, solution: Solution, made: Sequence[int], budget: Budget) -> list[Entrant]:
     """The agent's own move first; then its next choices, the safest cell and the one that was clicked."""
-    safety, safest = 1 - solution.probabilities(), _safest(board, solution)
+    safety, safest = 1 - solution.probabilities(), first_safest(board, solution)
     if solution.state[safest] == SAFE:
         return [Entrant([safest], 1.0, None)]
     also = [safest, *(made if len(made) == 1 and safety[made[0]] > 0 else [])]
