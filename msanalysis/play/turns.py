@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..model.boundary import index_on
 from ..model.budget import Budget
 from ..model.display import FLAG, HIDDEN
@@ -50,7 +52,7 @@ def _understood(answer: Any) -> Answer:
     if isinstance(answer, Move):
         return answer
     try:
-        several = len(answer) and hasattr(answer[0], "__iter__")
+        several = len(answer) and not np.isscalar(answer[0])
         return [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
     except (TypeError, ValueError, KeyError):
         raise IllegalMoveError(

@@ -75,21 +75,28 @@ def play_by_logic(layout: Layout, budget: Budget) -> Follower:
 
 def trace(layout: Layout, budget: Budget) -> Trace:
     """The walk's guesses, and the pockets that stood at them."""
+    follower, guesses = _referee(layout), 0
+    if follower.rule.shows_counts and (traced := _trace_in_one_call(layout)):
+        return traced
     sightings: Sightings = {}
-    if rule_of(layout).shows_counts:
-        paths.note_work(len(layout.cells))
-        space = paths.workspace(layout.rows, layout.cols)
-        if space and (walked := space.walk(layout.cells, start_index(layout), layout.mines)):
-            for guess, cells, arrangements in walked[1]:
-                if cells not in sightings:
-                    sightings[cells] = guess, pattern_at(cells, arrangements, layout.cols)
-            return Trace(walked[0], sightings)
-    follower, guesses = Follower.of(layout), 0
     for _ in follower.forced_guesses(start_index(layout), budget):
         guesses += 1
         if follower.rule.shows_counts:
             for cells, pattern in follower.pockets(budget):
                 sightings.setdefault(cells, (guesses, pattern))
+    return Trace(guesses, sightings)
+
+
+def _trace_in_one_call(layout: Layout) -> Trace | None:
+    """None unless the kernels are in use, and can make the whole walk by themselves."""
+    space = paths.workspace(layout.rows, layout.cols)
+    if space is None or (walked := space.walk(layout.cells, start_index(layout), layout.mines)) is None:
+        return None
+    guesses, pockets = walked
+    sightings: Sightings = {}
+    for guess, cells, arrangements in pockets:
+        if cells not in sightings:
+            sightings[cells] = guess, pattern_at(cells, arrangements, layout.cols)
     return Trace(guesses, sightings)
 
 
