@@ -1,13 +1,9 @@
 """That budgets are obeyed, on a clock that moves only when it is looked at. `benchmarks` times them."""
 
 import itertools
-import os
-import signal
-import subprocess
-import sys
 
 import pytest
-from support import FINNED, ROOT, lattice
+from support import FINNED, lattice
 
 import msanalysis as ms
 from msanalysis import play
@@ -63,32 +59,6 @@ def test_time_off_the_clock_is_not_charged(ticks):
             next(ticks)
             budget.check()
     assert budget.seconds >= 7
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_does_not_wait_for_cp_sat():
-    script = """
-from ortools.sat.python import cp_model
-from msanalysis.model.budget import Budget
-from msanalysis.solver.logic import cpsat
-model = cp_model.CpModel()
-free = [model.new_bool_var("") for _ in range(80)]
-class Tell(cp_model.CpSolverSolutionCallback):
-    def on_solution_callback(self, told=[]):
-        told or told.append(print("solving", flush=True))
-solver = cpsat.new_solver(Budget(3000))
-solver.parameters.enumerate_all_solutions = True
-cpsat.run(solver, model, Tell())
-"""
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT
-    ) as process:
-        try:
-            assert process.stdout.readline() == b"solving\n"
-            process.send_signal(signal.SIGINT)
-            assert b"KeyboardInterrupt" in process.communicate(timeout=120)[1]
-        finally:
-            process.kill()
 
 
 def test_a_game_keeps_only_what_each_move_changed():

@@ -4,7 +4,8 @@ Importing it takes almost half a second, so import this module only when it is n
 """
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -13,6 +14,8 @@ from ...model.budget import Budget
 from ...model.constraints import UNDECIDED, Problem
 from ...model.errors import BudgetError
 from .cnf import Formula
+
+LISTEN_EVERY = 0.05  # Seconds. A wait with no end can sleep through a signal.
 
 
 def new_solver(budget: Budget) -> Any:
@@ -26,15 +29,29 @@ def new_solver(budget: Budget) -> Any:
 
 
 def run(solver: Any, model: Any, *callback: Any) -> Any:
-    """CP-SAT holds its thread until it is done, so it gets one of its own, and this one can hear Ctrl-C."""
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(solver.solve, model, *callback)
-        try:
-            return running.result()
-        finally:
-            while not running.done():
-                solver.stop_search()
-                wait([running], 0.05)
+    """CP-SAT holds its thread until it is done, so it gets one of its own, and this one can hear Ctrl-C.
+
+    A thread pool will not do: interrupted while it starts a thread, it leaves the search running.
+    """
+    search: Future[Any] = Future()
+
+    def solve() -> None:
+        if search.set_running_or_notify_cancel():
+            try:
+                search.set_result(solver.solve(model, *callback))
+            except BaseException as error:
+                search.set_exception(error)
+
+    try:
+        Thread(target=solve).start()
+        while not search.done():
+            wait([search], LISTEN_EVERY)
+        return search.result()
+    finally:
+        search.cancel()
+        while not search.done():
+            solver.stop_search()
+            wait([search], LISTEN_EVERY)
 
 
 def verdict(status: Any) -> bool:
