@@ -38,7 +38,8 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         bias: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
-        self._game = Game(Deal(rows, cols, mines, first), rules, bias=bias)
+        self.deal, self.rules, self.bias = Deal(rows, cols, mines, first), rules, bias
+        self._game = Game(self.deal, rules, bias=bias)
         self._wasted = 0
         self.render_mode = render_mode
         self.observation_space = gymnasium.spaces.Box(0, HIDDEN, (rows, cols), np.uint8)
@@ -48,8 +49,8 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        old, self._wasted = self._game, 0
-        self._game = Game(old.deal, old.rules, seed=int(self.np_random.integers(SEEDS)), bias=old.bias)
+        self._game = Game(self.deal, self.rules, seed=int(self.np_random.integers(SEEDS)), bias=self.bias)
+        self._wasted = 0
         return self._seen()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -98,8 +99,12 @@ class _Settings(dict[str, Any]):
         return value
 
 
+def env_id(rules: str) -> str:
+    return f"msanalysis/{rules.capitalize()}-v0"
+
+
 def _register(rules: str) -> None:
-    name, settings = f"msanalysis/{rules.capitalize()}-v0", _Settings(rules=rules)
+    name, settings = env_id(rules), _Settings(rules=rules)
     gymnasium.register(
         name, f"{__name__}:MinesweeperEnv", vector_entry_point=f"{__package__}.vector:make_vector_env"
     )

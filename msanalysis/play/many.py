@@ -54,7 +54,7 @@ class ManyGames:
 
     def open(self, is_moving: Array, cells: Array) -> Array:
         """Returns, for each game, whether it made a legal move."""
-        is_legal = is_moving & (self.shown[np.arange(len(cells)), cells] == HIDDEN)
+        is_legal = is_moving & (self.state < WON) & (self.shown[np.arange(len(cells)), cells] == HIDDEN)
         if self._rules in BAYESWEEPER and len(games := np.flatnonzero(is_legal & (self.state == PLAYING))):
             self._referee(games, cells)
         is_first = is_legal & (self.state == READY)

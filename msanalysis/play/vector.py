@@ -1,39 +1,37 @@
 """Gymnasium's vector environment over `ManyGames`.
 
-A seed gives the same games as separate environments do.
+It stands in for Gymnasium's own loop over single environments: a seed gives the same games, and each game can
+still be reached through ``envs``.
 """
 
+from copy import copy
+from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector import SyncVectorEnv, VectorEnv
 
 from ..model.display import HIDDEN
 from ..model.errors import IllegalMoveError
 from ..model.grid import Array
 from ..model.rule import rule_of
-from .env import SEEDS, MinesweeperEnv
+from .env import SEEDS, MinesweeperEnv, env_id
 from .many import STATES, WON, ManyGames
 
 
-def make_vector_env(
-    num_envs: int = 1,
-    max_episode_steps: int | None = None,
-    disable_env_checker: bool | None = None,
-    **settings: Any,
-) -> VectorEnv[Any, Any, Any]:
+def make_vector_env(num_envs: int = 1, rules: str = "classic", **settings: Any) -> VectorEnv[Any, Any, Any]:
     """Ranks, a bias and a step limit are left to Gymnasium's own loop over single environments."""
-    model, has_limit = MinesweeperEnv(**settings), max_episode_steps not in (None, -1)
-    if rule_of(model._game.deal).shows_counts and not model._game.bias and not has_limit:
+    make_one = partial(gymnasium.make, env_id(rules), **settings)
+    model = make_one().unwrapped
+    assert isinstance(model, MinesweeperEnv)
+    if (
+        rule_of(model.deal).shows_counts
+        and not model.bias
+        and settings.get("max_episode_steps") in (None, -1)
+    ):
         return MinesweeperVectorEnv(num_envs, model)
-
-    def single() -> gymnasium.Env[Any, Any]:
-        env = MinesweeperEnv(**settings)
-        return gymnasium.wrappers.TimeLimit(env, max_episode_steps or 0) if has_limit else env
-
-    return _Looped([single] * num_envs)
+    return _Looped([make_one] * num_envs)
 
 
 class _Looped(SyncVectorEnv):
@@ -41,22 +39,82 @@ class _Looped(SyncVectorEnv):
         return np.array(self.call("action_masks"))
 
 
-class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
-    """Many of the ``model``, with its observations, rewards and infos.
+class _Episodes:
+    """`MinesweeperEnv`'s rewards and ends, for many games."""
 
-    The step after a game's end resets it.
-    """
+    def __init__(self, count: int, model: MinesweeperEnv) -> None:
+        self.games = ManyGames(count, model.deal, model.rules)
+        self._wasted = np.zeros(count, np.int64)
+
+    def restart(self, games: Array, dice: list[np.random.Generator]) -> None:
+        self.games.restart(games, [int(die.integers(SEEDS)) for die in dice])
+        self._wasted[games] = 0
+
+    def step(self, is_moving: Array, cells: Array) -> tuple[Array, Array, Array]:
+        """For each game: its reward, whether it has terminated, and whether it is truncated."""
+        games, before = self.games, self.games.progress
+        is_legal = games.open(is_moving, cells)
+        self._wasted += is_moving & ~is_legal
+        rewards = np.where(is_legal, games.progress - before + (games.state == WON), 0.0)
+        return rewards, games.state >= WON, self._wasted >= games.shown.shape[1]
+
+    def checked(self, actions: Any) -> Array:
+        cells, (count, size) = np.asarray(actions, np.int64), self.games.shown.shape
+        if cells.shape != (count,) or cells.min() < 0 or cells.max() >= size:
+            raise IllegalMoveError(f"give each game one action, from 0 to {size - 1}")
+        return cells
+
+    def seen(self) -> tuple[Array, dict[str, Array]]:
+        games = self.games
+        infos = {
+            "action_mask": (games.shown == HIDDEN).view(np.int8),
+            "state": STATES[games.state],
+            "progress": games.progress,
+        }
+        return games.grids(games.shown).copy(), infos
+
+
+class _OneGame(gymnasium.Env[Array, Any]):
+    """One of the games, as an environment with dice of its own."""
+
+    def __init__(self, episodes: _Episodes, game: int, model: MinesweeperEnv) -> None:
+        self._episodes, self._game = episodes, game
+        self.spec, self.metadata, self.render_mode = model.spec, model.metadata, model.render_mode
+        self.observation_space, self.action_space = model.observation_space, copy(model.action_space)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._episodes.restart(np.array([self._game]), [self.np_random])
+        return self._seen()
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        games = np.arange(len(self._episodes.games.state))
+        cells = self._episodes.checked(np.full(len(games), action))
+        results = self._episodes.step(games == self._game, cells)
+        reward, terminated, truncated = (result[self._game].item() for result in results)
+        observation, info = self._seen()
+        return observation, reward, terminated, truncated, info
+
+    def action_masks(self) -> Array:
+        return self._episodes.games.shown[self._game] == HIDDEN
+
+    def render(self) -> Any:
+        return str(self._episodes.games.board(self._game)) if self.render_mode == "ansi" else None
+
+    def _seen(self) -> tuple[Array, dict[str, Any]]:
+        observations, infos = self._episodes.seen()
+        return observations[self._game], {name: values[self._game] for name, values in infos.items()}
+
+
+class MinesweeperVectorEnv(SyncVectorEnv):
+    """Many of the ``model``, reset and stepped all at once. The step after a game's end resets it."""
 
     def __init__(self, num_envs: int, model: MinesweeperEnv) -> None:
-        self._games = ManyGames(num_envs, model._game.deal, model._game.rules)
-        self.num_envs, self.render_mode = num_envs, model.render_mode
-        self.metadata = model.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.single_observation_space, self.single_action_space = model.observation_space, model.action_space
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        #: As Gymnasium's own loop has them, but only to look at.
-        self.envs = [_OneGame(self._games, game, model) for game in range(num_envs)]
-        self._wasted, self._has_ended = np.zeros(num_envs, np.int64), np.zeros(num_envs, bool)
+        self._episodes = _Episodes(num_envs, model)
+        self._has_ended = np.zeros(num_envs, bool)
+        super().__init__([partial(_OneGame, self._episodes, game, model) for game in range(num_envs)])
 
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
@@ -68,66 +126,24 @@ class MinesweeperVectorEnv(VectorEnv[Any, Any, Any]):
             for game in games.tolist():
                 gymnasium.Env.reset(self.envs[game], seed=seeds[game])
         self._restart(games)
+        self._has_ended[games] = False
         return self._seen()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        games, cells, size = self._games, np.asarray(actions, np.int64), self._games.shown.shape[1]
-        if cells.shape != (self.num_envs,) or cells.min() < 0 or cells.max() >= size:
-            raise IllegalMoveError(f"give {self.num_envs} actions, each from 0 to {size - 1}")
-        is_live, before = ~self._has_ended, games.progress
+        cells = self._episodes.checked(actions)
         self._restart(np.flatnonzero(self._has_ended))
-        is_legal = games.open(is_live, cells)
-        self._wasted += is_live & ~is_legal
-        rewards = np.where(is_legal, games.progress - before + (games.state == WON), 0.0)
-        terminated, truncated = games.state >= WON, self._wasted >= size
+        rewards, terminated, truncated = self._episodes.step(~self._has_ended, cells)
         self._has_ended = terminated | truncated
         observations, infos = self._seen()
         return observations, rewards, terminated, truncated, infos
 
     def action_masks(self) -> Array:
         """For each game, True for each action that opens a hidden cell."""
-        return self._games.shown == HIDDEN
-
-    def call(self, name: str, *arguments: Any, **options: Any) -> tuple[Any, ...]:
-        """Each game's attribute or, if that is a method, its result."""
-        found = [getattr(env, name) for env in self.envs]
-        return tuple(value(*arguments, **options) if callable(value) else value for value in found)
-
-    get_attr = call
-
-    def render(self) -> Any:
-        return self.call("render")
-
-    def _seen(self) -> tuple[Array, dict[str, Any]]:
-        games = self._games
-        infos = {
-            "action_mask": self.action_masks().view(np.int8),
-            "state": STATES[games.state],
-            "progress": games.progress,
-        }
-        present = {f"_{name}": np.ones(self.num_envs, bool) for name in infos}
-        return games.grids(games.shown).copy(), infos | present
+        return self._episodes.games.shown == HIDDEN
 
     def _restart(self, games: Array) -> None:
-        self._games.restart(games, [self.envs[game].np_random.integers(SEEDS) for game in games.tolist()])
-        self._wasted[games], self._has_ended[games] = 0, False
+        self._episodes.restart(games, [self.envs[game].np_random for game in games.tolist()])
 
-
-class _OneGame(gymnasium.Env[Array, Any]):
-    """One game's dice, and a view of its board."""
-
-    def __init__(self, games: ManyGames, game: int, model: MinesweeperEnv) -> None:
-        self._games, self._game = games, game
-        self.metadata, self.render_mode = model.metadata, model.render_mode
-        self.observation_space, self.action_space = model.observation_space, model.action_space
-
-    def action_masks(self) -> Array:
-        return self._games.shown[self._game] == HIDDEN
-
-    def render(self) -> Any:
-        return str(self._games.board(self._game)) if self.render_mode == "ansi" else None
-
-    def step(self, *_: Any, **__: Any) -> Any:
-        raise IllegalMoveError('to step or reset one game alone, give make_vec vectorization_mode="sync"')
-
-    reset = step
+    def _seen(self) -> tuple[Array, dict[str, Any]]:
+        observations, infos = self._episodes.seen()
+        return observations, infos | {f"_{name}": np.ones(self.num_envs, bool) for name in infos}

@@ -1,6 +1,7 @@
 """The native vector environment, held to Gymnasium's own loop over single games."""
 
 import pickle
+from random import Random
 
 import gymnasium
 import numpy as np
@@ -74,8 +75,37 @@ def test_each_game_can_be_looked_at_as_in_the_loop():
     assert np.array_equal(native.call("action_masks"), looped.call("action_masks"))
     assert np.array_equal(native.envs[2].unwrapped.action_masks(), native.action_masks()[2])
     assert native.get_attr("action_space") == looped.get_attr("action_space")
-    with pytest.raises(ms.IllegalMoveError, match="sync"):
-        native.envs[0].reset()
+    assert native.np_random_seed == looped.np_random_seed == (1, 2, 3, 4)
+    assert native.envs[0].spec.id == looped.envs[0].spec.id
+    for games in (native, looped):
+        games.unwrapped.set_attr("level", [5, 6, 7, 8])
+        assert games.get_attr("level") == (5, 6, 7, 8)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(["Classic", "Harsh"]), st.integers(0, 10**6))
+def test_one_game_can_be_stepped_and_reset_between_the_steps_of_all(rules, seed):
+    rng = Random(seed)
+    native, looped = make(rules), make(rules, vectorization_mode="sync")
+    assert_same(native.reset(seed=seed), looped.reset(seed=seed))
+    for _ in range(30):
+        game, actions, roll = rng.randrange(4), [rng.randrange(30) for _ in range(4)], rng.random()
+        if roll < 0.1:
+            seed = rng.choice([None, 7])
+            assert_same(native.envs[game].reset(seed=seed), looped.envs[game].reset(seed=seed))
+        elif roll < 0.7:
+            assert_same(native.envs[game].step(actions[0]), looped.envs[game].step(actions[0]))
+        else:
+            assert_same(native.step(actions), looped.step(actions))
+
+
+def test_a_refused_action_changes_nothing():
+    games = make()
+    games.reset(seed=1)
+    for step, action in ((games.step, [0, 1, 2, 30]), (games.step, [0]), (games.envs[1].step, -1)):
+        with pytest.raises(ms.IllegalMoveError, match="0 to 29"):
+            step(action)
+    assert games.action_masks().all()
 
 
 def test_what_only_the_loop_can_do_goes_to_the_loop():
