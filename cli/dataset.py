@@ -7,10 +7,9 @@ from typing import Annotated
 
 from typer import Option
 
-from msanalysis import MinesweeperError
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.words import counted, plain
-from msanalysis.tasks.dataset import WriteShards
+from msanalysis.tasks.dataset import WriteShards, write_dataset
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
@@ -36,29 +35,19 @@ def dataset(
       msa dataset --games 1000 --seed 1 --out positions
       msa dataset --preset intermediate --guesses-only --games 50000 --out guesses
     """
-    is_resumed, old = (
-        bool(running.checkpoint and running.checkpoint.exists()),
-        set(folder.glob("shard-*.npz")),
-    )
-    if old and not (force or is_resumed):
-        raise MinesweeperError(f"{folder} holds shards already; give --force to replace them")
-    seed = choose_seed(dealing.seed, running.checkpoint)
-    task = WriteShards(dealing.deal(), seed, games, guesses_only, budget, str(folder.resolve()))
-    sums: Counter[str] = Counter()
+    deal, seed = dealing.deal(), choose_seed(dealing.seed, running.checkpoint)
+    task = WriteShards(deal, seed, games, guesses_only, budget, str(folder.resolve()))
+    sums = Counter(games=0, positions=0, unfinished=0, shards=0)
     with Output(as_json) as out:
-        with out.stoppable(), closing(running.runner.run(task, task.spans())) as done:
-            for span, part in done:
-                sums.update(part, shards=1)
-                old.discard(folder / task.name_of(span))
-                out.progress(span[1], games)
-            # Left in place, they would be loaded as part of this run.
-            for stale in old:
-                stale.unlink()
+        with out.stoppable(), closing(write_dataset(task, running.runner, force)) as done:
+            for count, written in done:
+                sums.update({**written, "games": count, "shards": len(written["shards"])})
+                out.progress(count, games)
         if sums["unfinished"]:
-            out.note(f"the budget ended {counted(sums['unfinished'], 'game')}, which are left out")
+            out.note(f"the budget cut short {counted(sums['unfinished'], 'game')}; all that is kept is exact")
             out.raise_status(OUT_OF_BUDGET)
         if as_json:
-            out.record({"games": games, "seed": seed, **sums})
+            out.record({"seed": seed, **sums})
         else:
             out.show(
                 f"{counted(sums['positions'], 'position')} in {counted(sums['shards'], 'shard')}, "

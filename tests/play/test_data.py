@@ -3,7 +3,9 @@ import pytest
 from support import msa, records
 
 import msanalysis as ms
+from msanalysis import solver
 from msanalysis.model.grid import where
+from msanalysis.tasks import dataset
 from msanalysis.tasks.dataset import WriteShards
 
 
@@ -35,6 +37,53 @@ def test_the_safest_cells_of_a_dataset_are_exact_on_each_path(path, guesses_only
         assert where(optimal) == result.optimal
         guesses += not result.safe
     assert guesses > 30
+
+
+def loaded(folder):
+    shards = [dict(np.load(path)) for path in sorted(folder.glob("shard-*.npz"))]
+    return {name: np.concatenate([shard[name] for shard in shards]) for name in dataset.Piece._fields}
+
+
+def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatch):
+    def write(name):
+        task = WriteShards(ms.Deal(12, 12, 22), 1, 3, False, 30, str(tmp_path / name))
+        return [written for _, written in dataset.write_dataset(task, ms.Runner(), False)]
+
+    write("whole")
+    monkeypatch.setattr(dataset, "_SHARD_CELLS", 4 * 144)
+    monkeypatch.setattr(dataset, "_PIECE_CELLS", 2 * 144)
+    spans = write("split")
+    whole, split = loaded(tmp_path / "whole"), loaded(tmp_path / "split")
+    assert all(np.array_equal(whole[name], split[name]) for name in whole)
+    assert sum(span["positions"] for span in spans) == len(whole["boards"]) > 60
+    assert max(len(np.load(path)["boards"]) for path in (tmp_path / "split").iterdir()) == 4
+
+
+def test_a_position_that_is_out_of_budget_costs_only_its_game(tmp_path, monkeypatch):
+    count, calls = solver.posteriors_into, iter([True, False, True])
+
+    def second_fails(*arguments):
+        if not next(calls):
+            raise ms.BudgetError("the time budget ran out")
+        count(*arguments)
+
+    monkeypatch.setattr(solver, "posteriors_into", second_fails)
+    assert WriteShards(ms.Deal(9, 9, 12), 1, 3, False, 30, str(tmp_path))((0, 3))["unfinished"] == 1
+    assert set(loaded(tmp_path)["game"]) == {0, 2}
+
+
+def test_a_checkpoint_neither_overwrites_shards_nor_vouches_for_lost_ones(tmp_path):
+    folder, journal = tmp_path / "shards", tmp_path / "journal"
+    run = ["dataset", "--size", "6x5/7", "--games", 4, "--seed", 1, "--out", folder, "--checkpoint", journal]
+    folder.mkdir()
+    journal.touch()
+    (old := folder / "shard-00007.npz").write_text("another dataset")
+    assert "--force" in msa(*run).stderr and old.exists()
+    first = msa(*run, "--force")
+    assert first.returncode == 0 and not old.exists() and msa(*run).stdout == first.stdout
+    (folder / "shard-00000.npz").unlink()
+    lost = msa(*run)
+    assert lost.returncode == 2 and "shard-00000.npz" in lost.stderr
 
 
 def test_records_losses_and_kinds(tmp_path):
