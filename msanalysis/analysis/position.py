@@ -146,10 +146,11 @@ class Analysis:
     @cached_property
     def components(self) -> list[Part]:
         """Those of `constraint_graph`: ``cells``, ``clues``, ``arrangements``, and the ``fewest`` and
-        ``most`` mines.
+        ``most`` mines. The last three are None for one too wide to count. Raises BudgetError if the
+        components themselves are not known.
         """
         with self._leftover.spend() as budget:
-            return [] if self._solution is None else parts_of(self.board, self._solution.counted(), budget)
+            return [] if self._solution is None else parts_of(self.board, self._solution, budget)
 
     @cached_property
     def _odds_of(self) -> Array:

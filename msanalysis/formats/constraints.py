@@ -1,14 +1,30 @@
 """DIMACS and GraphML, which hold a position's constraints. They are written, and never read."""
 
 import io
+import re
+from typing import NoReturn
 
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
 from ..model.errors import BoardError
 from ..model.grid import label
-from .options import Written
+from .options import NotABoardError, ReadOptions, Written
 
 MOST_HIDDEN = 20_000
+
+
+def sniff_dimacs(head: bytes) -> bool:
+    return re.search(rb"^p cnf \d+ \d+", head, re.MULTILINE) is not None
+
+
+def sniff_graphml(head: bytes) -> bool:
+    return re.search(rb"^<graphml ", head, re.MULTILINE) is not None
+
+
+def refuse(data: bytes, options: ReadOptions) -> NoReturn:
+    raise NotABoardError(
+        "DIMACS and GraphML hold constraints, not a board; give the board that they came from"
+    )
 
 
 def write_dimacs(board: Board | Layout) -> Written:

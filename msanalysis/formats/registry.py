@@ -78,8 +78,22 @@ FORMATS = (
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
     Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
     Format("discord", write=discord.write),
-    Format("dimacs", (".cnf", ".dimacs"), write=constraints.write_dimacs, holds_rules=True, is_read=False),
-    Format("graphml", (".graphml",), write=constraints.write_graphml, holds_rules=True, is_read=False),
+    Format(
+        "dimacs",
+        (".cnf", ".dimacs"),
+        WholeFile(constraints.sniff_dimacs, constraints.refuse),
+        write=constraints.write_dimacs,
+        holds_rules=True,
+        is_read=False,
+    ),
+    Format(
+        "graphml",
+        (".graphml",),
+        WholeFile(constraints.sniff_graphml, constraints.refuse),
+        write=constraints.write_graphml,
+        holds_rules=True,
+        is_read=False,
+    ),
 )
 BY_NAME = {format.name: format for format in FORMATS}
 BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}

@@ -6,7 +6,6 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from fractions import Fraction
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
@@ -95,22 +94,12 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
     return record
 
 
-def model_record(joint: Fraction | None, parts: list[Part] | None) -> Record:
-    """``joint`` is the chance of what was given."""
-    record: Record = (
-        {} if joint is None else {"given": {"probability": float(joint), "fraction": ratio(joint)}}
-    )
-    if parts is not None:
-        record["components"] = [
-            part._asdict()
-            | {
-                "cells": cells_record(part.cells),
-                "clues": cells_record(part.clues),
-                "arrangements": digits(part.arrangements),
-            }
-            for part in parts
-        ]
-    return record
+def part_record(part: Part) -> Record:
+    return part._asdict() | {
+        "cells": cells_record(part.cells),
+        "clues": cells_record(part.clues),
+        "arrangements": part.arrangements and digits(part.arrangements),
+    }
 
 
 def verdict_record(verdict: Verdict) -> Record:
@@ -212,9 +201,15 @@ def _csv_field(value: Any) -> Any:
 
 
 def _csv_object(value: Record) -> str:
-    """A pocket is its pattern, a candidate is CELL=WIN, and anything else is pairs of NAME:VALUE."""
+    """A pocket is its pattern, a candidate is CELL=WIN, and a component CELLS:ARRANGEMENTS:FEWEST-MOST.
+
+    Anything else is pairs of NAME:VALUE.
+    """
     if "pattern" in value:
         return value["pattern"]
     if "progress" in value:
         return f"{_csv_field(value['cell'])}={value['win_chance']}"
+    if "arrangements" in value:
+        counts = "{arrangements}:{fewest}-{most}".format_map(value) if value["arrangements"] else "?"
+        return f"{len(value['cells'])}:{counts}"
     return " ".join(f"{name}:{_csv_field(item)}" for name, item in value.items())

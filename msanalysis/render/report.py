@@ -138,7 +138,9 @@ def _summary(result: Analysis, cells: list[Cell]) -> str:
 
 def _conflict_facts(result: Analysis) -> Iterator[Fact]:
     clues, total = result.conflict, f"the total of {counted(result.board.mines or 0, 'mine')}"
-    if not clues:
+    if not clues and not result.conflict_uses_total:
+        yield "Conflict", "a cell would have to be both safe and a mine"
+    elif not clues:
         yield "Conflict", f"{total} does not fit the known mines and the hidden cells"
     else:
         cannot = "cannot all hold" if clues[1:] else "cannot hold"
@@ -278,19 +280,20 @@ def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:
     )
 
 
-def model_facts(joint: Fraction | None, parts: list[Part] | None) -> Iterator[Fact]:
-    if joint is not None:
-        yield (
-            "Given",
-            f"all of the above takes the given cells as known; they are so with chance {chance(joint)}",
-        )
-    if parts == []:
-        yield "Parts", "no clue touches an undecided cell"
+def given_facts(joint: Fraction) -> Iterator[Fact]:
+    yield "Given", f"all of the above takes the given cells as known; they are so with chance {chance(joint)}"
+
+
+def part_facts(parts: list[Part] | None) -> Iterator[Fact]:
+    if not parts:
+        yield "Parts", "not known within the budget" if parts is None else "no clue touches an undecided cell"
     for k, part in enumerate(parts or []):
         sizes = f"{counted(len(part.cells), 'cell')}, {counted(len(part.clues), 'clue')}"
-        mines = f"{part.fewest} to " * (part.fewest < part.most) + counted(part.most, "mine")
-        yield (
-            "" if k else "Parts",
-            f"{letter(k)}: {sizes}, {_large(part.arrangements)} arrangements of {mines}, "
-            f"at {listed(part.cells, 6)}",
-        )
+        yield "" if k else "Parts", f"{letter(k)}: {sizes}, {_arrangements(part)}, at {listed(part.cells, 6)}"
+
+
+def _arrangements(part: Part) -> str:
+    if part.arrangements is None or part.most is None:
+        return "not counted within the budget"
+    mines = f"{part.fewest} to " * (part.fewest != part.most) + counted(part.most, "mine")
+    return f"{_large(part.arrangements)} arrangements of {mines}"

@@ -154,19 +154,23 @@ def game_row(record: Record) -> str:
 
 
 def games_summary(
-    results: Mapping[str, int], losses: Mapping[str, int], missed: Mapping[str, int], expected_losses: float
+    results: Mapping[str, int],
+    losses: Mapping[str, int],
+    missed: Mapping[str, int],
+    by_chance: Mapping[str, int],
+    expected_losses: float,
 ) -> Iterator[tuple[str, str]]:
     def most_first(counts: Mapping[str, int]) -> str:
         return ", ".join(
             f"{counts[name]:,} × {name}" for name in sorted(counts, key=lambda name: -counts[name])
         )
 
-    finished = results.get("won", 0) + results.get("lost", 0)
     yield "Games", most_first(results)
-    yield (
-        "Wins",
-        f"{results.get('won', 0):,}, where the risks taken predicted "
-        f"{max(0, finished - expected_losses):.1f}",
-    )
+    if finished := sum(by_chance.values()):
+        wins, predicted = by_chance.get("won", 0), max(0, finished - expected_losses)
+        yield (
+            "Wins",
+            f"{wins:,} of {finished:,} on fixed layouts, where the risks taken predicted {predicted:.1f}",
+        )
     yield "Losses", most_first(losses) or "none"
     yield "Missed", most_first(missed) or "no step"

@@ -148,11 +148,17 @@ def score_lines(scores: Sequence[Score]) -> Iterator[str]:
         yield f"  progress      {share(score.progress, score.progress_interval)}"
         yield f"  skill spread  {score.skill_spread:.3f} ({low:.3f} to {high:.3f})"
         yield f"  forced guess  in {counted(score.games_with_guess, 'game')}"
-        counts = (f"{count:,} {kind}" for kind, count in score.moves.items() if count)
-        yield f"  moves         {', '.join(counts) or 'not known'}"
+        yield f"  moves         {_move_counts(score.moves)}"
         if score is not scores[0]:
             versus = f"in win rate, paired with {plain(scores[0].agent)}"
             yield f"  difference    {share(score.difference, score.difference_interval, True)} {versus}"
         if score.forfeits:
             yield f"  forfeited     {counted(score.forfeits, 'game')}"
     yield "\nIntervals are 95%."
+
+
+def _move_counts(moves: Mapping[str, int | None]) -> str:
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in moves.items() if count)
+    if not counts:
+        return "not known"
+    return counts if moves["safe"] is not None else f"{counts}; --records counts the safe ones too"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.constraints import Clause, undecided_in, values
+from ..model.constraints import Clause, Problem, undecided_in, values
+from ..model.errors import BudgetError
 from ..model.grid import Cell, to_cells
 from ..model.rule import rule_of
 from .counting.tally import tally
@@ -21,14 +23,15 @@ if TYPE_CHECKING:
 class Part(NamedTuple):
     """A component of the constraint graph.
 
-    Its arrangements are those of its own clues, whatever the total.
+    Its arrangements are those of its own clues, whatever the total. If they could not be counted within
+    the budget, the last three are None.
     """
 
     cells: list[Cell]
     clues: list[Cell]
-    arrangements: int
-    fewest: int
-    most: int
+    arrangements: int | None = None
+    fewest: int | None = None
+    most: int | None = None
 
 
 class Cnf(NamedTuple):
@@ -37,14 +40,24 @@ class Cnf(NamedTuple):
     cells: dict[Cell, int]  # each hidden cell's variable, which is true for a mine
 
 
+def _left_open(solution: Solution, budget: Budget) -> Problem:
+    """The constraints on just the cells that cannot be decided. That needs every proof, but no count."""
+    if not solution.complete:
+        raise BudgetError(f"the undecided cells are not known, because {solution.reason}")
+    return solution.settled(budget)
+
+
 def parts_of(board: Board, solution: Solution, budget: Budget) -> list[Part]:
-    found = []
-    for part in components(solution.settled(budget), budget):
-        counts = tally(part.shape, budget).counts
-        ways = sum(int(counts.at(mines)) for mines in range(counts.low, counts.high + 1))
-        cells, clues = to_cells(sorted(part.cells), board.cols), to_cells(part.clues, board.cols)
-        found.append(Part(cells, clues, ways, counts.low, counts.high))
-    return found
+    found = components(_left_open(solution, budget), budget)
+    parts = [Part(to_cells(sorted(one.cells), board.cols), to_cells(one.clues, board.cols)) for one in found]
+    # The smallest go first, so that a wide one cannot take their time.
+    for k in sorted(range(len(found)), key=lambda k: len(found[k].boxes)):
+        with suppress(BudgetError):
+            budget.check()
+            counts = tally(found[k].shape, budget.share()).counts
+            ways = sum(int(counts.at(mines)) for mines in range(counts.low, counts.high + 1))
+            parts[k] = parts[k]._replace(arrangements=ways, fewest=counts.low, most=counts.high)
+    return parts
 
 
 def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> nx.Graph:
@@ -58,8 +71,7 @@ def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) 
     import networkx as nx
 
     board, limit = as_position(board), Budget(budget)
-    solution = solve_board(board, limit)
-    problem = (solution if solution.complete else solution.counted()).settled(limit)
+    problem = _left_open(solve_board(board, limit), limit)
     graph = nx.Graph(free=to_cells(problem.free, board.cols), mines_left=problem.mines_left)
     for clue, count in limit.pace(sorted(problem.sums.items())):
         node, cells, held = (

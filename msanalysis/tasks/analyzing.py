@@ -14,8 +14,10 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..model.grid import Cell
 from ..model.rule import rule_of
-from ..render.records import analysis_record, model_record
+from ..model.words import ratio
+from ..render.records import analysis_record, part_record
 from ..render.scene import analysis_scene
+from ..solver.opening_up import Part
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
 
 
@@ -42,7 +44,9 @@ class Analyze:
         assert entry.board is not None
         budget = Budget(self.budget)
         result, joint = self._analysed(entry.board)
-        status, parts = exit_status(result), result.components if self.components else None
+        status, parts = exit_status(result), self._parts(result)
+        if self.components and (parts is None or any(part.arrangements is None for part in parts)):
+            status = OUT_OF_BUDGET
         best = None
         if (self.best or self.clicked or result.board.clicked) and status != NO:
             best = self._best_move(result, budget)
@@ -56,15 +60,24 @@ class Analyze:
 
             extra["image"] = render([analysis_scene(result, best).tint(parts or [])], self.image)
         if self.width:
-            from ..render.report import analysis_text, layout_facts, model_facts
+            from ..render.report import analysis_text, given_facts, layout_facts, part_facts
 
-            more = [*model_facts(joint, parts), *(layout_facts(checked, stuck) if checked else ())]
+            more = [
+                *(given_facts(joint) if joint is not None else ()),
+                *(part_facts(parts) if self.components else ()),
+                *(layout_facts(checked, stuck) if checked else ()),
+            ]
             extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width, more)
         record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
-        record |= model_record(joint, parts)
+        if joint is not None:
+            record["given"] = {"probability": float(joint), "fraction": ratio(joint)}
+        if self.components:
+            record["components"] = parts and [part_record(part) for part in parts]
         if checked:
             record["layout"] = {"verdict": checked.verdict, "opened": checked.opened}
-        return {"record": record, "status": status, "extra": extra, "is_inconsistent": status == NO}
+        # If only what was given is impossible, the board was not misread.
+        is_inconsistent = status == NO and joint is None
+        return {"record": record, "status": status, "extra": extra, "is_inconsistent": is_inconsistent}
 
     def _analysed(self, board: Board | Layout) -> tuple[Analysis, Fraction | None]:
         """With cells ``given``: the position once they are known, and the chance that they are so."""
@@ -75,6 +88,11 @@ class Analyze:
             raise BudgetError(f"--given needs the exact count, and {result.reason}")
         after = result.given(*self.given)
         return after, None if after.layouts is None else Fraction(after.layouts, result.layouts)
+
+    def _parts(self, result: Analysis) -> list[Part] | None:
+        with suppress(BudgetError):
+            return result.components if self.components else None
+        return None
 
     def _best_move(self, result: Analysis, budget: Budget) -> BestMove | None:
         error = self.error or error_for(self.budget)

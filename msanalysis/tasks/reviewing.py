@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..analysis.evaluation import Effort
 from ..formats.options import Entry
+from ..model.replay import BAYESWEEPER
 from ..render.records import Record
 from ..render.review import review_record, review_text
 from ..reviewing.games import game_of, review_game
@@ -48,13 +49,16 @@ class Season:
     results: Counter[str] = field(default_factory=Counter)
     losses: Counter[str] = field(default_factory=Counter)
     missed: Counter[str] = field(default_factory=Counter)
-    # Each risk that was taken predicts that much of a loss. Unlike luck, this sum is unbiased by games that
-    # end early.
+    # The results of the games that chance decided. In Bayesweeper the referee does, whatever the risk.
+    by_chance: Counter[str] = field(default_factory=Counter)
+    # Each risk that was taken in those predicts that much of a loss. Unlike luck, this sum is unbiased by
+    # games that end early.
     expected_losses: float = 0.0
 
     def add(self, record: Record) -> None:
         self.results[record["result"]] += 1
         self.losses.update([record["lost_by"]] if record["lost_by"] else [])
         self.missed.update(move["missed"] for move in record["moves"] if move.get("missed"))
-        if record["result"] != "unfinished":
+        if record["result"] != "unfinished" and record["rules"] not in BAYESWEEPER:
+            self.by_chance[record["result"]] += 1
             self.expected_losses += sum(move["mine"] or 0 for move in record["moves"])

@@ -112,5 +112,14 @@ def test_records_losses_and_kinds(tmp_path):
         == safest["moves"]["riskier-guess"]
     )
     assert records(msa(*run))[0]["moves"] == safest["moves"] | {"safe": None}
+    assert "--records counts the safe ones" in msa(*run[:-1]).stdout
     lost = sorted(tmp_path.glob("safest-*"))
     assert len(lost) == 12 - safest["wins"] > 0 and ms.review(lost[0], budget=1).result == "lost"
+
+
+@pytest.mark.parametrize(("rules", "is_predicted"), [("classic", True), ("harsh", False)])
+def test_risks_predict_wins_only_where_chance_decides(rules, is_predicted, tmp_path):
+    run = ["--agent", "random", "--size", "5x5/6", "--games", 3, "--seed", 1, "--rules", rules]
+    msa("simulate", *run, "--save-losses", tmp_path)
+    summary = msa("review", tmp_path).stdout
+    assert "× lost" in summary and ("predicted" in summary) == is_predicted

@@ -10,10 +10,11 @@ import pyganak
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from support import FINNED, FINNED_TEXT, msa, positions, records
+from support import FINNED, FINNED_TEXT, lattice, msa, positions, records
 
 import msanalysis as ms
 from msanalysis.model.budget import Budget
+from msanalysis.solver import opening_up
 from msanalysis.solver.logic.cpsat import all_solutions
 
 either = st.one_of(positions(hidden=8), positions(clues="ranked", hidden=7))
@@ -23,16 +24,47 @@ def found_by_brute_force(board):
     return [set(mines) for mines in brute.layouts(board)]
 
 
-@given(either)
-def test_an_outside_counter_agrees_with_the_dimacs(board):
+def counted_outside(board):
+    """The projected models of a board's DIMACS."""
     lines = [line.split() for line in ms.dumps(board, "dimacs").splitlines()]
     (shown,) = [[int(word) for word in line[3:-1]] for line in lines if line[:3] == ["c", "p", "show"]]
-    assume(shown)
+    assert len(shown) == board.hidden.sum()
     counter = pyganak.Counter()
     counter.new_vars(int(next(line for line in lines if line[0] == "p")[2]))
     counter.add_clauses([[int(word) for word in line[:-1]] for line in lines if line[0] not in "cp"])
     counter.set_sampling_set(shown)
-    assert counter.count() == len(brute.layouts(board)) and len(shown) == board.hidden.sum()
+    return counter.count()
+
+
+@given(either)
+def test_an_outside_counter_agrees_with_the_dimacs(board):
+    assume(board.hidden.any())
+    assert counted_outside(board) == len(brute.layouts(board))
+
+
+def test_the_total_of_many_cells_has_another_encoding():
+    codes = np.full((10, 11), ms.HIDDEN)
+    codes[0, 0] = 1
+    assert counted_outside(ms.Board.from_array(codes, 2)) == 3 * 106
+
+
+@pytest.mark.parametrize("format", ["dimacs", "graphml"])
+def test_constraints_are_not_taken_for_a_board(format):
+    with pytest.raises(ms.BoardError, match="constraints, not a board"):
+        ms.parse(ms.dumps(FINNED, format))
+
+
+def test_a_component_too_wide_to_count_is_listed_with_the_others(monkeypatch):
+    board = ms.parse("? 1 ? ? ? ? ?\n? ? ? ? ? 1 1")
+    whole, count = ms.analyze(board).components, opening_up.tally
+
+    def first_is_too_wide(shape, budget):
+        if sum(shape.sizes) == len(whole[0].cells):
+            raise ms.BudgetError("the counting tables outgrew their memory cap")
+        return count(shape, budget)
+
+    monkeypatch.setattr(opening_up, "tally", first_is_too_wide)
+    assert ms.analyze(board).components == [(*whole[0][:2], None, None, None), whole[1]]
 
 
 @given(either)
@@ -119,3 +151,16 @@ def test_the_command():
     assert record["given"]["fraction"] == "2/3" and [
         part["arrangements"] for part in record["components"]
     ] == ["2"]
+    table = msa("analyze", "-", "--csv", "--components", stdin=FINNED_TEXT).stdout
+    assert table.splitlines()[1].endswith(",5:3:2-2")
+
+
+def test_components_that_are_not_known_cost_nothing_else():
+    done = msa("analyze", "-", "--json", "--components", "--budget", 0, stdin=ms.dumps(lattice(61)[0]))
+    (record,) = records(done)
+    assert done.returncode == 3 and record["components"] is None and record["rows"] == 61
+
+
+def test_what_is_impossible_is_blamed_on_what_was_given():
+    done = msa("analyze", "-", "--given", "1,1=mine", stdin=FINNED_TEXT)
+    assert done.returncode == 1 and "both safe and a mine" in done.stdout and not done.stderr
