@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -22,21 +22,16 @@ from ..model.streams import stream_key
 
 # A shard is closed once its positions have this many cells in all, which bounds the memory.
 _SHARD_CELLS = 5_000_000
-# A game's positions are counted in pieces of about this many cells.
-_PIECE_CELLS = 500_000
-
-# What is shown and, at a forced guess, M(S).
-Position = tuple[bytes, list[int]]
 
 
-class Piece(NamedTuple):
-    """Some positions of one game, in the arrays that a shard holds."""
+class Position(NamedTuple):
+    """``safest`` is M(S) at a forced guess, and otherwise empty."""
 
-    boards: Array
-    probabilities: Array
-    optimal: Array
-    layouts: Array
-    game: Array
+    game: int
+    layout: bytes
+    shown: bytes
+    chances: Array
+    safest: list[int]
 
 
 class Written(TypedDict):
@@ -77,62 +72,64 @@ class WriteShards:
         solver.foresee(20 * self.games * self._cells)
         written = Written(shards=[], positions=0, unfinished=0)
 
-        def pieces() -> Iterator[Piece]:
+        def positions() -> Iterator[Position]:
             for number, mines in enumerate(self.deal.arrays(self.seed, *span), span[0]):
-                played = self._play(mines.tobytes(), Random(stream_key(self.seed, number, "dataset")))
                 try:
-                    for positions in batched(played, lambda _: self._cells, _PIECE_CELLS):
-                        yield self._counted(positions, mines, number)
+                    yield from self._play(number, mines.tobytes())
                 except BudgetError:
                     written["unfinished"] += 1
 
-        for part, shard in enumerate(batched(pieces(), lambda piece: piece.boards.size, _SHARD_CELLS)):
+        for part, shard in enumerate(batched(positions(), lambda _: self._cells, _SHARD_CELLS)):
             # In the order of their names, shards are in the order of play.
-            name = f"shard-{span[0] // self._games_a_span:05}{f'_{part:06}' if part else ''}.npz"
-            self._save(name, shard)
+            name = f"shard-{span[0] // self._games_a_span:05}" + (f"_{part:06}.npz" if part else ".npz")
+            with atomic(Path(self.folder, name), overwrite=True) as stream:
+                np.savez(stream, **self._arrays(shard))
             written["shards"].append(name)
-            written["positions"] += sum(len(piece.boards) for piece in shard)
+            written["positions"] += len(shard)
         return written
 
-    def _play(self, layout: bytes, rng: Random) -> Iterator[Position]:
+    def _play(self, number: int, layout: bytes) -> Iterator[Position]:
         game = solver.Follower(self.deal.rows, self.deal.cols, self.deal.mines, self.deal.clues)
         game.lay(layout)
-        cell = self.deal.start_index
+
+        def position(safest: list[int]) -> Position:
+            return Position(number, layout, game.shown, game.posteriors(Budget(self.budget)), safest)
+
+        cell, rng = self.deal.start_index, Random(stream_key(self.seed, number, "dataset"))
         while not layout[cell]:
             if not self.guesses_only:
-                yield from self._safe_moves(game, cell)
+                game.open_all([cell])
+                for safe in self._safe_moves(game):
+                    yield position([])
+                    game.open_all([safe])
             if game.advance([cell], budget := Budget(self.budget)):
                 return
             safest = game.all_safest(budget)
-            yield game.shown, safest
+            yield position(safest)
             cell = rng.choice(safest)
 
-    def _safe_moves(self, game: solver.Follower, start: int) -> Iterator[Position]:
-        """Open this cell, and then the safe ones in turn until there are none."""
-        game.open_all([start])
+    def _safe_moves(self, game: solver.Follower) -> Iterator[int]:
+        """Open each before taking the next."""
         while not game.cleared and (safe := game.safe_cells(Budget(self.budget))):
-            for cell in safe:
-                if game.code(cell) == HIDDEN:
-                    yield game.shown, []
-                    game.open_all([cell])
+            yield from (cell for cell in safe if game.code(cell) == HIDDEN)
 
-    def _counted(self, positions: list[Position], mines: Array, number: int) -> Piece:
-        count = len(positions)
-        shape = count, self.deal.rows, self.deal.cols
-        boards = np.frombuffer(b"".join(shown for shown, _ in positions), np.uint8).reshape(shape)
-        chances = np.empty(shape)
-        solver.posteriors_into(chances, boards, [self.deal.mines] * count, range(count), self.budget)
-        optimal = (boards == HIDDEN) & (chances == 0)
-        for k, (_, safest) in enumerate(positions):
-            if safest:
-                optimal[k].put(safest, True)
-        layouts = mines.view(bool).reshape(1, *shape[1:]).repeat(count, axis=0)
-        return Piece(boards, chances, optimal, layouts, np.full(count, number, np.int64))
-
-    def _save(self, name: str, pieces: list[Piece]) -> None:
-        arrays = Piece(*map(np.concatenate, zip(*pieces, strict=True)))
-        with atomic(Path(self.folder, name), overwrite=True) as stream:
-            np.savez(stream, **arrays._asdict(), mines=self.deal.mines, seed=str(self.seed))
+    def _arrays(self, positions: list[Position]) -> dict[str, Any]:
+        games, layouts, shown, chances, safest = zip(*positions, strict=True)
+        probabilities = np.array(chances)
+        boards = np.frombuffer(b"".join(shown), np.uint8).reshape(probabilities.shape)
+        optimal = (boards == HIDDEN) & (probabilities == 0)
+        for marks, cells in zip(optimal, safest, strict=True):
+            if cells:
+                marks.put(cells, True)
+        return {
+            "boards": boards,
+            "probabilities": probabilities,
+            "optimal": optimal,
+            "layouts": np.frombuffer(b"".join(layouts), bool).reshape(boards.shape),
+            "game": np.array(games),
+            "mines": self.deal.mines,
+            "seed": str(self.seed),
+        }
 
 
 def write_dataset(

@@ -41,7 +41,10 @@ def test_the_safest_cells_of_a_dataset_are_exact_on_each_path(path, guesses_only
 
 def loaded(folder):
     shards = [dict(np.load(path)) for path in sorted(folder.glob("shard-*.npz"))]
-    return {name: np.concatenate([shard[name] for shard in shards]) for name in dataset.Piece._fields}
+    return {
+        name: np.concatenate([shard[name] for shard in shards])
+        for name in ("boards", "probabilities", "optimal", "layouts", "game")
+    }
 
 
 def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatch):
@@ -51,7 +54,6 @@ def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatc
 
     write("whole")
     monkeypatch.setattr(dataset, "_SHARD_CELLS", 4 * 144)
-    monkeypatch.setattr(dataset, "_PIECE_CELLS", 2 * 144)
     spans = write("split")
     whole, split = loaded(tmp_path / "whole"), loaded(tmp_path / "split")
     assert all(np.array_equal(whole[name], split[name]) for name in whole)
@@ -60,15 +62,15 @@ def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatc
 
 
 def test_a_position_that_is_out_of_budget_costs_only_its_game(tmp_path, monkeypatch):
-    count, calls = solver.posteriors_into, iter([True, False, True])
+    deal, posteriors = ms.Deal(9, 9, 12), solver.Follower.posteriors
 
-    def second_fails(*arguments):
-        if not next(calls):
+    def second_game_is_too_wide(game, budget):
+        if game.layout == deal.layout(1, 1).cells:
             raise ms.BudgetError("the time budget ran out")
-        count(*arguments)
+        return posteriors(game, budget)
 
-    monkeypatch.setattr(solver, "posteriors_into", second_fails)
-    assert WriteShards(ms.Deal(9, 9, 12), 1, 3, False, 30, str(tmp_path))((0, 3))["unfinished"] == 1
+    monkeypatch.setattr(solver.Follower, "posteriors", second_game_is_too_wide)
+    assert WriteShards(deal, 1, 3, False, 30, str(tmp_path))((0, 3))["unfinished"] == 1
     assert set(loaded(tmp_path)["game"]) == {0, 2}
 
 
