@@ -44,7 +44,7 @@ def dataset(
                 sums.update({**written, "games": count, "shards": len(written["shards"])})
                 out.progress(count, games)
         if sums["unfinished"]:
-            out.note(f"the budget cut short {counted(sums['unfinished'], 'game')}; all that is kept is exact")
+            out.note(f"the budget left positions out of {counted(sums['unfinished'], 'game')}")
             out.raise_status(OUT_OF_BUDGET)
         if as_json:
             out.record({"seed": seed, **sums})

@@ -18,6 +18,7 @@ from .questions import (
     play_game,
     posteriors,
     posteriors_into,
+    quick_posteriors_into,
     trace,
 )
 from .showing import Change
@@ -40,6 +41,7 @@ __all__ = [
     "play_game",
     "posteriors",
     "posteriors_into",
+    "quick_posteriors_into",
     "solve",
     "solve_board",
     "trace",

@@ -41,16 +41,18 @@ def posteriors(board: Board, budget: Budget) -> Array:
         return solve_board(board, budget).counted().probabilities().reshape(board.rows, board.cols)
 
 
+def quick_posteriors_into(chances: Array, stack: Array, totals: Sequence[int | None]) -> Sequence[int]:
+    """`posteriors` of a stack under plain counts, where they need no budget. Returns those it left out."""
+    space = paths.workspace(*stack.shape[1:])
+    return range(len(stack)) if space is None else space.posteriors_into(chances, stack, totals)
+
+
 def posteriors_into(
     chances: Array, stack: Array, totals: Sequence[int | None], numbers: range, seconds: float
 ) -> None:
     """`posteriors` of these positions of a stack, under plain counts."""
-    rows, cols = stack.shape[1:]
-    space = paths.workspace(rows, cols)
-    part, left_out = slice(numbers.start, numbers.stop), list(range(len(numbers)))
-    if space is not None:
-        left_out = space.posteriors_into(chances[part], stack[part], totals[part])
-    for number in (numbers[k] for k in left_out):
+    (rows, cols), part = stack.shape[1:], slice(numbers.start, numbers.stop)
+    for number in (numbers[k] for k in quick_posteriors_into(chances[part], stack[part], totals[part])):
         try:
             chances[number] = posteriors(
                 Board(rows, cols, stack[number].tobytes(), totals[number]), Budget(seconds)

@@ -1,6 +1,6 @@
 """Positions from played games, written as `.npz` shards, as `msa dataset` does."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 from .. import solver
 from ..batch import Runner, batched
 from ..batch.checkpoint import read_seed
+from ..model.board import Board
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
@@ -30,14 +31,13 @@ class Position(NamedTuple):
     game: int
     layout: bytes
     shown: bytes
-    chances: Array
     safest: list[int]
 
 
 class Written(TypedDict):
     shards: list[str]
     positions: int
-    unfinished: int  # games that the budget cut short
+    unfinished: int  # games that lack positions, for want of budget
 
 
 @dataclass(frozen=True)
@@ -70,66 +70,81 @@ class WriteShards:
 
     def __call__(self, span: tuple[int, int]) -> Written:
         solver.foresee(20 * self.games * self._cells)
-        written = Written(shards=[], positions=0, unfinished=0)
-
-        def positions() -> Iterator[Position]:
-            for number, mines in enumerate(self.deal.arrays(self.seed, *span), span[0]):
-                try:
-                    yield from self._play(number, mines.tobytes())
-                except BudgetError:
-                    written["unfinished"] += 1
-
-        for part, shard in enumerate(batched(positions(), lambda _: self._cells, _SHARD_CELLS)):
+        names: list[str] = []
+        count, unfinished = 0, set[int]()
+        for positions in batched(self._positions(span, unfinished), lambda _: self._cells, _SHARD_CELLS):
+            arrays = self._arrays(positions, unfinished)
+            count += len(arrays["game"])
             # In the order of their names, shards are in the order of play.
-            name = f"shard-{span[0] // self._games_a_span:05}" + (f"_{part:06}.npz" if part else ".npz")
-            with atomic(Path(self.folder, name), overwrite=True) as stream:
-                np.savez(stream, **self._arrays(shard))
-            written["shards"].append(name)
-            written["positions"] += len(shard)
-        return written
+            part = f"_{len(names):06}" if names else ""
+            names.append(f"shard-{span[0] // self._games_a_span:05}{part}.npz")
+            with atomic(Path(self.folder, names[-1]), overwrite=True) as stream:
+                np.savez(stream, **arrays, mines=self.deal.mines, seed=str(self.seed))
+        return Written(shards=names, positions=count, unfinished=len(unfinished))
+
+    def _positions(self, span: tuple[int, int], unfinished: set[int]) -> Iterator[Position]:
+        for number, mines in enumerate(self.deal.arrays(self.seed, *span), span[0]):
+            try:
+                yield from self._play(number, mines.tobytes())
+            except BudgetError:
+                unfinished.add(number)
 
     def _play(self, number: int, layout: bytes) -> Iterator[Position]:
         game = solver.Follower(self.deal.rows, self.deal.cols, self.deal.mines, self.deal.clues)
         game.lay(layout)
-
-        def position(safest: list[int]) -> Position:
-            return Position(number, layout, game.shown, game.posteriors(Budget(self.budget)), safest)
-
         cell, rng = self.deal.start_index, Random(stream_key(self.seed, number, "dataset"))
         while not layout[cell]:
             if not self.guesses_only:
-                game.open_all([cell])
-                for safe in self._safe_moves(game):
-                    yield position([])
-                    game.open_all([safe])
+                for shown in self._before_safe_moves(game, cell):
+                    yield Position(number, layout, shown, [])
             if game.advance([cell], budget := Budget(self.budget)):
                 return
             safest = game.all_safest(budget)
-            yield position(safest)
+            yield Position(number, layout, game.shown, safest)
             cell = rng.choice(safest)
 
-    def _safe_moves(self, game: solver.Follower) -> Iterator[int]:
-        """Open each before taking the next."""
+    def _before_safe_moves(self, game: solver.Follower, start: int) -> Iterator[bytes]:
+        """Open this cell, and then the safe ones in turn until there are none."""
+        game.open_all([start])
         while not game.cleared and (safe := game.safe_cells(Budget(self.budget))):
-            yield from (cell for cell in safe if game.code(cell) == HIDDEN)
+            for cell in safe:
+                if game.code(cell) == HIDDEN:
+                    yield game.shown
+                    game.open_all([cell])
 
-    def _arrays(self, positions: list[Position]) -> dict[str, Any]:
-        games, layouts, shown, chances, safest = zip(*positions, strict=True)
-        probabilities = np.array(chances)
-        boards = np.frombuffer(b"".join(shown), np.uint8).reshape(probabilities.shape)
-        optimal = (boards == HIDDEN) & (probabilities == 0)
-        for marks, cells in zip(optimal, safest, strict=True):
+    def _arrays(self, positions: list[Position], unfinished: set[int]) -> dict[str, Any]:
+        games, layouts, shown, safest = zip(*positions, strict=True)
+        boards = np.frombuffer(b"".join(shown), np.uint8).reshape(-1, self.deal.rows, self.deal.cols)
+        chances, uncounted = self._posteriors(boards, games)
+        unfinished.update(games[k] for k in uncounted)
+        optimal = (boards == HIDDEN) & (chances == 0)
+        for k, cells in enumerate(safest):
             if cells:
-                marks.put(cells, True)
-        return {
+                optimal[k].put(cells, True)
+        arrays = {
             "boards": boards,
-            "probabilities": probabilities,
+            "probabilities": chances,
             "optimal": optimal,
             "layouts": np.frombuffer(b"".join(layouts), bool).reshape(boards.shape),
             "game": np.array(games),
-            "mines": self.deal.mines,
-            "seed": str(self.seed),
         }
+        return (
+            {name: np.delete(array, uncounted, 0) for name, array in arrays.items()} if uncounted else arrays
+        )
+
+    def _posteriors(self, boards: Array, games: Sequence[int]) -> tuple[Array, list[int]]:
+        """Also the positions that have none. After one of those, a game's other hard ones are not tried."""
+        chances, uncounted = np.empty(boards.shape), list[int]()
+        for k in solver.quick_posteriors_into(chances, boards, [self.deal.mines] * len(boards)):
+            if uncounted and games[uncounted[-1]] == games[k]:
+                uncounted.append(k)
+                continue
+            try:
+                board = Board.from_array(boards[k], self.deal.mines)
+                chances[k] = solver.posteriors(board, Budget(self.budget))
+            except BudgetError:
+                uncounted.append(k)
+        return chances, uncounted
 
 
 def write_dataset(

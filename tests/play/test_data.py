@@ -5,6 +5,7 @@ from support import msa, records
 import msanalysis as ms
 from msanalysis import solver
 from msanalysis.model.grid import where
+from msanalysis.solver import paths
 from msanalysis.tasks import dataset
 from msanalysis.tasks.dataset import WriteShards
 
@@ -62,16 +63,30 @@ def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatc
 
 
 def test_a_position_that_is_out_of_budget_costs_only_its_game(tmp_path, monkeypatch):
-    deal, posteriors = ms.Deal(9, 9, 12), solver.Follower.posteriors
+    def write(name):
+        return WriteShards(ms.Deal(9, 9, 12), 1, 3, False, 30, str(tmp_path / name))((0, 3))
 
-    def second_game_is_too_wide(game, budget):
-        if game.layout == deal.layout(1, 1).cells:
+    write("whole")
+    whole, posteriors = loaded(tmp_path / "whole"), solver.posteriors
+    first, second, *later = np.flatnonzero(whole["game"] == 1)
+
+    def one_is_too_wide(board, budget):
+        if board.cells == whole["boards"][second].tobytes():
             raise ms.BudgetError("the time budget ran out")
-        return posteriors(game, budget)
+        return posteriors(board, budget)
 
-    monkeypatch.setattr(solver.Follower, "posteriors", second_game_is_too_wide)
-    assert WriteShards(deal, 1, 3, False, 30, str(tmp_path))((0, 3))["unfinished"] == 1
-    assert set(loaded(tmp_path)["game"]) == {0, 2}
+    monkeypatch.setattr(solver, "posteriors", one_is_too_wide)
+    with paths.forced("exact"):
+        written = write("part")
+    part = loaded(tmp_path / "part")
+    assert written["unfinished"] == 1 and written["positions"] == len(part["game"]) > first
+    assert all(np.allclose(part[name], np.delete(whole[name], [second, *later], 0)) for name in whole)
+
+
+def test_a_guess_that_is_out_of_budget_ends_only_its_game(tmp_path):
+    with paths.forced("exact"):
+        written = WriteShards(ms.Deal(9, 9, 20), 1, 3, True, 0, str(tmp_path))((0, 3))
+    assert written == {"shards": [], "positions": 0, "unfinished": 3}
 
 
 def test_a_checkpoint_neither_overwrites_shards_nor_vouches_for_lost_ones(tmp_path):
