@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from loky import ProcessPoolExecutor
@@ -37,6 +38,23 @@ def _serve(parent: int, niceness: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that is started in this block is deaf to Ctrl-C from the first, while it is still
+    importing.
+    """
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    # Starting this helper lets the signal through again, so it must not be left to the first worker.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class Processes:
     def __init__(self, width: int, niceness: int = 0) -> None:
         self.width = width
@@ -47,7 +65,8 @@ class Processes:
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Raises BrokenExecutor if a worker has died, as does the result of work that it was given."""
-        return self._executor.submit(function, *arguments)
+        with _ctrl_c_held_back():
+            return self._executor.submit(function, *arguments)
 
     def submit(self, task: Callable[[Any], Any], chunk: Any) -> Callable[[], Any]:
         return self.start(task, chunk).result

@@ -128,6 +128,21 @@ def test_ctrl_c_stops_cleanly_and_sums_up(tmp_path):
     assert process.returncode == 130 and "Traceback" not in errors and 0 < json.loads(out)["boards"] < 40_000
 
 
+def test_a_worker_that_is_still_starting_leaves_ctrl_c_to_its_parent():
+    script = """
+import signal, psutil
+from msanalysis.batch.processes import process_pool
+signal.signal(signal.SIGINT, signal.default_int_handler)
+with process_pool(2) as pool:
+    answer = pool.start(abs, -7)
+    for child in psutil.Process().children():
+        child.send_signal(signal.SIGINT)
+    print(answer.result())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("7\n", "")
+
+
 def test_a_cluster_that_loses_every_worker_says_so(cluster, monkeypatch):
     address, workers = cluster
     monkeypatch.setattr("msanalysis.batch.cluster._WORKER_SECONDS", 1)
