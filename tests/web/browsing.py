@@ -24,7 +24,7 @@ def browser():
     ):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on the PATH")
     expect.set_options(timeout=90_000)
-    with served("--budget", 4) as address, sync_playwright() as playwright:
+    with served() as address, sync_playwright() as playwright:
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         yield (
             playwright.chromium.launch(executable_path=path, args=FLAGS, chromium_sandbox=not is_root),

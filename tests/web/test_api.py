@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -12,12 +13,15 @@ from support import FINNED_TEXT, lattice, msa
 from msanalysis.web.schemas import MOST_GAMES
 
 
+@contextmanager
+def connected(*options):
+    with served(*options) as address, httpx.Client(base_url=address, timeout=200, trust_env=False) as client:
+        yield client
+
+
 @pytest.fixture(scope="module")
 def client():
-    with (
-        served("--budget", 4) as address,
-        httpx.Client(base_url=address, timeout=200, trust_env=False) as client,
-    ):
+    with connected() as client:
         yield client
 
 
@@ -77,10 +81,10 @@ def test_refusals(client, path, request_, status, words):
     assert response.status_code == status and words in response.json()["error"]
 
 
-def test_a_hard_board_ends_with_its_budget_while_games_go_on(client):
-    board, game = lattice(61)[0], new_game(client)
-    client.post(f"{game}/moves", json={"action": "open", "cell": [5, 5]})
-    with ThreadPoolExecutor() as pool:
+def test_a_hard_board_ends_with_its_budget_while_games_go_on():
+    with connected("--budget", 4) as client, ThreadPoolExecutor() as pool:
+        board, game = lattice(61)[0], new_game(client)
+        client.post(f"{game}/moves", json={"action": "open", "cell": [5, 5]})
         hard = pool.submit(
             client.post, "/api/analyze", json={"position": {"grid": str(board).split(), "mines": board.mines}}
         )
@@ -90,7 +94,7 @@ def test_a_hard_board_ends_with_its_budget_while_games_go_on(client):
 
 
 def test_live_games_are_limited():
-    with served() as address, httpx.Client(base_url=address, timeout=200, trust_env=False) as client:
+    with connected() as client:
         games = [new_game(client) for _ in range(MOST_GAMES)]
         assert client.post("/api/games", json={}).status_code == 429 and len(games[0]) > 30
         client.delete(games[0])
