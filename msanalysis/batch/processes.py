@@ -40,9 +40,7 @@ def _serve(parent: int, niceness: int) -> None:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker that is started in this block is deaf to Ctrl-C from the first, while it is still
-    importing.
-    """
+    """A worker that is started in this block cannot hear Ctrl-C, even before it has got to `_serve`."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
