@@ -15,8 +15,15 @@ from ..model.errors import IllegalMoveError
 from ..model.grid import Array
 from .game import RULES, Game
 
-# Each game's seed is drawn from below this.
-SEEDS = 1 << 53
+_SEED_BITS = 53
+
+
+def draw_seed(dice: np.random.Generator) -> int:
+    """The next game's seed."""
+    if isinstance(bits := dice.bit_generator, np.random.PCG64):
+        # Gymnasium's own dice. This is the number that `integers` would give, in a third of the time.
+        return bits.random_raw() >> (64 - _SEED_BITS)
+    return int(dice.integers(1 << _SEED_BITS))
 
 
 class MinesweeperEnv(gymnasium.Env[Array, Any]):
@@ -49,7 +56,7 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self._game = Game(self.deal, self.rules, seed=int(self.np_random.integers(SEEDS)), bias=self.bias)
+        self._game = Game(self.deal, self.rules, seed=draw_seed(self.np_random), bias=self.bias)
         self._wasted = 0
         return self._seen()
 

@@ -16,7 +16,7 @@ from ..model.display import HIDDEN
 from ..model.errors import IllegalMoveError
 from ..model.grid import Array
 from ..model.rule import rule_of
-from .env import SEEDS, MinesweeperEnv, env_id
+from .env import MinesweeperEnv, draw_seed, env_id
 from .many import STATES, WON, ManyGames
 
 
@@ -47,7 +47,7 @@ class _Episodes:
         self._wasted = np.zeros(count, np.int64)
 
     def restart(self, games: Array, dice: list[np.random.Generator]) -> None:
-        self.games.restart(games, [int(die.integers(SEEDS)) for die in dice])
+        self.games.restart(games, list(map(draw_seed, dice)))
         self._wasted[games] = 0
 
     def step(self, is_moving: Array, cells: Array) -> tuple[Array, Array, Array]:

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import msanalysis as ms
+from msanalysis.play.env import draw_seed
 
 SIZE = {"rows": 5, "cols": 6, "mines": 6}
 
@@ -52,6 +53,15 @@ def test_boards_of_any_shape_even_with_no_room_for_some_first_clicks(rows, cols,
     most = rows * cols - len(ms.Deal(rows, cols, 0, first).kept_clear)
     size = {"rows": rows, "cols": cols, "mines": round(density * most), "first": first}
     assert play_side_by_side("Classic", 20, data.draw(st.integers(0, 10**6)), **size)
+
+
+@given(st.sampled_from([np.random.PCG64, np.random.MT19937]), st.integers(0, 2**64))
+def test_games_get_the_seeds_that_numpy_draws(kind, seed):
+    ours, theirs = (np.random.Generator(kind(seed)) for _ in range(2))
+    for _ in range(5):
+        assert draw_seed(ours) == theirs.integers(2**53)
+        # The user may draw from the same dice.
+        assert ours.integers(6) == theirs.integers(6)
 
 
 def test_some_games_are_reset_and_a_copy_plays_on_by_itself():

@@ -30,6 +30,15 @@ class Many(Struct):
     waiting: Int32s  # zeros whose neighbours are yet to be opened
 
 
+@kernel
+def _fill_start(m: Many, k: int, value: int) -> None:
+    """Set the cells within reach of the k-th click."""
+    first, row, col = m.boards[k] * m.rows * m.cols, m.clicks[k] // m.cols, m.clicks[k] % m.cols
+    for r in range(max(row - m.reach, 0), min(row + m.reach + 1, m.rows)):
+        for c in range(max(col - m.reach, 0), min(col + m.reach + 1, m.cols)):
+            m.layouts[first + r * m.cols + c] = value
+
+
 @entry
 def deal(m: Many, count: int) -> None:
     """Give each listed board the layout of its key and number. There must be room for the mines."""
@@ -37,17 +46,18 @@ def deal(m: Many, count: int) -> None:
     rejected = (_LOW + 1) % size
     for k in range(count):
         first, state, left = m.boards[k] * size, mix(mix(m.keys[k]) + m.numbers[k]), m.mines
-        start_row, start_col = divmod(m.clicks[k], m.cols)
         for cell in range(size):
             m.layouts[first + cell] = 0
+        # The cells that must stay clear look taken until the mines are laid.
+        _fill_start(m, k, 1)
         while left:
             state += STEP
             product = (mix(state) >> 32 & _LOW) * size
             cell = product >> 32
-            is_barred = max(abs(cell // m.cols - start_row), abs(cell % m.cols - start_col)) <= m.reach
-            if product & _LOW >= rejected and not is_barred and not m.layouts[first + cell]:
+            if product & _LOW >= rejected and not m.layouts[first + cell]:
                 m.layouts[first + cell] = 1
                 left -= 1
+        _fill_start(m, k, 0)
 
 
 @kernel
@@ -55,8 +65,10 @@ def _show(m: Many, board: int, row: int, col: int) -> bool:
     """Open a safe cell. Returns whether it is a zero."""
     first, mines = board * m.rows * m.cols, 0
     for r in range(max(row - 1, 0), min(row + 2, m.rows)):
-        for c in range(max(col - 1, 0), min(col + 2, m.cols)):
-            mines += m.layouts[first + r * m.cols + c]
+        middle = first + r * m.cols + col
+        mines += m.layouts[middle]
+        mines += m.layouts[middle - 1] if col > 0 else 0
+        mines += m.layouts[middle + 1] if col + 1 < m.cols else 0
     m.shown[first + row * m.cols + col] = mines
     m.opened[board] += 1
     return mines == 0
