@@ -79,8 +79,7 @@ def stacks() -> Iterator[Row]:
     )
     yield faster("`probabilities_of`, two cores", "one core", two, one, 1.8)
     yield _dataset("any move", 40, guesses_only=False)
-    # This has no goal: most of its time goes on playing the many moves between two guesses.
-    yield _dataset("guesses only", 1000, guesses_only=True)._replace(goal="", met=True)
+    yield _dataset("guesses only", 1000, guesses_only=True)
 
 
 def _dataset(which: str, games: int, guesses_only: bool) -> Row:

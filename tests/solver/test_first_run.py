@@ -14,7 +14,7 @@ SEARCH = """
 import msanalysis as ms
 from msanalysis.solver import paths
 with paths.forced("compiled"):
-    best = ms.best_move(ms.parse("mines: 2\\n???\\n???\\n???"))
+    best = ms.best_move(ms.parse("mines: 2\\n???\\n???\\n???"), budget=1)
 print(best.win[best.cell])
 """
 
