@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.constraints import MINED, undecided_in
+from ..model.constraints import MINED
 from ..model.grid import Array
 from ..solver.counting.sampling import Sampler
 from ..solver.engine import Solution, count_layouts
@@ -66,8 +66,7 @@ def _first_twins(board: Board) -> Array:
 def pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
     """A pocket is a game of its own, the same however the mines lie outside it."""
     outside = Sampler(solution.tables).draw(Random(0))
-    undecided = undecided_in(solution.state.tobytes())
-    held = {cell: outside[cell] for cell in undecided if cell not in cells}
+    held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}
     inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in budget.pace(inside)], np.uint8)
     return PerfectPlay(Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells)

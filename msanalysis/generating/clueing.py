@@ -17,7 +17,7 @@ from ..explaining.stepper import steps
 from ..explaining.steps import Notes
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
-from ..model.constraints import UNDECIDED, undecided_in
+from ..model.constraints import UNDECIDED
 from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
 from ..model.grid import count_around
@@ -85,7 +85,7 @@ def _check_fits(puzzle: Board, solution: Layout) -> None:
 
 def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layout | None:
     found = solve(rule_of(puzzle).problem(puzzle, budget), budget, for_draws=True).counted()
-    if not (undecided := undecided_in(found.state.tobytes())):
+    if not (undecided := found.undecided):
         return None
     cell = rng.choice(undecided)
     for reach in _REACHES:

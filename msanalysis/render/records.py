@@ -6,6 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from fractions import Fraction
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
@@ -92,6 +93,10 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
         if best.clicked:
             record["clicked"] = verdict_record(best.clicked)
     return record
+
+
+def given_record(joint: Fraction) -> Record:
+    return {"probability": float(joint), "fraction": ratio(joint)}
 
 
 def part_record(part: Part) -> Record:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, state_of
+from ..model.constraints import MINED, SAFE, UNDECIDED, Problem, state_of, undecided_in
 from ..model.errors import BudgetError
 from ..model.grid import Array
 from ..model.rule import rule_of
@@ -62,6 +62,10 @@ class Solution:
     @property
     def layouts(self) -> int:
         return self.tables.layouts
+
+    @property
+    def undecided(self) -> list[int]:
+        return undecided_in(self.state.tobytes())
 
     def probabilities(self) -> Array:
         """P(mine) for every cell, NaN where it is not known."""

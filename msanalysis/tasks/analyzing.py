@@ -14,8 +14,7 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError
 from ..model.grid import Cell
 from ..model.rule import rule_of
-from ..model.words import ratio
-from ..render.records import analysis_record, part_record
+from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
 from ..solver.opening_up import Part
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
@@ -70,7 +69,7 @@ class Analyze:
             extra["text"] = analysis_text(entry.source, result, best, self.fractions, self.width, more)
         record = {} if self.width else analysis_record(result, fractions=self.fractions, best=best)
         if joint is not None:
-            record["given"] = {"probability": float(joint), "fraction": ratio(joint)}
+            record["given"] = given_record(joint)
         if self.components:
             record["components"] = parts and [part_record(part) for part in parts]
         if checked:

@@ -15,7 +15,6 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.constraints import undecided_in
 from ...model.errors import InconsistentError
 from ...model.grid import Array
 from .. import paths
@@ -121,7 +120,7 @@ class ExactAdviser:
 
     def play_perfectly(self, budget: Budget) -> tuple[int, float]:
         """At a forced guess: the cell that wins most often, and how often."""
-        cells = undecided_in(self._solution.state.tobytes())
+        cells = self._solution.undecided
         game = endgame_of(self._solution, cells, self._cols, budget)
         column, wins = game.best_opening()
         return cells[column], wins / self._solution.layouts
