@@ -1,5 +1,6 @@
 """Applying the options to what was read, in any format. One that has no effect gets a note or an error."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,8 @@ from ..model.rule import rule_of
 from .options import Entry, ReadOptions, Rereading
 
 Read = Board | Layout | Replay | Entry
+# One of several boards in a file: the line where it starts, and a call that reads it.
+Part = tuple[int, Callable[[], Read]]
 
 
 def finish(read: Read, options: ReadOptions) -> Entry:

@@ -22,14 +22,14 @@ from . import (
     tatham_save,
     text,
 )
-from .applying import Read
+from .applying import Part, Read
 from .options import MAX_BYTES, ReadOptions, Written
 from .replays import binary, rawvf, record
 
 
 class WholeFile(NamedTuple):
     sniff: Callable[[bytes], bool]
-    read: Callable[[bytes, ReadOptions], Read]
+    read: Callable[[bytes, ReadOptions], Read | list[Part]]
     most_bytes: int = MAX_BYTES
 
 

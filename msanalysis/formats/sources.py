@@ -4,12 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..model.errors import BoardError
-from .applying import finish
+from .applying import Part, finish
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions
 from .passages import passages
 from .registry import BY_NAME, BY_SUFFIX, FORMATS, WholeFile, line_format
@@ -106,9 +107,10 @@ def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]
     if not head.strip():
         yield _failure(name, BoardError("the file is empty"))
     elif whole := _file_format(name, head, options.format, is_text=encoding is not None):
-        yield _read_whole(name, head + stream.read(whole.most_bytes), whole, options)
+        yield from _read_whole(name, head + stream.read(whole.most_bytes), whole, options)
     elif encoding in _WIDE and (whole := _file_format(name, _narrowed(head, encoding), options.format, True)):
-        yield _read_whole(name, _narrowed(head + stream.read(4 * whole.most_bytes), encoding), whole, options)
+        data = _narrowed(head + stream.read(4 * whole.most_bytes), encoding)
+        yield from _read_whole(name, data, whole, options)
     elif encoding is None:
         yield _failure(
             name, NotABoardError("this is a binary file and no board; save the board as UTF-8 text")
@@ -138,20 +140,22 @@ def _file_format(name: str, head: bytes, forced: str | None, is_text: bool) -> W
     return found or (named.file if named and not is_text else None)
 
 
-def _read_whole(name: str, data: bytes, whole: WholeFile, options: ReadOptions) -> Entry:
+def _read_whole(name: str, data: bytes, whole: WholeFile, options: ReadOptions) -> Iterator[Entry]:
     try:
         if len(data) > whole.most_bytes:
             raise BoardError(f"the file is past the limit of {whole.most_bytes // 10**6} MB")
-        entry = finish(whole.read(data, options), options)
+        read = whole.read(data, options)
+        if isinstance(read, list):
+            yield from _named(name, _entries(name, read, options))
+        else:
+            yield replace(finish(read, options), source=name)
     except BoardError as error:
-        return _failure(name, error)
-    entry.source = name
-    return entry
+        yield _failure(name, error)
 
 
 def read_text(name: str, content: str, options: ReadOptions) -> Iterator[Entry]:
     if whole := _file_format(name, data := content.encode(errors="replace"), options.format, is_text=True):
-        return iter([_read_whole(name, data, whole, options)])
+        return _read_whole(name, data, whole, options)
     return _read_lines(name, io.StringIO(content, newline=None), options)
 
 
@@ -163,8 +167,11 @@ def _lines(stream: TextIO) -> Iterator[Line]:
 
 
 def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Entry]:
+    return _named(name, _entries(name, passages(_lines(stream), options), options))
+
+
+def _named(name: str, entries: Iterator[tuple[int, Entry]]) -> Iterator[Entry]:
     """A file's only board has the file's name as its source; one of several has ``name:line``."""
-    entries = _entries(name, stream, options)
     first = list(islice(entries, 2))
     if not first:
         yield _failure(name, NotABoardError("no board found; expected a grid, a game ID or a URL"))
@@ -173,9 +180,9 @@ def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Ent
         yield entry
 
 
-def _entries(name: str, stream: TextIO, options: ReadOptions) -> Iterator[tuple[int, Entry]]:
+def _entries(name: str, parts: Iterable[Part], options: ReadOptions) -> Iterator[tuple[int, Entry]]:
     try:
-        for line, read in passages(_lines(stream), options):
+        for line, read in parts:
             try:
                 yield line, finish(read(), options)
             except BoardError as error:
