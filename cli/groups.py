@@ -71,6 +71,12 @@ class Reading:
     kind: Annotated[
         str | None, Option(metavar="WHAT", help="Read each board as a layout, or a position.")
     ] = None
+    count_from: Annotated[
+        int | None, Option(metavar="0|1", help="In a program's list of mines: the number of the first row.")
+    ] = None
+    pairs: Annotated[
+        str | None, Option(metavar="ORDER", help="In a program's list of mines: row,col or x,y.")
+    ] = None
     move: Annotated[
         int | None, Option(min=1, metavar="N", help="Of a replay: the position before this move.")
     ] = None
@@ -96,6 +102,8 @@ class Reading:
             trust_flags=self.trust_flags,
             kind=self.kind,
             mine_symbol=self.mine_symbol,
+            count_from=self.count_from,
+            pairs=self.pairs,
             move=self.move,
             size=o.parse_size(self.size)[:2] if self.size else None,
             crop=o.parse_crop(self.crop) if self.crop else None,

@@ -22,7 +22,8 @@ def parse(text: str | bytes, **options: Any) -> Board | Layout:
     """The one board in some text or bytes, in any format.
 
     The options are ``format``, ``hidden``, ``mines``, ``start``, ``clues``, ``cascade``, ``trust_flags``,
-    ``kind``, ``mine_symbol`` and ``move``. A reading that had to be chosen gives a MinesweeperWarning.
+    ``kind``, ``mine_symbol``, ``count_from``, ``pairs``, ``move``, ``size`` and ``crop``. If two readings
+    compete, the BoardError names the option that settles it.
     """
     if isinstance(text, bytes):
         return _only(_boards(read_stream("", io.BytesIO(text), ReadOptions(**options))))

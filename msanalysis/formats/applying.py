@@ -11,6 +11,7 @@ from ..model.errors import BoardError
 from ..model.grid import count_around
 from ..model.replay import Replay
 from ..model.rule import rule_of
+from .fields import GRADING
 from .options import Entry, ReadOptions, Rereading
 
 Read = Board | Layout | Replay | Entry
@@ -29,6 +30,7 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     )
     board = _of_game(entry.game, options) if entry.game else entry.board
     assert board is not None
+    as_read = board
     if options.clues and options.clues != board.clues:
         if entry.game:
             raise BoardError(f"this game was played with {board.clues} clues; leave out --clues")
@@ -48,6 +50,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     if isinstance(board, Board) and options.trust_flags:
         entry.rereadings.append(Rereading("its flags are not trusted: leave out --trust-flags", board))
         entry.board = board.trusting_flags()
+    if entry.board != as_read and (stale := [name for name in GRADING if entry.fields.pop(name, None)]):
+        entry.notes.append(f"left out the {' and '.join(stale)}, since the options change the board")
     return entry
 
 
@@ -97,6 +101,10 @@ def _idle_options(entry: Entry, options: ReadOptions) -> list[str]:
         idle.append("--hidden")
     if options.mine_symbol is not None and not entry.has_symbols:
         idle.append("--mine-symbol")
+    if options.count_from is not None and not entry.has_pairs:
+        idle.append("--count-from")
+    if options.pairs and not entry.has_pairs:
+        idle.append("--pairs")
     if options.trust_flags and not (isinstance(board, Board) and FLAG in board.cells):
         idle.append("--trust-flags")
     if not options.cascade and not (isinstance(board, Board) and rule_of(board).changes):

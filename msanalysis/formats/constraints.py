@@ -35,6 +35,7 @@ def write_dimacs(board: Board | Layout) -> Written:
         raise BoardError(f"dimacs is for positions of up to {MOST_HIDDEN:,} hidden cells")
     cnf = cnf_of(board, Budget())
     lines = [
+        "c t pmc",  # without this, counters ignore "c p show" and count the helper variables too
         f"c Minesweeper, {board.cols}x{board.rows}, {board.clues} clues, "
         f"{'any number of' if board.mines is None else board.mines} mines",
         "c Each line 'c cell VARIABLE ROW COLUMN' names a variable that is true for a mine.",

@@ -1,7 +1,7 @@
 """Discord messages. A layout is playable, as spoilers around emoji; a position is plain emoji."""
 
 from ..model.board import Board, Layout
-from ..model.display import BLANK
+from ..model.display import BLANK, HIDDEN, MINE
 from .options import Written
 from .text import looks_like_layout
 from .typed.symbols import SHORTCODES
@@ -25,8 +25,8 @@ def write(board: Board | Layout) -> Written:
         rows = ["".join(_NAMES[symbol] for symbol in row) for row in str(board).split()]
         if BLANK in board.cells:
             lost.append("safe cells with no number")
-        if looks_like_layout(board):
-            lost.append("a position of only zeros and ones or mines, which reads as a layout")
+        if looks_like_layout(board) or (MINE in board.cells and set(board.cells) <= {MINE, HIDDEN, BLANK}):
+            lost.append("that this is a position, since its symbols could be a layout's")
     head = ["Minesweeper" if board.mines is None else f"{board.mines} mines"]
     if _fits(whole := "\n".join(head + rows)):
         return Written(f"{whole}\n".encode(), lost)

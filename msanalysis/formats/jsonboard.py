@@ -7,6 +7,7 @@ from ..model.board import Board, Layout
 from ..model.display import SYMBOLS
 from ..model.errors import BoardError
 from ..model.grid import Cell, check_size
+from .fields import Fields, is_json
 from .options import Written
 
 VERSION = 1
@@ -23,8 +24,6 @@ FIELDS = (
     "clicked",
     "history",
     "grid",
-    # What our commands say about a board, which reading passes over.
-    *("seed", "number", "grade", "score", "bbbv", "moved", "added", "least", "unsure"),
 )
 
 
@@ -45,8 +44,14 @@ def to_dict(board: Board | Layout) -> dict[str, Any]:
     return data | {"grid": str(board).split()}
 
 
-def write(board: Board | Layout, about: dict[str, Any] | None = None) -> Written:
-    return Written(f"{json.dumps(to_dict(board) | (about or {}))}\n".encode(), [])
+def write(board: Board | Layout, fields: Fields | None = None) -> Written:
+    data, lost = to_dict(board), []
+    for name, value in (fields or {}).items():
+        if name not in FIELDS and is_json(value):
+            data[name] = value
+        else:
+            lost.append(name)
+    return Written(f"{json.dumps(data)}\n".encode(), [f"the field {name[:30]!r}" for name in lost])
 
 
 def is_ours(data: dict[Any, Any]) -> bool:

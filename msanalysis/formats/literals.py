@@ -10,7 +10,7 @@ from typing import Any
 
 from ..model.errors import BoardError
 from .options import MAX_BYTES
-from .typed.lines import Line
+from .typed.lines import Line, Piece
 
 MOST_DEPTH = 6
 # Python's own parser takes about a hundred times the memory of its input.
@@ -19,16 +19,16 @@ _MOST_PYTHON_BYTES = 1_000_000
 _PREFIX = re.compile(
     r"\s*(?:[A-Za-z_][\w.\[\]: ]{0,60}= *)?(?:(?:np\.|numpy\.|torch\.)?(?:array|tensor)(?=\())?"
 )
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _OPENING = re.compile(r"""\{|[\[(]\s*(?:[\[({]|$|["'][^"']{2})""")
-_TOKEN = re.compile(rf"[\[\](){{}}]|{_STRING}|[^\s,\[\](){{}}]+")
+_TOKEN = re.compile(rf"[\[\](){{}}]|{STRING}|[^\s,\[\](){{}}]+")
 _IS_OBJECT = re.compile(r"""[\[\s]*\{\s*(?:["'}]|$)""")
 # What NumPy and PyTorch print around the values.
 _DECORATION = re.compile(r"\b(?:dtype|device)=[^\s,)]+|\b(?:np\.)?(?:array|tensor)(?=\()")
 _SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)|\bnp\.(True|False)_")
 
 
-def _without_prefix(text: str) -> str:
+def without_prefix(text: str) -> str:
     """``board = np.array`` and the like become spaces, so that columns stay as they are."""
     prefix = _PREFIX.match(text)
     return " " * prefix.end() + text[prefix.end() :] if prefix else text
@@ -36,23 +36,23 @@ def _without_prefix(text: str) -> str:
 
 def opens(text: str) -> bool:
     """Whether a line begins a literal. One that is a flat list of cells is only a row of a typed grid."""
-    return _OPENING.match(_without_prefix(text[:200]).lstrip()) is not None
+    return _OPENING.match(without_prefix(text[:200]).lstrip()) is not None
 
 
 def gather(first: Line, lines: Iterator[Line]) -> tuple[str, Line | None]:
     """The text up to the bracket that closes the first, and a line that was read but is no part of it."""
     texts: list[str] = []
     depth = size = 0
-    line: Line | None = first._replace(text=_without_prefix(first.text))
+    line: Line | None = first
     while line is not None:
         if len(texts) == 1 and line.text.startswith('{"') and texts[0].startswith('{"'):
             break  # in JSON lines, a line that is cut off must not take the next with it
         size += len(line.text)
         if size <= MAX_BYTES:
             texts.append(line.text)
-        outside = re.sub(_STRING, "", line.text)
+        outside = re.sub(STRING, "", line.text)
         depth += sum(map(outside.count, "{[(")) - sum(map(outside.count, "}])"))
-        line = next(lines, None) if depth > 0 else None
+        line = next(lines, None) if depth > 0 or isinstance(line, Piece) else None
     if size > MAX_BYTES:
         raise BoardError(f"the board is past the limit of {MAX_BYTES // 10**6} MB")
     return "\n".join(texts), line
@@ -115,7 +115,7 @@ def parse_lists(text: str, first_line: int) -> list[Any]:
 
 
 def _unquoted(token: str) -> str:
-    if not re.fullmatch(_STRING, token):
+    if not re.fullmatch(STRING, token):
         return token
     if "\\" in token:
         with suppress(ValueError):

@@ -2,21 +2,18 @@
 
 from typing import Any
 
-from ..model.board import Layout
 from ..model.errors import BoardError
 from ..model.grid import check_size
-from . import jsonboard, literals
+from . import cell_lists, jsonboard, literals
 from .applying import Read
-from .options import Entry, NotABoardError, ReadOptions
-from .typed.headers import note_on_unknown, read_pair
+from .options import NotABoardError, ReadOptions
+from .typed.headers import is_known, read_pair, standard
 from .typed.meaning import interpret
 from .typed.sheets import Sheet
 from .typed.symbols import normalise, spelling
 from .typed.table import Table
 
 _GRID_KEYS = ("grid", "board", "field", "cells")
-# What our own commands write beside a board.
-_ANNOTATIONS = {"source", "seed", "number", "grade", "score", "bbbv", "moved", "least", "added", "unsure"}
 
 
 def split(text: str, first_line: int) -> list[Any]:
@@ -48,30 +45,44 @@ def _is_number(text: str) -> bool:
 def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     """``around`` has the headers and text that stood above it."""
     if not isinstance(value, dict):
-        return interpret(table_of(value), around.checked(), options)
+        return interpret(table_of(value), around.checked(options), options)
     key = next((key for key in _GRID_KEYS if key in value), None)
-    if key is None and not isinstance(value.get("mines"), list | tuple):
+    has_a_list = isinstance(value.get("mines"), list | tuple)
+    if key is None and not has_a_list:
         raise NotABoardError(
             'a board in JSON has a "grid" or a list of "mines"; msa convert --to json shows one'
         )
     if key == "grid" and jsonboard.is_ours(value):
-        notes = _notes_on({name: value[name] for name in value if name not in jsonboard.FIELDS})
-        return around.annotate(Entry(board=jsonboard.from_dict(value), notes=notes))
-    sheet = around.checked()
-    listed = value["mines"] if isinstance(value.get("mines"), list | tuple) else None
-    for name, fact in value.items():
-        if (
-            name != key
-            and name not in _ANNOTATIONS
-            and fact is not None
-            and (name != "mines" or listed is None)
-        ):
-            sheet.learn(read_pair(str(name), _as_text(fact)), 0)
-    if key is None:
-        return _from_mine_list(value["mines"], sheet.checked())
-    if listed is not None:
+        board = jsonboard.from_dict(value)
+        _learn_beside_ours({name: value[name] for name in value if name not in jsonboard.FIELDS}, around)
+        return around.annotate(board, options)
+    if key and has_a_list:
         raise BoardError(f'there is both a "{key}" and a list of "mines"; keep one')
-    return interpret(table_of(value[key]), sheet.checked(), options)
+    _learn({name: value[name] for name in value if name != (key or "mines")}, around)
+    sheet, speaks_of_width = around.checked(options), "width" in value
+    if key is None:
+        return cell_lists.read_mine_list(value["mines"], sheet, options, speaks_of_width)
+    table = table_of(value[key])
+    if key == "grid" and isinstance(value[key][0], str) and set("".join(map(str, value[key]))) <= {".", "*"}:
+        return interpret(table, sheet, options)  # our own layout, whose start counts from 1
+    return cell_lists.read_matrix(table, sheet, options, speaks_of_width)
+
+
+def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
+    for name, value in fields.items():
+        if not is_known(str(name)):
+            sheet.keep_field(str(name), value, 0)
+        elif value is not None:
+            sheet.learn(read_pair(str(name), _as_text(value)), 0)
+
+
+def _learn_beside_ours(fields: dict[Any, Any], sheet: Sheet) -> None:
+    """Our JSON has one name for each thing, so any other is a maker's own. But a total is never ignored."""
+    for name, value in fields.items():
+        if standard(str(name)) in ("mines", "mines left"):
+            _learn({name: value}, sheet)
+        else:
+            sheet.keep_field(str(name), value, 0)
 
 
 def _as_text(fact: Any) -> str:
@@ -84,14 +95,6 @@ def _as_text(fact: Any) -> str:
         if isinstance(fact, list | tuple | dict) or (isinstance(fact, int) and abs(fact) > 10**20)
         else str(fact)
     )
-
-
-def _notes_on(unknown: dict[Any, Any]) -> list[str]:
-    return [
-        note_on_unknown(str(name), _as_text(fact))
-        for name, fact in unknown.items()
-        if name not in _ANNOTATIONS
-    ]
 
 
 def table_of(matrix: Any) -> Table:
@@ -114,32 +117,3 @@ def _row(row: Any) -> list[str]:
     return [
         spelling(normalise(_as_text(int(cell) if isinstance(cell, bool) else cell)).strip()) for cell in row
     ]
-
-
-def _from_mine_list(mines: Any, sheet: Sheet) -> Entry:
-    """Pairs are [row, column] from 1, as in all our JSON. A 0 among them shows that they count from 0."""
-    if "rows" not in sheet.facts or "cols" not in sheet.facts:
-        raise BoardError('a list of "mines" needs "rows" and "cols"')
-    rows, cols = sheet.facts["rows"], sheet.facts["cols"]
-    check_size(rows, cols)
-    if not all(isinstance(pair, list | tuple) and [type(n) for n in pair] == [int, int] for pair in mines):
-        raise BoardError('each of the "mines" is [row, column]')
-    base = 0 if any(0 in pair for pair in mines) else 1
-    cells = bytearray(rows * cols)
-    for row, col in ((row - base, col - base) for row, col in mines):
-        if not (0 <= row < rows and 0 <= col < cols) or cells[row * cols + col]:
-            raise BoardError(
-                f"a mine is repeated, or off the {rows} rows and {cols} columns; each is [row, column]"
-            )
-        cells[row * cols + col] = 1
-    start = sheet.facts.get("start")
-    start = start and (start[0] + 1 - base, start[1] + 1 - base)
-    layout = Layout(
-        rows,
-        cols,
-        bytes(cells),
-        start,
-        clues=sheet.facts.get("clues", "classic"),
-        title=sheet.facts.get("title"),
-    )
-    return Entry(board=layout, notes=[*sheet.notes, f"read each mine as [row, column], counted from {base}"])

@@ -8,9 +8,11 @@ from ..model.boundary import convert_fields
 from ..model.errors import BoardError
 from ..model.grid import Array, Cell
 from ..model.replay import Replay
+from .fields import Fields
 
 MAX_BYTES = 10_000_000
 KINDS = ("layout", "position")
+PAIRS = ("row,col", "x,y")
 
 
 class NotABoardError(BoardError):
@@ -33,6 +35,8 @@ class ReadOptions:
     kind: str | None = None
     mine_symbol: str | None = None
     move: int | None = None
+    count_from: int | None = None  # of cells that a program lists as pairs: 0 or 1
+    pairs: str | None = None  # and their order, one of PAIRS
     games_as_layouts: bool = False
     size: tuple[int, int] | None = None  # of a screenshot's board: rows, then columns
     crop: tuple[int, int, int, int] | None = None  # left, top, width and height, in pixels
@@ -40,7 +44,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         from .registry import READ_FORMATS
 
-        convert_fields(self, wholes=("mines", "move"), cells=("start",))
+        convert_fields(self, wholes=("mines", "move", "count_from"), cells=("start",))
         for name in ("hidden", "mine_symbol"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)))
@@ -48,6 +52,10 @@ class ReadOptions:
             raise BoardError(f"the formats read are {', '.join(READ_FORMATS)}; not {self.format!r}")
         if self.size and min(self.size) < 1:
             raise BoardError("a board's size is at least 1x1")
+        if self.count_from not in (None, 0, 1):
+            raise BoardError(f"--count-from is 0 or 1, not {self.count_from}")
+        if self.pairs not in (None, *PAIRS):
+            raise BoardError(f"--pairs is {' or '.join(PAIRS)}, not {self.pairs!r}")
         if self.kind not in (None, *KINDS):
             raise BoardError(f"--kind is {' or '.join(KINDS)}, not {self.kind!r}")
 
@@ -71,7 +79,8 @@ class Entry:
     """One board of a source, or the error that stood in its place. With neither, it is only a note.
 
     ``doubt`` is a question that must be answered before the board may pass a test. ``game`` is there if the
-    board came from one, and ``has_symbols`` says that --hidden and --mine-symbol were taken into account.
+    board came from one, and ``fields`` has what the file said beside it. ``has_symbols`` says that --hidden
+    and --mine-symbol were taken into account, and ``has_pairs`` that --count-from and --pairs were.
     """
 
     source: str = ""
@@ -81,7 +90,9 @@ class Entry:
     doubt: str | None = None
     rereadings: list[Rereading] = field(default_factory=list)
     game: Replay | None = None
+    fields: Fields = field(default_factory=dict)
     has_symbols: bool = False
+    has_pairs: bool = False
     picture: Picture | None = None
 
     def fingerprint(self) -> str:

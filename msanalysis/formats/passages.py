@@ -8,16 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..model.errors import BoardError
-from . import literals, matrices, mbf, puzzlink
-from .applying import Read
-from .options import ReadOptions
+from . import lists, literals, matrices, mbf, puzzlink
+from .applying import Part, Read
+from .options import MAX_BYTES, ReadOptions
 from .registry import line_format
 from .typed import read_sheet
 from .typed.headers import bare
-from .typed.lines import Line
+from .typed.lines import Line, Piece
 from .typed.sheets import Cutter, Sheet
-
-Passage = tuple[int, Callable[[], Read]]
 
 
 class _Lines:
@@ -36,22 +34,34 @@ class _Lines:
     def put_back(self, line: Line) -> None:
         self._back.append(line)
 
+    def peek(self, first: Line, length: int) -> str:
+        """The first characters from this line on, spaces aside. Lines that it reads are put back."""
+        found, ahead = "".join(first.text[:1000].split()), list[Line]()
+        while len(found) < length and len(ahead) < 100 and (line := next(self, None)):
+            ahead.append(line)
+            found += "".join(line.text[:1000].split())
+        self._back += reversed(ahead)
+        return found
 
-Cut = Callable[[Line, _Lines, Sheet, ReadOptions], Iterable[Passage]]
+
+Cut = Callable[[Line, _Lines, Sheet, ReadOptions], Iterable[Part]]
 
 
-def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Passage]:
+def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Part]:
     lines, cutter = _Lines(source), Cutter(options.format)
     is_mixed = False  # some passage is no typed grid
 
-    def typed(sheets: list[Sheet]) -> Iterator[Passage]:
+    def typed(sheets: list[Sheet]) -> Iterator[Part]:
         for sheet in sheets:
             if is_mixed and not sheet.facts:
                 sheet.notes.append(f"read line {sheet.first_line} as the start of a board of its own")
             yield sheet.first_line, partial(read_sheet, sheet, options)
 
     for line in lines:
-        if (cut := _other_format(line.text.strip(), options.format, cutter.in_grid)) is None:
+        cut = _other_format(line.text.strip(), options.format, cutter.in_grid)
+        if isinstance(line, Piece) and cut is not _literal:
+            raise BoardError(f"this line is past the limit of {MAX_BYTES // 10**6} MB a board", line.number)
+        if cut is None or cutter.is_an_example_answer(line):
             yield from typed(cutter.feed(line))
             continue
         is_mixed = True
@@ -63,6 +73,8 @@ def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Passage]:
 
 def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
     """How to cut out the passage that this line begins, unless it belongs to a typed grid."""
+    if forced != "json" and text.startswith("title: "):
+        return None
     single = bare(text).strip("<>`")
     if single and not text.startswith("# ") and (format := line_format(single, forced)):
         return partial(_one_line, partial(format.read, single))
@@ -74,12 +86,12 @@ def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
 
 
 def _one_line(
-    read: Callable[[], Read], line: Line, lines: _Lines, around: Sheet, _: ReadOptions
-) -> list[Passage]:
-    return [(line.number, lambda: around.annotate(read()))]
+    read: Callable[[], Read], line: Line, lines: _Lines, around: Sheet, options: ReadOptions
+) -> list[Part]:
+    return [(line.number, lambda: around.annotate(read(), options))]
 
 
-def _pzprv3(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[Passage]:
+def _pzprv3(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> list[Part]:
     """To the next such file, or the end. Of what follows the grid, only the first lines are kept."""
     found = [first]
     for line in lines:
@@ -88,10 +100,10 @@ def _pzprv3(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[P
             break
         if len(found) < puzzlink.MOST_LINES:
             found.append(line)
-    return [(first.number, lambda: around.annotate(puzzlink.read_pzprv3(found)))]
+    return [(first.number, lambda: around.annotate(puzzlink.read_pzprv3(found), options))]
 
 
-def _hex(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[Passage]:
+def _hex(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> list[Part]:
     """As many lines of hex as the first four bytes call for."""
     found, pairs = [first], first.text.split()
     while len(pairs) < mbf.length_from(pairs[:4]) and (line := next(lines, None)):
@@ -100,20 +112,32 @@ def _hex(first: Line, lines: _Lines, around: Sheet, _: ReadOptions) -> list[Pass
             break
         found.append(line)
         pairs += line.text.split()
-    return [(first.number, lambda: around.annotate(mbf.read_hex(found)))]
+    return [(first.number, lambda: around.annotate(mbf.read_hex(found), options))]
 
 
-def _literal(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> Iterator[Passage]:
+def _literal(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> Iterator[Part]:
+    first = type(first)(first.number, literals.without_prefix(first.text))
+    is_list = lists.opens(lines.peek(first, lists.OPENING_LENGTH))
+    for number, text in lists.items(first, lines) if is_list else [_whole_literal(first, lines)]:
+        try:
+            if isinstance(text, BoardError):
+                raise text
+            boards = matrices.split(text, number)
+        except BoardError as error:
+            yield number, partial(_fail, error)
+            continue
+        for board in boards:
+            yield number, partial(matrices.read, board, around.copy(), options)
+
+
+def _whole_literal(first: Line, lines: _Lines) -> tuple[int, str | BoardError]:
     try:
         text, left_over = literals.gather(first, lines)
-        if left_over:
-            lines.put_back(left_over)
-        boards = matrices.split(text, first.number)
     except BoardError as error:
-        yield first.number, partial(_fail, error)
-        return
-    for number, board in enumerate(boards):
-        yield first.number, partial(matrices.read, board, around if number == 0 else Sheet(), options)
+        return first.number, error
+    if left_over:
+        lines.put_back(left_over)
+    return first.number, text
 
 
 def _fail(error: BoardError) -> Read:

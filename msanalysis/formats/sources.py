@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -14,7 +15,7 @@ from .applying import Part, finish
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions
 from .passages import passages
 from .registry import BY_NAME, BY_SUFFIX, FORMATS, WholeFile, line_format
-from .typed.lines import Line
+from .typed.lines import Line, Piece
 
 _HEAD = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -160,10 +161,14 @@ def read_text(name: str, content: str, options: ReadOptions) -> Iterator[Entry]:
 
 
 def _lines(stream: TextIO) -> Iterator[Line]:
-    for number, text in enumerate(iter(lambda: stream.readline(MAX_BYTES + 1), ""), 1):
-        if len(text) > MAX_BYTES:
-            raise BoardError(f"this line is past the limit of {MAX_BYTES // 10**6} MB a board", number)
-        yield Line(number, text.removeprefix("\ufeff").rstrip("\r\n\0\x1a"))
+    """A line that is too long for one board comes in pieces, since it may be a list of many."""
+    number = 1
+    for text in iter(lambda: stream.readline(MAX_BYTES + 1), ""):
+        if len(text) > MAX_BYTES and not text.endswith("\n"):
+            yield Piece(number, text.removeprefix("\ufeff"))
+        else:
+            yield Line(number, text.removeprefix("\ufeff").rstrip("\r\n\0\x1a"))
+            number += 1
 
 
 def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Entry]:
@@ -171,13 +176,21 @@ def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Ent
 
 
 def _named(name: str, entries: Iterator[tuple[int, Entry]]) -> Iterator[Entry]:
-    """A file's only board has the file's name as its source; one of several has ``name:line``."""
+    """A file's only board has the file's name as its source; one of several has ``name:line``.
+
+    The second board to begin on a line is ``name:line#2``.
+    """
     first = list(islice(entries, 2))
     if not first:
         yield _failure(name, NotABoardError("no board found; expected a grid, a game ID or a URL"))
-    for line, entry in chain(first, entries):
-        entry.source = f"{name}:{line}" if len(first) > 1 else name
-        yield entry
+    for line, on_line in groupby(chain(first, entries), itemgetter(0)):
+        for place, (_, entry) in enumerate(on_line, 1):
+            entry.source = f"{name}:{line}" if len(first) > 1 else name
+            if place > 1:
+                entry.source += f"#{place}"
+                if entry.error:
+                    entry.error.source = entry.source
+            yield entry
 
 
 def _entries(name: str, parts: Iterable[Part], options: ReadOptions) -> Iterator[tuple[int, Entry]]:

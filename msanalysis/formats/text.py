@@ -1,16 +1,31 @@
 """Writing our text format, version 1, and `.mine`. Both are read as typed grids."""
 
+from typing import Any
+
 from ..model.board import Board, Layout, as_position
 from ..model.display import BLANK, MINE
 from ..model.errors import BoardError
 from ..model.grid import label
 from ..model.rule import rule_of
+from ..model.words import plain
+from . import literals
+from .fields import Fields, to_header
 from .options import Written
+from .typed.headers import OWN, is_known, read_header
+from .typed.lines import Role, role_of
+from .typed.symbols import normalise
+
+_LONGEST_HEADER = 1000
+# With these headers, a file would be taken for a replay.
+_OF_REPLAYS = ("board", "rawvf_version")
 
 
-def write(board: Board | Layout) -> Written:
+def write(board: Board | Layout, fields: Fields | None = None) -> Written:
     """There is always a header, so boards can follow one another in a file."""
-    lines = [f"title: {' '.join(board.title.split())}"] if board.title and board.title.strip() else []
+    title, lost = " ".join((board.title or "").split()), []
+    lines = [f"title: {plain(title)}"] if title else []
+    if plain(title) != title:
+        lost.append("the title's control codes, which are spelt out")
     if board.mines is not None:
         lines.append(f"mines: {board.mines}")
     if not rule_of(board).shows_counts or board.mines is None:
@@ -25,8 +40,23 @@ def write(board: Board | Layout) -> Written:
             lines.append(f"clicked: {label(board.clicked)}")
         if looks_like_layout(board):
             lines.append("kind: position")
-    lost = ["the history of displays"] if isinstance(board, Board) and board.history else []
-    return Written("\n".join([*lines, str(board), ""]).encode(errors="replace"), lost)
+        if board.history:
+            lost.append("the history of displays")
+    for name, value in (fields or {}).items():
+        if _reads_back(line := f"{name}: {to_header(value)}", name, value):
+            lines.append(line)
+        else:
+            lost.append(f"the field {name[:30]!r}")
+    return Written("\n".join([*lines, str(board), ""]).encode(), lost)
+
+
+def _reads_back(line: str, name: str, value: Any) -> bool:
+    """Not every name can be a header's, and not every value fits on its line."""
+    if len(line) > _LONGEST_HEADER or plain(line) != line or is_known(name) or name.lower() in _OF_REPLAYS:
+        return False
+    if literals.opens(line) or role_of(normalise(line)) is not Role.HEADER:
+        return False
+    return read_header(normalise(line), line) == {OWN: (name, value)}
 
 
 def looks_like_layout(board: Board) -> bool:

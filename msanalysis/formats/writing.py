@@ -3,15 +3,16 @@
 import mimetypes
 import os
 from pathlib import Path
-from typing import Any
 
 from ..model.board import Board, Layout
 from ..model.errors import BoardError
 from ..model.rule import rule_of
-from . import jsonboard
+from . import jsonboard, text
+from .fields import Fields
 from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
 
 _PROMISING = (".csv", ".tsv", ".xlsx", ".npz", ".webp", ".yaml", ".yml", ".toml")
+_WITH_FIELDS = {"text": text.write, "json": jsonboard.write}
 
 
 def check_format(format: str) -> None:
@@ -39,21 +40,20 @@ def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
     return format
 
 
-def write(board: Board | Layout, format: str, about: dict[str, Any] | None = None) -> tuple[bytes, list[str]]:
-    """The bytes, and a note on each thing that was lost.
-
-    JSON also carries what is said ``about`` the board.
-    """
+def write(board: Board | Layout, format: str, fields: Fields | None = None) -> tuple[bytes, list[str]]:
+    """The bytes, and a note on each thing that was lost. Our text and JSON also carry the ``fields``."""
     check_format(format)
-    if format == "json" and about:
-        return jsonboard.write(board, about).data, []
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
     if not is_ours and not rule_of(board).shows_counts:
         raise BoardError(
             f"{format} cannot say that clues are {board.clues}, and they would be read as counts; use text"
         )
-    data, lost, notes = writer(board)
+    if format in _WITH_FIELDS:
+        data, lost, notes = _WITH_FIELDS[format](board, fields)
+    else:
+        data, lost, notes = writer(board)
+        lost += [f"the field {name[:30]!r}" for name in fields or {}]
     if not is_ours:
         lost += ["the title"] if board.title else []
         lost += ["the cell that was clicked"] if isinstance(board, Board) and board.clicked else []

@@ -6,13 +6,18 @@ from fractions import Fraction
 
 from .grid import Cell, label
 
+# Persian, Indian scripts and emoji are spelt with these, and they do no harm.
+_JOINERS = "\u200c\u200d"
+
 
 def plain(text: str) -> str:
     """Users' text with control and direction characters spelt out, so that it cannot drive a terminal."""
     if text.isascii() and text.isprintable():
         return text
     unsafe = ("Cc", "Cf", "Cs", "Cn", "Zl", "Zp")
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in unsafe else c for c in text)
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in unsafe and c not in _JOINERS else c for c in text
+    )
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,11 +1,11 @@
 """What a task says of one board that was read."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 from .. import solver
 from ..batch import batched
+from ..formats.fitting import fits
 from ..formats.options import Entry
 from ..model.board import Layout
 from ..model.budget import Budget
@@ -60,11 +60,10 @@ def _with_rereading(result: Result, entry: Entry) -> Result:
     """Say so, if an inconsistent position would fit were it read in another way."""
     budget = Budget(_REREADING_SECONDS)
     for advice, board in entry.rereadings:
-        with suppress(InconsistentError):
-            if solver.solve_board(board, budget).complete:
-                result["note"] = f"no layout fits as it was read, but one does if {advice}"
-                result["record"].setdefault("hint", result["note"])
-                break
+        if fits(board, budget):
+            result["note"] = f"no layout fits as it was read, but one does if {advice}"
+            result["record"].setdefault("hint", result["note"])
+            break
     return result
 
 

@@ -5,7 +5,7 @@
 3. `table` makes its lines of cells a rectangle of symbols, setting aside sizes, rulers and frames.
 4. `meaning` decides whether it is a position or a layout, and what each symbol stands for.
 
-A line that could be a row is a row, or else a question. Any reading that had to be chosen gets a note.
+A line that could be a row is a row, or else a question. So is any choice that could change an answer.
 """
 
 from ..options import Entry, ReadOptions
@@ -15,4 +15,4 @@ from .sizes import table_of
 
 
 def read_sheet(sheet: Sheet, options: ReadOptions) -> Entry:
-    return interpret(table_of(sheet.checked(), options), sheet, options)
+    return interpret(table_of(sheet.checked(options), options), sheet, options)

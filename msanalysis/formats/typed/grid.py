@@ -20,7 +20,7 @@ class SymbolGrid:
 
     def __init__(self, table: Table, sheet: Sheet, options: ReadOptions) -> None:
         self.table, self.facts, self.options = table, sheet.facts, options
-        self.entry = Entry(notes=[*sheet.notes, *table.notes], has_symbols=True)
+        self.entry = Entry(notes=[*sheet.notes, *table.notes], fields=dict(sheet.fields), has_symbols=True)
         self.rule = rule_named(options.clues or sheet.facts.get("clues", "classic"))
         self.kind = options.kind or sheet.facts.get("kind")
         # In the order in which they first appear, so that an error points at the first fault.
@@ -57,8 +57,18 @@ class SymbolGrid:
         if not (has_only_numbers or self.kind == "layout") or self.miscounts({"-1"}):
             cause = "-1 could be hidden or a mine, and the numbers do not count it as a mine"
             raise self.table.error_at("-1", f"{cause}; say which with --hidden -1 or --mine-symbol -1")
+        if not self._is_surely_a_layout({"-1"}):
+            cause = "-1 could be hidden or a mine, since no number touches some of them"
+            raise self.table.error_at("-1", f"{cause}; say which with --hidden -1 or --mine-symbol -1")
         self.mines.add("-1")
         self.note("read -1 as a mine, since the numbers agree; --hidden -1 overrides that")
+
+    def _is_surely_a_layout(self, mines: Set[str]) -> bool:
+        """It is said to be one, or these cells would all be mines even if they were hidden."""
+        marked, total = self.marked(mines), self.facts.get("mines", self.options.mines)
+        if self.kind == "layout" or self.options.start or "start" in self.facts:
+            return True
+        return total == marked.sum() or not (marked & (count_around(~marked) == 0)).any()
 
     def note(self, text: str) -> None:
         self.entry.notes.append(text)

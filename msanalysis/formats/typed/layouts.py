@@ -7,7 +7,7 @@ from ...model.errors import BoardError
 from ...model.grid import count_around
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
-from .symbols import DIGITS, EMPTY, HIDING
+from .symbols import DIGITS, EMPTY, FIXED, HIDING, HIT
 
 
 def is_layout(grid: SymbolGrid) -> bool:
@@ -29,14 +29,15 @@ def is_layout(grid: SymbolGrid) -> bool:
 
 
 def _has_one_safe_symbol(grid: SymbolGrid) -> bool:
-    """The caller has named the mine, and there is just one other symbol, which is no clue."""
+    """Beside the mines there is just one symbol, which is no clue. No game shows mines and no clue."""
     others = grid.symbols - grid.mines
-    return (
-        bool(grid.told_mines or grid.kind == "layout")
-        and len(others) == 1
-        and bool(grid.mines)
-        and not others & DIGITS
-    )
+    if len(others) != 1 or others & DIGITS or not grid.mines:
+        return False
+    # Our own text can say that cells are hidden or safe around known mines. A first click can hit a mine.
+    shown = int(grid.marked(grid.mines).sum())
+    has_more_mines = others <= HIDING and grid.facts.get("mines", shown) > shown
+    could_be_a_position = others <= FIXED.keys() | {"?"} or HIT in grid.mines or has_more_mines
+    return bool(grid.told_mines) or grid.kind == "layout" or not could_be_a_position
 
 
 def _is_bitmap(grid: SymbolGrid) -> bool:
@@ -55,7 +56,13 @@ def read_layout(grid: SymbolGrid) -> Layout:
         grid.mines = grid.symbols & {"1"}
     if grid.mines and grid.symbols - grid.mines == {"0"}:
         grid.note(f"read {name_of(min(grid.mines))} as a mine, and '0' as a safe cell")
-    elif not _has_one_safe_symbol(grid):
+    elif _has_one_safe_symbol(grid):
+        (safe,) = grid.symbols - grid.mines
+        if safe in HIDING:
+            grid.note(
+                f"read {name_of(safe)} as a safe cell of a layout, since the grid has mines and no clue"
+            )
+    else:
         _check_safe_cells(grid)
     (rows, cols), facts = grid.table.shape, grid.facts
     cells = grid.marked(grid.mines).astype(np.uint8).tobytes()

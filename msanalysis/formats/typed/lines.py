@@ -5,12 +5,16 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .headers import bare, is_header
-from .symbols import EMPTY, HIDING, KNOWN, SEPARATORS, spelling, width_of
+from .symbols import EMOJI_CODE, EMPTY, HIDING, KNOWN, SEPARATORS, spelling, width_of
 
 
 class Line(NamedTuple):
     number: int
     text: str
+
+
+class Piece(Line):
+    """A part of a very long line. The rest follows, under the same number."""
 
 
 class Role(Enum):
@@ -26,6 +30,8 @@ class Role(Enum):
 
 
 _RULE = re.compile(r"[-+=|: \u2500-\u257f]+")
+_FENCE = re.compile(r"```.*|~{3,} *[a-z]*")
+_MARKDOWN_RULE = re.compile(r"(?=.*:)\|? *:?-+:? *(?:\| *:?-+:? *)+\|?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _FIELD = re.compile(rf"[^\s{SEPARATORS}\"'\[\]()]+")
 _LONGEST_LOOK = 4000
@@ -35,13 +41,16 @@ def role_of(line: str) -> Role:
     text = line.strip()[:_LONGEST_LOOK]
     if not text:
         return Role.BLANK
-    if text.startswith(("```", "~~~")):
+    if _FENCE.fullmatch(text):
         return Role.FENCE
     if re.fullmatch("-{3,}", bare(text)):
         return Role.DASHES
-    if _RULE.fullmatch(text) and _is_rule(text):
+    if _RULE.fullmatch(text) and (_is_rule(text) or _MARKDOWN_RULE.fullmatch(text)):
         return Role.RULE
-    if text.startswith("//") or re.fullmatch("sep=.", text):
+    if text.startswith("//"):
+        is_comment = text == "//" or text.lstrip("/").startswith(" ") or _is_prose(text)
+        return Role.COMMENT if is_comment else Role.CELLS
+    if re.fullmatch("sep=.", text):
         return Role.COMMENT
     if text == "#" or text.startswith("# "):
         return Role.COMMENT if _is_prose(text) else Role.HASH
@@ -69,6 +78,8 @@ def _is_rule(text: str) -> bool:
 def _is_prose(text: str) -> bool:
     """It has words, and few cells. A row with a slip of the hand, or a word for one cell, is still a row."""
     letters = cells = 0
+    if "||" in text:
+        text = EMOJI_CODE.sub(" ? ", text)  # among spoilers, a server's own emoji is a cell
     for field in _FIELD.findall(text.removeprefix("# ")):
         words = [word for word in _WORD.findall(spelling(field)) if _is_word(word)]
         letters += sum(map(len, words))

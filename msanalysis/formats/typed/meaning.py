@@ -5,6 +5,7 @@
 
 from ...model.errors import BoardError
 from ..options import Entry, ReadOptions
+from .gaps import check_gaps
 from .grid import SymbolGrid
 from .layouts import is_layout, read_layout
 from .positions import read_position
@@ -26,4 +27,6 @@ def interpret(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
         header = next((key for key in ("start", "clicked") if key in error.cause), "mines")
         error.line = error.line or sheet.line_of.get(header) or None
         raise
+    if note := check_gaps(sheet, table, grid.entry.board):
+        grid.note(note)
     return grid.entry

@@ -7,6 +7,7 @@ from ...model.display import FLAG, HIDDEN, MINE
 from ...model.errors import BoardError
 from ...model.grid import Cell
 from ..applying import solved_layout
+from ..fitting import fits
 from ..options import Rereading
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
@@ -42,6 +43,7 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
         clicked=facts.get("clicked", clicked),
     )
     if "start" not in facts:
+        _check_zeros_are_not_hidden(grid, board, codes)
         grid.entry.rereadings = _rereadings(grid, board, codes)
         return board
     if (layout := solved_layout(board)) is None:
@@ -109,6 +111,22 @@ def _check_could_be_zero(grid: SymbolGrid, empty: str, hiding: str) -> None:
         advice = f"say which with --mine-symbol {hiding!r} or --hidden {hiding!r}"
         raise grid.table.error_at(
             hiding, f"with no clue in the grid, {hiding!r} could be a mine or hidden; {advice}"
+        )
+
+
+def _check_zeros_are_not_hidden(grid: SymbolGrid, board: Board, codes: Codes) -> None:
+    """A zero opens its neighbours, so dots beside an ``x`` may be hidden cells beside a mine."""
+    zeros = [symbol for symbol in grid.among(EMPTY) if codes[symbol] == 0]
+    hidden = [symbol for symbol in grid.order if codes[symbol] == HIDDEN]
+    if grid.hidden or not grid.touch(set(zeros), set(hidden)):
+        return
+    swapped = grid.coded(codes | dict.fromkeys(zeros, HIDDEN) | dict.fromkeys(hidden, MINE)).tobytes()
+    if fits(board) is not False and fits(replace(board, cells=swapped, clicked=None)) is not False:
+        zero, mark = _typed(zeros[0]), _typed(hidden[0])
+        raise grid.table.error_at(
+            hidden[0],
+            f"{name_of(hidden[0])} could be hidden, or a mine among hidden cells; "
+            f"give --hidden {mark}, or --hidden {zero} --mine-symbol {mark}",
         )
 
 

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import re
+from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...model.board import Board, Layout
+from ...model.display import FLAG, MINE
 from ...model.errors import BoardError
 from ...model.grid import MAX_SIDE
 from ..applying import Read
-from ..options import MAX_BYTES, Entry
-from .headers import DOT_MINE, NOTE, Facts, bare, read_header, total_in
+from ..fields import OURS, Fields, to_header
+from ..options import MAX_BYTES, Entry, ReadOptions
+from .headers import DOT_MINE, OWN, Facts, bare, misspelt, read_header
 from .lines import Line, Role, dashes_are_a_row, role_of
+from .other_rules import check_field, check_prose
+from .prose import is_an_example_answer, totals_in
 from .rulers import ruler_length
 from .symbols import KNOWN, normalise, width_of
 
@@ -30,6 +36,7 @@ class Sheet:
     gaps: list[Line] = field(default_factory=list)
     prose: list[Line] = field(default_factory=list)
     facts: Facts = field(default_factory=dict)
+    fields: Fields = field(default_factory=dict)
     line_of: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     error: BoardError | None = None
@@ -37,13 +44,17 @@ class Sheet:
     # A header such as 1x2x1, which could as well be the first row.
     size_or_row: Line | None = None
 
+    def copy(self) -> Sheet:
+        return Sheet(**{name: copy(value) for name, value in vars(self).items()})
+
     def fail(self, error: BoardError, line: int) -> None:
         error.line = error.line or line or None
         self.first_line, self.error = self.first_line or line, self.error or error
 
     def learn(self, facts: Facts, line: int) -> None:
-        if NOTE in facts:
-            self.notes = [*self.notes, facts[NOTE]][:_MOST_KEPT]
+        if OWN in facts:
+            name, value = facts[OWN]
+            self.keep_field(name, value, line)
             return
         self.first_line = self.first_line or line
         for key, value in facts.items():
@@ -52,6 +63,19 @@ class Sheet:
                     BoardError(f"{key} was given another value on line {self.line_of[key]}; keep one"), line
                 )
             self.line_of.setdefault(key, line)
+
+    def keep_field(self, name: str, value: Any, line: int) -> None:
+        """Keep a header or a field that says nothing of the board, unless it names other rules."""
+        if name not in OURS:
+            try:
+                check_field(name, value)
+            except BoardError as error:
+                self.fail(error, line)
+            note = f"the unknown header {name[:30]!r} plays no part in any answer"
+            self.notes = [*self.notes, note][:_MOST_KEPT]
+        self.size += len(name) + len(value if isinstance(value, str) else "")
+        if self.size <= MAX_BYTES:
+            self.fields[name], self.line_of[name] = value, line
 
     def add_row(self, line: Line) -> None:
         self.first_line, self.size = self.first_line or line.number, self.size + len(line.text)
@@ -66,26 +90,55 @@ class Sheet:
         """Lines that followed the grid turn out to belong to it."""
         for key, value in other.facts.items():
             self.learn({key: value}, other.line_of[key])
+        self.fields |= other.fields
         self.prose += other.prose
         self.gaps += other.gaps
         self.notes += other.notes
         self.error = self.error or other.error
 
-    def checked(self) -> Sheet:
-        """This sheet, with its prose accounted for. Raises its error, if it has one."""
+    def checked(self, options: ReadOptions) -> Sheet:
+        """This sheet, with its prose and unknown headers accounted for. Raises its error, if it has one."""
         if self.error:
             raise self.error
+        for name, value in self.fields.items():
+            if (meant := misspelt(name, to_header(value))) and meant not in self.facts:
+                cause = f"unknown header {name!r}; did you mean {meant!r}?"
+                raise BoardError(cause, self.line_of.get(name) or None, 1)
         for number, text in self.prose:
-            if not self.facts.keys() & {"mines", "mines left"} and (total := total_in(text)):
-                self.learn(total, number)
-                self.notes.append(f"took the mine total from line {number}")
-            elif (note := f"passed over line {number} as text: {text.strip()[:40]!r}") not in self.notes:
-                self.notes.append(note)
+            check_prose(text, number)
+        stated = self._take_total_from_prose(options) if self._lacks_a_total else []
+        self.notes += [
+            f"passed over line {number} as text: {text.strip()[:40]!r}"
+            for number, text in self.prose
+            if number not in stated
+        ]
         return self
 
-    def annotate(self, read: Read) -> Read:
+    @property
+    def _lacks_a_total(self) -> bool:
+        return not self.facts.keys() & {"mines", "mines left"}
+
+    def _take_total_from_prose(self, options: ReadOptions) -> list[int]:
+        """Returns the lines that state it. A count of mines that may be something else is a question."""
+        stated, unclear = [], []
+        for number, text in self.prose:
+            totals, others = totals_in(text)
+            unclear += [(number, phrase) for phrase in others]
+            for total in totals:
+                self.learn(total, number)
+                self.notes.append(f"took the mine total from line {number}")
+                stated.append(number)
+        if self.error:
+            raise self.error
+        if unclear and not stated and options.mines is None:
+            number, phrase = unclear[0]
+            advice = "give the total with --mines, or start the line with '# '"
+            raise BoardError(f"{phrase!r} may or may not be the mine total; {advice}", number)
+        return stated
+
+    def annotate(self, read: Read, options: ReadOptions) -> Read:
         """Apply these headers to a board in another format, which stood under them."""
-        if not (self.facts or self.prose or self.notes or self.error):
+        if not (self.facts or self.fields or self.prose or self.notes or self.error):
             return read
         entry = (
             read
@@ -94,16 +147,25 @@ class Sheet:
         )
         board = entry.board
         assert board is not None
-        entry.notes += self.checked().notes
+        entry.notes += self.checked(options).notes
+        entry.fields |= self.fields
         for key, value in self.facts.items():
-            if key in ("title", "start", "mines") and getattr(board, key, "") is None:
-                board = replace(board, **{key: value})
-            elif getattr(board, key, None) != value and key != DOT_MINE:
-                entry.notes.append(
-                    f"passed over line {self.line_of[key]}: the board that follows has its own {key}"
-                )
+            board = self._applied(board, key, value)
         entry.board = board
         return entry
+
+    def _applied(self, board: Board | Layout, key: str, value: Any) -> Board | Layout:
+        """A header supplies what the board lacks, and must otherwise agree with it."""
+        line = self.line_of[key] or None
+        if key == "mines left" and isinstance(board, Board):
+            key, value = "mines", value + board.cells.count(FLAG) + board.cells.count(MINE)
+        elif key == "cascade":
+            value = value == "yes"
+        if key in ("title", "start", "mines", "clicked") and getattr(board, key, "") is None:
+            return replace(board, **{key: value})
+        if key != "title" and getattr(board, key, value) != value:
+            raise BoardError(f"this header and the board differ in their {key}; correct one of them", line)
+        return board
 
 
 class Cutter:
@@ -119,15 +181,25 @@ class Cutter:
         self._is_closed = False  # the grid can have no more rows
         self._last = Role.BLANK
         self._cut_by = 0  # the line of a header that ended a grid which had none of its own
+        self._has_cut_a_board = False
         self._was_sized = False  # the last sheet began with its size, so a line "0 0" ends the file
 
     @property
     def in_grid(self) -> bool:
         return bool(self._sheet.rows) and not self._is_closed
 
+    def is_an_example_answer(self, line: Line) -> bool:
+        above = (self._after if self._sheet.rows else self._sheet).prose
+        follows_a_board = self._has_cut_a_board or bool(self._sheet.rows)
+        return is_an_example_answer(line.text.strip(), [text for _, text in above], follows_a_board)
+
     def feed(self, typed: Line) -> list[Sheet]:
         line = Line(typed.number, normalise(typed.text))
-        role, done = self._role_here(line), []
+        role, done = Role.PROSE if self.is_an_example_answer(line) else self._role_here(line), []
+        if role is Role.BLANK and self._cut_by:
+            # Headers that touch the grid above, and not the next, are its own.
+            self._sheet.take_over(self._after)
+            self._after, self._cut_by = Sheet(), 0
         if role in (Role.PROSE, Role.HEADER) and not any(bare(row.text) for row in self._sheet.rows):
             self._sheet.rows.clear()  # a spreadsheet's empty rows above its title
         around = self._after if self._sheet.rows else self._sheet
@@ -184,12 +256,8 @@ class Cutter:
         around.learn(facts, line.number)
         if "cols" in facts and set(line.text.strip()) <= KNOWN:
             around.size_or_row = line
-        if (
-            self.in_grid
-            and NOTE in facts
-            and facts[NOTE] not in self._sheet.notes
-            and self._last is Role.CELLS
-        ):
+        is_new_field = OWN in facts and facts[OWN][0] not in self._sheet.fields
+        if self.in_grid and is_new_field and self._last is Role.CELLS:
             return  # it cannot end the grid, so rows after it are refused
         if self.in_grid and not self._sheet.facts and self._last is Role.CELLS:
             self._cut_by = line.number
@@ -204,12 +272,12 @@ class Cutter:
                 )
             head, self._after = self._after, Sheet()
             done, self._sheet = self._close(), head
-        elif self._after.prose or self._after.notes:
+        elif self._after.prose or self._after.fields:
             cause = "this line is neither a row of the grid nor a header; remove it, or start it with '# '"
             stray = self._after.prose[0].number if self._after.prose else line.number - 1
             self._sheet.fail(BoardError(cause, column=1), stray)
         self._sheet.gaps += self._after.gaps
-        self._after = Sheet() if self._after.gaps or self._after.prose or self._after.notes else self._after
+        self._after = Sheet() if self._after.gaps or self._after.prose or self._after.fields else self._after
         self._sheet.add_row(line)
         return done
 
@@ -242,6 +310,7 @@ class Cutter:
 
         Returns the sheets that it ends, and the lines that head it.
         """
+        self._has_cut_a_board = True
         if self._sheet.rows:
             head, self._after = self._after, Sheet()
             return self._close(), head

@@ -2,11 +2,10 @@
 around them.
 """
 
-from itertools import groupby
-
 from ...model.errors import BoardError
 from ...model.rule import rule_named
 from ..options import NotABoardError, ReadOptions
+from . import gaps, markdown
 from .headers import DOT_MINE, Facts, bare
 from .lines import Line, Role, dashes_are_a_row, is_framed_dashes, role_of
 from .sheets import NUMBERS, Sheet
@@ -20,11 +19,13 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
     if not lines:
         is_meant = sheet.facts.keys() & {"mines", "start"}
         raise (BoardError if is_meant else NotABoardError)("no grid follows these headers")
+    lines = markdown.without_rule(sheet, lines)
     blanks = [gap for gap in sheet.gaps if not gap.text.strip()]
     enough = 5 if rule_named(options.clues or sheet.facts.get("clues", "classic")).changes else 4
     table = _under_size_lines(sheet, lines, blanks, enough, options.format) or tabulate(lines, blanks, enough)
     _check_prose(sheet, table)
-    _check_gaps(sheet, table)
+    gaps.check_rules(sheet, table)
+    markdown.check_heading(sheet, table)
     return table
 
 
@@ -93,13 +94,17 @@ def _under_size_lines(
         numbers, body = [*numbers, int(second[1])], body[1:]
     if not _is_like(lines[0], body[0]) or format == "pencil":
         return _sized(sheet, lines[0], numbers, body, blanks, enough)
-    # The line could be a row. Collections of pencil puzzles are known by their dashes.
-    if numbers[:2] == [len(body), len(numbers)] and format != "text":
-        if len(numbers) == 3 and "mines" not in sheet.facts and any("-" in line.text for line in body):
-            sheet.notes.append("read the first line as ROWS COLS MINES; --format text makes it a row")
-            return _sized(sheet, lines[0], numbers, body, blanks, enough)
-        sheet.notes.append("read the first line as a row; --format pencil makes it the size")
-    return None
+    could_be_the_size = numbers[:2] == [len(body), len(numbers)] and "mines" not in sheet.facts
+    if not could_be_the_size or format == "text":
+        return None
+    # A corner beside an open cell has room for two mines. Collections of pencil puzzles use dashes.
+    if numbers[0] > 2 or (len(numbers) == 3 and any("-" in line.text for line in body)):
+        sheet.notes.append("read the first line as the size; --format text makes it a row")
+        return _sized(sheet, lines[0], numbers, body, blanks, enough)
+    raise BoardError(
+        "this line could be the size or a row; give --format pencil for the size, or --format text",
+        lines[0].number,
+    )
 
 
 def _is_like(line: Line, row: Line) -> bool:
@@ -162,17 +167,3 @@ def _check_prose(sheet: Sheet, table: Table) -> None:
         if holds_a_row or is_as_wide or has_as_many:
             cause = "this line could be a row, but is not made of cells; correct it, or start it with '# '"
             raise BoardError(cause, number, 1)
-
-
-def _check_gaps(sheet: Sheet, table: Table) -> None:
-    """Blank lines or rules between some rows may be slips, or may part boards."""
-    gaps = {gap.number for gap in sheet.gaps} - {line.number for line in table.lines}
-    numbers = sorted({line.number for line in table.lines} | gaps)
-    heights = [len(list(run)) for is_gap, run in groupby(numbers, gaps.__contains__) if not is_gap]
-    if len(heights) == 1 or max(heights) == 1 or sheet.facts.get("rows") == table.shape[0]:
-        return
-    gap = min(number for number in gaps if number > table.lines[0].number)
-    if len(set(heights)) == 1:
-        cause = "this gap could part two boards, or lie within one; write --- in it, or remove it"
-        raise BoardError(cause, gap)
-    sheet.notes.append(f"read on past the gap at line {gap}; two boards need a --- line between them")

@@ -6,7 +6,26 @@ from math import gcd
 from ...model.errors import BoardError
 from ...model.grid import check_size
 from .lines import Line
+from .other_rules import ONLY_SQUARES
 from .symbols import DIGITS, HIDING, MINES
+
+STAGGERED = (
+    f"the rows are staggered, as hexagons are, and {ONLY_SQUARES}; if the cells are squares, line up the rows"
+)
+
+
+def check_not_staggered(lines: list[Line], texts: list[str]) -> None:
+    """Refuses evenly spaced rows whose cells each lie between two cells of the row above."""
+    columns = [_columns(text) for text in texts]
+    pitches = {b - a for found in columns for a, b in pairwise(found)}
+    if len(texts) < 2 or len(pitches) != 1 or not all(columns):
+        return
+    pitch = pitches.pop()
+    shifts = [below[0] - above[0] for above, below in pairwise(columns)]
+    # One row that is out of line is a slip, as when the first has lost its indent.
+    is_one_slip = len(texts) == 2 and abs(shifts[0]) > pitch
+    if all(shift % pitch for shift in shifts) and not is_one_slip:
+        raise BoardError(STAGGERED, lines[1].number)
 
 
 def are_cells(texts: list[str], rows: list[list[str]], is_framed: bool) -> bool:

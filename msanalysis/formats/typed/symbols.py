@@ -34,6 +34,7 @@ SHORTCODES = {f":{word}:": str(n) for n, word in enumerate(_WORDS)} | {
 _TIDY = str.maketrans(
     "–—−·•“”│┃║", '---..""|||', "\ufe0f\ufe0e\u20e3\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 )
+EMOJI_CODE = re.compile(r"<a?:\w{1,32}:[0-9]{1,20}>|:\w{2,32}:")
 _COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _NUMBER = re.compile(r"(-?[0-9]{1,2})(?:[.,]0*)?(?:[eE]\+?0+)?")
 _NAMED = {"true": "1", "false": "0", "none": "", "null": "", "1.000000000000000000e+01": "10"}

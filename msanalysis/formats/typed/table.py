@@ -12,10 +12,11 @@ from ...model.grid import Cell, check_size
 from . import spaces
 from .lines import Line
 from .rulers import ruler_labels, without_side_labels
-from .symbols import DIGITS, HIDING, MINES, separator_of, spelling
+from .symbols import DIGITS, EMOJI_CODE, HIDING, MINES, separator_of, spelling
 
 _BOXED = re.compile(r"\s*(?:\[[^\[\]]{1,3}\]\s*){2,}")
 _SPOILERS = re.compile(r"[^|]*+(?:\|\|[^|]++\|\|[^|]*+)*+")
+_EMOJI = re.compile(f"{EMOJI_CODE.pattern}|.")
 _QUOTED = re.compile(r"""^=?(["'])(.*)\1$""")
 _LISTED = re.compile(r"\s*[\[(]([^\[\]()]*)[\])],?\s*")
 
@@ -105,6 +106,8 @@ def _split(lines: list[Line], blanks: list[Line], enough: int, has_ruler: bool) 
     has_right_bar = all(text.rstrip().endswith("|") for text in texts)
     texts = [text.rstrip()[:-1] for text in texts] if has_right_bar else texts
     unlabelled, has_left, has_right = without_side_labels(texts, enough, has_ruler)
+    if has_left and (table := _bracketed(lines, unlabelled)):
+        return _checked(table), True
 
     separator = Counter(map(separator_of, unlabelled)).most_common(1)[0][0]
     if separator is None:
@@ -152,6 +155,7 @@ def _fields(text: str, separator: str | None) -> list[str]:
 
 def _spaced(lines: list[Line], texts: list[str], blanks: list[Line], is_framed: bool) -> Table:
     """Cells with spaces between them, or nothing between them; or spaces that are cells."""
+    spaces.check_not_staggered(lines, texts)
     rows = [_fields(text, None) for text in texts]
     if not _are_spaced_out(rows):
         rows = [list("".join(text.split())) for text in texts]
@@ -177,11 +181,21 @@ def _separated(lines: list[Line], texts: list[str], blanks: list[Line], separato
     if separator == "\t":
         found = sorted(found + [(blank, blank.text) for blank in blanks if "\t" in blank.text])
     table = Table([_fields(text, separator) for _, text in found], [line for line, _ in found])
+    _check_not_staggered(table)
     if not _could_have_empty_cells(table):
         _trim_margins(table)
     else:
         _trim_false_zeros(table)
     return table
+
+
+def _check_not_staggered(table: Table) -> None:
+    """A spreadsheet shows hexagons in every other field, like one colour of a chessboard."""
+    filled = _filled(table)
+    has_hidden_cells = any(table.rows[r][c] in HIDING for r, c in filled)
+    is_chequered = len({(r + c) % 2 for r, c in filled}) == 1 and len({r % 2 for r, _ in filled}) == 2
+    if has_hidden_cells and is_chequered and len(filled) > 4:
+        raise BoardError(spaces.STAGGERED, table.lines[0].number)
 
 
 def _could_have_empty_cells(table: Table) -> bool:
@@ -233,7 +247,7 @@ def _spoilers(lines: list[Line]) -> Table:
     rows, bare = [], []
     for r, line in enumerate(lines):
         parts = line.text.replace(" ", "").split("||")
-        seen = [(symbol, k % 2 == 0) for k, part in enumerate(parts) for symbol in part]
+        seen = [(symbol, k % 2 == 0) for k, part in enumerate(parts) for symbol in _EMOJI.findall(part)]
         rows.append([symbol for symbol, _ in seen])
         bare += [(symbol != "0", r, c) for c, (symbol, is_bare) in enumerate(seen) if is_bare]
     return Table(rows, lines, has_spoilers=True, start=min(bare)[1:] if bare else None)

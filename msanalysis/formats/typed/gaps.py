@@ -1,0 +1,53 @@
+"""Blank lines and rules among the rows of a grid. Each may be a slip, a row, or the end of a board."""
+
+from itertools import groupby, pairwise
+
+from ...model.board import Board, Layout
+from ...model.display import HIDDEN
+from ...model.errors import BoardError
+from ..fitting import fits
+from .sheets import Sheet
+from .table import Table
+
+_TWO_BOARDS = "this gap could part two boards, or lie within one; write --- in it, or remove it"
+
+
+def check_rules(sheet: Sheet, table: Table) -> None:
+    """Where dashes are cells, ``--+--`` is more likely a row with a strange mark than a rule."""
+    if not any("-" in row for row in table.rows):
+        return
+    for number, line in sheet.gaps:
+        text = line.strip()
+        is_framed = text[:1] == text[-1:] == "+"
+        if len(text) == table.shape[1] and "-" in text and set(text) <= set("-+=:") and not is_framed:
+            raise BoardError("this line could be a rule or a row; remove it, or write its cells", number, 1)
+
+
+def check_gaps(sheet: Sheet, table: Table, board: Board | Layout) -> str | None:
+    """Raises BoardError if the gaps could part boards. Returns a note if they are slips."""
+    gaps = {gap.number for gap in sheet.gaps} - {line.number for line in table.lines}
+    numbers = sorted({line.number for line in table.lines} | gaps)
+    heights = [len(list(run)) for is_gap, run in groupby(numbers, gaps.__contains__) if not is_gap]
+    if len(heights) < 2 or max(heights) == 1 or sheet.facts.get("rows") == board.rows:
+        return None
+    if isinstance(board, Layout) and "mines" in sheet.facts:
+        return None  # the total has been checked against all the rows
+    inner = sorted(gap for gap in gaps if gap > table.lines[0].number)
+    if len(set(heights)) == 1:
+        raise BoardError(_TWO_BOARDS, inner[0])
+    if sum(_could_stand_alone(board, top, bottom) for top, bottom in _spans(heights)) > 1:
+        raise BoardError(_TWO_BOARDS, inner[0])
+    return f"read on past the gap at line {inner[0]}, since the parts are no boards by themselves"
+
+
+def _spans(heights: list[int]) -> list[tuple[int, int]]:
+    return list(pairwise(sum(heights[:count]) for count in range(len(heights) + 1)))
+
+
+def _could_stand_alone(board: Board | Layout, top: int, bottom: int) -> bool:
+    rows = board.to_array()[top:bottom]
+    if len(rows) < 2:
+        return False
+    if isinstance(board, Layout):
+        return bool(rows.any())
+    return bool((rows < HIDDEN).any()) and fits(Board.from_array(rows, clues=board.clues)) is not False

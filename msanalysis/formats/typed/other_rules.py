@@ -1,0 +1,88 @@
+"""Refusing a board that says it has other rules: hexagons, holes, joined edges, a knight's neighbours…
+
+Solved as a plain board, it would get answers that look right and call mines safe.
+"""
+
+import re
+from typing import Any
+
+from ...model.errors import BoardError
+from ...model.rule import CLUE_RULES
+
+ONLY_SQUARES = "only square cells with eight neighbours are solved"
+
+# Words that mean other rules wherever they stand.
+_TELLING = re.compile(
+    r"\b(torus|toroidal|hex(agon\w*|es)?|triang\w+|knight\w*|cylind\w+|klein|wrap\w*|liar|holes)\b"
+)
+# Words that mean other rules when they are a field's whole name, or its whole value.
+_VARIANTS = re.compile(
+    r"tri|orthogonal|cross|radius ?[2-9]|negation|parity|partition|eyesight|quad|triplet|snake|von neumann|3d"
+)
+# Fields that switch something on which a plain board lacks. Off, they are harmless.
+_EXTRAS = re.compile(
+    r"\b(hole|mask\w*|voids?|blocked|missing|disabled|walls?|obstacles?|periodic|cyclic|offsets|lies|lying"
+    r"|(anti|negative|multi|multiple|double) ?mines?)\b"
+)
+_OFF = ("", "no", "false", "off", "none", "null", "0")
+# Fields that say which rules hold, each with the values that mean the plain ones.
+_PLAIN_VALUES = {
+    r"topology|variants?|rules?( ?set)?|neighbou?r\w*|adjacency|connectivity|geometry|tiling|lattice|shape"
+    r"|(grid|cell|tile) (type|shape)": r"classic|standard|normal|default|squares?|rect\w*|plan\w+|flat"
+    r"|bounded|moore|8|no|false|off|none|\(?[0-9]+[,x ]+[0-9]+\)?",
+    r"((clue|neighbou?r\w*) )?radius|layers|(max )?mines per (cell|tile)": "1",
+    r"(count |include )?diagonals": "yes|true|on|1",
+}
+# Fields that hold free text, in which a knight or a wrapper says nothing of the rules.
+_FREE_TEXT = re.compile(r"author|by|maker|setter|player|source|url|id|licen[cs]e|name|comments?|notes?")
+_MOST_DEPTH = 6
+
+
+def words_of(name: str) -> str:
+    """``wrapAround``, ``wrap_around`` and ``Wrap-around`` are all ``wrap around``."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", name[:200]).lower().split())
+
+
+def check_field(name: str, value: Any, depth: int = 0) -> None:
+    """Raises BoardError if a header, or a field of JSON or any field within it, names other rules."""
+    if isinstance(value, dict) and depth < _MOST_DEPTH and not _is_an_extra(words_of(name)):
+        for inner, inner_value in value.items():
+            check_field(str(inner), inner_value, depth + 1)
+        return
+    said = _as_words(value)
+    if said in CLUE_RULES and said != "classic" and not _FREE_TEXT.fullmatch(words_of(name)):
+        advice = f"write 'clues: {said}'"
+    else:
+        advice = ONLY_SQUARES
+    if _means_other_rules(words_of(name), said):
+        raise BoardError(f"{name[:30]}: {said[:40]} names other rules; {advice}", column=1)
+
+
+def check_prose(text: str, line: int) -> None:
+    if found := _TELLING.search(text.lower()):
+        raise BoardError(
+            f"the word {found[0]!r} suggests other rules, and {ONLY_SQUARES}; "
+            "if this is a plain board, start the line with '# '",
+            line,
+        )
+
+
+def _as_words(value: Any) -> str:
+    if isinstance(value, list | tuple | dict):
+        return " ".join("…" if isinstance(item, list | tuple | dict) else _as_words(item) for item in value)
+    return "…" if isinstance(value, int) and abs(value) > 10**20 else str(value).lower().strip()[:200]
+
+
+def _is_an_extra(key: str) -> bool:
+    return bool(_TELLING.search(key) or _EXTRAS.search(key) or _VARIANTS.fullmatch(key.removeprefix("is ")))
+
+
+def _means_other_rules(key: str, said: str) -> bool:
+    if _is_an_extra(key):
+        return said not in _OFF
+    for keys, plain_values in _PLAIN_VALUES.items():
+        if re.fullmatch(keys, key):
+            return said != "" and not re.fullmatch(plain_values, said)
+    if _FREE_TEXT.fullmatch(key):
+        return False
+    return bool(_TELLING.search(words_of(said)) or _VARIANTS.fullmatch(words_of(said)))
