@@ -60,7 +60,10 @@ def convert(
             write_booklet(out, entries, target, paper, budget, Runner(None), force)
     to, drawn = format_for("json" if as_json else to, file_name(target)), 0
     ahead = list(islice(entries, 2))
-    with Output(as_json and not target) as out, board_sink(out, target, to, force, len(ahead) > 1) as put:
+    with (
+        Output(as_json and not target) as out,
+        board_sink(out, target, to, force, len(ahead) > 1, sources=boards) as put,
+    ):
         for entry in chain(ahead, entries):
             if result := out.accept(entry, guarded(entry, partial(_written, to))):
                 data, notes = result["extra"]
@@ -77,5 +80,5 @@ def convert(
 
 def _written(format: str, entry: Entry) -> Result:
     assert entry.board is not None
-    about = {"unsure": cells_record(entry.picture.unsure)} if entry.picture else {}
-    return {"record": {}, "status": DONE, "extra": write(entry.board, format, about)}
+    unsure = {"unsure": cells_record(entry.picture.unsure)} if entry.picture and format == "json" else {}
+    return {"record": {}, "status": DONE, "extra": write(entry.board, format, entry.fields | unsure)}

@@ -9,8 +9,9 @@ from typer import Option
 
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.words import counted, plain
-from msanalysis.tasks.dataset import WriteShards, write_dataset
+from msanalysis.tasks.dataset import WriteShards
 from msanalysis.tasks.results import OUT_OF_BUDGET
+from msanalysis.tasks.shards import Dataset
 
 from . import options as o
 from .groups import Dealing, Running, choose_seed
@@ -39,10 +40,14 @@ def dataset(
     task = WriteShards(deal, seed, games, guesses_only, budget, str(folder.resolve()))
     sums = Counter(games=0, positions=0, unfinished=0, shards=0)
     with Output(as_json) as out:
-        with out.stoppable(), closing(write_dataset(task, running.runner, force)) as done:
+        shards = Dataset(task, running.runner, force)
+        with out.stoppable(), closing(shards.write()) as done:
             for count, written in done:
                 sums.update({**written, "games": count, "shards": len(written["shards"])})
                 out.progress(count, games)
+        if shards.folder.is_replacing:
+            out.note(f"the new dataset is not complete, so what was in {folder} is left as it was")
+            return
         if sums["unfinished"]:
             out.note(f"the budget left positions out of {counted(sums['unfinished'], 'game')}")
             out.raise_status(OUT_OF_BUDGET)

@@ -23,7 +23,7 @@ from msanalysis.tasks.results import OUT_OF_BUDGET
 from . import options as o
 from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
-from .streams import answers, keep
+from .streams import answers, run_folder
 
 if TYPE_CHECKING:
     from msanalysis.tasks.walking import CheckDeals, WalkDeals
@@ -63,16 +63,22 @@ def find_guesses(
     if pattern is not None:
         check_name(pattern)
     runner = running.runner
+    seed = choose_seed(dealing.seed, running.checkpoint) if generate else 0
+    saved_names = (rf"seed-{seed}-board-\d+" if generate else r"\d{4,}-[\w-]*") + r"-guess-\d+\.txt"
     saved = 0
 
     def save(name: str, guess: int, text: str) -> None:
         nonlocal saved
-        keep(Path(folder or "", f"{name}-guess-{guess}.txt"), text.encode(), force)
+        assert positions is not None
+        positions.write(f"{name}-guess-{guess}.txt", text.encode())
         saved += 1
 
-    with Output(form.as_json, form.as_csv, () if generate else _COLUMNS.split()) as out:
+    with (
+        Output(form.as_json, form.as_csv, () if generate else _COLUMNS.split()) as out,
+        run_folder(out, folder, saved_names, force, boards or []) as positions,
+    ):
         if generate:
-            deal, seed = dealing.deal(reading.clues), choose_seed(dealing.seed, running.checkpoint)
+            deal = dealing.deal(reading.clues)
             if not rule_of(deal).shows_counts:
                 out.note(_CLASSIC_ONLY)
             census = count_deals(
@@ -107,7 +113,7 @@ def find_guesses(
             out.write("\n" * bool(listed))
         if out.for_people:
             _summarise(out, census, pattern, budget)
-        if folder:
+        if positions and not (positions.is_replacing and out.is_cut_short):
             out.note(f"saved {counted(saved, 'position')} in {folder}")
 
 

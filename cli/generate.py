@@ -91,7 +91,8 @@ def generate(
             made = (Entry(board=ms.parse(data.decode())) for data in _made(out, task, running.runner))
             write_booklet(out, made, target, paper, budget, ms.Runner(1), force)
             return
-        with board_sink(out, target, format, force, count > 1) as put, out.stoppable():
+        resumed = running.runner.is_resuming
+        with board_sink(out, target, format, force, count > 1, resumed=resumed) as put, out.stoppable():
             for data in _made(out, task, running.runner):
                 put(data)
 

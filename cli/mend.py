@@ -56,9 +56,10 @@ def mend(
     pinned = tuple(filter(None, (o.parse_cell(cell, "--keep") for cell in keep or [])))
     # Here --format names what is written.
     options = replace(reading, format=None).layouts
+    several, resumed = not target or not target.endswith(".mbf"), running.runner.is_resuming
     with (
         Output(as_json and not target) as out,
-        board_sink(out, target, format, force, several=not target or not target.endswith(".mbf")) as put,
+        board_sink(out, target, format, force, several, resumed=resumed, sources=boards) as put,
     ):
         task = MendBoards(budget, seed, pinned, chosen, format, out.width if show else None, kind)
         for number, (entry, result) in enumerate(answers(out, task, boards, options, running.runner, 4), 1):

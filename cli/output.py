@@ -77,6 +77,10 @@ class Output:
             self.note("stopped; what follows covers only the work done so far")
             self.status = INTERRUPTED
 
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self.errors) or self.status == INTERRUPTED
+
     def raise_status(self, status: int) -> None:
         self.status = max(self.status, status)
 

@@ -10,14 +10,13 @@ from typer import Option
 import msanalysis as ms
 from msanalysis.analysis import atlas
 from msanalysis.model.budget import Budget
-from msanalysis.model.files import write_file
+from msanalysis.model.files import holds, write_file
 from msanalysis.render.picture import render
 from msanalysis.render.records import pattern_record, step_record
 from msanalysis.render.scene import Scene, explanation_scenes
 
 from . import options as o
 from .output import Output
-from .streams import keep
 
 _MOST_DRAWN = 130
 
@@ -76,8 +75,8 @@ def patterns(
             sizes[len(pattern.cells)] += 1
             if (image or (out.for_people and not every)) and len(scenes) < _MOST_DRAWN:
                 scenes.append(tables.pattern_scene(pattern, witness, record["win"]))
-            if folder:
-                keep(folder / f"{pattern.key}.txt", record["witness"].encode(), force)
+            if folder and not holds(path := folder / f"{pattern.key}.txt", record["witness"].encode()):
+                write_file(path, record["witness"], force)
             if as_json:
                 out.record(record)
             elif every:

@@ -11,13 +11,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from msanalysis.model.folders import RunFolder
 from msanalysis.model.words import counted, plain
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
 from .groups import Dealing, Form, Running, choose_seed
 from .output import Output
-from .streams import keep
+from .streams import run_folder
 
 
 def simulate(
@@ -66,7 +67,8 @@ def simulate(
     if any(":" in name for name in agents):
         sys.path.append(os.getcwd())
     runner, seed = running.runner, choose_seed(dealing.seed, running.checkpoint)
-    with Output(form.as_json, form.as_csv) as out:
+    saved_names = rf"({'|'.join(map(_file_stem, agents))})-\d{{6,}}\.json"
+    with Output(form.as_json, form.as_csv) as out, run_folder(out, losses, saved_names, force) as folder:
         scores = play.simulate(
             deal,
             agents,
@@ -77,7 +79,7 @@ def simulate(
             budget=budget,
             runner=runner,
             on_progress=lambda done: out.progress(done, games),
-            on_game=partial(_report_game, out, records, losses, force) if records or losses else None,
+            on_game=partial(_report_game, out, records, folder) if records or losses else None,
         )
         for score in scores:
             if score.forfeits:
@@ -100,13 +102,15 @@ def simulate(
             out.show("\n".join(score_lines(scores)))
 
 
-def _report_game(
-    out: Output, records: bool, losses: Path | None, force: bool, result: dict[str, Any]
-) -> None:
+def _file_stem(agent: str) -> str:
+    return re.sub(r"[^\w-]", "_", agent)
+
+
+def _report_game(out: Output, records: bool, losses: RunFolder | None, result: dict[str, Any]) -> None:
     record = result.pop("record", None)
     if losses and record:
-        name = re.sub(r"[^\w-]", "_", result["agent"])
-        keep(losses / f"{name}-{result['game']:06}.json", f"{json.dumps(record)}\n".encode(), force)
+        name = f"{_file_stem(result['agent'])}-{result['game']:06}.json"
+        losses.write(name, f"{json.dumps(record)}\n".encode())
     if records and out.for_people:
         how = f" ({result['last_move']})" * (result["result"] == "lost")
         out.show(

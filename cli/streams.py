@@ -1,18 +1,15 @@
 """Boards in and boards out."""
 
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
-from msanalysis import MinesweeperError, Runner
+from msanalysis import Runner
 from msanalysis.formats.options import Entry, ReadOptions
-from msanalysis.formats.registry import BY_NAME, SUFFIXES
+from msanalysis.formats.sinks import Sink, StreamSink, is_folder, open_sink
 from msanalysis.formats.sources import read_sources
-from msanalysis.formats.writing import in_stream
-from msanalysis.model.files import atomic, refuse_existing, staged, write_file
+from msanalysis.model.folders import RunFolder
 from msanalysis.tasks.results import Result, chunks
 
 from .output import Output
@@ -32,63 +29,53 @@ def answers(
             out.progress(len(entries))
 
 
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+@contextmanager
+def board_sink(
+    out: Output,
+    target: str | None,
+    format: str,
+    force: bool,
+    several: bool,
+    *,
+    resumed: bool = False,
+    sources: Sequence[str] = (),
+) -> Iterator[Callable[[bytes], None]]:
+    """Where written boards go: stdout, or what ``target`` names."""
+    with ExitStack() as stack:
+        sink: Sink = StreamSink(sys.stdout.buffer, format, several or sys.stdout.isatty())
+        if target is not None:
+            sink = open_sink(
+                stack, target, format, several=several, overwrite=force, resumed=resumed, sources=sources
+            )
 
+        def put(data: bytes) -> None:
+            out.make_room()
+            sink.put(data)
 
-def keep(path: Path, data: bytes, force: bool) -> None:
-    """Write a file, unless it already holds just this, as it will when a run is resumed."""
-    if not _holds(path, data):
-        write_file(path, data, force)
-
-
-class _Incomplete(Exception):
-    """Ends the writing of files that were to replace others."""
+        yield put
+        if not sink.close(is_whole=not out.status):
+            _say_left(out, target)
 
 
 @contextmanager
-def board_sink(
-    out: Output, target: str | None, format: str, force: bool, several: bool
-) -> Iterator[Callable[[bytes], None]]:
-    """Where written boards go: stdout, one file, or a folder with a file each. With no boards, no file.
+def run_folder(
+    out: Output, path: Path | None, pattern: str, force: bool, sources: Sequence[str] = ()
+) -> Iterator[RunFolder | None]:
+    """A folder for what a run saves on the side, if one was asked for."""
+    if path is None:
+        yield None
+        return
+    with RunFolder(path, pattern, force, sources=sources) as folder:
+        yield folder
+        if folder.is_replacing and out.is_cut_short:
+            _say_left(out, path)
+        else:
+            folder.finish()
 
-    A file that exists is replaced only at the end, and only if no board failed.
-    """
-    count, previous, folder = 0, b"", target is not None and _is_folder(target)
-    if replacing := target is not None and os.path.isfile(target):
-        refuse_existing(target or "", force)
-    with suppress(_Incomplete), ExitStack() as stack:
-        stream: BinaryIO | None = sys.stdout.buffer if target is None else None
 
-        def put(data: bytes) -> None:
-            nonlocal count, previous, replacing, stream
-            count += 1
-            if folder:
-                path = Path(target or "", f"board-{count:04}{SUFFIXES[format]}")
-                if not path.exists():
-                    write_file(path, data)
-                elif not _holds(path, data):
-                    replacing = True
-                    stack.enter_context(staged(path, force)).write_bytes(data)
-                return
-            if count > 1 and not BY_NAME[format].is_read:
-                raise MinesweeperError(f"a {format} file holds one board; give --out a folder")
-            stream = stream or stack.enter_context(atomic(target or "", force))
-            out.make_room()
-            stream.write(in_stream(data, format, previous, as_text=several or stream.isatty()))
-            previous = data
-
-        yield put
-        if replacing and out.status:
-            out.note(f"not every board could be written, so what was in {target} is left as it was")
-            raise _Incomplete
+def _say_left(out: Output, target: str | Path | None) -> None:
+    out.note(f"not every board could be written, so what was in {target} is left as it was")
 
 
 def file_name(target: str | None) -> str | None:
-    return None if target is None or _is_folder(target) else target
-
-
-def _is_folder(target: str) -> bool:
-    if os.path.exists(target):
-        return os.path.isdir(target)
-    return target.endswith(("/", os.sep)) or not Path(target).suffix
+    return None if target is None or is_folder(target) else target

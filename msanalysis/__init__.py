@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import rules
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 if TYPE_CHECKING:
     from .analysis.best import BestMove, Candidate, best_move

@@ -3,6 +3,12 @@
 It is JSON lines: a header with the settings, then for each chunk a digest of its input and its result. Every
 line has a checksum, which covers the header too. Lines are only appended, and one that a kill cut short is
 dropped. Version 1 had no checksums, and `unsummed` checks its results instead.
+
+A task may have:
+
+- ``code``, digests by name of the user's code that it runs, which must not change in mid-run;
+- ``revised``, the release that last changed its results, so that older ones are worked out again;
+- ``migrated(chunk, result)``, which brings such an older result up to date instead.
 """
 
 from __future__ import annotations
@@ -11,8 +17,9 @@ import dataclasses
 import hashlib
 import json
 import os
+import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -20,7 +27,7 @@ from typing import Any, BinaryIO
 
 from .. import __version__
 from ..model.errors import MinesweeperError, MinesweeperWarning
-from ..model.files import write_file
+from ..model.files import atomic, write_file
 
 FORMAT, VERSION = "msanalysis-checkpoint", 2
 _FIRST_RELEASE = "1.0.0"
@@ -83,22 +90,45 @@ def _foreign(path: Name, detail: str) -> MinesweeperError:
 
 
 def _check_belongs(path: Name, header: dict[str, Any], task: Any) -> None:
-    """A setting that an older file lacks counts as off.
-
-    A task's ``revised`` is the release that last changed it.
-    """
+    """A setting that an older file lacks counts as off."""
     wanted, found = settings_of(task), header["settings"]
     for name in ("task", *wanted, *found):
         if found.get(name) != wanted.get(name) and (name in found or wanted[name] not in (None, False)):
             raise _foreign(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
-    written_by = str(header.get("msanalysis", _FIRST_RELEASE))
-    if (
-        not _numbers(getattr(task, "revised", _FIRST_RELEASE))
-        <= _numbers(written_by)
-        <= _numbers(__version__)
-    ):
-        message = f"{path} was begun by msanalysis {written_by}, whose results may differ from this version's"
-        warnings.warn(message, MinesweeperWarning, stacklevel=2)
+    if _numbers(_release(header)) > _numbers(__version__):
+        raise MinesweeperError(f"{path} is from a newer msanalysis; upgrade to resume it")
+    ours = getattr(task, "code", {})
+    for name, digest in header.get("code", {}).items():
+        if ours.get(name) != digest:
+            raise MinesweeperError(
+                f"{path} is the checkpoint of other code: {name} has changed since; give another file name"
+            )
+
+
+def _release(header: dict[str, Any]) -> str:
+    return str(header.get("msanalysis", _FIRST_RELEASE))
+
+
+def _is_outdated(header: dict[str, Any], task: Any) -> bool:
+    return _numbers(_release(header)) < _numbers(getattr(task, "revised", _FIRST_RELEASE))
+
+
+def _begin(path: Name, task: Any) -> dict[str, Any]:
+    header = {"format": FORMAT, "version": VERSION, "msanalysis": __version__, "settings": settings_of(task)}
+    if code := getattr(task, "code", None):
+        header["code"] = code
+    write_file(path, json.dumps(header | {"sum": _header_sum(header)}) + "\n", overwrite=True)
+    return header
+
+
+def _keep_copy(path: Name, header: dict[str, Any], why: str) -> None:
+    """Before an older release's work is done again."""
+    copy = Path(f"{path}.{'.'.join(map(str, _numbers(_release(header))))}")
+    if not copy.exists():
+        with atomic(copy) as stream, open(path, "rb") as original:
+            shutil.copyfileobj(original, stream)
+    message = f"{path} was begun by msanalysis {_release(header)}, and {why}, so that work is done again"
+    warnings.warn(f"{message}; the old file is kept as {copy}", MinesweeperWarning, stacklevel=2)
 
 
 def _numbers(release: str) -> list[int]:
@@ -119,21 +149,21 @@ def open_journal(path: Name, task: Any) -> Iterator[Journal]:
             raise MinesweeperError(f"{path} is in use by another run") from None
         if os.name == "posix":  # elsewhere filelock removes it
             stack.callback(lock.unlink, missing_ok=True)
-        if (header := _read_header(path)) is None:
-            header = {
-                "format": FORMAT,
-                "version": VERSION,
-                "msanalysis": __version__,
-                "settings": settings_of(task),
-            }
-            write_file(path, json.dumps(header | {"sum": _header_sum(header)}) + "\n", overwrite=True)
+        header = _read_header(path) or _begin(path, task)
         _check_belongs(path, header, task)
-        yield Journal(path, header, stack.enter_context(open(path, "r+b")))
+        migrate = getattr(task, "migrated", None) if _is_outdated(header, task) else None
+        if _is_outdated(header, task) and not migrate:
+            _keep_copy(path, header, "its results may not be this version's")
+            header = _begin(path, task)
+        yield Journal(path, header, stack.enter_context(open(path, "r+b")), migrate)
 
 
 class Journal:
-    def __init__(self, path: Name, header: dict[str, Any], stream: BinaryIO) -> None:
-        self._path, self._header, self._stream = path, header, stream
+    def __init__(
+        self, path: Name, header: dict[str, Any], stream: BinaryIO, migrate: Callable[[Any, Any], Any] | None
+    ) -> None:
+        self._path, self._header, self._stream, self._migrate = path, header, stream, migrate
+        self.put_back: list[Any] = []  # a chunk that `replay` took, and has no result for
 
     def replay(self, chunks: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
         """The results that are on file, taking their chunks off the front."""
@@ -144,6 +174,12 @@ class Journal:
             entry = self._entry(line, number)
             found = list(islice(chunks, 1))
             if not found or _input_digest(found[0]) != entry["input"]:
+                if found and isinstance(found[0], list) and _release(self._header) != __version__:
+                    _keep_copy(
+                        self._path, self._header, f"from line {number} on, its boards now read otherwise"
+                    )
+                    self.put_back = found
+                    break
                 raise _foreign(self._path, f"from line {number} on, its boards or their number differ")
             if "sum" not in entry:
                 from .unsummed import adds_up
@@ -151,7 +187,7 @@ class Journal:
                 if not adds_up(self._header["settings"], found[0], entry["result"]):
                     raise self._damaged(number)
             end += len(line)
-            yield found[0], entry["result"]
+            yield found[0], self._migrate(found[0], entry["result"]) if self._migrate else entry["result"]
         self._stream.seek(end)
         self._stream.truncate()
 

@@ -74,6 +74,15 @@ class Runner:
         if self.jobs is not None and self.jobs < 1:
             raise MinesweeperError(f"jobs must be 1 or more, not {self.jobs}")
 
+    @property
+    def is_resuming(self) -> bool:
+        """Whether an earlier run began the checkpoint. Ask before running."""
+        return (
+            self.checkpoint is not None
+            and os.path.isfile(self.checkpoint)
+            and os.path.getsize(self.checkpoint) > 0
+        )
+
     def run(self, task: Callable[[C], R], chunks: Iterable[C]) -> Generator[tuple[C, R], None, None]:
         """Each chunk with its result, in order."""
         chunks = iter(chunks)
@@ -84,7 +93,7 @@ class Runner:
 
         with open_journal(self.checkpoint, task) as journal:
             yield from journal.replay(chunks)
-            for chunk, result in self._compute(task, chunks):
+            for chunk, result in self._compute(task, chain(journal.put_back, chunks)):
                 journal.append(chunk, result)
                 yield chunk, result
 

@@ -58,13 +58,3 @@ def write(board: Board | Layout, format: str, fields: Fields | None = None) -> t
         lost += ["the title"] if board.title else []
         lost += ["the cell that was clicked"] if isinstance(board, Board) and board.clicked else []
     return data, [*(f"{format} cannot hold {thing}" for thing in lost), *notes]
-
-
-def in_stream(data: bytes, format: str, previous: bytes, as_text: bool) -> bytes:
-    """A written board as it follows another. MBF has no separator, so among others it is a line of hex."""
-    if format == "mbf":
-        return data.hex(" ").encode() + b"\n" if as_text else data
-    if not previous or format not in ("text", "mine", "discord"):
-        return data
-    # After a grid three wide, --- might be taken for a row. The next header parts the boards anyway.
-    return (b"---\n" if format == "text" and len(previous.split()[-1]) != 3 else b"\n") + data

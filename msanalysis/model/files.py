@@ -1,13 +1,20 @@
 """Writing files so that nothing is lost: whole or not at all, and over another only when told to."""
 
 import os
+import platform
 import secrets
+import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
 from .errors import MinesweeperError
+
+# A folder may be shared, and a process id means something on one machine only.
+_MACHINE = f"{zlib.crc32(platform.node().encode()):08x}"
 
 
 def refuse_existing(path: str | os.PathLike[str], overwrite: bool) -> None:
@@ -17,12 +24,42 @@ def refuse_existing(path: str | os.PathLike[str], overwrite: bool) -> None:
         raise MinesweeperError(f"{path} exists already; pass --force to overwrite it")
 
 
+def is_device(path: str | os.PathLike[str]) -> bool:
+    """A device or a pipe holds nothing to lose, and must not be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def partial_name(folder: Path) -> Path:
+    """A name for unfinished work. If this process is killed, the next to write there removes it."""
+    _sweep(folder)
+    return folder / f".{_MACHINE}-{os.getpid()}-{secrets.token_hex(4)}.part"
+
+
+@lru_cache(maxsize=64)
+def _sweep(folder: Path) -> None:
+    for path in folder.glob(f".{_MACHINE}-*-*.part"):
+        process = path.name.split("-")[1]
+        if process.isdecimal() and not _is_running(int(process)):
+            shutil.rmtree(path, ignore_errors=True)
+            with suppress(OSError):
+                path.unlink()
+
+
+def _is_running(process: int) -> bool:
+    import psutil
+
+    try:
+        return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
 @contextmanager
 def staged(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Path]:
     """A name to write to. That file takes the place of ``path`` only if the block ends without an error."""
     refuse_existing(path, overwrite)
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{secrets.token_hex(6)}.part")
+    partial = partial_name(target.parent)
     try:
         # If a file stands where the folder should, opening says so more clearly.
         with suppress(FileExistsError):
@@ -44,8 +81,7 @@ def staged(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Pa
 @contextmanager
 def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[BinaryIO]:
     """A stream whose bytes appear at ``path`` only if the block ends without an error."""
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        # A device or a pipe holds nothing to lose, and must not be replaced.
+    if is_device(path):
         with open(path, "wb") as stream:
             yield stream
         return
@@ -56,3 +92,7 @@ def atomic(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Bi
 def write_file(path: str | os.PathLike[str], content: str | bytes, overwrite: bool = False) -> None:
     with atomic(path, overwrite) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

@@ -50,8 +50,14 @@ class Games:
 
     @property
     def revised(self) -> str:
-        """The last release that changed what these games come to."""
+        """The last release that changed what these games come to. Before 1.2.0 no ``code`` was kept."""
+        if not all(entrant.is_built_in for entrant in self.entrants):
+            return "1.2.0"
         return "1.0.0" if set(self.agents) <= _STEADY_AGENTS else "1.1.0"
+
+    @property
+    def code(self) -> dict[str, str]:
+        return {f"the agent {one.name}": one.digest() for one in self.entrants if not one.is_built_in}
 
     def __call__(self, span: tuple[int, int]) -> list[dict[str, Any]]:
         if rule_of(self.deal).shows_counts:

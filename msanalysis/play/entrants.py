@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from ..batch.code import code_digest
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS
 from ..model.errors import MinesweeperError
@@ -53,6 +54,9 @@ class Entrant:
     def _parameters(self) -> set[str]:
         assert self._maker is not None
         return set(inspect.signature(self._maker).parameters)
+
+    def digest(self) -> str:
+        return code_digest(self._maker)
 
     def pack(self) -> bool:
         """Get ready to be sent. A class from a notebook or a script goes by value. False if it cannot go."""

@@ -1,6 +1,7 @@
 """Checking each board, as `msa check` does."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..analysis.checking import check, no_guess_starts
 from ..analysis.clicks import three_bv
@@ -14,7 +15,7 @@ from ..model.rule import rule_of
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, for_each
 
-EXPECTATIONS = ("no-guess", "forced-guess", "unique")
+EXPECTATIONS = ("no-guess", "safe-move", "forced-guess", "unique")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class CheckBoards:
     budget: float
     expect: str | None
     grade: bool
+    revised: ClassVar[str] = "1.2.0"
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return for_each(entries, self._one)
@@ -45,16 +47,17 @@ class CheckBoards:
             record["bbbv"] = three_bv(entry.board)[0]
         if self.expect:
             _refuse_if_unsure(entry, record["verdict"], self.expect)
-            fits = ("no-guess", "safe-move", "solved") if self.expect == "no-guess" else (self.expect,)
-            record["passed"] = (
-                bool(record.get("unique")) if self.expect == "unique" else record["verdict"] in fits
-            )
-        failed = record["verdict"] == "inconsistent" or not record.get("passed", True)
-        return {
-            "record": record,
-            "status": NO if failed else DONE,
-            "is_inconsistent": record["verdict"] == "inconsistent",
-        }
+            record["passed"] = _passes(entry.board, record, self.expect)
+        return _result(record)
+
+    def migrated(self, entries: list[Entry], results: list[Result | None]) -> list[Result | None]:
+        """An older checkpoint's verdicts hold, but it passed any position with a safe move as no-guess."""
+        return [
+            _result(result["record"] | {"passed": _passes(entry.board, result["record"], self.expect)})
+            if result and self.expect and "passed" in result["record"]
+            else result
+            for entry, result in zip(entries, results, strict=True)
+        ]
 
     def _position(self, board: Board) -> Record:
         budget = Budget(self.budget)
@@ -65,6 +68,28 @@ class CheckBoards:
         if self.grade:
             record |= grade_record(board, budget) if result.unique else {"grade": None, "score": None}
         return record
+
+
+def _result(record: Record) -> Result:
+    is_inconsistent = record["verdict"] == "inconsistent"
+    status = NO if is_inconsistent or not record.get("passed", True) else DONE
+    return {"record": record, "status": status, "is_inconsistent": is_inconsistent}
+
+
+def _passes(board: Board | Layout | None, record: Record, expect: str) -> bool:
+    verdict = record["verdict"]
+    if expect == "unique":
+        return bool(record.get("unique"))
+    if expect == "no-guess" and isinstance(board, Board):
+        # What a safe cell will show is not known, so only the clues that are there can settle a position.
+        return verdict == "safe-move" and bool(record["unique"])
+    if expect == "safe-move" and isinstance(board, Layout) and board.start:
+        return verdict == "no-guess" or record["opened"] > _opened_by_first_click(board)
+    return bool(verdict == expect)
+
+
+def _opened_by_first_click(layout: Layout) -> int:
+    return sum(code < HIDDEN for code in layout.position().cells)
 
 
 def grade_record(board: Board | Layout, budget: Budget) -> Record:
@@ -78,7 +103,7 @@ def _refuse_if_unsure(entry: Entry, verdict: str, expect: str) -> None:
     """A board must not pass because it was misread, or for want of anything to check."""
     if entry.doubt:
         raise MinesweeperError(entry.doubt)
-    if expect != "no-guess" or not isinstance(entry.board, Board):
+    if expect not in ("no-guess", "safe-move") or not isinstance(entry.board, Board):
         return
     if verdict == "solved":
         raise MinesweeperError(

@@ -1,7 +1,6 @@
 """Positions from played games, written as `.npz` shards, as `msa dataset` does."""
 
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -10,19 +9,20 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 
 from .. import solver
-from ..batch import Runner, batched
-from ..batch.checkpoint import read_seed
+from ..batch import batched
 from ..model.board import Board
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
-from ..model.errors import BudgetError, MinesweeperError
+from ..model.errors import BudgetError
 from ..model.files import atomic
 from ..model.grid import Array
 from ..model.streams import stream_key
 
 # A shard is closed once its positions have this many cells in all, which bounds the memory.
 _SHARD_CELLS = 5_000_000
+# Workers write to this folder within the dataset's.
+STAGING = ".incoming"
 
 
 class Position(NamedTuple):
@@ -78,7 +78,7 @@ class WriteShards:
             # In the order of their names, shards are in the order of play.
             part = f"_{len(names):06}" if names else ""
             names.append(f"shard-{span[0] // self._games_a_span:05}{part}.npz")
-            with atomic(Path(self.folder, names[-1]), overwrite=True) as stream:
+            with atomic(Path(self.folder, STAGING, names[-1]), overwrite=True) as stream:
                 np.savez(stream, **arrays, mines=self.deal.mines, seed=str(self.seed))
         return Written(shards=names, positions=count, unfinished=len(unfinished))
 
@@ -145,30 +145,3 @@ class WriteShards:
             except BudgetError:
                 uncounted.append(k)
         return chances, uncounted
-
-
-def write_dataset(
-    task: WriteShards, runner: Runner, overwrite: bool
-) -> Generator[tuple[int, Written], None, None]:
-    """For each span in turn: how many games it had, and what was written."""
-    folder = Path(task.folder)
-    if runner.checkpoint is None or read_seed(runner.checkpoint) is None:
-        _clear(folder, overwrite)
-    with closing(runner.run(task, task.spans())) as done:
-        for (_, games), written in done:
-            for name in written["shards"]:
-                if not (folder / name).is_file():
-                    raise MinesweeperError(
-                        f"{folder / name} was written, and is not there; a resumed run needs its earlier "
-                        "shards, and a cluster needs a shared folder"
-                    )
-            yield games, written
-
-
-def _clear(folder: Path, overwrite: bool) -> None:
-    """Old shards go first, so that a run that is stopped never leaves two datasets mixed."""
-    old = list(folder.glob("shard-*.npz"))
-    if old and not overwrite:
-        raise MinesweeperError(f"{folder} holds shards already; give --force to replace them")
-    for shard in old:
-        shard.unlink()

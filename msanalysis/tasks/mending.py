@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from ..analysis.clicks import three_bv
+from ..formats.fields import GRADING, Fields
 from ..formats.options import Entry
 from ..formats.writing import write
-from ..generating.mending import mend
+from ..generating.mending import Mended, mend
 from ..model.board import Layout
+from ..model.budget import Budget
 from ..model.errors import BudgetError, ImpossibleError
 from ..model.grid import Cell
 from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
+from .checking import grade_record
 from .results import DONE, Result, for_each
 
 
@@ -39,12 +43,7 @@ class MendBoards:
             raise
         except BudgetError as error:
             raise BudgetError(f"no mend was found: {error}") from None
-        changes = (
-            {"added": cells_record(mended.added)}
-            if mended.puzzle
-            else {"moved": [*map(cells_record, mended.moved)]}
-        )
-        data, notes = write(mended.puzzle or mended.layout, self.format, changes | {"least": mended.least})
+        data, notes = write(mended.puzzle or mended.layout, self.format, self._fields(entry.fields, mended))
         extra: dict[str, object] = {
             "board": data.decode("latin-1"),
             "notes": notes,
@@ -59,3 +58,19 @@ class MendBoards:
 
             extra["image"] = render([mend_scene(mended)], self.image)
         return {"record": {}, "status": DONE, "extra": extra}
+
+    def _fields(self, old: Fields, mended: Mended) -> Fields:
+        """The board's own fields, with our figures brought up to date. JSON also says what was changed."""
+        fields = {name: value for name, value in old.items() if name not in ("moved", "added", "least")}
+        if mended.moved or mended.added:
+            figures = {name for name, value in fields.items() if value is None or type(value) is int}
+            if figures.intersection(GRADING):
+                graded = grade_record(mended.puzzle or mended.layout, Budget(self.budget))
+                fields |= {name: graded[name] for name in figures.intersection(GRADING)}
+            if "bbbv" in figures:
+                fields["bbbv"] = three_bv(mended.layout)[0]
+        if self.format != "json":
+            return fields
+        if mended.puzzle:
+            return fields | {"added": cells_record(mended.added), "least": mended.least}
+        return fields | {"moved": [*map(cells_record, mended.moved)], "least": mended.least}

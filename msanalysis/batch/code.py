@@ -1,0 +1,115 @@
+"""A digest of a user's class that changes when its code is edited, so that old results are not reused.
+
+It covers the class as it is loaded, which is all there is in a notebook: its functions, and the constants and
+other functions that they name. It also covers the source of its module, and of the user's modules which that
+imports. Installed libraries, and any files that the code opens, are left out.
+"""
+
+import ast
+import dis
+import hashlib
+import sys
+from collections.abc import Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+_CONSTANTS = (type(None), bool, int, float, complex, str, bytes)
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+
+
+def code_digest(kind: Any) -> str:
+    walk = _Walk(kind.__module__.partition(".")[0])
+    walk.visit("", kind if isinstance(kind, type | FunctionType) else (type(kind), tuple(vars(kind).items())))
+    settled = [(name, text) for name, text in walk.facts if name not in walk.assigned]
+    return hashlib.sha256(repr(settled).encode()).hexdigest()[:16]
+
+
+class _Walk:
+    def __init__(self, package: str) -> None:
+        self.facts: list[tuple[str, str]] = []
+        self.assigned: set[str] = set()  # names that the code changes as it runs, such as a counter's
+        self._package = package
+        self._seen: set[int] = set()
+        self._read: set[Path] = set()
+
+    def visit(self, name: str, value: Any) -> None:
+        if isinstance(value, _CONSTANTS):
+            self.facts.append((name, repr(value)))
+        elif isinstance(value, tuple | frozenset):
+            for item in value if isinstance(value, tuple) else sorted(value, key=repr):
+                self.visit(name, item)
+        elif isinstance(value, CodeType):
+            self.facts.append(("", f"{value.co_code.hex()} {value.co_names}"))
+            self.visit("", value.co_consts)
+        elif isinstance(value, staticmethod | classmethod | property):
+            self.visit(name, value.fget if isinstance(value, property) else value.__func__)
+        elif isinstance(value, type | FunctionType) and id(value) not in self._seen:
+            self._seen.add(id(value))
+            if self._is_users(value.__module__, _file_of(value.__module__)):
+                self._visit_source(value.__module__, _file_of(value.__module__))
+                if isinstance(value, type):
+                    self._visit_class(value)
+                else:
+                    self._visit_function(value)
+
+    def _visit_class(self, kind: type) -> None:
+        self.visit("", kind.__bases__)
+        for name, member in vars(kind).items():
+            if callable(member) or not name.startswith("__"):
+                self.visit(name, member)
+
+    def _visit_function(self, function: FunctionType) -> None:
+        code = function.__code__
+        self.visit("", (code, function.__defaults__, tuple((function.__kwdefaults__ or {}).items())))
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            self.visit(name, cell.cell_contents)
+        for step in _steps(code):
+            if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
+                self.assigned.add(step.argval)
+            elif step.opname == "LOAD_GLOBAL":
+                self.visit(step.argval, function.__globals__.get(step.argval))
+
+    def _visit_source(self, module: str, file: Path | None) -> None:
+        if file is None or file in self._read or not self._is_users(module, file):
+            return
+        self._read.add(file)
+        tree = ast.parse(file.read_bytes())
+        self.facts.append(("", ast.dump(tree)))
+        package = module if file.stem == "__init__" else module.rpartition(".")[0]
+        for imported in _imports(tree, package):
+            self._visit_source(imported, _file_of(imported))
+
+    def _is_users(self, module: str, file: Path | None) -> bool:
+        package = module.partition(".")[0]
+        if package == "msanalysis" or (package in sys.stdlib_module_names and package != self._package):
+            return False
+        return package == self._package or file is None or not _LIBRARY_FOLDERS.intersection(file.parts)
+
+
+def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _steps(constant)
+
+
+def _imports(tree: ast.AST, package: str) -> Iterator[str]:
+    """Every name that may be an imported module, even if the import is inside a function."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(package.split(".") if package else ()):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
+
+
+def _file_of(module: str) -> Path | None:
+    """Its source, found without importing anything."""
+    if loaded := getattr(sys.modules.get(module), "__file__", None):
+        places = [Path(loaded)]
+    else:
+        stems = (Path(folder, *module.split(".")) for folder in sys.path)
+        places = [place for stem in stems for place in (stem / "__init__.py", Path(f"{stem}.py"))]
+    return next((place.resolve() for place in places if place.suffix == ".py" and place.is_file()), None)
