@@ -98,9 +98,10 @@ def test_inputs():
         assert {key: records(done)[0][key] for key in case} == case
 
 
-def test_notations():
-    for case in cases("notations/expected.jsonl"):
-        done = msa("convert", shared("notations") / case["file"], *case["args"])
+@pytest.mark.parametrize("folder", ["notations", "faults/pasted"])
+def test_notations(folder):
+    for case in cases(f"{folder}/expected.jsonl"):
+        done = msa("convert", shared(folder) / case["file"], *case["args"])
         if done.returncode == 2 and not case["must_read"]:
             assert case["file"] in done.stderr and not done.stdout
         else:

@@ -75,7 +75,10 @@ class _Walk:
         if file is None or file in self._read or not self._is_users(module, file):
             return
         self._read.add(file)
-        tree = ast.parse(file.read_bytes())
+        try:
+            tree = ast.parse(file.read_bytes())
+        except SyntaxError:  # then it was never imported
+            return
         self.facts.append(("", ast.dump(tree)))
         package = module if file.stem == "__init__" else module.rpartition(".")[0]
         for imported in _imports(tree, package):

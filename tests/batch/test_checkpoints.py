@@ -44,7 +44,7 @@ def test_an_edited_header_is_refused(tmp_path):
     assert "line 1" in resume(tmp_path, stored(2).replace('"seed": 5', '"seed": 6')).stderr
 
 
-def test_an_old_run_of_an_agent_that_has_changed_resumes_with_a_warning(tmp_path):
+def test_an_old_run_of_an_agent_that_has_changed_is_played_again_and_kept(tmp_path):
     run = ["simulate", "--agent", "best", "--games", 2, "--preset", "beginner", "--seed", 1, "--checkpoint"]
     fresh = msa(*run, journal := tmp_path / "journal")
     settings = json.loads(journal.read_text().splitlines()[0])["settings"]
@@ -52,8 +52,10 @@ def test_an_old_run_of_an_agent_that_has_changed_resumes_with_a_warning(tmp_path
     journal.write_text(
         json.dumps({"format": "msanalysis-checkpoint", "version": 1, "settings": settings}) + "\n"
     )
+    old = journal.read_text()
     done = msa(*run, journal)
-    assert done.stdout == fresh.stdout and "1.0.0, whose results may differ" in done.stderr
+    assert done.stdout == fresh.stdout and "done again" in done.stderr
+    assert (tmp_path / "journal.1.0.0").read_text() == old and not msa(*run, journal).stderr
 
 
 def test_two_runs_cannot_share_a_checkpoint(tmp_path):

@@ -10,8 +10,9 @@ from support import FINNED, FINNED_TEXT, ROOT, any_position, layouts, positions
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.registry import READ_FORMATS, SUFFIXES
+from msanalysis.formats.sinks import StreamSink
 from msanalysis.formats.sources import read_sources, read_stream
-from msanalysis.formats.writing import in_stream, write
+from msanalysis.formats.writing import write
 
 ROWS = FINNED_TEXT.split()[2:]
 boards = st.one_of(any_position, layouts(12), layouts(start=False), layouts(clues="ranked"))
@@ -32,7 +33,10 @@ def test_what_is_written_reads_back_or_names_its_loss(board, format):
     back = ms.parse(data)
     assert (back.rows, back.cols) == (board.rows, board.cols)
     assert notes or back == board
-    several = b"".join(in_stream(data, format, data * bool(k), True) for k in range(3))
+    sink = StreamSink(stream := io.BytesIO(), format, True)
+    for _ in range(3):
+        sink.put(data)
+    several = stream.getvalue()
     assert [entry.board for entry in read_stream("", io.BytesIO(several), ReadOptions())] == [back] * 3
 
 

@@ -7,7 +7,8 @@ from msanalysis import solver
 from msanalysis.model.grid import where
 from msanalysis.solver import paths
 from msanalysis.tasks import dataset
-from msanalysis.tasks.dataset import WriteShards
+from msanalysis.tasks.dataset import STAGING, WriteShards
+from msanalysis.tasks.shards import Dataset
 
 
 @pytest.mark.parametrize("which", [[], ["--guesses-only"]])
@@ -31,7 +32,7 @@ def test_a_dataset(tmp_path, which):
 @pytest.mark.parametrize("guesses_only", [False, True])
 def test_the_safest_cells_of_a_dataset_are_exact_on_each_path(path, guesses_only, tmp_path):
     WriteShards(ms.Deal(9, 9, 20), 3, 30, guesses_only, 30, str(tmp_path))((0, 30))
-    data = np.load(tmp_path / "shard-00000.npz")
+    data = np.load(tmp_path / STAGING / "shard-00000.npz")
     guesses = 0
     for codes, optimal in zip(data["boards"], data["optimal"], strict=True):
         result = ms.analyze(ms.Board.from_array(codes, 20))
@@ -41,7 +42,7 @@ def test_the_safest_cells_of_a_dataset_are_exact_on_each_path(path, guesses_only
 
 
 def loaded(folder):
-    shards = [dict(np.load(path)) for path in sorted(folder.glob("shard-*.npz"))]
+    shards = [dict(np.load(path)) for path in sorted(folder.rglob("shard-*.npz"))]
     return {
         name: np.concatenate([shard[name] for shard in shards])
         for name in ("boards", "probabilities", "optimal", "layouts", "game")
@@ -51,7 +52,7 @@ def loaded(folder):
 def test_a_long_game_runs_on_through_shards_of_bounded_size(tmp_path, monkeypatch):
     def write(name):
         task = WriteShards(ms.Deal(12, 12, 22), 1, 3, False, 30, str(tmp_path / name))
-        return [written for _, written in dataset.write_dataset(task, ms.Runner(), False)]
+        return [written for _, written in Dataset(task, ms.Runner(), False).write()]
 
     write("whole")
     monkeypatch.setattr(dataset, "_SHARD_CELLS", 4 * 144)
