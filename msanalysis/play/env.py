@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from ..model.dealing import Deal
 from ..model.display import HIDDEN
-from ..model.errors import IllegalMoveError
+from ..model.errors import IllegalMoveError, MinesweeperError
 from ..model.grid import Array
 from .game import RULES, Game
 
@@ -24,6 +24,12 @@ def draw_seed(dice: np.random.Generator) -> int:
         # Gymnasium's own dice. This is the number that `integers` would give, in a third of the time.
         return bits.random_raw() >> (64 - _SEED_BITS)
     return int(dice.integers(1 << _SEED_BITS))
+
+
+def refuse_options(options: dict[str, Any] | None, known: tuple[str, ...], advice: str) -> None:
+    if unknown := [name for name in options or {} if name not in known]:
+        takes = f"the options {', '.join(known)}" if known else "no options"
+        raise MinesweeperError(f"reset takes {takes} here, not {unknown[0]!r}; {advice}")
 
 
 class MinesweeperEnv(gymnasium.Env[Array, Any]):
@@ -55,8 +61,16 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        """The ``options`` ``mines``, ``first`` and ``bias`` hold for this game only."""
+        deal, bias = self.deal, self.bias
+        if options:
+            refuse_options(options, ("mines", "first", "bias"), "the size and the rules are set by make()")
+            deal = Deal(
+                deal.rows, deal.cols, options.get("mines", deal.mines), options.get("first", deal.first)
+            )
+            bias = options.get("bias", bias)
         super().reset(seed=seed)
-        self._game = Game(self.deal, self.rules, seed=draw_seed(self.np_random), bias=self.bias)
+        self._game = Game(deal, self.rules, seed=draw_seed(self.np_random), bias=bias)
         self._wasted = 0
         return self._seen()
 

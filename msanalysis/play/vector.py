@@ -16,8 +16,10 @@ from ..model.display import HIDDEN
 from ..model.errors import IllegalMoveError
 from ..model.grid import Array
 from ..model.rule import rule_of
-from .env import MinesweeperEnv, draw_seed, env_id
+from .env import MinesweeperEnv, draw_seed, env_id, refuse_options
 from .many import STATES, WON, ManyGames
+
+_ALL_ALIKE = 'these games are all dealt alike, unless make_vec is given vectorization_mode="sync"'
 
 
 def make_vector_env(num_envs: int = 1, rules: str = "classic", **settings: Any) -> VectorEnv[Any, Any, Any]:
@@ -85,6 +87,7 @@ class _OneGame(gymnasium.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
+        refuse_options(options, (), _ALL_ALIKE)
         super().reset(seed=seed)
         self._episodes.restart(np.array([self._game]), [self.np_random])
         return self._seen()
@@ -120,6 +123,7 @@ class MinesweeperVectorEnv(SyncVectorEnv):
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """``seed`` is a list, or the first of consecutive ones. The option ``reset_mask`` picks the games."""
+        refuse_options(options, ("reset_mask",), _ALL_ALIKE)
         games = np.flatnonzero((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if seed is not None:
             seeds = seed if np.ndim(seed) else range(seed, seed + self.num_envs)

@@ -133,3 +133,19 @@ def test_what_only_the_loop_can_do_goes_to_the_loop():
 def test_a_spec_survives_json():
     spec = EnvSpec.from_json(gymnasium.spec(make().spec.id).to_json())
     assert gymnasium.make_vec(spec, 2).reset()[0].shape == (2, 9, 9)
+
+
+def test_the_options_of_reset_are_followed_or_refused():
+    name = "msanalysis.play.env:msanalysis/Classic-v0"
+    env = gymnasium.make(name)
+    env.reset(seed=1, options={"mines": 0})
+    assert env.step(0)[4]["state"] == "won"
+    env.reset(seed=1)
+    assert env.step(0)[4]["state"] == "playing"
+    looped = gymnasium.make_vec(name, 2, vectorization_mode="sync")
+    looped.reset(seed=1, options={"mines": 0})
+    assert looped.step([0, 0])[2].all()
+    many = gymnasium.make_vec(name, 2)
+    for refusing, option in (env, "rows"), (env, "mine"), (many, "mines"), (many.envs[0], "mines"):
+        with pytest.raises(ValueError, match=repr(option)):
+            refusing.reset(options={option: 5})
