@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..model.board import Board, Layout
 from . import (
     bitmap,
+    carried,
     constraints,
     discord,
     jsonboard,
@@ -64,6 +65,7 @@ FORMATS = (
         (".png", ".jpg", ".jpeg", ".webp"),
         WholeFile(screenshots.sniff, screenshots.read, screenshots.MOST_BYTES),
     ),
+    Format("svg", (".svg",), WholeFile(carried.sniff_svg, carried.read_svg, screenshots.MOST_BYTES)),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
     *(
         Format(

@@ -21,7 +21,7 @@ _HEAD = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _WIDE = ("utf_16", "utf_32")
 _STRAY_NAMES = ("readme", "license", "licence", "copying", "makefile")
-_STRAY_SUFFIXES = (".md", ".rst", ".py", ".pyc", ".sh", ".svg", ".html", ".toml", ".yml", ".yaml")
+_STRAY_SUFFIXES = (".md", ".rst", ".py", ".pyc", ".sh", ".html", ".toml", ".yml", ".yaml")
 _SKIPPED = "skipped: not a board"
 
 

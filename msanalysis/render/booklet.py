@@ -13,11 +13,13 @@ from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import MinesweeperError
 from ..model.grades import GRADES
 from ..model.words import counted, plain
+from .lettering import fitted, runs
 
 PAPERS = {"a4": pagesizes.A4, "letter": pagesizes.letter}
 MOST_PUZZLES = 2000
 _MARGIN, _GAP, _CAPTION = 46, 22, 30
 _PUZZLE_CELL, _SOLUTION_CELL = 22, 11
+_TITLE_SIZE = 8
 _RULES = [
     "Some of the white cells hide mines. Find them all.",
     "A number says how many of the cells around it hold a mine, counting diagonals. "
@@ -66,6 +68,13 @@ class _Book:
         self._pen.setFont("Helvetica-Bold" if bold else "Helvetica", size)
         self._pen.drawString(x, y, text)
 
+    def _write_title(self, x: float, y: float, title: str, width: float) -> None:
+        line = self._pen.beginText(x, y)
+        for font, part in runs(fitted(plain(title), _TITLE_SIZE, width)):
+            line.setFont(font, _TITLE_SIZE)
+            line.textOut(part)
+        self._pen.drawText(line)
+
     def front(self, count: int) -> None:
         y = self._height - 3 * _MARGIN
         self._write(2 * _MARGIN, y, counted(count, "Minesweeper puzzle"), 26, bold=True)
@@ -105,7 +114,7 @@ class _Book:
             self._write(
                 place.left + 28, place.top + 5, ", ".join([*about, f"grade {one.difficulty.grade}"]), 10
             )
-            self._write(place.left + 28, place.top + 17, plain(puzzle.title or "")[:32], 8)
+            self._write_title(place.left + 28, place.top + 17, puzzle.title or "", caption - 28)
         for index, code in enumerate(puzzle.cells):
             self._cell(
                 place, *divmod(index, puzzle.cols), MINE if solved and one.solution.cells[index] else code

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
+from ..model.board import Board, Layout
 from ..model.constraints import MINED, SAFE
 from ..model.display import BLANK, FLAG, HIDDEN, MINE
 from ..model.grid import Array, Cell
 from ..model.words import counted, plain
 from . import colours
+from .lettering import width_of
 from .scene import MARKS, Scene, percent
 
 _MARK_COLOURS = {
@@ -60,6 +62,7 @@ class Figure(NamedTuple):
     width: int
     height: int
     shapes: list[Shape]
+    boards: tuple[Board | Layout, ...] = ()  # those that it shows
 
 
 def cell_size(scenes: Sequence[Scene]) -> int:
@@ -82,7 +85,7 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
             ]
             x, y = left + 24, top + 18 + 17 * len(titles)
             shapes += _grid(scene, x, y, size)
-            left = x + max([cols * size, *(7.2 * len(text) for text in titles)]) + _PAD
+            left = x + max([cols * size, *map(_title_width, titles)]) + _PAD
             bottom = max(bottom, y + rows * size)
         width, top = max(width, left), bottom + 2 * _PAD
     x = _PAD + 24.0
@@ -93,7 +96,12 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
         x += max(shape.x + shape.width for shape in swatch) + 5
         shapes.append(Label(x, top, meaning, 12, centred=False))
         x += 6.5 * len(meaning) + 12
-    return Figure(round(width), round(top + 18), shapes)
+    boards = tuple(dict.fromkeys(scene.board for scene in scenes if scene.board))
+    return Figure(round(width), round(top + 18), shapes, boards)
+
+
+def _title_width(text: str) -> float:
+    return 7.2 * len(text) if text.isascii() else width_of(text, 13)
 
 
 def _grid(scene: Scene, left: float, top: float, size: int) -> Iterator[Shape]:

@@ -11,10 +11,12 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..formats import carried
 from ..model.errors import MinesweeperError
 from ..model.files import write_file
 from ..model.grid import Array
 from .figure import Box, Figure, Photo, lay_out
+from .lettering import file_of, runs
 from .scene import Scene, scenes_of
 
 if TYPE_CHECKING:
@@ -56,11 +58,12 @@ def write_figure(figure: Figure, kind: str) -> bytes:
 
 
 def _svg(figure: Figure) -> str:
-    width, height, shapes = figure
+    width, height, shapes, boards = figure
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" aria-label="A Minesweeper board" '
         'font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
+        *([carried.svg_element(boards)] if boards else []),
         f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
     ]
     for shape in shapes:
@@ -108,10 +111,15 @@ def _png(figure: Figure) -> bytes:
         elif isinstance(shape, Photo):
             size = round(shape.width * scale), round(shape.height * scale)
             image.paste(Image.fromarray(shape.pixels).resize(size), (round(x), round(y)))
+        elif not shape.text.isascii() and not shape.centred:
+            for name, part in runs(shape.text):
+                title_font = ImageFont.truetype(file_of(name), shape.size * scale)
+                pen.text((x, y + 0.35 * shape.size * scale), part, shape.fill, title_font, "ls")
+                x += title_font.getlength(part)
         else:
             pen.text(
                 (x, y), shape.text, shape.fill, font(shape.size * scale), "mm" if shape.centred else "lm"
             )
     stream = io.BytesIO()
-    image.save(stream, "PNG")
+    image.save(stream, "PNG", pnginfo=carried.png_info(figure.boards, image) if figure.boards else None)
     return stream.getvalue()

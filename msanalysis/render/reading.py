@@ -1,7 +1,7 @@
 """A board as it was read, beside the screenshot that it was read from."""
 
 from ..formats.options import Entry
-from .figure import Box, Figure, Photo, cell_size, lay_out
+from .figure import Box, Photo, cell_size, lay_out
 from .picture import render, write_figure
 from .scene import board_scene
 
@@ -16,6 +16,5 @@ def picture_of_reading(entry: Entry, kind: str) -> bytes:
     photo = Photo(
         reading.width, corner.y, entry.board.cols * size, entry.board.rows * size, entry.picture.pixels
     )
-    return write_figure(
-        Figure(round(photo.x + photo.width + 10), reading.height, [*reading.shapes, photo]), kind
-    )
+    width = round(photo.x + photo.width + 10)
+    return write_figure(reading._replace(width=width, shapes=[*reading.shapes, photo]), kind)

@@ -47,6 +47,7 @@ class Scene:
     codes: Array
     title: str = ""
     total: int | None = None
+    board: Board | Layout | None = None  # what a picture of the scene is read back as
     tints: dict[Cell, int] = field(default_factory=dict)  # each cell's component
     letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
     state: Array = field(init=False)
@@ -89,8 +90,8 @@ def percent(chance: float) -> str:
 
 def board_scene(board: Board | Layout) -> Scene:
     if isinstance(board, Board):
-        return Scene(board.to_array(), board.title or "", board.mines)
-    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "", board.mines)
+        return Scene(board.to_array(), board.title or "", board.mines, board)
+    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "", board.mines, board)
     return scene.mark([board.start] if board.start else [], "start")
 
 
@@ -120,7 +121,7 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
     scenes = []
     first, second = (layout.to_array() for layout in explanation.layouts)
     for mines, title in ((first, "a mine at"), (second, "no mine at")):
-        scene = Scene(np.where(board.hidden, HIDDEN, board.to_array()), f"{title} {label(cell)}")
+        scene = Scene(np.where(board.hidden, HIDDEN, board.to_array()), f"{title} {label(cell)}", board=board)
         scene.state = mines
         scenes.append(scene.mark(where(first != second), "differs").mark([cell], "target"))
     return scenes

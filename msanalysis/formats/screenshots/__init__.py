@@ -2,6 +2,8 @@
 
 import re
 
+from .. import carried
+from ..applying import Part
 from ..options import Entry, ReadOptions
 
 MOST_BYTES = 60_000_000
@@ -12,7 +14,11 @@ def sniff(head: bytes) -> bool:
     return bool(_SIGNATURE.match(head))
 
 
-def read(data: bytes, options: ReadOptions) -> Entry:
+def read(data: bytes, options: ReadOptions) -> Entry | list[Part]:
+    from .decoding import opened, pixels_of
     from .reading import read_screenshot
 
-    return read_screenshot(data, options)
+    image = opened(data)
+    if not options.crop and (text := carried.in_png(image)):
+        return carried.read(text, options)
+    return read_screenshot(pixels_of(image, options.crop), options)

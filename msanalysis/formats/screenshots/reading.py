@@ -13,7 +13,6 @@ from ...model.words import counted, listed
 from ..options import Entry, NotABoardError, Picture, ReadOptions
 from . import glyphs
 from .counter import read_counter
-from .decoding import pixels_of
 from .extent import board_in, is_cut_off
 from .lattice import Axis, Lattice, lattices
 from .naming import Cells, fits
@@ -36,8 +35,7 @@ _FEW_DOUBTFUL = 0.03
 Reading = tuple[Lattice, Cells]
 
 
-def read_screenshot(data: bytes, options: ReadOptions) -> Entry:
-    pixels = pixels_of(data, options.crop)
+def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
     if (shrink := (_WORKING_PIXELS / pixels[..., 0].size) ** 0.5) < 1:
         pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     lattice, cells = _find_board(pixels, options)
