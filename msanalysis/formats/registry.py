@@ -25,7 +25,7 @@ from . import (
 )
 from .applying import Part, Read
 from .options import MAX_BYTES, ReadOptions, Written
-from .replays import binary, rawvf, record
+from .replays import avf, borrowed, rawvf, record, recording, rmv
 
 
 class WholeFile(NamedTuple):
@@ -51,6 +51,11 @@ class Format(NamedTuple):
     is_read: bool = True
 
 
+def _borrowed(kind: str) -> Format:
+    file = WholeFile(partial(borrowed.sniff, kind), partial(borrowed.read, kind), recording.MOST_BYTES)
+    return Format(kind, (f".{kind}",), file)
+
+
 FORMATS = (
     Format("text", write=text.write, holds_rules=True),
     Format("mine", (".mine",), write=text.write_mine),
@@ -67,14 +72,10 @@ FORMATS = (
     ),
     Format("svg", (".svg",), WholeFile(carried.sniff_svg, carried.read_svg, screenshots.MOST_BYTES)),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
-    *(
-        Format(
-            kind,
-            (f".{kind}",),
-            WholeFile(partial(binary.sniff, kind), partial(binary.read, kind), binary.MOST_BYTES),
-        )
-        for kind in ("rmv", "mvf", "avf", "evf")
-    ),
+    Format("rmv", (".rmv",), WholeFile(rmv.sniff, rmv.read, recording.MOST_BYTES)),
+    _borrowed("mvf"),
+    Format("avf", (".avf",), WholeFile(avf.sniff, avf.read, recording.MOST_BYTES)),
+    _borrowed("evf"),
     Format("rawvf", (".rawvf",), WholeFile(rawvf.sniff, rawvf.read)),
     Format("game-record", file=WholeFile(record.sniff, record.read, record.MOST_BYTES)),
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),

@@ -12,10 +12,10 @@ from ..model.grid import check_size
 from .options import Entry, Written
 from .text import as_layout
 
-_PARAMS = r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:n([0-9]{1,9})(%?))?[a-z]?(?:X[0-9]+Y[0-9]+)?"
+_PARAMS = r"([0-9]{1,9})(?:x([0-9]{1,9}))?(?:n([0-9]{1,9})(%?))?[a-z]?(?:X[0-9]+)?(?:Y[0-9]+)?"
 # With one number for the size, "4:" might begin anything, so the rest must look like an ID too.
 _SNIFF = re.compile(
-    r"(?:\S*#|Game ID: *)?(?:[0-9]+x[0-9]+(?:n[0-9]+%?)?[a-z]?(?:X[0-9]+Y[0-9]+)?(?::|%3A|#|%23)(?! )"
+    r"(?:\S*#|Game ID: *)?(?:[0-9]+x[0-9]+(?:n[0-9]+%?)?[a-z]?(?:X[0-9]+)?(?:Y[0-9]+)?(?::|%3A|#|%23)(?! )"
     r"|[0-9]+(?:n[0-9]+%?)?[a-z]?(?::|%3A)(?:[0-9]+,[0-9]+,[um]?[0-9a-f]{2,}$|[um][0-9a-f]{2,}$|r[0-9]+,))",
     re.I,
 )

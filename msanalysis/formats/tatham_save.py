@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from ..model.board import Layout
+from ..model.display import FLAG
 from ..model.errors import BoardError
+from ..model.grid import neighbours
 from ..model.replay import Action, Replay
 from . import tatham
 from .options import Entry, NotABoardError, ReadOptions
 
 _RECORD = re.compile(r"(\w+) *:([0-9]{1,9}):(.*)")
 _MOVE = re.compile(r"([OFC])([0-9]{1,4}),([0-9]{1,4})")
+_DEATHS = re.compile(r"D([0-9]{1,9})")
 _ACTIONS = {"O": "open", "F": "flag", "C": "chord"}
 _STATES = ("MOVE", "SOLVE", "RESTART")
 
@@ -43,12 +48,22 @@ def read(data: bytes, options: ReadOptions) -> Entry:
         )
     layout = tatham.read(f"{values.get('CPARAMS', values['PARAMS'])}:{values['DESC']}")
     # The moves after STATEPOS were undone.
-    actions, notes = _actions(states[: int(counts[1]) - 1], layout)
-    if not actions:
+    made, notes = _since_restart(states[: int(counts[1]) - 1])
+    # An ID's start opens by itself. PRIVDESC says that the player's first click made the layout: that click is
+    # then a move like any other, until a restart.
+    opens_itself = "PRIVDESC" not in values or any(
+        state.key == "RESTART" for state in states[: int(counts[1]) - 1]
+    )
+    opening = [Action("open", layout.index(layout.start))] if layout.start and opens_itself else []
+    moves = [_actions(state, layout) for state in made]
+    if not moves:
         return Entry(board=layout, notes=notes)
-    # An ID's start opens by itself. Where the player's first click made the layout, that click is a move too.
-    opening = [Action("open", layout.index(layout.start))] if layout.start else []
-    return Entry(game=Replay(layout, (*opening, *actions), saved=True), notes=notes)
+    game = Replay(layout, (*opening, *chain.from_iterable(moves)), saved=True)
+    if game.ending.result == "lost":
+        game = _with_fatal_chord(game, [action.cell for action in moves[-1]])
+    deaths = _DEATHS.match(values.get("UI", ""))
+    undone = max(0, int(deaths[1]) - (game.ending.result == "lost")) if deaths else 0
+    return Entry(game=replace(game, undone_deaths=undone), notes=notes)
 
 
 def _records(text: str) -> Iterator[_Record]:
@@ -60,21 +75,42 @@ def _records(text: str) -> Iterator[_Record]:
             yield _Record(found[1], found[3].rstrip(), number)
 
 
-def _actions(states: list[_Record], layout: Layout) -> tuple[list[Action], list[str]]:
-    actions: list[Action] = []
+def _since_restart(states: list[_Record]) -> tuple[list[_Record], list[str]]:
+    made: list[_Record] = []
     notes: list[str] = []
-    for key, value, line in states:
-        if key == "SOLVE":
-            return actions, [*notes, f"the game was given up at line {line}, and is read up to there"]
-        if key == "RESTART":
-            actions, notes = [], [f"the game was restarted at line {line}, and is read from there"]
-            continue
-        for move in value.rstrip(";").split(";"):
-            if (
-                not (found := _MOVE.fullmatch(move))
-                or int(found[2]) >= layout.cols
-                or int(found[3]) >= layout.rows
-            ):
-                raise BoardError(f"{move[:20]!r} is no move on this board", line)
-            actions.append(Action(_ACTIONS[found[1]], int(found[3]) * layout.cols + int(found[2])))
-    return actions, notes
+    for state in states:
+        if state.key == "SOLVE":
+            return made, [*notes, f"the game was given up at line {state.line}, and is read up to there"]
+        if state.key == "RESTART":
+            made, notes = [], [f"the game was restarted at line {state.line}, and is read from there"]
+        else:
+            made.append(state)
+    return made, notes
+
+
+def _actions(state: _Record, layout: Layout) -> list[Action]:
+    actions = []
+    for move in state.value.rstrip(";").split(";"):
+        found = _MOVE.fullmatch(move)
+        if not found or int(found[2]) >= layout.cols or int(found[3]) >= layout.rows:
+            raise BoardError(f"{move[:20]!r} is no move on this board", state.line)
+        actions.append(Action(_ACTIONS[found[1]], int(found[3]) * layout.cols + int(found[2])))
+    return actions
+
+
+def _with_fatal_chord(game: Replay, hit: list[int]) -> Replay:
+    """A chord that hits mines is saved as clicks on just those mines. So one such click may have been either."""
+    *_, last = game.moves()
+    seen, layout = last.before.cells, game.layout
+
+    def would_hit_just_those(cell: int) -> bool:
+        around = neighbours(cell, layout.rows, layout.cols)
+        is_met = seen[cell] == sum(seen[near] == FLAG for near in around)
+        return is_met and {near for near in around if layout.cells[near] and seen[near] != FLAG} == set(hit)
+
+    centre = next(filter(would_hit_just_those, neighbours(hit[0], layout.rows, layout.cols)), None)
+    if centre is None:
+        return game
+    if len(hit) > 1:
+        return replace(game, actions=(*game.actions[: -len(hit)], Action("chord", centre)))
+    return replace(game, fatal_chord=divmod(centre, layout.cols))

@@ -12,16 +12,26 @@ import numpy as np
 from .board import Board, Layout, display_of
 from .display import FLAG
 from .errors import BoardError
-from .grid import count_around, neighbours
+from .grid import Cell, count_around, neighbours
 from .rule import rule_of
 
 # The rules of play that fix no layout.
 BAYESWEEPER = ("harsh", "lenient")
 RULES = ("classic", "ranked", *BAYESWEEPER)
+# Another program's rules under which mines move during play.
+REFEREED = "refereed"
+
+
+def is_left_to_chance(rules: str) -> bool:
+    """Whether the mines lay fixed, so that each risk was run. Otherwise a referee decided, whatever the risk."""
+    return rules not in (*BAYESWEEPER, REFEREED)
 
 
 class Action(NamedTuple):
-    """``kind`` is ``open``, ``flag`` or ``chord``. It may be idle, as a click on an open cell is."""
+    """``kind`` is ``open``, ``chord``, ``flag``, ``mark`` (a flag, with question marks on) or ``flag-around``.
+
+    It may be idle, as a click on an open cell is.
+    """
 
     kind: str
     cell: int
@@ -43,7 +53,8 @@ class Replay:
     """``layout`` has the mines as they first lay, and ``rules`` is one of the rules of play.
 
     In most programs a flag stops a cascade, and in ours it does not. ``seconds`` and ``clicks`` are known
-    only for a recording of the mouse. A ``saved`` game was put aside to be taken up again.
+    only for a recording of the mouse. A ``saved`` game was put aside to be taken up again. It may
+    have had deaths that were undone, and ``fatal_chord`` is a cell if its last click may have been a chord there.
     """
 
     layout: Layout
@@ -53,6 +64,8 @@ class Replay:
     seconds: float | None = None
     clicks: int | None = None
     saved: bool = False
+    undone_deaths: int = 0
+    fatal_chord: Cell | None = None
 
     def moves(self) -> Iterator[Played]:
         return _Table(self).play()
@@ -104,6 +117,7 @@ class _Table:
         self._shape = replay.layout.rows, replay.layout.cols
         self._opened = bytearray(len(replay.layout.cells))
         self._flags: set[int] = set()
+        self._questioned: set[int] = set()
         self._history: list[bytes] = []
         self._lay(replay.layout.cells)
 
@@ -135,19 +149,35 @@ class _Table:
     def play(self) -> Iterator[Played]:
         """What follows the end of the game is passed over."""
         for action in self._replay.actions:
-            if action.kind == "flag":
-                self._flags ^= set() if self._opened[action.cell] else {action.cell}
+            if action.kind == "flag-around":
+                self._flag_around(action.cell)
+            elif action.kind in ("flag", "mark"):
+                self._flag(action.cell, has_marks=action.kind == "mark")
             elif targets := self._targets(action):
                 before = self.board()
                 if self._rule.changes and 1 in self._opened:
                     self._history.append(self._display())
-                if action.layout:
+                if action.layout and action.layout != self.mines:
                     self._move_mines(action.layout)
                 hit = next((cell for cell in targets if self.mines[cell]), None)
                 self._open([cell for cell in targets if not self.mines[cell]])
                 yield Played(action, before, targets, hit)
                 if hit is not None or self.is_cleared:
                     return
+
+    def _flag(self, cell: int, has_marks: bool) -> None:
+        was_flag, was_question = cell in self._flags, cell in self._questioned
+        self._flags.discard(cell)
+        self._questioned.discard(cell)
+        if was_flag and has_marks:
+            self._questioned.add(cell)
+        elif not (was_flag or self._opened[cell] or (was_question and has_marks)):
+            self._flags.add(cell)
+
+    def _flag_around(self, cell: int) -> None:
+        hidden = [near for near in neighbours(cell, *self._shape) if not self._opened[near]]
+        if self._opened[cell] and len(hidden) == self._counts.flat[cell]:
+            self._flags.update(hidden)
 
     def _targets(self, action: Action) -> list[int]:
         cells = [action.cell]

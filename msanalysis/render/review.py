@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ..analysis.verdict import GUESSES, MISTAKES
 from ..model.grid import label
+from ..model.replay import is_left_to_chance
 from ..model.words import counted, listed, percents, plain
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
@@ -45,6 +46,7 @@ def review_record(review: Review) -> Record:
         "bbbv_done",
         "openings",
         "luck",
+        "undone_deaths",
     )
     return {name: getattr(review, name) for name in names} | {
         "summary": summary(review),
@@ -52,6 +54,7 @@ def review_record(review: Review) -> Record:
         "guesses": sum(move.kind in GUESSES for move in review.moves),
         "mistakes": sum(move.kind in MISTAKES for move in review.moves),
         "wrong_flags": cells_record(review.wrong_flags),
+        "fatal_chord": cell_record(review.fatal_chord),
         "moves": [_move_record(move) for move in review.moves],
     }
 
@@ -65,21 +68,38 @@ def _move_record(move: ReviewedMove) -> Record:
 
 
 def summary(review: Review) -> str:
-    """The answer, in a sentence."""
+    """The answer, in a sentence, and what qualifies it."""
+    sentences = [_outcome(review)]
+    if review.fatal_chord:
+        sentences.append(
+            f"That move may have been a chord on {label(review.fatal_chord)}, beside a wrong flag: "
+            "a saved game cannot tell the two apart."
+        )
+    if review.undone_deaths:
+        times = "once" if review.undone_deaths == 1 else f"{review.undone_deaths:,} times"
+        sentences.append(f"The player died {times} and undid it, so knew more than these moves show.")
+    return " ".join(sentences)
+
+
+def _outcome(review: Review) -> str:
     if review.result == "lost":
         return f"Lost at move {len(review.moves)} {_how_lost(review.moves[-1])}."
     guesses, mistakes = (sum(move.kind in kinds for move in review.moves) for kinds in (GUESSES, MISTAKES))
     text = (
         f"{'Won in' if review.result == 'won' else 'Unfinished after'} {counted(len(review.moves), 'move')}"
     )
-    if review.luck is None:
+    if any(move.mine is None for move in review.moves):
         return f"{text}, some of which could not be judged within the budget."
     if not guesses:
-        return f"{text}, with no guess."
+        return f"{text}." if review.undone_deaths else f"{text}, with no guess."
     made = (
         f"{guesses} guess{'es' * (guesses > 1)} and "
         f"{counted(mistakes, 'mistake') if mistakes else 'no mistake'}"
     )
+    if not is_left_to_chance(review.rules):
+        return f"{text}, with {made}. In this mode a referee settles a guess, so there is no luck to measure."
+    if review.luck is None:
+        return f"{text}, with {made}."
     return f"{text}, with {made}: a {percents([review.luck], 0)[0]} chance of getting that far."
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -22,12 +23,12 @@ from ..explaining import Explanation, explain
 from ..formats.options import Entry, ReadOptions
 from ..formats.sources import read_sources
 from ..model.board import Board
-from ..model.boundary import as_seed
+from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.display import FLAG, HIDDEN
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
 from ..model.grid import Cell, where
-from ..model.replay import BAYESWEEPER, Played, Replay
+from ..model.replay import Played, Replay, is_left_to_chance
 from .risks import screened
 
 _PROOF_SECONDS = 3.0
@@ -59,7 +60,10 @@ class Pause(NamedTuple):
 @dataclass(frozen=True)
 class Review:
     """``result`` is ``won``, ``lost`` or ``unfinished``. ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how
-    much of it was cleared. ``seconds`` and ``clicks`` are None unless the mouse was recorded."""
+    much of it was cleared. ``seconds`` and ``clicks`` are None unless the mouse was recorded.
+
+    ``fatal_chord`` is a cell if a saved game's last click may have been a chord there.
+    """
 
     rows: int
     cols: int
@@ -74,10 +78,14 @@ class Review:
     wrong_flags: list[Cell]
     moves: list[ReviewedMove] = field(repr=False)
     end: Board = field(repr=False)
+    undone_deaths: int = 0
+    fatal_chord: Cell | None = None
 
     @property
     def luck(self) -> float | None:
-        """The chance of surviving these moves; None if a risk is not known."""
+        """The chance of surviving these moves; None if a risk is not known, or if chance did not decide."""
+        if self.undone_deaths or not is_left_to_chance(self.rules):
+            return None
         risks = [move.mine for move in self.moves if move.mine is not None]
         return float(prod(1 - risk for risk in risks)) if len(risks) == len(self.moves) else None
 
@@ -95,14 +103,28 @@ class Review:
         ]
 
 
-def review(path: str | os.PathLike[str], *, budget: float = DEFAULT_SECONDS, seed: int = 0) -> Review:
-    """Judge every move of a replay, a saved game or a game record. ``budget`` is for one move."""
+def review(
+    path: str | os.PathLike[str], *, budget: float = DEFAULT_SECONDS, seed: int = 0, game: int | None = None
+) -> Review:
+    """Judge every move of a replay, a saved game or a game record. ``budget`` is for one move.
+
+    Of a file that holds several games, ``game`` chooses one, counted from 1.
+    """
     if os.path.isdir(path):
         raise BoardError(f"{os.fspath(path)} is a folder; review takes one game")
-    (entry,) = islice(read_sources([path], ReadOptions()), 1)
+    entry = _chosen_game(read_sources([path], ReadOptions()), game)
     for note in entry.notes:
         warnings.warn(note, MinesweeperWarning, stacklevel=2)
     return review_game(game_of(entry), budget, Effort(as_seed(seed), error_for(budget)))
+
+
+def _chosen_game(entries: Iterable[Entry], number: int | None) -> Entry:
+    found = list(islice(entries, 2 if number is None else max(0, as_whole(number, "game"))))
+    if number is None and len(found) > 1 and found[0].game:
+        raise BoardError("this file holds several games; choose one with game=N")
+    if number is not None and not 1 <= number == len(found):
+        raise BoardError(f"this file has no game {number}")
+    return found[(number or 1) - 1]
 
 
 def game_of(entry: Entry) -> Replay:
@@ -125,7 +147,19 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
     wrong = where(flagged & np.logical_not(layout.to_array()))
     about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result
-    return Review(*about, time, replay.clicks, bbbv, done, openings, wrong, moves, end)
+    return Review(
+        *about,
+        time,
+        replay.clicks,
+        bbbv,
+        done,
+        openings,
+        wrong,
+        moves,
+        end,
+        replay.undone_deaths,
+        replay.fatal_chord,
+    )
 
 
 def _reviewed(
@@ -137,7 +171,9 @@ def _reviewed(
         verdict = Verdict(cell, "first" if number == 1 else "safe", Fraction(0), cost=0.0)
     else:
         result = analyze(board.without_flags(), budget=budget.seconds, estimate=False)
-        verdict = judge(result, cell, played.targets, budget, effort=effort, by_safety=rules in BAYESWEEPER)
+        verdict = judge(
+            result, cell, played.targets, budget, effort=effort, by_safety=not is_left_to_chance(rules)
+        )
         if verdict.kind == "needless-guess" and (proof := _proof(board, None)):
             verdict = replace(verdict, best=proof.cell)
         elif verdict.kind == "provable-mine":

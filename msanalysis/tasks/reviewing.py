@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from ..analysis.evaluation import Effort
 from ..formats.options import Entry
-from ..model.replay import BAYESWEEPER
+from ..model.replay import is_left_to_chance
 from ..render.records import Record
 from ..render.review import review_record, review_text
 from ..reviewing.games import game_of, review_game
@@ -20,6 +21,7 @@ class ReviewGames:
     effort: Effort
     width: int | None
     image: str | None
+    revised: ClassVar[str] = "1.2.0"
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return [guarded(entry, self._one) for entry in entries]
@@ -59,6 +61,7 @@ class Season:
         self.results[record["result"]] += 1
         self.losses.update([record["lost_by"]] if record["lost_by"] else [])
         self.missed.update(move["missed"] for move in record["moves"] if move.get("missed"))
-        if record["result"] != "unfinished" and record["rules"] not in BAYESWEEPER:
+        is_fair = is_left_to_chance(record["rules"]) and not record["undone_deaths"]
+        if record["result"] != "unfinished" and is_fair:
             self.by_chance[record["result"]] += 1
             self.expected_losses += sum(move["mine"] or 0 for move in record["moves"])

@@ -1,1 +1,5 @@
-"""Recordings of played games. Each reader gives a `Replay`."""
+"""Recordings of played games.
+
+`avf`, `rmv`, `rawvf` and `borrowed` each take a file apart into a `Recording`, which `recording` plays out
+into a `Replay`. Our own `record` is a replay as it stands.
+"""

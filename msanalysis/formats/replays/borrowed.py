@@ -1,4 +1,4 @@
-"""AVF, RMV, EVF and MVF, which `ms_toollib` reads for us in a child process."""
+"""EVF and MVF, which `ms_toollib` takes apart for us in a child process."""
 
 import atexit
 import json
@@ -10,27 +10,23 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from ...model.board import Layout
-from ...model.display import HIDDEN
 from ...model.errors import BoardError
-from ..options import Entry, ReadOptions
-from . import child, mouse
+from ...model.replay import Replay
+from ..options import ReadOptions
+from . import child
+from .mouse import EVENTS, Event, Settings
+from .recording import Recording, layout_of
 
-MOST_BYTES = 5_000_000
 _SIGNATURES = {
-    "avf": re.compile(rb"(?s).{5}[\x03-\x06].{2,4000}?\[[0-3]\|"),
-    "rmv": re.compile(rb"\*rmv\0"),
     "mvf": re.compile(rb"\x11Minesweeper"),
     "evf": re.compile(rb"(?s)[\0-\x04].{10,60}?(\xe5\x85\x83|Meta)"),
 }
-# By EVF's numbers, which the library gives for every format.
-_MODES_THAT_MOVE_MINES = range(7, 11)
-_LAST_MODE_FOLLOWED = 10
+_MVF_HEADER = 74  # bytes, before the date and the settings
 _one_at_a_time = threading.Lock()
 
 
@@ -38,18 +34,36 @@ def sniff(kind: str, head: bytes) -> bool:
     return bool(_SIGNATURES[kind].match(head))
 
 
-def read(kind: str, data: bytes, options: ReadOptions) -> Entry:
+def read(kind: str, data: bytes, options: ReadOptions) -> Replay:
     game = _ask(kind, data)
-    if game["mode"] > _LAST_MODE_FOLLOWED:
-        raise BoardError("this game's mode chords or flags by itself, which we cannot follow")
-    mines = np.array(game["mines"], np.uint8, ndmin=2)
-    layout = Layout(len(mines), mines.shape[1], mines.tobytes())
-    events = [mouse.Event(*event) for event in game["events"] if event[1] in mouse.EVENTS]
-    replay = mouse.follow(layout, events, round(game["seconds"], 3))
-    if not np.array_equal(replay.ending.board.to_array() < HIDDEN, game["opened"]):
-        raise BoardError("this game opened cells in a way that we cannot follow from its clicks")
-    note = "this game's mode moves mines during play; only their last places are known"
-    return Entry(game=replay, notes=[note] * (game["mode"] in _MODES_THAT_MOVE_MINES))
+    layout = layout_of(game["rows"], game["cols"], game["mines"])
+    events = [Event(*event) for event in game["events"]]
+    if unknown := {event.name for event in events} - EVENTS:
+        raise BoardError(f"this replay has an event {min(unknown)!r} that we cannot follow")
+    recording = Recording(layout, events, seconds=round(game["seconds"], 3))
+    recording.set_mode(game["mode"])
+    recording.result = "won" if game["is_won"] else None
+    choices = _marks_of_evf(data) if kind == "evf" else _marks_of_mvf(data, layout)
+    tried = [replace(recording, settings=Settings(marks=marks)) for marks in choices]
+    ended = (one for one in tried if one.follow().ending.result == (recording.result or "lost"))
+    return next(ended, tried[0]).replay()
+
+
+def _marks_of_evf(data: bytes) -> list[bool]:
+    """Whether question marks were on: the likelier answer, then one to take if only it ends the game.
+
+    From version 3 a bit turns them off. Metasweeper has none and leaves the bit clear, and converters set it
+    to turn them on.
+    """
+    are_on = data[0] >= 3 and not data[2] & 0x80 and not sniff("evf", data)
+    return [are_on, not are_on]
+
+
+def _marks_of_mvf(data: bytes, layout: Layout) -> list[bool]:
+    """As `_marks_of_evf`. From Clone 0.97 on, the byte before the board's size says."""
+    size = bytes([layout.cols, layout.rows]) + layout.mines.to_bytes(2)
+    at = data.find(size, _MVF_HEADER) if sniff("mvf", data) else -1
+    return [False, True] if at < 0 else [bool(data[at - 1])]
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import Any
 
 SECONDS = 20
 _MEMORY_BYTES = 1_500_000_000
-_MINE, _HIDDEN = -1, 10
+_MINE = -1
 
 
 def describe(reader: str, data: bytes) -> dict[str, Any]:
@@ -21,17 +21,17 @@ def describe(reader: str, data: bytes) -> dict[str, Any]:
 
     video = getattr(ms_toollib, reader)(raw_data=list(data))
     video.parse()
-    video.analyse()
     size, clicks = video.pix_size, []
     for entry in video.events:
         if entry.event.is_mouse() and (mouse := entry.event.unwrap_mouse()).mouse != "mv":
             clicks.append([entry.time, mouse.mouse, mouse.y // size, mouse.x // size])
-    video.current_time = video.video_end_time + 1
     return {
         "mode": video.mode,
         "seconds": video.rtime,
-        "mines": [[code == _MINE for code in row] for row in video.board],
-        "opened": [[0 <= code < _HIDDEN for code in row] for row in video.game_board],
+        "is_won": video.is_completed,
+        "rows": video.row,
+        "cols": video.column,
+        "mines": [(r, c) for r, row in enumerate(video.board) for c, code in enumerate(row) if code == _MINE],
         "events": clicks,
     }
 

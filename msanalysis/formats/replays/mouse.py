@@ -1,18 +1,17 @@
 """From presses and releases of the mouse buttons to what the game did with them."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...model.board import Layout
-from ...model.replay import Action, Replay
+from ...model.replay import Action
 
 # Some formats say only that a button changed, or that the second of two went down.
 _TOGGLES = {"l": "left", "r": "right", "m": "middle"}
 _PRESSES = {"lc": "left", "rc": "right", "mc": "middle"}
 _RELEASES = {"lr": "left", "rr": "right", "mr": "middle"}
-_BOTH, _SHIFT_CLICK, _EARLY_FLAG = "cc", "sc", "pf"
-EVENTS = {*_TOGGLES, *_PRESSES, *_RELEASES, _BOTH, _SHIFT_CLICK, _EARLY_FLAG}
+_BOTH, _SHIFT_CLICK, _TOGGLE_MARKS = "cc", "sc", "mt"
+MOVE, EARLY_FLAG = "mv", "pf"
+EVENTS = {*_TOGGLES, *_PRESSES, *_RELEASES, _BOTH, _SHIFT_CLICK, _TOGGLE_MARKS, MOVE, EARLY_FLAG}
 
 
 class Event(NamedTuple):
@@ -20,65 +19,87 @@ class Event(NamedTuple):
     name: str
     row: int
     col: int
+    layout: bytes = b""  # where the mines lie by now, if they have moved
 
 
-def follow(
-    layout: Layout,
-    events: Iterable[Event],
-    seconds: float | None,
-    marks: bool = False,
-    left_chords: bool = False,
-) -> Replay:
-    """With ``marks``, a flag turns into a question mark before it goes.
+class Settings(NamedTuple):
+    """What a program lets its player change about a click."""
 
-    With ``left_chords``, one button chords.
-    """
-    mouse, actions, clicks = _Mouse(), [], 0
-    right_clicks: Counter[int] = Counter()
-    for event in events:
-        if (kind := mouse.take(event.name)) is None:
-            continue
-        clicks += 1
-        if not (0 <= event.row < layout.rows and 0 <= event.col < layout.cols):
-            continue
-        cell = event.row * layout.cols + event.col
-        right_clicks[cell] += kind == "flag"
-        if kind == "open" and left_chords:
-            actions.append(Action("chord", cell, event.time))
-        if not (kind == "flag" and marks and right_clicks[cell] % 3 == 0):
-            actions.append(Action(kind, cell, event.time))
-    return Replay(layout, tuple(actions), seconds=seconds, clicks=clicks)
+    marks: bool = False  # a flag turns into a question mark before it goes
+    left_chords: bool = False  # the left button alone chords on a number
+    right_flags_around: bool = False  # the right button on a number flags the cells that it needs
+    opens_on_press: bool = False  # as well as on release
+    opens_on_drag: bool = False
+    openings_take_flags: bool = False
 
 
-class _Mouse:
-    def __init__(self) -> None:
-        self._held: set[str] = set()
+class Mouse:
+    def __init__(self, rows: int, cols: int, settings: Settings) -> None:
+        self.clicks = 0
+        self.held: set[str] = set()
+        self._rows, self._cols, self._settings = rows, cols, settings
         self._has_chorded = False  # the button that is still held does nothing when it is let go
         self._is_shifted = False
+        self._place = -1, -1
 
-    def take(self, name: str) -> str | None:
-        """``open``, ``flag`` or ``chord``, if the event makes a click."""
-        if name == _EARLY_FLAG:
-            return "flag"
-        if name == _BOTH:
-            self._held |= {"left", "right"}
-            return None
-        if name == _SHIFT_CLICK:
+    def follow(self, events: Iterable[Event]) -> Iterator[Action]:
+        for event in events:
+            place = event.row, event.col
+            kind = self._click(event.name, has_moved=place != self._place)
+            self._place = place
+            if kind and 0 <= event.row < self._rows and 0 <= event.col < self._cols:
+                for each in self._meanings(kind):
+                    yield Action(each, event.row * self._cols + event.col, event.time, event.layout)
+
+    def _meanings(self, kind: str) -> list[str]:
+        """Of two meanings, one is for an open cell and one for a hidden cell, so the other is idle."""
+        if kind == "open" and self._settings.left_chords:
+            return ["chord", "open"]
+        if kind == "right":
+            on_hidden = "mark" if self._settings.marks else "flag"
+            return ["flag-around", on_hidden] if self._settings.right_flags_around else [on_hidden]
+        return [kind]
+
+    def _click(self, name: str, has_moved: bool) -> str | None:
+        """``open``, ``chord``, ``right`` or ``flag``, if the event does anything."""
+        kind = None
+        if name == MOVE:
+            is_dragged = has_moved and self.held == {"left"} and not (self._has_chorded or self._is_shifted)
+            return "open" if is_dragged and self._settings.opens_on_drag else None
+        if name == _TOGGLE_MARKS:
+            self._settings = self._settings._replace(marks=not self._settings.marks)
+        elif name == EARLY_FLAG:
+            kind = "flag"
+        elif name == _BOTH:
+            self.held |= {"left", "right"}
+        elif name == _SHIFT_CLICK:
             self._is_shifted = True
-            return self._press("left")
-        if name in _PRESSES or (name in _TOGGLES and _TOGGLES[name] not in self._held):
-            return self._press((_PRESSES | _TOGGLES)[name])
-        return self._release((_RELEASES | _TOGGLES)[name])
+            return self._press_left()
+        elif name in _PRESSES or (name in _TOGGLES and _TOGGLES[name] not in self.held):
+            if (button := (_PRESSES | _TOGGLES)[name]) == "left":
+                return self._press_left()
+            self._press(button)
+            kind = "right" if self.held == {"right"} else None
+        else:
+            kind = self._release((_RELEASES | _TOGGLES)[name])
+        self.clicks += kind is not None
+        return kind
 
-    def _press(self, button: str) -> str | None:
-        self._has_chorded = self._has_chorded and bool(self._held)
-        self._held.add(button)
-        return "flag" if self._held == {"right"} else None
+    def _press(self, button: str) -> None:
+        self._has_chorded = self._has_chorded and bool(self.held)
+        self.held.add(button)
+
+    def _press_left(self) -> str | None:
+        """Its click is counted when it is let go."""
+        self._press("left")
+        if "middle" in self.held or not (self._settings.opens_on_press or self._settings.opens_on_drag):
+            return None
+        return "chord" if self._is_shifted or "right" in self.held else "open"
 
     def _release(self, button: str) -> str | None:
-        is_chord = button == "middle" or {"left", "right"} <= self._held or self._is_shifted
-        opens = button == "left" and not self._has_chorded and "middle" not in self._held
-        self._held.discard(button)
+        is_chord = button == "middle" or {"left", "right"} <= self.held or self._is_shifted
+        opens = button == "left" and not self._has_chorded and "middle" not in self.held
+        self.held.discard(button)
         self._is_shifted = False
-        self._has_chorded = (is_chord or self._has_chorded) and bool(self._held)
+        self._has_chorded = (is_chord or self._has_chorded) and bool(self.held)
         return "chord" if is_chord else "open" if opens else None

@@ -1,88 +1,121 @@
-"""RAWVF, the text that replays are converted to: a header, a board, then events."""
+"""RAWVF, the text that replays are converted to: a header, a board, then events. A file may hold several."""
 
 import re
-from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise, takewhile
 
 from ...model.board import Layout
 from ...model.errors import BoardError
-from ...model.replay import Replay
+from ...model.replay import REFEREED, Replay
+from ..applying import Part
 from ..options import ReadOptions
-from . import mouse
+from .mouse import Settings
+from .rawvf_events import ENDINGS, Lines, Timeline, take_board
+from .recording import Recording
 
-_EVENT = re.compile(r"(-?\d{1,9}(?:[.,]\d{1,9})?)\s+([a-z]+)\b\s*(.*)", re.ASCII)
-_PLACE = re.compile(
-    r"(?:-?\d+\s+-?\d+\s*)?\(\s*(?P<x>-?\d{1,9})\s+(?P<y>-?\d{1,9})\s*\).*|(?P<col>-?\d{1,9})\s+(?P<row>-?\d{1,9})",
-    re.ASCII,
-)
-_ENDINGS = {"won": "won", "win": "won", "boom": "lost", "blast": "lost", "lost": "lost", "loss": "lost"}
-_PLAIN_MODES = ("classic", "upk", "density", "standard", "normal", "")
-Lines = list[tuple[int, str]]
+_MODES = {
+    **dict.fromkeys(["", "classic", "standard", "normal", "ng", "upk", "density", "cheat"], "classic"),
+    "lucky": REFEREED,
+}
+_SWITCHES = {"on": True, "yes": True, "true": True, "1": True}
+_SWITCHES |= dict.fromkeys(["", "off", "no", "false", "0"], False)
+_OPTION = re.compile(r"(?!board:|events:)[a-z][^:]*:")
 
 
 def sniff(head: bytes) -> bool:
-    has_parts = all(re.search(rb"(?im)^(\xef\xbb\xbf)?[ \t]*%s:" % key, head) for key in (b"Width", b"Board"))
-    return has_parts or b"rawvf_version" in head[:100].lower()
+    def has(key: bytes) -> bool:
+        return bool(re.search(rb"(?im)^(\xef\xbb\xbf)?[ \t]*%s:" % key, head))
+
+    return (has(b"Board") and has(b"(Width|Events)")) or b"rawvf_version" in head[:100].lower()
 
 
-def read(data: bytes, options: ReadOptions) -> Replay:
-    text = data.decode("utf-8-sig", "replace")
-    lines = [
-        (number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()
-    ]
-    at = next((k for k, (_, line) in enumerate(lines) if line.lower() == "board:"), None)
+def read(data: bytes, options: ReadOptions) -> list[Part]:
+    text = data.decode("utf-8-sig", "replace").lower()
+    numbered = enumerate(re.split(r"\r\n?|\n", text), 1)
+    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
+    starts, has_board = [0], False
+    for k, (_, line) in enumerate(lines):
+        if has_board and line.startswith(("description:", "rawvf_version", "width:")):
+            starts.append(k + 1 - len(list(takewhile(lambda one: _OPTION.match(one[1]), lines[k::-1]))))
+            has_board = False
+        has_board = has_board or line == "board:"
+    return [(lines[a][0], partial(_game, lines[a:b])) for a, b in pairwise([*starts, len(lines)])]
+
+
+class _Header:
+    def __init__(self, lines: Lines) -> None:
+        pairs = ((number, *line.partition(":")) for number, line in lines)
+        self._found = {key.strip(): (number, value.strip()) for number, key, _, value in pairs}
+
+    def text(self, key: str) -> str:
+        return self._found.get(key.lower(), (0, ""))[1]
+
+    def fault(self, key: str, cause: str) -> BoardError:
+        return BoardError(f"'{key}: {self.text(key)[:20]}' {cause}", self._found[key.lower()][0])
+
+    def whole(self, key: str, default: int) -> int:
+        if not re.fullmatch("[0-9]{0,6}", self.text(key)):
+            raise self.fault(key, "needs a whole number")
+        return int(self.text(key) or default)
+
+    def is_on(self, key: str) -> bool:
+        if self.text(key) not in _SWITCHES:
+            raise self.fault(key, "must be on or off")
+        return _SWITCHES[self.text(key)]
+
+
+def _game(lines: Lines) -> Replay:
+    at = next((k for k, (_, line) in enumerate(lines) if line == "board:"), None)
     if at is None:
         raise BoardError("this replay is cut off, or has no line 'Board:'")
-    pairs = (line.partition(":") for _, line in lines[:at])
-    header = {key.strip().lower(): value.strip().lower() for key, _, value in pairs}
-    if header.get("mode", "") not in _PLAIN_MODES:
-        raise BoardError(f"this game's mode is {header['mode'][:20]!r}, whose rules we cannot follow")
-    rows, cols = _whole(header, "Height"), _whole(header, "Width")
-    layout = _layout(lines[at + 1 : at + 1 + rows], rows, cols, _whole(header, "Mines"))
-    rest = lines[at + 1 + rows :]
-    events = list(_events(rest, _whole({"squaresize": "16"} | header, "SquareSize") or 16))
-    if not events:
-        raise BoardError("this replay has no clicks; is it cut off?")
-    replay = mouse.follow(layout, events, None, header.get("marks") == "on", header.get("superclick") == "on")
-    said = _ENDINGS.get(header.get("status", "")) or _ENDINGS.get(rest[-1][1].split()[-1].lower())
-    if said not in (None, replay.ending.result):
-        raise BoardError(
-            f"this replay says that the game was {said}, but its clicks leave it {replay.ending.result}: "
-            "it is cut off, or was played by rules that we cannot follow"
-        )
+    header = _Header(lines[:at])
+    layout, rest = take_board(lines[at:])
+    _check_size(header, layout, lines[at][0])
+    timeline = Timeline(layout, header.whole("SquareSize", 16) or 16, rest)
+    recording = Recording(timeline.layout, timeline.events, _settings(header), _MODES[header.text("Mode")])
+    recording.result = timeline.result or ENDINGS.get(header.text("Status"))
+    recording.opened, recording.may_cheat = timeline.opened, header.text("Mode") == "cheat"
+    if timeline.has_moved_mines:
+        recording.rules = REFEREED
+    replay = recording.replay()
+    if recording.result is None and replay.ending.result != "won":
+        _check_ending(header, timeline, replay.ending.result, lines[-1][0])
     return replay
 
 
-def _whole(header: dict[str, str], key: str) -> int:
-    if not re.fullmatch("[0-9]{1,6}", header.get(key.lower(), "")):
-        raise BoardError(f"this replay needs a line '{key}: N', with a whole number")
-    return int(header[key.lower()])
+def _check_size(header: _Header, layout: Layout, line: int) -> None:
+    for key, found in ("Height", layout.rows), ("Width", layout.cols), ("Mines", layout.mines):
+        if (said := header.whole(key, found)) != found:
+            raise BoardError(
+                f"the header says '{key}: {said}', but the board has {found}; is it cut off?", line
+            )
 
 
-def _layout(lines: Lines, rows: int, cols: int, mines: int) -> Layout:
-    for number, line in lines:
-        if len(line) != cols or line.strip("0*"):
-            raise BoardError(f"expected a row of the board: {cols} of 0 and *", number)
-    if len(lines) < rows:
-        raise BoardError(f"this replay is cut off: its board has {len(lines)} of {rows} rows")
-    layout = Layout(rows, cols, bytes(symbol == "*" for _, line in lines for symbol in line))
-    if layout.mines != mines:
-        raise BoardError(f"the header says {mines} mines, but the board has {layout.mines}", lines[0][0])
-    return layout
+def _settings(header: _Header) -> Settings:
+    if header.text("Mode") not in _MODES:
+        raise header.fault("Mode", "has rules that we cannot follow")
+    if header.text("Level") == "marathon":
+        raise header.fault("Level", "changes boards by rules that we cannot follow")
+    for key in "Autoflag", "Lawnmower":
+        if header.is_on(key):
+            raise header.fault(key, "flags by itself, which we cannot follow")
+    return Settings(
+        marks=header.is_on("Marks"),
+        left_chords=header.is_on("SuperClick"),
+        right_flags_around=header.is_on("SuperFlag"),
+        opens_on_press=header.is_on("ElmarTechnique"),
+        opens_on_drag=header.is_on("NonoMouse"),
+    )
 
 
-def _events(lines: Lines, size: int) -> Iterator[mouse.Event]:
-    """Lines that describe the board are passed over."""
-    for number, line in lines:
-        if not line.strip("0*") and number == lines[0][0]:
-            raise BoardError("the board has more rows than the header says", number)
-        found = _EVENT.fullmatch(line.lower())
-        if found and found[2] in mouse.EVENTS:
-            if not (place := _PLACE.fullmatch(found[3])):
-                raise BoardError(
-                    "this click is damaged or cut off; expected TIME EVENT COL ROW (X Y)", number
-                )
-            if place["x"]:
-                row, col = int(place["y"]) // size, int(place["x"]) // size
-            else:
-                row, col = int(place["row"]) - 1, int(place["col"]) - 1
-            yield mouse.Event(float(found[1].replace(",", ".")), found[2], row, col)
+def _check_ending(header: _Header, timeline: Timeline, result: str, line: int) -> None:
+    """For a game that is not won, and whose file does not say how it ended."""
+    if header.text("Mode") == "lucky":
+        raise header.fault("Mode", "moves mines, and the file does not say how the game ended")
+    if result == "lost" and header.whole("Lives", 1) > 1:
+        raise header.fault("Lives", "lets a game go on after a mine, which we cannot follow")
+    time = re.fullmatch(r"[0-9]{1,9}([.,][0-9]{1,9})?", header.text("Time"))
+    # Some programs' clocks start at 1.
+    is_short = time is not None and timeline.events[-1].time < float(time[0].replace(",", ".")) - 1.005
+    if result == "unfinished" and (is_short or timeline.breaks_off):
+        raise BoardError("this replay is cut off: it stops before the game does", line)
