@@ -48,12 +48,11 @@ def read(data: bytes, options: ReadOptions) -> Entry:
         )
     layout = tatham.read(f"{values.get('CPARAMS', values['PARAMS'])}:{values['DESC']}")
     # The moves after STATEPOS were undone.
-    made, notes = _since_restart(states[: int(counts[1]) - 1])
-    # An ID's start opens by itself. PRIVDESC says that the player's first click made the layout: that click is
-    # then a move like any other, until a restart.
-    opens_itself = "PRIVDESC" not in values or any(
-        state.key == "RESTART" for state in states[: int(counts[1]) - 1]
-    )
+    states = states[: int(counts[1]) - 1]
+    made, notes = _since_restart(states)
+    # An ID's start opens by itself. PRIVDESC says that the player's first click made the layout: that click
+    # is then a move like any other, until a restart.
+    opens_itself = "PRIVDESC" not in values or any(state.key == "RESTART" for state in states)
     opening = [Action("open", layout.index(layout.start))] if layout.start and opens_itself else []
     moves = [_actions(state, layout) for state in made]
     if not moves:
@@ -99,7 +98,7 @@ def _actions(state: _Record, layout: Layout) -> list[Action]:
 
 
 def _with_fatal_chord(game: Replay, hit: list[int]) -> Replay:
-    """A chord that hits mines is saved as clicks on just those mines. So one such click may have been either."""
+    """A chord that hits mines is saved as clicks on just those mines. So one click may have been either."""
     *_, last = game.moves()
     seen, layout = last.before.cells, game.layout
 

@@ -23,14 +23,14 @@ REFEREED = "refereed"
 
 
 def is_left_to_chance(rules: str) -> bool:
-    """Whether the mines lay fixed, so that each risk was run. Otherwise a referee decided, whatever the risk."""
+    """Whether the mines lay fixed, so that each risk was run. If not, a referee decided."""
     return rules not in (*BAYESWEEPER, REFEREED)
 
 
 class Action(NamedTuple):
-    """``kind`` is ``open``, ``chord``, ``flag``, ``mark`` (a flag, with question marks on) or ``flag-around``.
+    """``kind`` is ``open``, ``chord``, ``flag``, ``mark`` or ``flag-around``.
 
-    It may be idle, as a click on an open cell is.
+    To mark is to flag with question marks on. An action may be idle, as a click on an open cell is.
     """
 
     kind: str
@@ -54,7 +54,7 @@ class Replay:
 
     In most programs a flag stops a cascade, and in ours it does not. ``seconds`` and ``clicks`` are known
     only for a recording of the mouse. A ``saved`` game was put aside to be taken up again. It may
-    have had deaths that were undone, and ``fatal_chord`` is a cell if its last click may have been a chord there.
+    have had deaths that were undone. ``fatal_chord`` is a cell if its last click may have been a chord there.
     """
 
     layout: Layout
@@ -127,7 +127,8 @@ class _Table:
     def _move_mines(self, mines: bytes) -> None:
         shown = self._display()
         self._lay(mines)
-        if self._display() != shown or any(map(min, mines, self._opened)):
+        changes_clues = self._display() != shown and self._replay.rules != REFEREED
+        if changes_clues or any(map(min, mines, self._opened)):
             raise BoardError("this game is damaged: a layout does not fit the position")
 
     @property
@@ -149,6 +150,8 @@ class _Table:
     def play(self) -> Iterator[Played]:
         """What follows the end of the game is passed over."""
         for action in self._replay.actions:
+            if action.layout and action.layout != self.mines and self._replay.rules == REFEREED:
+                self._move_mines(action.layout)  # which may change the clues that the player sees
             if action.kind == "flag-around":
                 self._flag_around(action.cell)
             elif action.kind in ("flag", "mark"):

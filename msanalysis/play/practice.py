@@ -7,8 +7,9 @@ from ..model.board import Layout
 from ..model.budget import DEFAULT_SECONDS
 from ..model.dealing import Deal
 from ..model.display import FLAG, HIDDEN
+from ..model.errors import BoardError
 from ..model.grid import where
-from ..model.replay import BAYESWEEPER, RULES, Replay
+from ..model.replay import BAYESWEEPER, REFEREED, RULES, Replay
 from .game import Game
 from .moves import Move
 
@@ -30,6 +31,11 @@ def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
 def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECONDS) -> Game:
     """As it stood before a move, counted from 1; by default, as `Replay.position` has it."""
     move = replay.move_or_last(move)
+    has_room = replay.layout.mines + 9 <= len(replay.layout.cells)
+    if replay.rules == REFEREED or (replay.rules in BAYESWEEPER and not has_room):
+        raise BoardError(
+            "this game's mines moved by rules that we cannot play; give --kind layout to play its last layout"
+        )
     game = _game_on(replay.layout, replay.rules, budget)
     for played in islice(replay.moves(), move - 1):
         for target in played.targets:

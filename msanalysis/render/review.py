@@ -54,7 +54,7 @@ def review_record(review: Review) -> Record:
         "guesses": sum(move.kind in GUESSES for move in review.moves),
         "mistakes": sum(move.kind in MISTAKES for move in review.moves),
         "wrong_flags": cells_record(review.wrong_flags),
-        "fatal_chord": cell_record(review.fatal_chord),
+        **({"fatal_chord": cell_record(review.fatal_chord)} if review.fatal_chord else {}),
         "moves": [_move_record(move) for move in review.moves],
     }
 

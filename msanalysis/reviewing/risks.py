@@ -8,15 +8,17 @@ import numpy as np
 from ..model.budget import Budget
 from ..model.constraints import SAFE
 from ..model.errors import BudgetError
-from ..model.replay import Played, Replay
+from ..model.replay import REFEREED, Played, Replay
 from ..solver import Follower
 
 
 def screened(replay: Replay, seconds: float) -> Iterator[tuple[Played, bool]]:
-    """Each move, and whether it is proved safe. What was once proved safe stays so."""
+    """Each move, and whether it is proved safe. What was proved safe stays so, unless the clues change."""
     layout, safe = replay.layout, set[int]()
     follower = Follower(layout.rows, layout.cols, layout.mines, layout.clues)
     for number, played in enumerate(replay.moves()):
+        if replay.rules == REFEREED and played.action.layout:
+            follower, safe = Follower(layout.rows, layout.cols, layout.mines, layout.clues), set()
         if number and not safe.issuperset(played.targets):
             follower.see(played.before.without_flags())
             with suppress(BudgetError):

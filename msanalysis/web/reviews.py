@@ -1,8 +1,10 @@
 """Requests about a played game, translated for the library. They run in worker processes."""
 
 from ..analysis.evaluation import Effort
+from ..formats.options import Entry
 from ..model.errors import BoardError
 from ..model.replay import Replay
+from ..model.words import plain
 from ..play.practice import game_before, game_on
 from ..render.records import cells_record
 from ..render.review import review_facts, review_record
@@ -13,27 +15,32 @@ from .layouts import to_layout
 from .sessions import Session
 
 
-def _replay_in(file: s.ReadRequest) -> Replay:
-    replay = game_of(entries_in(file)[0])
+def _replay_of(entry: Entry) -> Replay:
+    replay = game_of(entry)
     if max(replay.layout.rows, replay.layout.cols) > s.MOST_GAME_SIDE:
         raise BoardError(f"this game is past this page's limit of {s.MOST_GAME_SIDE} cells a side")
     return replay
 
 
 def review(request: s.ReadRequest, seconds: float) -> s.Review:
-    replay = _replay_in(request)
+    entry, *more = entries_in(request)
+    replay = _replay_of(entry)
     found = review_game(replay, seconds, Effort())
     record = review_record(found)
-    for entry, move in zip(record["moves"], found.moves, strict=True):
-        entry |= {"text": str(move), "grid": str(move.position).split()}
-        entry["proof_clues"] = cells_record(move.proof.clues) if move.proof else []
+    for about, move in zip(record["moves"], found.moves, strict=True):
+        about |= {"text": str(move), "grid": str(move.position).split()}
+        about["proof_clues"] = cells_record(move.proof.clues) if move.proof else []
     ending = {"grid": str(found.end).split(), "layout": cells_record(replay.ending.layout.mine_cells)}
-    return s.Review.model_validate(record | ending | {"facts": list(review_facts(found))})
+    facts = [*review_facts(found), *(("File", plain(note)) for note in entry.notes)]
+    if more:
+        facts.insert(0, ("File", "it holds several games, and this is the first"))
+    return s.Review.model_validate(record | ending | {"facts": facts})
 
 
 def practice(request: s.PracticeRequest, seconds: float) -> Session:
     if request.layout:
         return Session(game_on(to_layout(request.layout), seconds))
     if request.file:
-        return Session(game_before(_replay_in(request.file), request.move, seconds), has_seen_mines=True)
+        replay = _replay_of(entries_in(request.file)[0])
+        return Session(game_before(replay, request.move, seconds), has_seen_mines=True)
     raise BoardError("give a layout or a file")
