@@ -107,9 +107,7 @@ def _with_fatal_chord(game: Replay, hit: list[int]) -> Replay:
         is_met = seen[cell] == sum(seen[near] == FLAG for near in around)
         return is_met and {near for near in around if layout.cells[near] and seen[near] != FLAG} == set(hit)
 
-    centre = next(filter(would_hit_just_those, neighbours(hit[0], layout.rows, layout.cols)), None)
-    if centre is None:
-        return game
-    if len(hit) > 1:
-        return replace(game, actions=(*game.actions[: -len(hit)], Action("chord", centre)))
-    return replace(game, fatal_chord=divmod(centre, layout.cols))
+    centres = list(filter(would_hit_just_those, neighbours(hit[0], layout.rows, layout.cols)))
+    if centres and len(hit) > 1:
+        return replace(game, actions=(*game.actions[: -len(hit)], Action("chord", centres[0])))
+    return replace(game, fatal_chords=tuple(divmod(centre, layout.cols) for centre in centres))

@@ -54,7 +54,7 @@ class Replay:
 
     In most programs a flag stops a cascade, and in ours it does not. ``seconds`` and ``clicks`` are known
     only for a recording of the mouse. A ``saved`` game was put aside to be taken up again. It may
-    have had deaths that were undone. ``fatal_chord`` is a cell if its last click may have been a chord there.
+    have had deaths that were undone. Its last click may have been a chord on one of the ``fatal_chords``.
     """
 
     layout: Layout
@@ -65,7 +65,7 @@ class Replay:
     clicks: int | None = None
     saved: bool = False
     undone_deaths: int = 0
-    fatal_chord: Cell | None = None
+    fatal_chords: tuple[Cell, ...] = ()
 
     def moves(self) -> Iterator[Played]:
         return _Table(self).play()

@@ -54,7 +54,7 @@ def review_record(review: Review) -> Record:
         "guesses": sum(move.kind in GUESSES for move in review.moves),
         "mistakes": sum(move.kind in MISTAKES for move in review.moves),
         "wrong_flags": cells_record(review.wrong_flags),
-        **({"fatal_chord": cell_record(review.fatal_chord)} if review.fatal_chord else {}),
+        "fatal_chords": cells_record(review.fatal_chords),
         "moves": [_move_record(move) for move in review.moves],
     }
 
@@ -70,9 +70,10 @@ def _move_record(move: ReviewedMove) -> Record:
 def summary(review: Review) -> str:
     """The answer, in a sentence, and what qualifies it."""
     sentences = [_outcome(review)]
-    if review.fatal_chord:
+    if review.fatal_chords:
+        cells = " or ".join(map(label, review.fatal_chords))
         sentences.append(
-            f"That move may have been a chord on {label(review.fatal_chord)}, beside a wrong flag: "
+            f"That move may have been a chord on {cells}, beside a wrong flag: "
             "a saved game cannot tell the two apart."
         )
     if review.undone_deaths:

@@ -62,7 +62,7 @@ class Review:
     """``result`` is ``won``, ``lost`` or ``unfinished``. ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how
     much of it was cleared. ``seconds`` and ``clicks`` are None unless the mouse was recorded.
 
-    ``fatal_chord`` is a cell if a saved game's last click may have been a chord there.
+    A saved game's last click may have been a chord on one of the ``fatal_chords``.
     """
 
     rows: int
@@ -79,7 +79,7 @@ class Review:
     moves: list[ReviewedMove] = field(repr=False)
     end: Board = field(repr=False)
     undone_deaths: int = 0
-    fatal_chord: Cell | None = None
+    fatal_chords: tuple[Cell, ...] = ()
 
     @property
     def luck(self) -> float | None:
@@ -158,7 +158,7 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
         moves,
         end,
         replay.undone_deaths,
-        replay.fatal_chord,
+        replay.fatal_chords,
     )
 
 

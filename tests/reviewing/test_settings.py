@@ -226,8 +226,8 @@ def test_deaths_and_fatal_chords_in_a_save(review):
     undone = review(save("O0,0", deaths=1))
     assert (undone.undone_deaths, undone.luck) == (1, None)
     clicked = review(save("O0,0", "O1,3", deaths=1))
-    assert (clicked.undone_deaths, clicked.fatal_chord) == (0, None)
-    assert review(save("O0,0", "F0,3", "O1,3")).fatal_chord == (2, 0)
+    assert (clicked.undone_deaths, clicked.fatal_chords) == (0, ())
+    assert review(save("O0,0", "F0,3", "O1,3")).fatal_chords == ((2, 0), (2, 1))
     last = review(save("O0,0", "F2,3", "F3,3", "O3,2;O1,3")).moves[-1]
     assert (last.action, last.cell) == ("chord", (2, 2))
 
@@ -242,8 +242,8 @@ def test_the_shared_faults():
     assert ms.review(folder / "mode10-guess.evf").luck is None
     assert opened(ms.review(folder / "reclick.sav")) == 1 < opened(ms.review(folder / "x.sav"))
     assert ms.review(folder / "tatham-preflag.sav").end.hidden[7, 6]
-    assert "died once and undid it" in msa("review", folder / "tatham-undo.sav").stdout
-    assert "a chord on 5,3" in records(msa("review", folder / "tatham-chord.sav", "--json"))[0]["summary"]
+    assert "The player died" in msa("review", folder / "tatham-undo.sav").stdout
+    assert "or 5,3" in records(msa("review", folder / "tatham-chord.sav", "--json"))[0]["summary"]
 
 
 def test_question_marks_in_a_real_mvf():
