@@ -1,6 +1,7 @@
 """The list of commands, and how a run ends."""
 
 import gc
+import gc
 import io
 import signal
 import sys
@@ -90,6 +91,7 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, _interrupt)
+    gc.set_threshold(100_000, 50)  # by default, collecting takes longer than listing a large board's cells
     warnings.showwarning = _show_warning
     try:
         try:

@@ -109,7 +109,7 @@ class Output:
 
     def record(self, record: Record) -> None:
         if self._json:
-            self.write(json.dumps(record) + "\n")
+            self.write(json.dumps(record, check_circular=False) + "\n")
             return
         if self._header_due:
             self._header_due, self.columns = False, self.columns or list(record)

@@ -3,13 +3,14 @@
 import io
 
 import gymnasium
+import httpx
 import pytest
-from fastapi.testclient import TestClient
 from support import FINNED, FINNED_TEXT, ROOT, msa, records
 
 import msanalysis as ms
 from benchmarks.drawing import screenshot
 from msanalysis.solver import paths
+from tests.web.serving import served
 
 
 @pytest.mark.parametrize(
@@ -45,10 +46,10 @@ def test_the_compiled_kernels():
 
 
 def test_the_page():
-    from msanalysis.web.app import create_app
-
-    with TestClient(create_app(), "http://127.0.0.1") as client:
-        answer = client.post("/api/read", json={"text": FINNED_TEXT}).json()
+    with served() as address:
+        answer = httpx.post(
+            f"{address}/api/read", json={"text": FINNED_TEXT}, timeout=60, trust_env=False
+        ).json()
     assert answer["position"]["mines"] == FINNED.mines
 
 

@@ -4,22 +4,27 @@ It needs PyTorch, Pillow, and the fonts that `draw_cells` names. It does not nee
 """
 
 import runpy
+from multiprocessing import Pool
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
-from draw_cells import BLANK, FLAG, draw_cell
+from draw_cells import BLANK, FLAG, OTHER, draw_cell
 from torch import nn
 
 SEED = 1
-CELLS, EPOCHS, BATCH = 130_000, 7, 128
+CELLS, EPOCHS, BATCH = 300_000, 8, 128
+LOT = 3000
 HOME = Path(__file__).parent.parent / "msanalysis" / "formats" / "screenshots"
 GLYPHS = runpy.run_path(str(HOME / "glyphs.py"))
 
 
-def examples(count: int, rng: Random) -> tuple[np.ndarray, np.ndarray]:
-    labels = rng.choices([*range(GLYPHS["CLASSES"]), BLANK, BLANK, BLANK, FLAG, FLAG, 1, 1, 3], k=count)
+def examples(seed: int) -> tuple[np.ndarray, np.ndarray]:
+    rng = Random(seed)
+    labels = rng.choices(
+        [*range(GLYPHS["CLASSES"]), BLANK, BLANK, BLANK, FLAG, FLAG, OTHER, 1, 1, 2, 3], k=LOT
+    )
     tiles = [np.asarray(draw_cell(rng, label)) for label in labels]
     return np.array(tiles), np.array(labels)
 
@@ -36,8 +41,10 @@ def network() -> nn.Sequential:
 def main() -> None:
     torch.manual_seed(SEED)
     torch.set_num_threads(1)
-    rng, model = Random(SEED), network().to(memory_format=torch.channels_last)
-    (tiles, labels), (held_out, answers) = examples(CELLS, rng), examples(3000, rng)
+    with Pool() as pool:
+        (held_out, answers), *lots = pool.map(examples, range(1 + CELLS // LOT))
+    tiles, labels = map(np.concatenate, zip(*lots, strict=True))
+    model = network().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=EPOCHS * (CELLS // BATCH))
 

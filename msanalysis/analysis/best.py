@@ -15,6 +15,7 @@ from ..model.rule import rule_of
 from .evaluation import Effort, Evaluation, Valued, error_for, evaluate, first_safest
 from .outcomes import dead_cells, progress
 from .position import Analysis, analyze, solution_of
+from .provisional import Provisional
 from .verdict import Verdict, judge
 
 
@@ -73,6 +74,9 @@ def best_move(
         raise MinesweeperError(f"the error is a share above 0, such as 0.01 for one point; not {error}")
     effort = Effort(as_seed(seed), error or error_for(budget), search)
     result = position if isinstance(position, Analysis) else analyze(position, budget=budget)
+    if isinstance(result, Provisional):
+        best = best_move(result.odds, budget=budget, seed=seed, error=error, clicked=clicked, search=search)
+        return _qualified(best, result)
     board, solution = result.board, solution_of(result)
     clicked = board.clicked if clicked is None else clicked
     made = [] if clicked is None else [board.index(clicked)]
@@ -91,6 +95,23 @@ def best_move(
             result, divmod(made[0], board.cols), made, limit, effort=effort, evaluation=evaluation
         )
     return replace(best, dead=dead, clicked=verdict)
+
+
+def _qualified(best: BestMove, result: Provisional) -> BestMove:
+    """The best move of the odds, less any claim that rests on what they assume."""
+    candidates = [one for one in best.candidates if one.cell not in result.unsure]
+    cells = [*(one.cell for one in candidates), best.cell, *result.optimal]
+    # A guess is not judged on less than the player saw.
+    is_judged = best.clicked and not (result.unsure and best.clicked.mine not in (0, 1))
+    return replace(
+        best,
+        cell=next((cell for cell in cells if cell not in result.unsure), None),
+        exact=bool(result.safe),
+        reason=best.reason if result.safe else f"{best.reason}, on what the odds assume",
+        candidates=candidates,
+        dead=[],
+        clicked=best.clicked if is_judged else None,
+    )
 
 
 def _without_win_chance(result: Analysis) -> BestMove:

@@ -91,6 +91,7 @@ def _searched(board: Board, solution: Solution, game: perfect.PerfectPlay, made:
 def _estimated(
     board: Board, solution: Solution, made: Sequence[int], effort: Effort, budget: Budget
 ) -> Evaluation:
+    budget.check()
     playouts.get_ready()
     entrants = _shortlist(board, solution, made, budget)
     # Every safe move is worth the same, so the first entrant stands for them all.

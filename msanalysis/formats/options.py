@@ -94,6 +94,7 @@ class Entry:
     has_symbols: bool = False
     has_pairs: bool = False
     picture: Picture | None = None
+    assumed_mines: int | None = None  # for a board with no total: one that its odds may assume, and no proof
 
     def fingerprint(self) -> str:
         """Enough to tell that a later run has read the same."""

@@ -24,6 +24,8 @@ def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
         yield "Best", _estimated(best) + _why_not_safest(result, best)
     else:
         yield "Best", f"{label(best.cell)}, {'since' if best.exact else 'not exact;'} {best.reason}."
+    if best.candidates and not result.exact:
+        yield "", "Win chances rest on what the odds assume."
     if best.dead:
         yield "Dead", f"{listed(best.dead)} can show only one number"
 

@@ -10,7 +10,10 @@ from fractions import Fraction
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..analysis.position import Analysis, rule_that_fits
+from ..analysis.provisional import Provisional
 from ..formats import dumps
 from ..model.board import Board
 from ..model.budget import Budget
@@ -80,6 +83,8 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
             record["hint"] = f"is this a {other} board?"
     if not result.exact:
         record["reason"] = result.reason
+    if isinstance(result, Provisional):
+        record["assumed_mines"] = result.assumed_mines
     if best:
         record |= {
             "best": best.cell and cell_record(best.cell),
@@ -125,25 +130,29 @@ def verdict_record(verdict: Verdict) -> Record:
 
 def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Record]:
     hidden, spelt, digits_left = result.board.hidden, {}, MOST_DIGITS
-    cells: list[Record] = []
-    for cell, chance in zip(where(hidden), result.mine_probability[hidden].tolist(), strict=True):
-        cells.append({"cell": cell_record(cell), "mine": None if isnan(chance) else chance})
+    places, chances = (np.argwhere(hidden) + 1).tolist(), result.mine_probability[hidden].tolist()
+    cells: list[Record] = [
+        {"cell": place, "mine": None if isnan(chance) else chance} for place, chance in zip(places, chances, strict=True)
+    ]
+    if result.error is None and not fractions and not (best and best.win):
+        return cells
+    for cell, about in zip(where(hidden), cells, strict=True):
         if result.error is not None:
-            cells[-1]["error"] = float(result.error[cell])
+            about["error"] = float(result.error[cell])
         if fractions and result.layouts:
             # Cells of one box share one long fraction, which is spelt out once.
             fraction = result.fraction(cell)
             if id(fraction) not in spelt:
                 spelt[id(fraction)] = fraction, ratio(fraction)
-            cells[-1]["fraction"] = spelt[id(fraction)][1]
-            digits_left -= len(cells[-1]["fraction"])
+            about["fraction"] = spelt[id(fraction)][1]
+            digits_left -= len(about["fraction"])
             if digits_left < 0:
                 raise MinesweeperError(
                     f"the fractions are past the limit of {MOST_DIGITS:,} digits a board; "
                     "leave out --fractions"
                 )
         if best and best.win:
-            cells[-1]["win"] = ratio(best.win[cell])
+            about["win"] = ratio(best.win[cell])
     return cells
 
 
@@ -197,8 +206,9 @@ def _csv_field(value: Any) -> Any:
     if isinstance(value, dict):
         value = _csv_object(value)
     elif isinstance(value, list | tuple):
-        is_cell = bool(value) and isinstance(value[0], int)
-        value = ("," if is_cell else " ").join(str(_csv_field(item)) for item in value)
+        if value and isinstance(value[0], int):  # a cell
+            return ",".join(map(str, value))
+        value = " ".join(str(_csv_field(item)) for item in value)
     if not isinstance(value, str):
         return value
     text = plain(value)

@@ -11,6 +11,7 @@ import numpy as np
 from rich.text import Text
 
 from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
+from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.display import HIDDEN
@@ -86,7 +87,9 @@ def analysis_text(
 
 def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     """What there is to say of a position, as labelled sentences."""
-    yield "Status", f"{result.status} ({_STATUS[result.status]})"
+    is_unread = isinstance(result, Provisional) and result.status == "unknown"
+    meaning = "no cell is proved safe, but some could not be read" if is_unread else _STATUS[result.status]
+    yield "Status", f"{result.status} ({meaning})"
     if result.status == "inconsistent":
         yield from _conflict_facts(result)
         return
@@ -102,6 +105,8 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
             result.board.mines is None
         )
         yield "Layouts", _large(result.layouts) + " (unique)" * (result.layouts == 1) + total
+    elif isinstance(result, Provisional):
+        yield from _provisional_facts(result)
     else:
         yield from _inexact_facts(result)
     yield from _pocket_facts(result)
@@ -156,6 +161,13 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
             "Hint",
             f"these clues fit as {CLUE_RULES[other].noun}s: is this a {other} board? Try --clues {other}.",
         )
+
+
+def _provisional_facts(result: Provisional) -> Iterator[Fact]:
+    if result.optimal and not result.safe:
+        least = result.mine_probability[result.optimal[0]]
+        yield "Safest", f"{_summary(result, result.optimal)}, with P(mine) about {least:.1%}"
+    yield "Not exact", f" {result.reason}. The marks come from the clues alone."
 
 
 def _inexact_facts(result: Analysis) -> Iterator[Fact]:

@@ -8,6 +8,7 @@ from ..analysis.best import BestMove, best_move
 from ..analysis.checking import Check, check
 from ..analysis.evaluation import error_for
 from ..analysis.position import Analysis, analyze
+from ..analysis.provisional import Provisional, as_far_as_known
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
@@ -18,6 +19,9 @@ from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
 from ..solver.opening_up import Part
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
+
+# Playouts use all the time that they are given, so this much is kept back from them.
+_SECONDS_TO_WRITE_A_CELL = 2.5e-6
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Analyze:
         assert entry.board is not None
         budget = Budget(self.budget)
         result, joint = self._analysed(entry.board)
+        if entry.picture:
+            result = as_far_as_known(result, entry.assumed_mines, entry.picture.unsure, budget)
         status, parts = exit_status(result), self._parts(result)
         if self.components and (parts is None or any(part.arrangements is None for part in parts)):
             status = OUT_OF_BUDGET
@@ -95,8 +101,9 @@ class Analyze:
 
     def _best_move(self, result: Analysis, budget: Budget) -> BestMove | None:
         error = self.error or error_for(self.budget)
+        seconds = max(0.0, budget.seconds - _SECONDS_TO_WRITE_A_CELL * len(result.board.cells))
         with suppress(BudgetError):
-            return best_move(result, budget=budget.seconds, seed=self.seed, error=error, clicked=self.clicked)
+            return best_move(result, budget=seconds, seed=self.seed, error=error, clicked=self.clicked)
         return None
 
     def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
@@ -112,6 +119,8 @@ class Analyze:
 def exit_status(result: Analysis) -> int:
     if result.status == "inconsistent":
         return NO
+    if isinstance(result, Provisional):
+        return DONE
     if not result.exact:
         return OUT_OF_BUDGET if result.error is None else DONE
     whole = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)

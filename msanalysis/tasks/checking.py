@@ -13,7 +13,7 @@ from ..model.display import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.rule import rule_of
 from ..render.records import Record, cells_record
-from .results import DONE, NO, Result, for_each
+from .results import DONE, NO, Result, for_each, refuse_unearned_guess
 
 EXPECTATIONS = ("no-guess", "safe-move", "forced-guess", "unique")
 
@@ -43,6 +43,7 @@ class CheckBoards:
         else:
             assert entry.board is not None
             record = self._position(entry.board)
+            refuse_unearned_guess(entry, record["verdict"])
         if isinstance(entry.board, Layout):
             record["bbbv"] = three_bv(entry.board)[0]
         if self.expect:

@@ -56,6 +56,15 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     return _with_rereading(result, entry) if result.get("is_inconsistent") else result
 
 
+def refuse_unearned_guess(entry: Entry, verdict: str) -> None:
+    """What a screenshot does not show might prove a cell safe."""
+    if entry.picture and entry.board and verdict == "forced-guess":
+        if entry.picture.unsure:
+            raise MinesweeperError(f"no cell is proved safe, but the reading is {entry.doubt}")
+        if entry.board.mines is None:
+            raise MinesweeperError("no cell is proved safe without the mine total; give it with --mines")
+
+
 def _with_rereading(result: Result, entry: Entry) -> Result:
     """Say so, if an inconsistent position would fit were it read in another way."""
     budget = Budget(_REREADING_SECONDS)

@@ -16,7 +16,7 @@ from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..model.rule import rule_of
 from ..render.records import Record, pockets_record
-from .results import DONE, NO, Result, for_each
+from .results import DONE, NO, Result, for_each, refuse_unearned_guess
 
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
@@ -41,7 +41,9 @@ class WalkBoards:
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None
         if isinstance(entry.board, Board):
-            return self._position(entry.board)
+            result = self._position(entry.board)
+            refuse_unearned_guess(entry, result["record"]["verdict"])
+            return result
         walked = walk(entry.board, budget=self.budget)
         record = {
             "verdict": walked.verdict,

@@ -11,6 +11,7 @@ from itertools import islice
 from ..analysis.best import BestMove, best_move
 from ..analysis.checking import check, likeliest_start, no_guess_starts
 from ..analysis.position import Analysis, analyze
+from ..analysis.provisional import as_far_as_known
 from ..explaining import Explanation, explain
 from ..formats import jsonboard, parse
 from ..formats.options import Entry, ReadOptions
@@ -94,6 +95,7 @@ def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
         layout=layout,
         picture=data_url(picture.pixels) if picture else None,
         unsure=cells_record(picture.unsure) if picture else [],
+        assumed_mines=entry.assumed_mines,
         is_game=entry.game is not None,
     )
 
@@ -117,6 +119,8 @@ def _opened(layout: Layout, budget: Budget) -> tuple[Board, str]:
 def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
     budget, best = Budget(seconds), None
     result = analyze(to_board(request.position, request.trust_flags), budget=seconds)
+    unsure = [(row - 1, col - 1) for row, col in request.unsure]
+    result = as_far_as_known(result, request.assumed_mines, unsure, budget)
     if request.best and result.status != "inconsistent":
         with suppress(BudgetError):
             best = best_move(result, budget=budget.seconds)

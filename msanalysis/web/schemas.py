@@ -64,6 +64,7 @@ class ReadAnswer(BaseModel):
     layout: Layout | None = None
     picture: str | None = None
     unsure: list[Cell] = []
+    assumed_mines: int | None = None
     is_game: bool = False
 
 
@@ -145,7 +146,11 @@ class PracticeRequest(Request):
 
 
 class AnalyzeRequest(Request):
+    """``unsure`` and ``assumed_mines`` are as a screenshot's reading gave them. With either, nothing is exact."""
+
     position: Position
+    unsure: Annotated[list[Cell], Field(max_length=MOST_SIDE**2)] = []
+    assumed_mines: Annotated[int | None, Field(ge=0, le=MOST_SIDE**2)] = None
     best: bool = False
     trust_flags: bool = False
 

@@ -1,118 +1,67 @@
-"""Which part of a lattice is the board, and which is the window around it.
+"""Whether a board's four sides are certain. A line too few or too many would make mines look safe."""
 
-A row belongs if borders part its cells as they do in the rows within, and its cells look like theirs.
-"""
+from collections.abc import Iterator
 
-from typing import NamedTuple
-
-import cv2
 import numpy as np
 
 from ...model.grid import Array
-from .glyphs import SIDE
-from .lattice import Lattice
-from .likeness import distances, looks_of
+from .finding import Sighting
+from .roles import COVERED, OUTSIDE
 
-_FAINTEST_BORDER = 2.0
-_REACH = 4  # a border lies within this many pixels of the lattice's line
-_ALIKE = 9.0
-
-
-class Window(NamedTuple):
-    top: int
-    bottom: int
-    left: int
-    right: int
-
-    def turned(self) -> "Window":
-        return Window(self.left, self.right, self.top, self.bottom)
-
-
-class _View(NamedTuple):
-    """The lattice as it is, or turned so that columns are rows."""
-
-    borders: Array  # between each cell and the next in its row
-    looks: Array
-
-    def belongs(self, row: int, core: Window) -> bool:
-        if not 0 <= row < len(self.borders):
-            return False
-        borders = self.borders[:, core.left : core.right - 1]
-        share = borders[row].mean() / max(0.1, borders[core.top : core.bottom].mean())
-        if share < 0.15:
-            return False
-        within = self.looks[core.top : core.bottom, core.left : core.right].reshape(-1, self.looks.shape[2])
-        alike = np.mean(distances(self.looks[row, core.left : core.right], within).min(axis=1) < _ALIKE)
-        return bool(share >= 0.8 or (share >= 0.5 and alike >= 0.3) or alike >= 0.75)
-
-    def grown(self, core: Window) -> Window:
-        core = core._replace(top=core.top - self.belongs(core.top - 1, core))
-        return core._replace(bottom=core.bottom + self.belongs(core.bottom, core))
+# By the shorter side and the longer: the classic sizes, then Google's.
+_STANDARD_TOTALS = {
+    (8, 8): 10,
+    (9, 9): 10,
+    (16, 16): 40,
+    (16, 30): 99,
+    (8, 10): 10,
+    (14, 18): 40,
+    (20, 24): 99,
+}
+_SIDES = ("top", "bottom", "left", "right")
+_MOST_DOUBT = 0.25
+# In cells: a board with less than this beyond it is flush with the picture, and one that lacks more is cut.
+_FLUSH, _CUT = 0.12, 0.3
 
 
-def board_in(pixels: Array, lattice: Lattice, size: tuple[int, int] | None) -> Lattice | None:
-    """``size`` is the rows and columns, if they are known."""
-    rows, cols = lattice.down.cells, lattice.across.cells
-    if min(rows, cols) < 3 or (size and (size[0] > rows or size[1] > cols)):
+def standard_total(rows: int, cols: int) -> int | None:
+    return _STANDARD_TOTALS.get((min(rows, cols), max(rows, cols)))
+
+
+def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | None:
+    """Why the size is not certain. If we are told it, only what plainly disagrees counts."""
+    margins = list(_margins(pixels, sighting))
+    for side, margin, (inner, outer) in zip(_SIDES, margins, _lines(sighting), strict=True):
+        if margin < -_CUT:
+            return f"the board is cut off at the {side}"
+        if outer.size and 1 - outer[:, OUTSIDE].mean() > (1 - _MOST_DOUBT if is_told else _MOST_DOUBT):
+            return f"the board may go on at the {side}"
+        if not is_told and inner[:, OUTSIDE].mean() > _MOST_DOUBT:
+            return f"it is not clear where the board ends at the {side}"
+        if not is_told and inner[:, OUTSIDE : COVERED + 1].sum(axis=1).min() > 0.5:
+            return f"something covers the {side} of the board"
+    return None
+
+
+def doubt_of_crop(pixels: Array, sighting: Sighting) -> str | None:
+    """A board may fill its window from side to side. One that meets the picture's edge otherwise may go on."""
+    rows, cols = sighting.board.shape
+    flush = {side for side, margin in zip(_SIDES, _margins(pixels, sighting), strict=True) if margin < _FLUSH}
+    fills_a_window = flush >= {"top", "bottom"} or flush >= {"left", "right"}
+    if not flush or standard_total(rows, cols) or (fills_a_window and (len(flush) < 4 or rows == cols)):
         return None
-    picture = lattice.straightened(pixels)
-    upright, level = _borders(picture), _borders(cv2.transpose(picture))
-    boxed = np.pad(upright, ((0, 0), (1, 0))) * 1.0 + np.pad(upright, ((0, 0), (0, 1)))
-    boxed *= (np.pad(level, ((0, 0), (1, 0))) * 1.0 + np.pad(level, ((0, 0), (0, 1)))).T
-    if size:
-        window = _best_window(boxed, *size)
-    else:
-        tiles = picture.reshape(rows, SIDE, cols, SIDE, 3).transpose(0, 2, 1, 3, 4)
-        looks = looks_of(tiles.reshape(-1, SIDE, SIDE, 3)).reshape(rows, cols, -1)
-        window = _grow(_seed(boxed), _View(upright, looks), _View(level, looks.transpose(1, 0, 2)))
-    if boxed[window.top : window.bottom, window.left : window.right].mean() < 0.8:
-        return None
-    return Lattice(
-        lattice.down.part(window.top, window.bottom), lattice.across.part(window.left, window.right)
-    )
+    return f"the board meets the picture's edge at the {min(flush)}, and may be cut off"
 
 
-def _borders(picture: Array) -> Array:
-    """Whether an upright edge runs between each cell and the next, the same way at its top, middle and
-    bottom.
-    """
-    rows, cols = len(picture) // SIDE, picture.shape[1] // SIDE
-    thirds = (
-        picture.reshape(rows, SIDE, -1, 3)[:, 3:21].reshape(rows, 3, 6, -1, 3).mean(axis=2, dtype=np.float32)
-    )
-    steps = thirds[:, :, 2:] - thirds[:, :, :-2]
-    steady = np.maximum(steps.min(axis=1), -steps.max(axis=1)).max(axis=2)
-    near = np.arange(1, cols)[:, None] * SIDE - 1 + np.arange(-_REACH, _REACH)
-    return steady[:, near].max(axis=2) >= _FAINTEST_BORDER
+def _margins(pixels: Array, sighting: Sighting) -> Iterator[float]:
+    for axis, length in zip(sighting.board, pixels.shape, strict=False):
+        yield axis.start / axis.pitch
+        yield (length - axis.end) / axis.pitch
 
 
-def _best_window(scores: Array, rows: int, cols: int) -> Window:
-    sums = np.lib.stride_tricks.sliding_window_view(scores, (rows, cols)).sum(axis=(2, 3))
-    top, left = divmod(int(sums.argmax()), sums.shape[1])
-    return Window(top, top + rows, left, left + cols)
-
-
-def _seed(boxed: Array) -> Window:
-    """Three cells square, deep among those that have borders."""
-    return _best_window(cv2.GaussianBlur(boxed, (0, 0), 2, borderType=cv2.BORDER_CONSTANT) * boxed, 3, 3)
-
-
-def _grow(window: Window, upright: _View, turned: _View) -> Window:
-    while (grown := turned.grown(upright.grown(window).turned()).turned()) != window:
-        window = grown
-    return window
-
-
-def is_cut_off(pixels: Array, board: Lattice) -> bool:
-    """Whether the board's borders run on to the picture's edge, through part of a further cell."""
-    return _runs_off(pixels, board) or _runs_off(cv2.transpose(pixels), Lattice(board.across, board.down))
-
-
-def _runs_off(pixels: Array, board: Lattice) -> bool:
-    down = board.down
-    for start, end in ((0.0, down.start), (down.end, len(pixels))):
-        if 0.2 * down.pitch <= end - start < down.pitch:
-            strip = Lattice(down._replace(start=start, pitch=end - start, cells=1), board.across)
-            if _borders(strip.straightened(pixels)).mean() > 0.7:
-                return True
-    return False
+def _lines(sighting: Sighting) -> Iterator[tuple[Array, Array]]:
+    """For each side, the roles in the board's last line and in the next, if there is one."""
+    rows, cols = sighting.window
+    for span, lines in (rows, sighting.roles[:, cols]), (cols, sighting.roles[rows].swapaxes(0, 1)):
+        for inner, outer in (span.start, span.start - 1), (span.stop - 1, span.stop):
+            yield lines[inner], lines[outer] if 0 <= outer < len(lines) else np.empty(0)

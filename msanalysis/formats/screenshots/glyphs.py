@@ -12,10 +12,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 SIDE = 24
-# 1 to 8 are the digits. An EMPTY cell is a zero or hidden, which its shape cannot tell.
-EMPTY, FLAG, MINE, CROSSED, QUESTION, OTHER = 0, 9, 10, 11, 12, 13
-CLASSES = 14
-_FAINTEST_INK = 40
+# 1 to 8 are the digits. An EMPTY cell is a zero or hidden, which its shape cannot tell. A NOUGHT is a zero
+# that is written out.
+EMPTY, FLAG, MINE, CROSSED, QUESTION, OTHER, NOUGHT = 0, 9, 10, 11, 12, 13, 14
+CLASSES = 15
+_NO_INK, _FAINTEST_INK = 12, 40
 _BATCH = 256
 
 
@@ -43,9 +44,14 @@ def _weights() -> list[NDArray[Any]]:
 
 def classify(tiles: NDArray[Any]) -> NDArray[Any]:
     """From tiles of SIDE x SIDE in RGB, the chance of each class."""
-    scores = np.concatenate(
-        [_scores(tiles[first : first + _BATCH]) for first in range(0, len(tiles), _BATCH)]
+    middles = tiles[:, 4:-4, 4:-4]
+    marked = np.flatnonzero(
+        np.abs(middles - middles[:, :1, :1].astype(np.int16)).max(axis=(1, 2, 3)) > _NO_INK
     )
+    scores = np.zeros((len(tiles), CLASSES), np.float32)
+    scores[:, EMPTY] = 20
+    for first in range(0, len(marked), _BATCH):
+        scores[marked[first : first + _BATCH]] = _scores(tiles[marked[first : first + _BATCH]])
     chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     return chances / chances.sum(axis=1, keepdims=True)
 

@@ -5,6 +5,7 @@ edges that repeat, the borders are those that run the whole length of a cell.
 """
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import cv2
@@ -13,13 +14,14 @@ import numpy as np
 from ...model.grid import Array
 from .glyphs import SIDE
 
-_PITCHES = 9, 200
+_PITCHES = 8, 130
 _MOST_PITCHES = 4
+_MOST_OBLONG = 1.5
 _HARMONICS = 6
 # Edges count alike from this many levels up, so that faint borders weigh as much as bold digits.
 _FULL_EDGE = 12
-# How much of a cell may lie outside the picture.
-_OVERHANG = 0.2
+# A lattice takes in each cell of which this much lies within the picture.
+_SLIVER = 0.2
 
 
 class Axis(NamedTuple):
@@ -36,22 +38,40 @@ class Axis(NamedTuple):
     def end(self) -> float:
         return self.start + self.cells * self.pitch
 
+    def over(self, length: int) -> "Axis":
+        """The same borders, across a whole picture."""
+        start = (self.start - _SLIVER * self.pitch) % self.pitch + (_SLIVER - 1) * self.pitch
+        return Axis(start, self.pitch, max(1, ceil((length - start) / self.pitch - _SLIVER)))
+
+    def shares_within(self, length: int) -> Array:
+        """How much of each cell lies within a picture."""
+        return np.diff(np.clip(self.start + self.pitch * np.arange(self.cells + 1), 0, length)) / self.pitch
+
 
 class Lattice(NamedTuple):
     down: Axis
     across: Axis
 
-    def tiles(self, pixels: Array) -> Array:
-        """An array of rows x columns x SIDE x SIDE x RGB."""
-        grid = self.straightened(pixels).reshape(self.down.cells, SIDE, self.across.cells, SIDE, 3)
-        return grid.transpose(0, 2, 1, 3, 4)
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.down.cells, self.across.cells
+
+    def box(self, margin: float = 0) -> tuple[slice, slice]:
+        """Its pixels, and those within ``margin`` cells of it."""
+        down, across = (
+            slice(max(0, round(axis.start - margin * axis.pitch)), round(axis.end + margin * axis.pitch))
+            for axis in self
+        )
+        return down, across
 
     def straightened(self, pixels: Array) -> Array:
         """The picture under the lattice, at SIDE pixels a cell."""
-        shrink = min(1.0, SIDE / self.across.pitch)
-        small = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        (y, dy), (x, dx) = ((axis.start * shrink, axis.pitch * shrink / SIDE) for axis in self)
-        places = np.array([[dx, 0, x + dx / 2 - 0.5], [0, dy, y + dy / 2 - 0.5]])
+        (y, x), part = (side.start for side in self.box(0.1)), pixels[self.box(0.1)]
+        fy, fx = (min(1.0, SIDE / axis.pitch) for axis in self)
+        small = cv2.resize(part, None, fx=fx, fy=fy, interpolation=cv2.INTER_AREA)
+        top, dy = (self.down.start - y) * fy, self.down.pitch * fy / SIDE
+        left, dx = (self.across.start - x) * fx, self.across.pitch * fx / SIDE
+        places = np.array([[dx, 0, left + dx / 2 - 0.5], [0, dy, top + dy / 2 - 0.5]])
         size, flags = (
             (self.across.cells * SIDE, self.down.cells * SIDE),
             cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
@@ -61,11 +81,27 @@ class Lattice(NamedTuple):
 
 def lattices(pixels: Array) -> Iterator[Lattice]:
     """Lattices over the whole picture, the likeliest first."""
+    if min(pixels.shape[:2]) < 3 * _PITCHES[0]:
+        return
     upright, level = _edges(pixels), _edges(cv2.transpose(pixels))
-    by_x, by_y = _profile(upright), _profile(level)
-    for pitch in _rough_pitches(by_x, by_y):
-        wide, high = _fine_pitch(by_x, pitch), _fine_pitch(by_y, pitch)
-        yield Lattice(_axis(level, high, wide), _axis(upright, wide, high))
+    for high, wide in _rough_pitches(_profile(level), _profile(upright)):
+        yield _fitted(upright, level, high, wide)
+
+
+def refined(pixels: Array, board: Lattice) -> Lattice:
+    """A lattice over the whole picture, fitted to the board alone."""
+    box = board.box(0.3)
+    fitted = _fitted(_edges(pixels[box]), _edges(cv2.transpose(pixels[box])), *(axis.pitch for axis in board))
+    down, across = (
+        axis._replace(start=axis.start + side.start).over(length)
+        for axis, side, length in zip(fitted, box, pixels.shape, strict=False)
+    )
+    return Lattice(down, across)
+
+
+def _fitted(upright: Array, level: Array, high: float, wide: float) -> Lattice:
+    high, wide = _fine_pitch(_profile(level), high), _fine_pitch(_profile(upright), wide)
+    return Lattice(_axis(level, high, wide), _axis(upright, wide, high))
 
 
 def _edges(pixels: Array) -> Array:
@@ -80,24 +116,31 @@ def _profile(edges: Array) -> Array:
     return sums - cv2.blur(sums[None], (31, 1))[0]
 
 
-def _rough_pitches(by_x: Array, by_y: Array) -> list[int]:
-    """Distances at which both profiles repeat.
-
-    A multiple of the pitch is one too, so shorter ones go first.
-    """
+def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[int, int]]:
+    """Heights and widths at which the profiles repeat. A multiple of a pitch does too, so short ones go first."""
     lags = np.arange(_PITCHES[0] - 1, min(_PITCHES[1], len(by_x) // 3, len(by_y) // 3) + 2)
-    if len(lags) < 3:
-        return []
-    score = np.zeros(len(lags))
-    for profile in (by_x, by_y):
-        soft = cv2.GaussianBlur(profile[None], (5, 1), 0.9)[0]
-        score += np.correlate(soft, soft, "full")[len(soft) - 1 + lags] / (soft @ soft + 1e-9)
+    down, across = _repeats(by_y, lags), _repeats(by_x, lags)
+    square = [(pitch, pitch) for pitch in _peaks(down + across, lags)]
+    oblong = [
+        (high, wide)
+        for high in _peaks(down, lags)[:2]
+        for wide in _peaks(across, lags)[:2]
+        if 1.04 * min(high, wide) + 0.6 < max(high, wide) < _MOST_OBLONG * min(high, wide)
+    ]
+    return sorted(square + oblong[:2], key=sum)
+
+
+def _repeats(profile: Array, lags: Array) -> Array:
+    soft = cv2.GaussianBlur(profile[None], (5, 1), 0.9)[0]
+    return np.correlate(soft, soft, "full")[len(soft) - 1 + lags] / (soft @ soft + 1e-9)
+
+
+def _peaks(score: Array, lags: Array) -> list[int]:
     peaks = [k for k in range(1, len(lags) - 1) if score[k - 1] < score[k] >= score[k + 1] and score[k] > 0.1]
-    strong = [k for k in peaks if score[k] >= 0.5 * score[peaks].max()]
-    return [int(lags[k]) for k in strong[:_MOST_PITCHES]]
+    return [int(lags[k]) for k in peaks if score[k] >= 0.5 * score[peaks].max()][:_MOST_PITCHES]
 
 
-def _fine_pitch(profile: Array, rough: int) -> float:
+def _fine_pitch(profile: Array, rough: float) -> float:
     """The period nearby whose harmonics hold the most."""
     length = 1 << 17
     spectrum = np.abs(np.fft.rfft(profile, length))
@@ -118,8 +161,7 @@ def _axis(edges: Array, pitch: float, other_pitch: float) -> Axis:
     strength = np.sort(folded, axis=1)[:, :3].mean(axis=1)
     weight = np.maximum(strength - np.median(strength), 0) ** 2
     angle = np.angle(weight @ np.exp(2j * np.pi * np.arange(bins) / bins))
-    start = (angle / (2 * np.pi) * pitch + 1 + _OVERHANG * pitch) % pitch - _OVERHANG * pitch
-    return Axis(float(start), pitch, int((edges.shape[1] + 1 - start) / pitch + _OVERHANG))
+    return Axis(float(angle / (2 * np.pi) * pitch + 1), pitch, 0).over(edges.shape[1] + 1)
 
 
 def _folded(rows: Array, pitch: float, bins: int) -> Array:

@@ -1,142 +1,96 @@
 """The steps put together, and what is said about the result."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
 
 from ...model.board import Board
-from ...model.budget import Budget
 from ...model.display import FLAG
+from ...model.errors import BoardError
 from ...model.grid import Array, label
 from ...model.words import counted, listed
+from ..fitting import fits
 from ..options import Entry, NotABoardError, Picture, ReadOptions
-from . import glyphs
 from .counter import read_counter
-from .extent import board_in, is_cut_off
-from .lattice import Axis, Lattice, lattices
-from .naming import Cells, fits
+from .extent import doubt_of_crop, doubt_of_size, standard_total
+from .finding import Sighting, find_board, has_another_board
+from .naming import Cells
 
-# By the shorter side and the longer: the classic sizes, then Google's.
-STANDARD_TOTALS = {
-    (8, 8): 10,
-    (9, 9): 10,
-    (16, 16): 40,
-    (16, 30): 99,
-    (8, 10): 10,
-    (14, 18): 40,
-    (20, 24): 99,
-}
 MOST_CELLS = 5000
 _WORKING_PIXELS = 6_000_000
-_MOST_DOUBTFUL = 0.2
-_FEW_DOUBTFUL = 0.03
-
-Reading = tuple[Lattice, Cells]
+# Beyond this share of the cells, a counter is more likely a clock than a count of mines.
+_DENSITIES = 0.03, 0.4
+_CROP = "--crop LEFT,TOP,WIDTH,HEIGHT"
 
 
 def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
-    if (shrink := (_WORKING_PIXELS / pixels[..., 0].size) ** 0.5) < 1:
+    if (shrink := (_WORKING_PIXELS / pixels[..., 0].size) ** 0.5) < 1 <= shrink * min(pixels.shape[:2]):
         pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    lattice, cells = _find_board(pixels, options)
-    named = cells.named()
-    board, source = _with_total(named.board, options.mines, read_counter(pixels, lattice), named.fits)
-    notes = [f"read the picture as {board.cols}x{board.rows}, with {source}"]
-    if (named.names == glyphs.MINE).any():
+    sighting = _only_board(pixels, options)
+    cells = Cells(sighting)
+    board, assumed, source = _with_total(cells, options.mines, read_counter(pixels, sighting.board))
+    picture = Picture(sighting.board.straightened(pixels), cells.unsure)
+    entry = Entry(board=board, picture=picture, assumed_mines=assumed)
+    entry.notes.append(f"read the picture as {board.cols}x{board.rows}, with {source}")
+    if cells.shows_mines:
         hit = (
             f"{label(board.clicked)} was hit" if board.clicked else "give the one that was hit with --clicked"
         )
-        notes.append(f"the mines that it shows are read as hidden; {hit}")
-    doubts = []
-    if named.unsure:
-        why = "" if named.fits else "no layout fits what was read; "
-        doubts.append(f"{why}unsure of {listed(named.unsure)}: is the board partly covered, or blurred?")
-    if not (_standard(board) or options.size):
-        if is_cut_off(pixels, lattice) or _meets_the_edge(pixels, lattice):
-            doubts.append("unsure of its size: the board reaches the picture's edge, and may be cut off")
-        elif _standard_size_near(cells.shape):
-            doubts.append("unsure of its size, which is one line off a standard one; --size settles it")
-    if not cells.digits:
-        doubts.append("unsure that this is a board at all, since it shows no number")
-    notes += [f"{doubt} (msa convert gives text to correct)" for doubt in doubts]
-    picture = Picture(lattice.straightened(pixels), named.unsure)
-    return Entry(board=board, notes=notes, doubt="; ".join(doubts) or None, picture=picture)
+        entry.notes.append(f"the mines that it shows are read as hidden; {hit}")
+    if cells.unsure:
+        entry.doubt = f"unsure of {listed(cells.unsure)}: is the board partly covered, or blurred?"
+        entry.notes.append(f"{entry.doubt} Such cells count as hidden (msa convert gives text to correct)")
+    return entry
 
 
-def _find_board(pixels: Array, options: ReadOptions) -> Reading:
-    """The lattice under which most cells are plainly digits."""
-    readings = []
-    for lattice, board in _boards(pixels, options.size):
-        if board and board.down.cells * board.across.cells <= MOST_CELLS:
-            cells = Cells(board.tiles(pixels))
-            if not options.size and cells.doubtful.any() and (size := _standard_size_near(cells.shape)):
-                board, cells = _better(pixels, (board, cells), board_in(pixels, lattice, size))
-            is_untouched = not cells.names.any() and tuple(sorted(cells.shape)) in STANDARD_TOTALS
-            if (cells.digits or is_untouched) and cells.doubtful.mean() <= _MOST_DOUBTFUL:
-                readings.append((board, cells))
-                if cells.doubtful.mean() <= _FEW_DOUBTFUL and cells.digits > 5:
-                    break
-    if not readings:
+def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
+    found = find_board(pixels, options.size)
+    rows, cols = found.board.shape if found else (0, 0)
+    # With no number to go by, only its size tells a board from a tiled floor.
+    if not (found and found.is_a_board and (found.numbers or standard_total(rows, cols) or options.size)):
         raise NotABoardError(
-            f"no board of up to {MOST_CELLS:,} cells was found in this picture; "
-            "if there is one, give its --size WxH and --crop LEFT,TOP,WIDTH,HEIGHT"
+            f"no board of square cells was found in this picture; if there is one, give its --size WxH and {_CROP}"
         )
-    return max(readings, key=_merit)
+    if rows * cols > MOST_CELLS:
+        raise BoardError(f"this board is past the limit of {MOST_CELLS:,} cells for a picture")
+    if options.size not in (None, (rows, cols)):
+        raise BoardError(f"this picture shows {cols}x{rows} cells, and not the size that was given")
+    doubt = doubt_of_size(pixels, found, is_told=bool(options.size))
+    if doubt := doubt or (None if options.size else doubt_of_crop(pixels, found)):
+        raise BoardError(
+            f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}. Take a picture of all of it"
+            + ("" if options.size else "; if this is all, give its --size WxH")
+        )
+    if has_another_board(pixels, found.board):
+        raise BoardError(f"this picture shows more than one board; choose one with {_CROP}")
+    return found
 
 
-def _standard_size_near(shape: tuple[int, ...]) -> tuple[int, int] | None:
-    sizes = [size for pair in STANDARD_TOTALS for size in (pair, pair[::-1])]
-    near = (size for size in sizes if abs(size[0] - shape[0]) + abs(size[1] - shape[1]) == 1)
-    return None if shape in sizes else next(near, None)
-
-
-def _better(pixels: Array, reading: Reading, other: Lattice | None) -> Reading:
-    return reading if other is None else max(reading, (other, Cells(other.tiles(pixels))), key=_merit)
-
-
-def _merit(reading: Reading) -> int:
-    return reading[1].digits - int(reading[1].doubtful.sum())
-
-
-def _boards(pixels: Array, size: tuple[int, int] | None) -> Iterator[tuple[Lattice, Lattice | None]]:
-    """Each likely lattice, and the board on it.
-
-    Given a size, a board with no borders may fill the picture.
-    """
-    for lattice in lattices(pixels):
-        yield lattice, board_in(pixels, lattice, size)
-    if size:
-        whole = Lattice(Axis(0, len(pixels) / size[0], size[0]), Axis(0, pixels.shape[1] / size[1], size[1]))
-        yield whole, whole
-
-
-def _standard(board: Board) -> int | None:
-    return STANDARD_TOTALS.get((min(board.rows, board.cols), max(board.rows, board.cols)))
-
-
-def _meets_the_edge(pixels: Array, lattice: Lattice) -> bool:
-    margins = [
-        min(axis.start, length - axis.end) / axis.pitch
-        for axis, length in zip(lattice, pixels.shape, strict=False)
-    ]
-    return min(margins) < 0.2
-
-
-def _with_total(board: Board, given: int | None, counter: int | None, clues_fit: bool) -> tuple[Board, str]:
-    """The board with its total, and where that came from. One that the clues rule out is passed over."""
+def _with_total(cells: Cells, given: int | None, counter: int | None) -> tuple[Board, int | None, str]:
+    """The board, with its total if that is known; else any total that odds may assume; and words for that."""
+    board = cells.board
     if given is not None:
-        return replace(board, mines=given), f"{counted(given, 'mine')}, as given"
-    flags, passed_over = board.cells.count(FLAG), ""
-    sources = (
-        (
-            None if counter is None else counter + flags,
-            f"by the counter's {counter} and {counted(flags, 'flag')}",
-        ),
-        (_standard(board), "assumed as the standard for its size (--mines corrects that)"),
+        return replace(board, mines=given), None, f"{counted(given, 'mine')}, as given"
+    flags, standard = board.cells.count(FLAG), standard_total(board.rows, board.cols)
+    counted_up = None if counter is None else counter + flags
+    possible = [total for total in (counted_up, standard) if total and _could_have(board, total)]
+    if not possible:
+        return board, None, "an unknown mine total (give it with --mines)"
+    if (total := possible[0]) == counted_up and (cells.has_sure_flags or total == standard):
+        source = f"{counted(total, 'mine')}, by the counter's {counter} and {counted(flags, 'flag')}"
+        return replace(board, mines=total), None, source
+    basis = (
+        "by the counter and the flags that could be seen"
+        if total == counted_up
+        else "the standard for its size"
     )
-    for total, source in sources:
-        if total is not None and 0 < total < len(board.cells):
-            if not clues_fit or fits(replace(board, mines=total), Budget()):
-                return replace(board, mines=total), f"{counted(total, 'mine')}, {source}{passed_over}"
-            passed_over = f"; {total} would not fit the clues"
-    return board, f"an unknown mine total (give it with --mines){passed_over}"
+    return (
+        board,
+        total,
+        f"an unknown mine total (give it with --mines). For odds alone {total} is assumed, {basis}",
+    )
+
+
+def _could_have(board: Board, total: int) -> bool:
+    is_likely = _DENSITIES[0] <= total / len(board.cells) <= _DENSITIES[1]
+    return is_likely and fits(replace(board, mines=total)) is not False

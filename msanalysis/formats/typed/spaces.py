@@ -1,5 +1,6 @@
 """Grids in which a space is a cell, so that a symbol's column says where it lies."""
 
+import re
 from itertools import pairwise
 from math import gcd
 
@@ -16,6 +17,8 @@ STAGGERED = (
 
 def check_not_staggered(lines: list[Line], texts: list[str]) -> None:
     """Refuses evenly spaced rows whose cells each lie between two cells of the row above."""
+    if any(re.search("[^ ]{2}", text) for text in texts):
+        return
     columns = [_columns(text) for text in texts]
     pitches = {b - a for found in columns for a, b in pairwise(found)}
     if len(texts) < 2 or len(pitches) != 1 or not all(columns):
@@ -30,10 +33,12 @@ def check_not_staggered(lines: list[Line], texts: list[str]) -> None:
 
 def are_cells(texts: list[str], rows: list[list[str]], is_framed: bool) -> bool:
     """Whether spaces have a meaning left, and lie as cells would. ``rows`` has each line's other symbols."""
-    symbols = {symbol for row in rows for symbol in row}
+    symbols = set[str]().union(*rows)
     has_zero = bool(symbols & {"0", "."})
     is_layout = "." in symbols and not symbols & DIGITS
     if is_layout or (has_zero and symbols & HIDING) or any(len(symbol) > 1 for symbol in symbols):
+        return False
+    if not any(" " in text for text in texts) and len({len(row) for row in rows}) == 1:
         return False
     columns = [_columns(text) for text in texts]
     is_uneven = any(len({b - a for a, b in pairwise(found)}) > 1 for found in columns)

@@ -32,8 +32,10 @@ function refresh() {
       signal.throwIfAborted();
       showSurroundings();
       // The heat map comes first, since the win chance can take much longer.
-      show(await call("analyze", request(), { signal }));
-      if (analysis.exact && analysis.optimal.length) show(await call("analyze", request({ best: true }), { signal }));
+      const doubts = { unsure: state.unsure ?? [], assumed_mines: state.assumed ?? null };
+      show(await call("analyze", request(doubts), { signal }));
+      const hasOdds = analysis.optimal.length && analysis.cells.every((cell) => cell.mine !== null) && !analysis.estimated;
+      if (hasOdds) show(await call("analyze", request({ ...doubts, best: true }), { signal }));
     } catch (error) {
       if (!signal.aborted && !analysis) $("facts").replaceChildren();
       throw error;

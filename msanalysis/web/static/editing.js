@@ -19,7 +19,7 @@ function write([row, col], symbol) {
   edit({ grid: grid.with(row - 1, line), title: null, clicked: kept }, { unsure });
 }
 
-const redraw = (grid) => edit({ grid, title: null }, { picture: null, unsure: null });
+const redraw = (grid) => edit({ grid, title: null }, { picture: null, unsure: null, assumed: null });
 
 function resize(mostSide) {
   const [rows, cols] = [$("rows").valueAsNumber, $("cols").valueAsNumber];

@@ -20,8 +20,8 @@ function read(next) {
     try {
       const answer = await call(source.base64 ? "upload" : "read", { ...source, hidden: $("hidden-symbol").value || null }, { signal });
       if (answer.is_game) return review.open(source);
-      const { position, notes, picture, unsure, layout } = answer;
-      replace({ position, trust: state.trust, notes: sentences(notes), picture, unsure, layout });
+      const { position, notes, picture, unsure, layout, assumed_mines: assumed } = answer;
+      replace({ position, trust: state.trust, notes: sentences(notes), picture, unsure, assumed, layout });
     } finally {
       if (!signal.aborted) showWork(false);
     }

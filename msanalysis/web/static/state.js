@@ -1,7 +1,7 @@
 // What Analyse holds, with its past. Every change is one step of undo, and one step of the browser's Back.
 //
 // A state has a position and whether flags are trusted. It may also have the notes on its reading, the picture
-// that it was read from with its unsure cells, and the layout behind it with the step that is shown.
+// that it was read from with its unsure cells and assumed total, and the layout behind it with the step that is shown.
 
 import { addressOf, positionIn } from "./address.js";
 import { $ } from "./api.js";

@@ -1,0 +1,140 @@
+"""Finding the board in a picture: lattices are tried until the network of `roles` sees a board on one."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from ...model.grid import Array
+from .cues import Cues
+from .lattice import Axis, Lattice, lattices, refined
+from .roles import COVERED, NUMBER, OUTSIDE, roles_of
+
+_MOST_LATTICE_CELLS = 25_000
+_FIRST_LOOK = 640  # pixels along the longer side; each further look is twice as close
+_SURROUNDINGS = 4  # cells
+_FEWEST_CELLS = 12
+_PLAIN = 0.8
+Size = tuple[int, int]
+
+
+class Sighting:
+    """A lattice, and the rectangle of it that is likeliest to be a board: of the ``size``, if that is given."""
+
+    def __init__(self, pixels: Array, lattice: Lattice, size: Size | None = None) -> None:
+        self.lattice, self.cues = lattice, Cues(pixels, lattice)
+        self.roles = roles_of(self.cues)
+        on_board = np.clip(1 - self.roles[..., OUTSIDE], 0.02, 0.98)
+        odds = np.log(on_board / (1 - on_board))
+        self.window = rows, cols = _best_of_size(odds, size) if size else _best_rectangle(odds)
+        self.board = Lattice(
+            lattice.down.part(rows.start, rows.stop), lattice.across.part(cols.start, cols.stop)
+        )
+        within = self.roles[self.window]
+        self.plain_cells = int((within[..., COVERED + 1 :].max(axis=2) > _PLAIN).sum())
+        self.numbers = int((within[..., NUMBER] > _PLAIN).sum())
+        self.share_plain = self.plain_cells / within[..., 0].size
+
+    @property
+    def is_a_board(self) -> bool:
+        return self.plain_cells >= _FEWEST_CELLS and self.share_plain >= 0.5 and min(self.board.shape) >= 3
+
+    @property
+    def is_convincing(self) -> bool:
+        return self.is_a_board and self.share_plain > 0.9 and self.numbers >= 5
+
+    @property
+    def merit(self) -> float:
+        return self.is_a_board * (self.plain_cells + 10 * self.numbers) * self.share_plain**2
+
+
+def find_board(pixels: Array, size: Size | None) -> Sighting | None:
+    """Given a size, a board with no borders may fill the picture."""
+    found = _best_sighting(pixels, _candidates(pixels))
+    if found and size and found.board.shape != size and all(np.less_equal(size, found.lattice.shape)):
+        return Sighting(pixels, found.lattice, size)
+    if size and not (found and found.board.shape == size):
+        down, across = (
+            Axis(0, length / cells, cells) for length, cells in zip(pixels.shape, size, strict=False)
+        )
+        if (
+            min(down.pitch, across.pitch) > 4
+            and (whole := Sighting(pixels, Lattice(down, across), size)).is_a_board
+        ):
+            return whole
+    return found
+
+
+def has_another_board(pixels: Array, board: Lattice) -> bool:
+    rest = pixels.copy()
+    rest[board.box(0.3)] = 0
+    other = _best_sighting(rest, islice(_candidates(rest), 6))
+    return other is not None and other.is_convincing
+
+
+def _best_sighting(pixels: Array, candidates: Iterator[Lattice]) -> Sighting | None:
+    best = None
+    for lattice in candidates:
+        sighting = Sighting(pixels, lattice)
+        if sighting.plain_cells >= _FEWEST_CELLS / 2 and min(sighting.board.shape) >= 3:
+            sighting = max(_closer(pixels, sighting), sighting, key=lambda one: one.merit)
+        if sighting.merit > (best.merit if best else 0):
+            best = sighting
+        if best and best.is_convincing:
+            break
+    return best
+
+
+def _closer(pixels: Array, sighting: Sighting) -> Sighting:
+    """With a lattice that is fitted to the board alone, and takes in little else."""
+    axes = []
+    for axis, board in zip(refined(pixels, sighting.board), sighting.board, strict=True):
+        first, stop = (round((place - axis.start) / axis.pitch) for place in (board.start, board.end))
+        axes.append(axis.part(max(0, first - _SURROUNDINGS), min(axis.cells, stop + _SURROUNDINGS)))
+    return Sighting(pixels, Lattice(*axes))
+
+
+def _candidates(pixels: Array) -> Iterator[Lattice]:
+    """From a small copy first, which is quick and shows large cells best."""
+    tried: list[Lattice] = []
+    halvings = max(0, round(np.log2(max(pixels.shape) / _FIRST_LOOK)))
+    for shrink in (2**k for k in range(halvings, -1, -1)):
+        if min(pixels.shape[:2]) < shrink:
+            continue
+        for found in lattices(
+            cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        ):
+            down, across = (Axis(axis.start * shrink, axis.pitch * shrink, axis.cells) for axis in found)
+            lattice = Lattice(down, across)
+            if down.cells * across.cells <= _MOST_LATTICE_CELLS and not any(
+                _is_same(lattice, one) for one in tried
+            ):
+                tried.append(lattice)
+                yield lattice
+
+
+def _is_same(one: Lattice, other: Lattice) -> bool:
+    return all(
+        max(abs(a.start - b.start), abs(a.end - b.end)) < 0.1 * a.pitch
+        for a, b in zip(one, other, strict=True)
+    )
+
+
+def _best_rectangle(odds: Array) -> tuple[slice, slice]:
+    """The one with the greatest sum."""
+    best, window = -np.inf, (slice(0, 1), slice(0, 1))
+    for top in range(len(odds)):
+        sums = np.pad(odds[top:].cumsum(axis=0).cumsum(axis=1), ((0, 0), (1, 0)))
+        gains = sums[:, 1:] - np.minimum.accumulate(sums[:, :-1], axis=1)
+        row, col = divmod(int(gains.argmax()), gains.shape[1])
+        if gains[row, col] > best:
+            best, left = gains[row, col], int(sums[row, : col + 1].argmin())
+            window = slice(top, top + row + 1), slice(left, col + 1)
+    return window
+
+
+def _best_of_size(odds: Array, size: Size) -> tuple[slice, slice]:
+    sums = np.lib.stride_tricks.sliding_window_view(odds, size).sum(axis=(2, 3))
+    top, left = divmod(int(sums.argmax()), sums.shape[1])
+    return slice(top, top + size[0]), slice(left, left + size[1])
