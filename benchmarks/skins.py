@@ -1,6 +1,6 @@
 """Screenshots in random skins, some of them covered, and how well they are read: python -m benchmarks.skins
 
-They share no code and no font with the training pictures. Seeds from `HELD_BACK` on are never used for tuning.
+They share no code and no font with the training pictures. Seeds from `HELD_BACK` on are not tuned to.
 """
 
 import colorsys
@@ -56,7 +56,9 @@ def _skin(rng: Random) -> Skin:
 def _position(rng: Random) -> ms.Board:
     rows, cols = rng.choice([(9, 9), (16, 16), (16, 30), (rng.randint(6, 20), rng.randint(6, 20))])
     start = rng.randrange(rows), rng.randrange(cols)
-    layout = ms.Deal(rows, cols, round(rows * cols * rng.uniform(0.12, 0.2)), start=start).layout(rng.getrandbits(30))
+    layout = ms.Deal(rows, cols, round(rows * cols * rng.uniform(0.12, 0.2)), start=start).layout(
+        rng.getrandbits(30)
+    )
     clicks = [start]
     for _ in range(rng.choice([0, 1, 3, 8])):
         clicks += ms.analyze(layout.position(clicks)).safe
@@ -77,27 +79,52 @@ def _draw_cell(pen: ImageDraw.ImageDraw, skin: Skin, x: int, y: int, code: int, 
         pen.polygon([(x, y), (right, y), (x, bottom)], _lighter(paper, 55))
         pen.rectangle((x + gap + 1, y + gap + 1, right - gap - 1, bottom - gap - 1), paper)
     elif skin.style in ("raised", "ruled"):
-        pen.rectangle((x, y, right + 1, bottom + 1), paper, _lighter(skin.opened, 45 if sum(skin.opened) < 300 else -55))
+        pen.rectangle(
+            (x, y, right + 1, bottom + 1), paper, _lighter(skin.opened, 45 if sum(skin.opened) < 300 else -55)
+        )
     else:
-        pen.rounded_rectangle((x + gap, y + gap, right, bottom), size // 5 if skin.style == "round" else 0, paper)
+        pen.rounded_rectangle(
+            (x + gap, y + gap, right, bottom), size // 5 if skin.style == "round" else 0, paper
+        )
     if code == ms.FLAG:
         pole = x + 0.4 * size
         pen.line([(pole, y + 0.2 * size), (pole, y + 0.8 * size)], "black", max(1, size // 14))
-        pen.polygon([(pole, y + 0.2 * size), (x + 0.78 * size, y + 0.37 * size), (pole, y + 0.54 * size)], "red")
+        pen.polygon(
+            [(pole, y + 0.2 * size), (x + 0.78 * size, y + 0.37 * size), (pole, y + 0.54 * size)], "red"
+        )
     elif 0 < code < ms.HIDDEN:
-        pen.text((x + size / 2, y + size / 2), str(code), skin.inks[code - 1], skin.font, "mm", stroke_width=size // 40)
+        pen.text(
+            (x + size / 2, y + size / 2),
+            str(code),
+            skin.inks[code - 1],
+            skin.font,
+            "mm",
+            stroke_width=size // 40,
+        )
 
 
 def random_screenshot(seed: int, is_covered: bool = False) -> tuple[bytes, ms.Board]:
     """A file, and the position in it."""
     rng = Random(seed)
     skin, board = _skin(rng), _position(rng)
-    left, top, width, height = rng.randint(12, 200), rng.randint(70, 220), board.cols * skin.cell, board.rows * skin.cell
-    image = Image.new("RGB", (left + width + rng.randint(12, 200), top + height + rng.randint(12, 120)), skin.page)
+    left, top, width, height = (
+        rng.randint(12, 200),
+        rng.randint(70, 220),
+        board.cols * skin.cell,
+        board.rows * skin.cell,
+    )
+    image = Image.new(
+        "RGB", (left + width + rng.randint(12, 200), top + height + rng.randint(12, 120)), skin.page
+    )
     pen, ink = ImageDraw.Draw(image), "white" if sum(skin.page) < 380 else "black"
     pen.rectangle((0, 0, image.width, 26), _colour(rng, 0.4, 0.5))
     pen.text((10, 4), "Minesweeper   Game   Help", "white", ImageFont.load_default(15))
-    pen.text((left, top - 36), f"Time {rng.randrange(200)}    Best {rng.randrange(99)}", ink, ImageFont.load_default(20))
+    pen.text(
+        (left, top - 36),
+        f"Time {rng.randrange(200)}    Best {rng.randrange(99)}",
+        ink,
+        ImageFont.load_default(20),
+    )
     for index, code in enumerate(board.cells):
         row, col = divmod(index, board.cols)
         _draw_cell(pen, skin, left + col * skin.cell, top + row * skin.cell, code, (row + col) % 2 == 1)
@@ -115,7 +142,9 @@ def _cover(rng: Random, pen: ImageDraw.ImageDraw, x: int, y: int, cell: int) -> 
         pen.polygon([(x + dx * cell / 20, y + dy * cell / 20) for dx, dy in arrow], "white", "black")
         return
     across, down = cell * rng.uniform(1.2, 4), cell * rng.uniform(0.5, 2.5)
-    pen.rectangle((x - across, y - down, x + across, y + down), rng.choice(["#f0f0f0", "#ffffe1", "#303030"]), "grey")
+    pen.rectangle(
+        (x - across, y - down, x + across, y + down), rng.choice(["#f0f0f0", "#ffffe1", "#303030"]), "grey"
+    )
     pen.text((x, y), "Paused", "grey", ImageFont.load_default(cell // 2), "mm")
 
 

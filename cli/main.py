@@ -1,7 +1,6 @@
 """The list of commands, and how a run ends."""
 
 import gc
-import gc
 import io
 import signal
 import sys

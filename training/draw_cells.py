@@ -96,10 +96,22 @@ def draw_tile(rng: Random, paper: Colour, style: str, width: int, gap: Colour) -
 
 
 def textured(rng: Random, tile: Image.Image) -> Image.Image:
-    """With a glow, a streak of light, or grain."""
-    kind, mask = rng.choice(["glow", "streak", "grain"]), Image.new("L", tile.size)
+    """With a glow, a streak of light, a shine, or grain."""
+    kind, mask = rng.choice(["glow", "streak", "shine", "shine", "grain"]), Image.new("L", tile.size)
     if kind == "glow":
         mask = Image.radial_gradient("L").resize(tile.size)
+    elif kind == "shine":
+        pen, near, far = ImageDraw.Draw(mask), rng.randint(2, 9), SIDE - rng.randint(2, 9)
+        pen.polygon(
+            [(near, near), (far, near), (far, rng.uniform(near, 22)), (near, rng.uniform(20, far))],
+            rng.randint(80, 255),
+        )
+        pen.line(
+            [(near + 3, far - 4), (far - 4, far - 4), (far - 4, near + 3)],
+            rng.randint(0, 255),
+            rng.randint(1, 4),
+        )
+        mask = mask.rotate(rng.choice([0, 0, 90, 180])).filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 3)))
     elif kind == "grain":
         mask = (
             Image.frombytes("L", (16, 16), rng.randbytes(256))
@@ -126,7 +138,7 @@ def _character(rng: Random, text: str, ink: Colour) -> Image.Image:
             for x, y in points:
                 pen.rectangle((x - width // 2, y - width // 2, x + width // 2, y + width // 2), ink)
     else:
-        pen.text((10, 5), text, ink, rng.choice(fonts()), stroke_width=rng.choice([0, 0, 0, 1, 2]))
+        pen.text((10, 5), text, ink, rng.choice(fonts()), stroke_width=rng.choice([0, 0, 0, 0, 1, 2, 3]))
     return glyph
 
 
@@ -232,7 +244,7 @@ def draw_cell(rng: Random, label: int) -> Image.Image:
     style, gap = rng.choice(styles), rng.choice([shaded(paper, rng.uniform(-90, 40)), any_colour(rng)])
     scene = Image.new("RGB", (3 * SIDE, 3 * SIDE))
     own = draw_tile(rng, paper, style, width, gap)
-    own = textured(rng, own) if rng.random() < 0.35 else own
+    own = textured(rng, own) if rng.random() < (0.6 if label == BLANK else 0.35) else own
     other = draw_tile(rng, rng.choice([paper, any_colour(rng)]), rng.choice([style, *styles]), width, gap)
     ImageDraw.Draw(other).rectangle(
         (12, 10, 36, 38), None, any_colour(rng), 6

@@ -14,8 +14,10 @@ Box = tuple[float, float, float, float]
 
 
 class Screen(NamedTuple):
-    """The board's ``corner`` and ``pitch`` are down, then across. ``cover`` is the share of each cell's middle
-    that is covered."""
+    """The board's ``corner`` and ``pitch`` are down, then across.
+
+    ``cover`` is the share of each cell's middle that is covered.
+    """
 
     pixels: np.ndarray
     corner: tuple[float, float]
@@ -26,14 +28,17 @@ class Screen(NamedTuple):
 
 def draw_screen(rng: Random, has_board: bool = True) -> Screen:
     shown, skin = play(rng), Skin(rng)
+    # Nothing could tell a last line of unseen zeros from the window.
+    while skin.hides_zeros and not all(line.any() for line in (*shown[[0, -1]], *shown.T[[0, -1]])):
+        shown = play(rng)
     board = skin.board(shown) if has_board else _no_board(rng, skin, shown)
-    room = rng.choice([0.5, 1.2, 1.2, 2.5, 2.5, 5])
+    room = rng.choice([0.5, 1.2, 1.2, 2.5, 2.5, 5, 5])
     left, right, top, bottom = (round(SIDE * rng.uniform(0, room)) for _ in range(4))
     top += rng.choice([0, rng.randint(SIDE, 4 * SIDE)])
     if rng.random() < 0.2:  # the board fills the window's width, and perhaps more
         left, right, bottom, top = 0, 0, bottom * rng.randrange(2), top * (rng.random() < 0.7)
     box = left, top, left + board.width, top + board.height
-    image = _window(rng, skin, (box[2] + right, box[3] + bottom), box)
+    image = rng.choice([_window, _window, _window, _page])(rng, skin, (box[2] + right, box[3] + bottom), box)
     image.paste(board, box[:2])
     cover = _cover(rng, image, box) if rng.random() < 0.3 else Image.new("L", image.size)
     middles = np.asarray(cover.crop(box)).reshape(len(shown), SIDE, -1, SIDE)[:, 11:-11, :, 11:-11]
@@ -66,6 +71,22 @@ def _text(rng: Random, image: Image.Image, x: float, y: float, text: str, height
     ImageDraw.Draw(image).text((x, y), text, ink_on(rng, paper[:3]), font, "mm")
 
 
+def _page(rng: Random, skin: Skin, size: tuple[int, int], box: Box) -> Image.Image:
+    """No frame, and a few words."""
+    image = Image.new("RGB", size, skin.window)
+    for _ in range(rng.randrange(4)):
+        height, away = rng.uniform(16, 50), rng.uniform(0.4, 2) * SIDE
+        _text(
+            rng,
+            image,
+            rng.uniform(box[0], box[2]),
+            rng.choice([box[1] - away, box[3] + away]),
+            _words(rng),
+            height,
+        )
+    return image
+
+
 def _window(rng: Random, skin: Skin, size: tuple[int, int], box: Box) -> Image.Image:
     image = Image.new("RGB", size, rng.choice([skin.window, any_colour(rng)]))
     if rng.random() < 0.15:  # a wallpaper
@@ -95,6 +116,8 @@ def _window(rng: Random, skin: Skin, size: tuple[int, int], box: Box) -> Image.I
         _panel(rng, skin, image, (left, bottom + pad, right, bottom + pad + rng.uniform(0.7, 1.6) * SIDE))
     for _ in range(rng.choice([0, 0, 2, 5, 12])):
         _clutter(rng, skin, image)
+    if rng.random() < 0.12:
+        _side_bars(rng, image, box)
     if rng.random() < 0.08:
         _rulers(rng, image, box)
     if (style := rng.random()) < 0.3:
@@ -124,7 +147,7 @@ def _panel(rng: Random, skin: Skin, image: Image.Image, box: Box) -> None:
         if (style := rng.random()) < 0.3:
             pen.rectangle(
                 (x - height, y - height / 2, x + height, y + height / 2),
-                rng.choice(["black", any_colour(rng)]),
+                rng.choice([(0, 0, 0), any_colour(rng)]),
             )
         if style < 0.6:
             _text(
@@ -156,6 +179,18 @@ def _clutter(rng: Random, skin: Skin, image: Image.Image) -> None:
     else:
         glyph = sized_glyph(rng, rng.choice([1, 2, 3, 9, 10, 12]), skin.window, rng.uniform(16, 50))
         image.paste(glyph, (round(x), round(y)), glyph)
+
+
+def _side_bars(rng: Random, image: Image.Image, box: Box) -> None:
+    """Tall buttons beside the board, perhaps lettered downwards."""
+    away, width, colour = rng.randint(2, 20), round(SIDE * rng.uniform(0.4, 1.5)), any_colour(rng)
+    step, size, edge = rng.uniform(30, 60), rng.uniform(20, 36), rng.choice([None, any_colour(rng)])
+    for left in rng.sample([box[0] - away - width, box[2] + away], rng.randint(1, 2)):
+        ImageDraw.Draw(image).rounded_rectangle((left, box[1], left + width, box[3]), 6, colour, edge, 3)
+        letters = rng.choice(["", _words(rng).upper()])[: int((box[3] - box[1]) / step)]
+        for k, letter in enumerate(letters):
+            y = (box[1] + box[3]) / 2 + (k + 0.5 - len(letters) / 2) * step
+            _text(Random(width), image, left + width / 2, y, letter, size)
 
 
 def _rulers(rng: Random, image: Image.Image, box: Box) -> None:

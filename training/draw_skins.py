@@ -47,7 +47,7 @@ def play(rng: Random) -> np.ndarray:
         shown[mines & (solved | (rng.random() < 0.1)) & (dice.random(shape) < rng.choice([0, 0.4, 1, 1]))] = (
             FLAG
         )
-        slips = (shown == HIDDEN) & (dice.random(shape) < rng.choice([0, 0, 0, 0.02]))
+        slips = (shown == HIDDEN) & (dice.random(shape) < rng.choice([0, 0, 0.02, 0.04]))
         shown[slips] = rng.choice([FLAG, QUESTION, CROSSED])
         shown[mines & (shown == HIDDEN) & (rng.random() < 0.15)] = MINE
     return shown
@@ -60,11 +60,15 @@ def _cascade(clicked: np.ndarray, zeros: np.ndarray, four_ways: bool) -> np.ndar
     return clicked | (cv2.dilate(reached, around) > 0)
 
 
+def _differ(one: Colour, other: Colour, by: int) -> bool:
+    return max(abs(a - b) for a, b in zip(one, other, strict=True)) >= by
+
+
 class Skin:
     def __init__(self, rng: Random) -> None:
         self._rng = rng
         self._family = rng.choices(
-            ["classic", "flat", "chequered", "glossy", "bare", "any"], [5, 7, 2, 2, 3, 3]
+            ["classic", "flat", "chequered", "glossy", "bare", "merged", "any"], [5, 7, 2, 2.5, 3, 1, 3]
         )[0]
         self._open = any_colour(rng)
         if rng.random() < 0.3:
@@ -78,19 +82,31 @@ class Skin:
         self._width = rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 6, 9])
         self._gap = rng.choice([self.window, shaded(self._open, -rng.uniform(12, 80)), any_colour(rng)])
         self._styles = self._open_and_closed_styles()
-        self._tints = rng.random() < 0.15 and self._family in ("flat", "any")
+        while not self._shows_closed_cells:
+            self.window = any_colour(rng)
+        self._tint = rng.choice([0.3, 1]) * (rng.random() < 0.2 and self._family in ("flat", "merged", "any"))
         self._height = SIDE * rng.uniform(0.3, 0.75)
         self._chequer = rng.uniform(5, 16) * (self._family == "chequered" or rng.random() < 0.04)
         self._seed, self._zero = rng.getrandbits(32), NOUGHT if rng.random() < 0.05 else BLANK
         self._sprites: dict[tuple[int, int], Image.Image] = {}
 
+    @property
+    def _shows_closed_cells(self) -> bool:
+        has_borders = self._styles[1] in ("bevel", "glossy") or (
+            self._styles[1] != "flat" and _differ(self._gap, self._closed, 25)
+        )
+        return has_borders or _differ(self.window, self._closed, 25)
+
+    @property
+    def hides_zeros(self) -> bool:
+        has_borders = self._styles[0] != "flat" and _differ(self._gap, self._open, 15)
+        return not (has_borders or self._chequer or _differ(self.window, self._open, 8))
+
     def _unlike(self, colour: Colour) -> Colour:
         rng = self._rng
         while True:
             other = any_colour(rng) if rng.random() < 0.55 else shaded(colour, rng.uniform(-90, 70))
-            if max(abs(a - b) for a, b in zip(colour, other, strict=True)) >= (
-                35 if self._family == "chequered" else 16
-            ):
+            if _differ(colour, other, 35 if self._family == "chequered" else 14):
                 return other
 
     def _open_and_closed_styles(self) -> tuple[str, str]:
@@ -107,6 +123,7 @@ class Skin:
             "chequered": ("flat", "flat"),
             "glossy": (rng.choice(["glossy", "gap", "lines"]), "glossy"),
             "bare": ("flat", rng.choice(["gap", "gap", "lines", "bevel"])),
+            "merged": (flat, "flat"),
             "any": (
                 rng.choice(["lines", "gap", "glossy", "flat"]),
                 rng.choice(["lines", "gap", "glossy", "bevel"]),
@@ -124,19 +141,20 @@ class Skin:
         is_open = shown < FLAG or (
             shown in (MINE, CROSSED, FLAG) and own.random() < (0.1 if shown == FLAG else 0.7)
         )
-        shared = Random(
-            self._seed - 1 - is_open
-        )  # all open cells have one frame, and all closed ones another
+        # All open cells have one frame, and all closed ones another.
+        shared = Random(self._seed - 1 - is_open)
         paper = self._open if is_open else self._closed
-        if self._tints and BLANK < shown < FLAG:
-            paper = tuple((a + 2 * b) // 3 for a, b in zip(any_colour(own), self._open, strict=True))
+        if self._tint and BLANK < shown < FLAG:
+            paper = tuple(
+                round(b + self._tint * (a - b)) for a, b in zip(any_colour(own), paper, strict=True)
+            )
         elif FLAG <= shown < HIDDEN and own.random() < 0.2:
             paper = any_colour(own)
         paper = shaded(paper, -self._chequer * parity)
         width = min(self._width, 3) if is_open and self._family == "classic" else self._width
         gap = self._gap if is_open or self._family != "bare" or shared.random() < 0.5 else shaded(paper, -40)
         tile = draw_tile(shared, paper, self._styles[not is_open], width, gap)
-        if shared.random() < (0.08 if is_open else 0.2):
+        if shared.random() < (0.08 if is_open else 0.2) + 0.4 * (self._family == "glossy"):
             tile = textured(shared, tile)
         if shown == HIDDEN and shared.random() < 0.06:
             inset = shared.randint(8, 21)
@@ -147,7 +165,8 @@ class Skin:
             glyph = sized_glyph(
                 own, label, paper, self._height if shown < FLAG else SIDE * own.uniform(0.4, 0.8)
             )
-            tile.paste(glyph, ((SIDE - glyph.width) // 2, (SIDE - glyph.height) // 2), glyph)
+            left, top = (round((SIDE - size) / 2 + shared.gauss(0, 1.5)) for size in glyph.size)
+            tile.paste(glyph, (left, top), glyph)
         return tile
 
     def board(self, shown: np.ndarray) -> Image.Image:

@@ -14,7 +14,7 @@ from draw_cells import BLANK, FLAG, OTHER, draw_cell
 from torch import nn
 
 SEED = 1
-CELLS, EPOCHS, BATCH = 300_000, 8, 128
+CELLS, EPOCHS, BATCH = 330_000, 9, 128
 LOT = 3000
 HOME = Path(__file__).parent.parent / "msanalysis" / "formats" / "screenshots"
 GLYPHS = runpy.run_path(str(HOME / "glyphs.py"))
@@ -40,7 +40,6 @@ def network() -> nn.Sequential:
 
 def main() -> None:
     torch.manual_seed(SEED)
-    torch.set_num_threads(1)
     with Pool() as pool:
         (held_out, answers), *lots = pool.map(examples, range(1 + CELLS // LOT))
     tiles, labels = map(np.concatenate, zip(*lots, strict=True))

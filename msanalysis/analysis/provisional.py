@@ -1,4 +1,4 @@
-"""A position that is not fully known, as one from a screenshot may be. What is assumed gives odds, never a proof."""
+"""A position that a screenshot does not wholly show. What is assumed gives odds, and never a proof."""
 
 from __future__ import annotations
 
@@ -45,8 +45,8 @@ class Provisional(Analysis):
             )
         elif total:
             said.append(
-                f"the mine total is not known, and the odds assume any total, since {total} would settle cells "
-                "that the clues leave open"
+                f"the mine total is not known, and the odds assume any total, since {total} would "
+                "settle cells that the clues leave open"
             )
         return said
 

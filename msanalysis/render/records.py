@@ -132,7 +132,8 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
     hidden, spelt, digits_left = result.board.hidden, {}, MOST_DIGITS
     places, chances = (np.argwhere(hidden) + 1).tolist(), result.mine_probability[hidden].tolist()
     cells: list[Record] = [
-        {"cell": place, "mine": None if isnan(chance) else chance} for place, chance in zip(places, chances, strict=True)
+        {"cell": place, "mine": None if isnan(chance) else chance}
+        for place, chance in zip(places, chances, strict=True)
     ]
     if result.error is None and not fractions and not (best and best.win):
         return cells

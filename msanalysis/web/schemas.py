@@ -146,7 +146,7 @@ class PracticeRequest(Request):
 
 
 class AnalyzeRequest(Request):
-    """``unsure`` and ``assumed_mines`` are as a screenshot's reading gave them. With either, nothing is exact."""
+    """``unsure`` and ``assumed_mines`` come from a screenshot's reading. With either, nothing is exact."""
 
     position: Position
     unsure: Annotated[list[Cell], Field(max_length=MOST_SIDE**2)] = []

@@ -59,7 +59,7 @@ def test_a_cut_board_is_a_question(lost):
 
 
 def test_a_size_that_is_given_must_be_the_boards():
-    with pytest.raises(ms.BoardError, match="16x16 cells|may go on"):
+    with pytest.raises(ms.BoardError, match=r"16x16 cells|may go on"):
         read(screenshot(BOARD), size=(12, 16))
 
 
@@ -82,9 +82,18 @@ def test_covered_cells_prove_nothing(tmp_path):
 def test_an_assumed_total_gives_odds_and_no_proof(tmp_path):
     board = ms.Deal.preset("beginner").layout(2).position()
     found = analysed(tmp_path, screenshot(board))
-    assert (found["mines"], found["assumed_mines"], found["exact"], found["layouts"]) == (None, 10, False, None)
-    assert [cell["mine"] for cell in found["cells"]] == ms.analyze(board).mine_probability[board.hidden].tolist()
-    assert "assume 10 mines" in found["reason"] and analysed(tmp_path, screenshot(board), "--mines", 10)["exact"]
+    assert (found["mines"], found["assumed_mines"], found["exact"], found["layouts"]) == (
+        None,
+        10,
+        False,
+        None,
+    )
+    assert [cell["mine"] for cell in found["cells"]] == ms.analyze(board).mine_probability[
+        board.hidden
+    ].tolist()
+    assert (
+        "assume 10 mines" in found["reason"] and analysed(tmp_path, screenshot(board), "--mines", 10)["exact"]
+    )
 
 
 def test_a_total_that_would_settle_cells_is_not_assumed(tmp_path):
@@ -96,7 +105,9 @@ def test_a_total_that_would_settle_cells_is_not_assumed(tmp_path):
     found = analysed(tmp_path, screenshot(board), "--best")
     assert found["safe"] == [] and not (found["exact"] or found["best_exact"] or found["assumed_mines"])
     assert found["cells"][0] == {"cell": [1, 1], "mine": 0.5}
-    assert "--mines" in msa("check", tmp_path / "shot.png", "--expect", "forced-guess").stderr.splitlines()[-1]
+    assert (
+        "--mines" in msa("check", tmp_path / "shot.png", "--expect", "forced-guess").stderr.splitlines()[-1]
+    )
 
 
 def test_deep_grey_transparent_and_enlarged_pictures():
@@ -105,7 +116,11 @@ def test_deep_grey_transparent_and_enlarged_pictures():
     grey = Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257)
     clear = np.array(image.convert("RGBA"))
     clear[clear[..., :3].min(axis=2) > 225] = 0
-    for each in grey, Image.fromarray(clear), image.resize((6 * image.width, 6 * image.height), Image.NEAREST):
+    for each in (
+        grey,
+        Image.fromarray(clear),
+        image.resize((6 * image.width, 6 * image.height), Image.NEAREST),
+    ):
         assert read(each).board.cells == small.cells
 
 
@@ -167,7 +182,9 @@ def outcome_of(path, rows):
     return outcome(shared(path).read_bytes(), ms.parse("\n".join(rows).replace("*", "?"), kind="position"))
 
 
-@pytest.mark.parametrize(("folder", "may_miss"), [("screenshots", ["35-antimine.png"]), ("more-screenshots", [])])
+@pytest.mark.parametrize(
+    ("folder", "may_miss"), [("screenshots", ["35-antimine.png"]), ("more-screenshots", [])]
+)
 def test_real_screenshots(folder, may_miss):
     for name, label in labelled(folder).items():
         if label["grid"] is None:
@@ -210,7 +227,8 @@ GREY = "0001?????/0012?????/001??????/0112?????/01?21????/011112???/000001???/01
 )
 def test_the_shared_faults(name, rows):
     entry = screenshots.read(shared(f"faults/{name}.png").read_bytes(), ReadOptions())
-    assert str(entry.board).split() == rows.split("/") and not entry.doubt
+    assert str(entry.board).split() == rows.split("/")
+    assert bool(entry.doubt) == (ms.analyze(entry.board).status == "inconsistent") == (rows == GREY)
 
 
 def test_the_shared_faults_that_are_no_plain_reading():

@@ -22,7 +22,7 @@ _MOST_MODELS = 300
 
 
 class Cues:
-    """``values`` has a row of numbers for each cell. Cells of one of the ``kinds`` look alike; 0 is no kind."""
+    """``values`` has a row of numbers for each cell. Cells of one of the ``kinds`` look alike; 0 is none."""
 
     def __init__(self, pixels: Array, lattice: Lattice) -> None:
         self.shape = rows, cols = lattice.shape
@@ -86,7 +86,7 @@ class Cues:
                 yield _scaled(np.percentile(gaps, [0, 20, 50], axis=1).T)
 
     def _needed_for_mines(self) -> Iterator[Array]:
-        """Whether a number nearby would lack room for its mines, if this cell and those like it were zeros."""
+        """Whether a number nearby would lack room for its mines, were this cell and those like it zeros."""
         looks = [self._shifted(self._looks, *step) for step in _AROUND]
         has_room = np.array([self._shifted(self._digits == 0, *step) for step in _AROUND])
         needed = np.zeros((len(self._looks), 2))

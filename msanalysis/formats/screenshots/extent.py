@@ -44,7 +44,7 @@ def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | Non
 
 
 def doubt_of_crop(pixels: Array, sighting: Sighting) -> str | None:
-    """A board may fill its window from side to side. One that meets the picture's edge otherwise may go on."""
+    """A board may fill its window from side to side. If it meets the edge otherwise, it may go on."""
     rows, cols = sighting.board.shape
     flush = {side for side, margin in zip(_SIDES, _margins(pixels, sighting), strict=True) if margin < _FLUSH}
     fills_a_window = flush >= {"top", "bottom"} or flush >= {"left", "right"}

@@ -20,7 +20,7 @@ Size = tuple[int, int]
 
 
 class Sighting:
-    """A lattice, and the rectangle of it that is likeliest to be a board: of the ``size``, if that is given."""
+    """A lattice, and the rectangle of it that is likeliest to be a board, of any ``size`` that is given."""
 
     def __init__(self, pixels: Array, lattice: Lattice, size: Size | None = None) -> None:
         self.lattice, self.cues = lattice, Cues(pixels, lattice)

@@ -117,7 +117,7 @@ def _profile(edges: Array) -> Array:
 
 
 def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[int, int]]:
-    """Heights and widths at which the profiles repeat. A multiple of a pitch does too, so short ones go first."""
+    """Heights and widths at which the profiles repeat. They do at multiples too, so short ones go first."""
     lags = np.arange(_PITCHES[0] - 1, min(_PITCHES[1], len(by_x) // 3, len(by_y) // 3) + 2)
     down, across = _repeats(by_y, lags), _repeats(by_x, lags)
     square = [(pitch, pitch) for pitch in _peaks(down + across, lags)]

@@ -9,9 +9,8 @@ import numpy as np
 from ...model import display
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.errors import BoardError, BudgetError
+from ...model.errors import BudgetError
 from ...model.grid import Array, Cell, count_around, where
-from ...model.words import listed
 from ..fitting import fits
 from . import glyphs
 from .finding import Sighting
@@ -45,7 +44,12 @@ class Cells:
             self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > 0.5
         )
         self._codes = self._sure_codes(roles)
-        self._settle_digits(budget)
+        #: If no layout fits what was read: clues that cannot all hold.
+        self.clashing: list[Cell] = []
+        if fits(self._board(self._codes), budget) is not False or self._drop_the_misread(budget):
+            self._settle_digits(budget)
+        else:
+            self.clashing = _clashing(self._board(self._codes))
 
     @property
     def board(self) -> Board:
@@ -88,8 +92,6 @@ class Cells:
 
     def _settle_digits(self, budget: Budget) -> None:
         """The rules settle a digit that is in doubt, if they leave just one of those that it might be."""
-        if fits(self._board(self._codes), budget) is False:
-            self._codes = self._without_the_misread(budget)
         for group in self._groups(self._is_number & (self._codes == _UNSURE)):
             possible = 1 + np.flatnonzero(self._digits[group].mean(axis=0) > _POSSIBLE)
             tried = [np.where(group, digit, self._codes) for digit in possible]
@@ -101,15 +103,13 @@ class Cells:
             if len(left) == 1 and budget.seconds:
                 self._codes = left[0]
 
-    def _without_the_misread(self, budget: Budget) -> Array:
+    def _drop_the_misread(self, budget: Budget) -> bool:
         """No layout fits. That is put down to a digit only if there was some doubt of it."""
         for group in self._groups(self._is_number & (self._digits.max(axis=1) < 1 - _POSSIBLE)):
             if budget.seconds and fits(self._board(codes := np.where(group, _UNSURE, self._codes)), budget):
-                return codes
-        raise BoardError(
-            f"no layout fits what this picture seems to show, near {listed(_clashing(self._board(self._codes)), 4)}. "
-            "Is the board cut off, covered, or of another kind? If it is whole, give its --size WxH and --crop"
-        )
+                self._codes = codes
+                return True
+        return False
 
     def _groups(self, chosen: Array) -> Iterator[Array]:
         """The chosen cells in groups that look alike, the least certain first."""

@@ -28,8 +28,11 @@ def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
         pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     sighting = _only_board(pixels, options)
     cells = Cells(sighting)
+    clash = f"no layout fits what this picture seems to show, near {listed(cells.clashing, 4)}"
+    if cells.clashing and cells.unsure:
+        raise BoardError(f"{clash}. Is the board cut off, covered, or of another kind?")
     board, assumed, source = _with_total(cells, options.mines, read_counter(pixels, sighting.board))
-    picture = Picture(sighting.board.straightened(pixels), cells.unsure)
+    picture = Picture(sighting.board.straightened(pixels), cells.unsure or cells.clashing)
     entry = Entry(board=board, picture=picture, assumed_mines=assumed)
     entry.notes.append(f"read the picture as {board.cols}x{board.rows}, with {source}")
     if cells.shows_mines:
@@ -40,6 +43,9 @@ def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
     if cells.unsure:
         entry.doubt = f"unsure of {listed(cells.unsure)}: is the board partly covered, or blurred?"
         entry.notes.append(f"{entry.doubt} Such cells count as hidden (msa convert gives text to correct)")
+    if cells.clashing:
+        entry.doubt = f"{clash}: is it misread, or cut off?"
+        entry.notes.append(f"{entry.doubt} (msa convert gives text to correct)")
     return entry
 
 
@@ -49,7 +55,8 @@ def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
     # With no number to go by, only its size tells a board from a tiled floor.
     if not (found and found.is_a_board and (found.numbers or standard_total(rows, cols) or options.size)):
         raise NotABoardError(
-            f"no board of square cells was found in this picture; if there is one, give its --size WxH and {_CROP}"
+            "no board of square cells was found in this picture; "
+            f"if there is one, give its --size WxH and {_CROP}"
         )
     if rows * cols > MOST_CELLS:
         raise BoardError(f"this board is past the limit of {MOST_CELLS:,} cells for a picture")
@@ -57,10 +64,10 @@ def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
         raise BoardError(f"this picture shows {cols}x{rows} cells, and not the size that was given")
     doubt = doubt_of_size(pixels, found, is_told=bool(options.size))
     if doubt := doubt or (None if options.size else doubt_of_crop(pixels, found)):
-        raise BoardError(
-            f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}. Take a picture of all of it"
-            + ("" if options.size else "; if this is all, give its --size WxH")
+        advice = "Take a picture of all of it" + (
+            "" if options.size else "; if this is all, give its --size WxH"
         )
+        raise BoardError(f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}. {advice}")
     if has_another_board(pixels, found.board):
         raise BoardError(f"this picture shows more than one board; choose one with {_CROP}")
     return found
