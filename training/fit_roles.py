@@ -19,7 +19,7 @@ from msanalysis.formats.screenshots import roles
 from msanalysis.formats.screenshots.cues import KINDS, Cues
 from msanalysis.formats.screenshots.lattice import Axis, Lattice, lattices
 
-SCREENS, HELD_OUT, EPOCHS, BATCH = 40_000, 500, 8, 12
+SCREENS, HELD_OUT, EPOCHS, BATCH = 29_500, 500, 10, 12
 WIDTH, ROUNDS = 48, 5
 _MOST_CELLS = 1100
 _UNCLEAR = -100  # a label that is not trained on

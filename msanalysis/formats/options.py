@@ -99,7 +99,9 @@ class Entry:
     def fingerprint(self) -> str:
         """Enough to tell that a later run has read the same."""
         played = f" {self.game.actions}" if self.game else ""
-        return f"{self.source} {self.error} {self.board!r} {self.board and self.board.cells.hex()}{played}"
+        fields = f" {self.fields}" if self.fields else ""
+        cells = self.board and self.board.cells.hex()
+        return f"{self.source} {self.error} {self.board!r} {cells}{played}{fields}"
 
 
 class Written(NamedTuple):

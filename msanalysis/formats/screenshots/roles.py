@@ -1,7 +1,7 @@
 """What part each cell of a lattice plays: a second small network, trained by `training/fit_roles.py`.
 
 Each round, a cell hears from its neighbours, its row, its column and the cells that look like it. So the
-network can tell the board from the window around it, and a zero from a hidden cell, in a skin that is new to it.
+network can tell the board from the window around it, and a zero from a hidden cell, even in a new skin.
 """
 
 from functools import cache
