@@ -80,5 +80,7 @@ def convert(
 
 def _written(format: str, entry: Entry) -> Result:
     assert entry.board is not None
-    unsure = {"unsure": cells_record(entry.picture.unsure)} if entry.picture and format == "json" else {}
+    unsure = {}
+    if entry.picture and (entry.unsure or format == "json"):
+        unsure["unsure"] = cells_record(entry.picture.unsure)
     return {"record": {}, "status": DONE, "extra": write(entry.board, format, entry.fields | unsure)}

@@ -11,6 +11,7 @@ from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.grid import Cell
 from msanalysis.render.records import explanation_record, step_record
+from msanalysis.tasks.explaining import explained
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 
 from . import options as o
@@ -62,7 +63,7 @@ def explain(
 
 def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:
     assert entry.board is not None
-    explanation = ms.explain(entry.board, cell, budget=budget)
+    explanation = explained(entry, cell, budget)
     status = DONE if explanation.minimal else OUT_OF_BUDGET
     return {"record": explanation_record(explanation), "status": status, "extra": explanation}
 

@@ -6,7 +6,18 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from draw_cells import SIDE, any_colour, draw_pointer, fonts, ink_on, shaded, sized_glyph
+from draw_cells import (
+    FLAG,
+    MINE,
+    QUESTION,
+    SIDE,
+    any_colour,
+    draw_pointer,
+    fonts,
+    ink_on,
+    shaded,
+    sized_glyph,
+)
 from draw_skins import HIDDEN, Skin, play
 from PIL import Image, ImageDraw, ImageFilter
 
@@ -159,7 +170,7 @@ def _panel(rng: Random, skin: Skin, image: Image.Image, box: Box) -> None:
                 height,
             )
         elif style < 0.85:
-            button = skin.sprite(rng.choice([HIDDEN, 9, 10])).resize((round(height),) * 2)
+            button = skin.sprite(rng.choice([HIDDEN, FLAG, MINE])).resize((round(height),) * 2)
             image.paste(button, (round(x - height / 2), round(y - height / 2)))
 
 
@@ -177,7 +188,9 @@ def _clutter(rng: Random, skin: Skin, image: Image.Image) -> None:
         )
         pen.rounded_rectangle(box, radius, any_colour(rng), rng.choice([None, any_colour(rng)]), 2)
     else:
-        glyph = sized_glyph(rng, rng.choice([1, 2, 3, 9, 10, 12]), skin.window, rng.uniform(16, 50))
+        glyph = sized_glyph(
+            rng, rng.choice([1, 2, 3, FLAG, MINE, QUESTION]), skin.window, rng.uniform(16, 50)
+        )
         image.paste(glyph, (round(x), round(y)), glyph)
 
 

@@ -18,20 +18,21 @@ class Provisional(Analysis):
     """
 
     def __init__(self, proved: Analysis, total: int | None, unsure: Collection[Cell], budget: Budget) -> None:
-        assumed = (
-            None if total is None else analyze(replace(proved.board, mines=total), budget=budget.seconds)
-        )
-        # Odds of 0 or 1 would pass for a proof.
-        is_harmless = assumed and assumed.layouts and (state_of(assumed) == state_of(proved)).all()
-        self.odds = assumed if assumed and is_harmless else proved
         super().__init__(proved.board, solution_of(proved), budget.seconds)
-        self.assumed_mines, self.unsure = self.odds.board.mines if is_harmless else None, set(unsure)
-        self.exact, self.layouts, self.mine_probability = False, None, self.odds.mine_probability
+        self.unsure = set(unsure)
+        self.odds = _assuming(proved, total, budget) or proved
+        self.assumed_mines = None if self.odds is proved else total
+        self.exact = False
+        self.layouts = None
+        self.mine_probability = self.odds.mine_probability
         self.safe = [cell for cell in proved.safe if cell not in self.unsure]
         self.optimal = self.safe or [cell for cell in self.odds.optimal if cell not in self.unsure]
         self.reason = "; ".join(self._assumptions(total))
-        if unsure:  # any of them might show a clue
-            self.status, self.pockets = "safe-move" if self.safe else "unknown", None
+        # An unsure cell might show a clue, and the true total might settle what the standard one would.
+        if unsure or (self.assumed_mines is None and proved.status != "solved"):
+            self.status = "safe-move" if self.safe else "unknown"
+        if unsure:
+            self.pockets = None
 
     def _assumptions(self, total: int | None) -> list[str]:
         said = (
@@ -49,6 +50,14 @@ class Provisional(Analysis):
                 "settle cells that the clues leave open"
             )
         return said
+
+
+def _assuming(proved: Analysis, total: int | None, budget: Budget) -> Analysis | None:
+    """None if the total would settle a cell, since odds of 0 or 1 would pass for a proof."""
+    if total is None:
+        return None
+    assumed = analyze(replace(proved.board, mines=total), budget=budget.seconds)
+    return assumed if assumed.layouts and (state_of(assumed) == state_of(proved)).all() else None
 
 
 def as_far_as_known(

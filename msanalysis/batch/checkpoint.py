@@ -21,7 +21,7 @@ import shutil
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -123,10 +123,10 @@ def _begin(path: Name, task: Any) -> dict[str, Any]:
 
 def _keep_copy(path: Name, header: dict[str, Any], why: str) -> None:
     """Before an older release's work is done again."""
-    copy = Path(f"{path}.{'.'.join(map(str, _numbers(_release(header))))}")
-    if not copy.exists():
-        with atomic(copy) as stream, open(path, "rb") as original:
-            shutil.copyfileobj(original, stream)
+    name = f"{path}.{'.'.join(map(str, _numbers(_release(header))))}"
+    copy = next(free for k in count(1) if not os.path.lexists(free := name if k == 1 else f"{name}-{k}"))
+    with atomic(copy) as stream, open(path, "rb") as original:
+        shutil.copyfileobj(original, stream)
     message = f"{path} was begun by msanalysis {_release(header)}, and {why}, so that work is done again"
     warnings.warn(f"{message}; the old file is kept as {copy}", MinesweeperWarning, stacklevel=2)
 

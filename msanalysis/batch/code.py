@@ -15,22 +15,24 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+import numpy as np
+
 _CONSTANTS = (type(None), bool, int, float, complex, str, bytes)
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def code_digest(kind: Any) -> str:
-    walk = _Walk(kind.__module__.partition(".")[0])
+    walk = _Walk(kind.__module__)
     walk.visit("", kind if isinstance(kind, type | FunctionType) else (type(kind), tuple(vars(kind).items())))
     settled = [(name, text) for name, text in walk.facts if name not in walk.assigned]
     return hashlib.sha256(repr(settled).encode()).hexdigest()[:16]
 
 
 class _Walk:
-    def __init__(self, package: str) -> None:
+    def __init__(self, module: str) -> None:
         self.facts: list[tuple[str, str]] = []
         self.assigned: set[str] = set()  # names that the code changes as it runs, such as a counter's
-        self._package = package
+        self._package, self._has_source = module.partition(".")[0], _file_of(module) is not None
         self._seen: set[int] = set()
         self._read: set[Path] = set()
 
@@ -40,6 +42,8 @@ class _Walk:
         elif isinstance(value, tuple | frozenset):
             for item in value if isinstance(value, tuple) else sorted(value, key=repr):
                 self.visit(name, item)
+        elif isinstance(value, list | dict | set | np.ndarray) and not self._has_source:
+            self._visit_changeable(name, value)
         elif isinstance(value, CodeType):
             self.facts.append(("", f"{value.co_code.hex()} {value.co_names}"))
             self.visit("", value.co_consts)
@@ -53,6 +57,17 @@ class _Walk:
                     self._visit_class(value)
                 else:
                     self._visit_function(value)
+
+    def _visit_changeable(self, name: str, value: Any) -> None:
+        """These may be caches that fill during play, so they count only where there is no source."""
+        if id(value) not in self._seen:
+            self._seen.add(id(value))
+            if isinstance(value, np.ndarray):
+                self.visit(name, hashlib.sha256(value.tobytes()).digest())
+            elif isinstance(value, set):
+                self.visit(name, frozenset(value))
+            else:
+                self.visit(name, tuple(value.items() if isinstance(value, dict) else value))
 
     def _visit_class(self, kind: type) -> None:
         self.visit("", kind.__bases__)

@@ -55,7 +55,7 @@ def _start_as_written(sheet: Sheet) -> Cell | None:
     return start and (start[0] + 1, start[1] + 1)
 
 
-def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions, speaks_of_width: bool) -> Entry:
+def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions) -> Entry:
     facts = sheet.facts
     if "rows" not in facts or "cols" not in facts:
         raise BoardError('a list of "mines" needs "rows" and "cols"')
@@ -66,7 +66,7 @@ def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions, speaks_of_wid
         raise BoardError('one of the "mines" is repeated')
     if facts.get("mines", len(mines)) != len(mines):
         raise BoardError(f"the total is given as {facts['mines']}, but {len(mines)} mines are listed")
-    ways = _ways(options, speaks_of_width)
+    ways = _ways(options, sheet.speaks_of_width)
     readings = {way: layout for way in ways if (layout := _layout(mines, sheet, way))}
     if not readings:
         raise BoardError(
@@ -95,7 +95,7 @@ def _layout(mines: list[Cell], sheet: Sheet, way: Way) -> Layout | None:
     )
 
 
-def read_matrix(table: Table, sheet: Sheet, options: ReadOptions, speaks_of_width: bool) -> Entry:
+def read_matrix(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
     """A dumped matrix, with any start that was dumped beside it."""
     if (written := _start_as_written(sheet)) is None:
         return interpret(table, sheet, options)
@@ -104,7 +104,9 @@ def read_matrix(table: Table, sheet: Sheet, options: ReadOptions, speaks_of_widt
     layout = solved_layout(entry.board) if isinstance(entry.board, Board) else entry.board
     if layout is None:
         raise BoardError('a position has no "start"; remove it, or name the mines with --mine-symbol')
-    entry.board = layout if options.start else _with_start(layout, written, _ways(options, speaks_of_width))
+    entry.board = (
+        layout if options.start else _with_start(layout, written, _ways(options, sheet.speaks_of_width))
+    )
     entry.has_pairs = True
     return entry
 

@@ -45,7 +45,7 @@ def _is_number(text: str) -> bool:
 def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     """``around`` has the headers and text that stood above it."""
     if not isinstance(value, dict):
-        return interpret(table_of(value), around.checked(options), options)
+        return interpret(table_of(value), around.settled(options), options)
     key = next((key for key in _GRID_KEYS if key in value), None)
     has_a_list = isinstance(value.get("mines"), list | tuple)
     if key is None and not has_a_list:
@@ -59,13 +59,16 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     if key and has_a_list:
         raise BoardError(f'there is both a "{key}" and a list of "mines"; keep one')
     _learn({name: value[name] for name in value if name != (key or "mines")}, around)
-    sheet, speaks_of_width = around.checked(options), "width" in value
+    sheet = around.settled(options)
     if key is None:
-        return cell_lists.read_mine_list(value["mines"], sheet, options, speaks_of_width)
+        return cell_lists.read_mine_list(value["mines"], sheet, options)
     table = table_of(value[key])
-    if key == "grid" and isinstance(value[key][0], str) and set("".join(map(str, value[key]))) <= {".", "*"}:
+    is_our_grid = (
+        key == "grid" and isinstance(value[key][0], str) and set("".join(map(str, value[key]))) <= set(".*")
+    )
+    if is_our_grid and not (sheet.speaks_of_width or options.pairs or options.count_from is not None):
         return interpret(table, sheet, options)  # our own layout, whose start counts from 1
-    return cell_lists.read_matrix(table, sheet, options, speaks_of_width)
+    return cell_lists.read_matrix(table, sheet, options)
 
 
 def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
@@ -73,6 +76,7 @@ def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
         if not is_known(str(name)):
             sheet.keep_field(str(name), value, 0)
         elif value is not None:
+            sheet.speaks_of_width |= str(name).lower() == "width"
             sheet.learn(read_pair(str(name), _as_text(value)), 0)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..model.board import Board, Layout
 from ..model.boundary import convert_fields
 from ..model.errors import BoardError
-from ..model.grid import Array, Cell
+from ..model.grid import Array, Cell, where
 from ..model.replay import Replay
 from .fields import Fields
 
@@ -95,6 +95,18 @@ class Entry:
     has_pairs: bool = False
     picture: Picture | None = None
     assumed_mines: int | None = None  # for a board with no total: one that its odds may assume, and no proof
+
+    @property
+    def unsure(self) -> list[Cell]:
+        """Cells that stand as hidden, since a screenshot did not show them. Its text keeps them."""
+        listed = self.fields.get("unsure")
+        if not isinstance(self.board, Board) or not (self.picture or isinstance(listed, list)):
+            return []
+        hidden = where(self.board.hidden)
+        if self.picture:
+            return sorted(set(self.picture.unsure).intersection(hidden))
+        pairs = {str(pair) for pair in listed or []}
+        return [(row, col) for row, col in hidden if str([row + 1, col + 1]) in pairs]
 
     def fingerprint(self) -> str:
         """Enough to tell that a later run has read the same."""

@@ -13,9 +13,10 @@ from .applying import Part, Read
 from .options import MAX_BYTES, ReadOptions
 from .registry import line_format
 from .typed import read_sheet
+from .typed.cutter import Cutter
 from .typed.headers import bare
 from .typed.lines import Line, Piece
-from .typed.sheets import Cutter, Sheet
+from .typed.sheets import Sheet
 
 
 class _Lines:

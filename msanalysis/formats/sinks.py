@@ -18,7 +18,7 @@ class Sink(Protocol):
         """Add one written board."""
 
     def close(self, is_whole: bool) -> bool:
-        """End the run. One that is not whole replaces nothing; False says that it would have."""
+        """End the run. If it is not whole, earlier files are kept in place of its own, and this is False."""
 
 
 class StreamSink:

@@ -3,8 +3,8 @@
 import filecmp
 import os
 import re
-import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +17,7 @@ class RunFolder:
 
     Files of an earlier run are replaced only with ``overwrite``, and only by `finish`: until then new files
     wait in ``staging``. A run that is resumed writes the same files again, and needs no leave for that.
-    If one of the run's ``sources`` is in the folder, only a file of the same name is ever replaced.
+    If such files are among the run's ``sources``, only a file of the same name is ever replaced.
     """
 
     def __init__(
@@ -29,10 +29,10 @@ class RunFolder:
         sources: Iterable[str] = (),
         staging: Path | None = None,
     ) -> None:
-        self.path, self._overwrite = path, overwrite
+        self.path, self._pattern, self._overwrite = path, pattern, overwrite
         self._staging = staging or partial_name(path)
         self._waiting: list[str] = []
-        is_read = any(_overlap(path, source) for source in sources)
+        is_read = any(_reads_from(source, path, pattern) for source in sources)
         names = os.listdir(path) if path.is_dir() and not is_read else []
         self._earlier = {name for name in names if re.fullmatch(pattern, name)}
 
@@ -95,9 +95,14 @@ class RunFolder:
 
     def discard(self) -> None:
         """Drop the files that wait."""
-        shutil.rmtree(self._staging, ignore_errors=True)
+        for path in self._staging.glob("*"):
+            if re.fullmatch(self._pattern, path.name) or path.suffix == ".part":
+                path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self._staging.rmdir()
 
 
-def _overlap(folder: Path, source: str) -> bool:
+def _reads_from(source: str, folder: Path, pattern: str) -> bool:
     ours, theirs = Path(os.path.realpath(folder)), Path(os.path.realpath(source))
-    return os.path.exists(source) and (ours.is_relative_to(theirs) or theirs.parent == ours)
+    is_one_of_them = theirs.parent == ours and re.fullmatch(pattern, theirs.name) is not None
+    return os.path.exists(source) and (ours.is_relative_to(theirs) or is_one_of_them)

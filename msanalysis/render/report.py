@@ -88,7 +88,7 @@ def analysis_text(
 def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     """What there is to say of a position, as labelled sentences."""
     is_unread = isinstance(result, Provisional) and result.status == "unknown"
-    meaning = "no cell is proved safe, but some could not be read" if is_unread else _STATUS[result.status]
+    meaning = "no cell is proved safe by what the picture shows" if is_unread else _STATUS[result.status]
     yield "Status", f"{result.status} ({meaning})"
     if result.status == "inconsistent":
         yield from _conflict_facts(result)

@@ -122,7 +122,7 @@ def _chosen_game(entries: Iterable[Entry], number: int | None) -> Entry:
     found = list(islice(entries, 2 if number is None else max(0, as_whole(number, "game"))))
     if number is None and len(found) > 1 and found[0].game:
         raise BoardError("this file holds several games; choose one with game=N")
-    if number is not None and not 1 <= number == len(found):
+    if number is not None and (number < 1 or len(found) < number):
         raise BoardError(f"this file has no game {number}")
     return found[(number or 1) - 1]
 

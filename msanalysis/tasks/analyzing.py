@@ -47,8 +47,7 @@ class Analyze:
         assert entry.board is not None
         budget = Budget(self.budget)
         result, joint = self._analysed(entry.board)
-        if entry.picture:
-            result = as_far_as_known(result, entry.assumed_mines, entry.picture.unsure, budget)
+        result = as_far_as_known(result, entry.assumed_mines, entry.unsure, budget)
         status, parts = exit_status(result), self._parts(result)
         if self.components and (parts is None or any(part.arrangements is None for part in parts)):
             status = OUT_OF_BUDGET

@@ -13,7 +13,7 @@ from ..model.display import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.rule import rule_of
 from ..render.records import Record, cells_record
-from .results import DONE, NO, Result, for_each, refuse_unearned_guess
+from .results import DONE, NO, Result, earned, for_each
 
 EXPECTATIONS = ("no-guess", "safe-move", "forced-guess", "unique")
 
@@ -42,8 +42,7 @@ class CheckBoards:
             record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
         else:
             assert entry.board is not None
-            record = self._position(entry.board)
-            refuse_unearned_guess(entry, record["verdict"])
+            record = self._position(entry, entry.board)
         if isinstance(entry.board, Layout):
             record["bbbv"] = three_bv(entry.board)[0]
         if self.expect:
@@ -60,9 +59,9 @@ class CheckBoards:
             for entry, result in zip(entries, results, strict=True)
         ]
 
-    def _position(self, board: Board) -> Record:
+    def _position(self, entry: Entry, board: Board) -> Record:
         budget = Budget(self.budget)
-        result = analyze(board, budget=self.budget, estimate=False)
+        result = earned(entry, analyze(board, budget=self.budget, estimate=False), budget)
         if result.status == "unknown":
             raise BudgetError(result.reason)
         record: Record = {"verdict": result.status, "unique": result.unique}

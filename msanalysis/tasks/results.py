@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NotRequired, TypedDict
 
 from .. import solver
+from ..analysis.position import Analysis
+from ..analysis.provisional import Provisional, as_far_as_known
 from ..batch import batched
 from ..formats.fitting import fits
 from ..formats.options import Entry
@@ -56,13 +58,15 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     return _with_rereading(result, entry) if result.get("is_inconsistent") else result
 
 
-def refuse_unearned_guess(entry: Entry, verdict: str) -> None:
-    """What a screenshot does not show might prove a cell safe."""
-    if entry.picture and entry.board and verdict == "forced-guess":
-        if entry.picture.unsure:
-            raise MinesweeperError(f"no cell is proved safe, but the reading is {entry.doubt}")
-        if entry.board.mines is None:
-            raise MinesweeperError("no cell is proved safe without the mine total; give it with --mines")
+def earned(entry: Entry, result: Analysis, budget: Budget) -> Analysis:
+    """The analysis of an entry's position, unless its verdict hangs on what a screenshot did not show."""
+    known = as_far_as_known(result, entry.assumed_mines, entry.unsure, budget)
+    if isinstance(known, Provisional) and known.status == "unknown":
+        advice = (
+            "correct the cells (msa convert gives text)" if entry.unsure else "give the total with --mines"
+        )
+        raise MinesweeperError(f"no cell is proved safe, but {known.reason}; {advice}")
+    return known
 
 
 def _with_rereading(result: Result, entry: Entry) -> Result:

@@ -1,6 +1,5 @@
 """The folder of a dataset, which holds the whole shards of one run and no others."""
 
-import shutil
 import zipfile
 from collections.abc import Generator
 from contextlib import closing
@@ -14,6 +13,7 @@ from ..model.folders import RunFolder
 from .dataset import STAGING, WriteShards, Written
 
 Span = tuple[int, int]
+_SHARD = r"shard-\d{5,}(_\d{6})?\.npz"
 
 
 class Dataset:
@@ -23,13 +23,17 @@ class Dataset:
         self._task, self._runner, self._overwrite = task, runner, overwrite
         self._is_resumed = runner.is_resuming
         self._staging = Path(task.folder, STAGING)
-        self.folder = RunFolder(Path(task.folder), r"shard-.*\.npz", overwrite, staging=self._staging)
+        self.folder = RunFolder(Path(task.folder), _SHARD, overwrite, staging=self._staging)
 
     def write(self) -> Generator[tuple[int, Written], None, None]:
         """For each span in turn: how many games it had, and what was written."""
         if not self._is_resumed:
             self.folder.refuse_earlier()
-            shutil.rmtree(self._staging, ignore_errors=True)
+            if (waiting := next(self._staging.glob("shard-*.npz"), None)) and not self._overwrite:
+                raise MinesweeperError(
+                    f"{waiting} is from a run that was stopped; resume that, or pass --force"
+                )
+            self.folder.discard()
         try:
             with closing(self._runner.run(self._task, self._task.spans())) as done:
                 for span, written in done:

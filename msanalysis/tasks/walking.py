@@ -16,7 +16,7 @@ from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..model.rule import rule_of
 from ..render.records import Record, pockets_record
-from .results import DONE, NO, Result, for_each, refuse_unearned_guess
+from .results import DONE, NO, Result, earned, for_each
 
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
@@ -41,9 +41,7 @@ class WalkBoards:
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None
         if isinstance(entry.board, Board):
-            result = self._position(entry.board)
-            refuse_unearned_guess(entry, result["record"]["verdict"])
-            return result
+            return self._position(entry, entry.board)
         walked = walk(entry.board, budget=self.budget)
         record = {
             "verdict": walked.verdict,
@@ -54,9 +52,10 @@ class WalkBoards:
         extra = {"matches": self.pattern is None or walked.shows(self.pattern), "positions": saved}
         return {"record": record, "status": DONE, "extra": extra}
 
-    def _position(self, board: Board) -> Result:
-        result = analyze(board, budget=self.budget, estimate=False)
-        if result.status == "unknown" or (result.pockets is None and rule_of(board).shows_counts):
+    def _position(self, entry: Entry, board: Board) -> Result:
+        result = earned(entry, analyze(board, budget=self.budget, estimate=False), Budget(self.budget))
+        lacks_pockets = result.pockets is None and rule_of(board).shows_counts and not entry.unsure
+        if result.status == "unknown" or lacks_pockets:
             raise BudgetError(result.reason or "the time budget ran out")
         matches = self.pattern is None or any(
             self.pattern in (p.pattern, p.key) for p in result.pockets or []

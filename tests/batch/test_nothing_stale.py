@@ -61,6 +61,7 @@ class Base:
 def make(bonus):
     class Agent(Base):
         depth = 3
+        weights = [{"a": 7}]
         @staticmethod
         def first(): return 4
         def act(self, seen):
@@ -77,7 +78,7 @@ def digest_of(source):
     return code_digest(cell["Agent"])
 
 
-@pytest.mark.parametrize("old", ["0.25", "+ 1", "=2", "= 3", "n 4", "+ 5", "(6"])
+@pytest.mark.parametrize("old", ["0.25", "+ 1", "=2", "= 3", "n 4", "+ 5", "(6", ": 7"])
 def test_any_edit_in_a_notebook_changes_the_digest(old):
     assert digest_of(NOTEBOOK.replace(old, old + "1")) != digest_of(NOTEBOOK)
 
@@ -151,6 +152,17 @@ def test_a_dataset_stays_until_the_one_that_replaces_it_is_complete(tmp_path, sm
     assert write_shards(folder, 2, force=True, stop_after=1) == old
     assert write_shards(folder, 2, journal, force=True, stop_after=1) == old | {".incoming": False}
     assert write_shards(folder, 2, journal, force=True) == new
+
+
+def test_a_dataset_removes_only_shards(tmp_path, small_shards):
+    write_shards(tmp_path, 1)
+    (tmp_path / ".incoming").mkdir()
+    for name in "shard-best.npz", ".incoming/notes.txt":
+        (tmp_path / name).touch()
+    assert (
+        "shard-best.npz" in write_shards(tmp_path, 2, force=True)
+        and (tmp_path / ".incoming/notes.txt").exists()
+    )
 
 
 def test_a_dataset_that_cannot_run_deletes_nothing(tmp_path):

@@ -53,8 +53,17 @@ def test_a_list_of_mines_that_can_be_read_one_way(fields, options, first_mine):
                 {"type": "hexagonal"},
                 {"settings": {"topology": "torus"}},
                 {"neighbours": 4},
+                {"neighbours": {"count": 6}},
+                {"variant": {"id": "knight"}},
+                {"modifiers": [{"type": "torus"}]},
+                {"hexgrid": True},
             ]
         ),
+        ('{"Width": 6, "Height": 6, "mines": [[5, 0]]}', "--pairs"),
+        ('width: 6\nheight: 6\n{"mines": [[5, 0]]}', "--pairs"),
+        ('{"width": 4, "height": 3, "grid": ["...*", "....", ".*.."], "start": [1, 2]}', "--count-from"),
+        ("The right half has 2 mines.\n\n" + GRID, "may or may not be the mine total"),
+        ("I think there are 2 mines here.\n\n" + GRID, "may or may not be the mine total"),
         ("variant: knight\n" + GRID, "other rules"),
         ("A hexagonal board for you.\n\n" + GRID, "other rules"),
         ("1 ? ? 1\n 2 ? ? 1\n1 1 ? ?\n", "staggered"),
@@ -82,6 +91,28 @@ def test_a_question(text, question):
 )
 def test_the_same_board_as_a_clean_file(text):
     assert [entry.board or entry.error for entry in entries(text)] == [ms.parse(GRID)]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This board has 3 mines.",
+        "There are 3 mines.",
+        "You are playing on a 6x3 grid with 3 mines.",
+        "Somebody hid 3 mines in total.",
+    ],
+)
+def test_a_total_in_a_sentence(sentence):
+    assert ms.parse(f"{sentence}\n\n{GRID}").mines == 3
+
+
+def test_a_file_made_from_a_screenshot_keeps_its_doubts():
+    board = "unsure: [[1, 2]]\n0?\n11\n??\n"
+    (found,) = records(msa("analyze", "-", "--json", stdin=board))
+    assert (found["status"], found["safe"], found["exact"]) == ("unknown", [], False)
+    for command in "check", "explain", "find-guesses":
+        assert "1,2 could not be read" in msa(command, "-", stdin=board).stderr
+    assert records(msa("analyze", "-", "--json", stdin=board.replace("0?", "00")))[0]["exact"]
 
 
 def test_a_row_that_starts_with_slashes_is_a_row():

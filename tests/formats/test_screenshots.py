@@ -104,7 +104,7 @@ def test_a_total_that_would_settle_cells_is_not_assumed(tmp_path):
     assert ms.analyze(ms.Board.from_array(board.to_array(), 10)).safe == [(0, 0)]
     found = analysed(tmp_path, screenshot(board), "--best")
     assert found["safe"] == [] and not (found["exact"] or found["best_exact"] or found["assumed_mines"])
-    assert found["cells"][0] == {"cell": [1, 1], "mine": 0.5}
+    assert found["cells"][0] == {"cell": [1, 1], "mine": 0.5} and found["status"] == "unknown"
     assert (
         "--mines" in msa("check", tmp_path / "shot.png", "--expect", "forced-guess").stderr.splitlines()[-1]
     )

@@ -132,7 +132,7 @@ def test_a_setting_that_wins_the_game(with_it, without):
         (text(START, "Level: Marathon"), "changes boards"),
         (text(START, "Mode: hex"), "rules that we cannot follow"),
         (text(START + click(4, 2), "Lives: 3"), "go on after a mine"),
-        (text(START + click(4, 2) + FINISH, "Mode: cheat"), "went on after a mine"),
+        (text(START + click(4, 2) + FINISH, "Lives: 2\nStatus: lost"), "went on after a mine"),
         (text(START) + b"reset 1 1\n", "closes cells"),
         (text(START) + b"2.0 sx 1 1\n", "scrolls"),
         (text(START) + b"2.0 zz 1 1 (8 8)\n", "unknown to us"),

@@ -7,7 +7,7 @@ from ...model.replay import Replay
 from ..options import ReadOptions
 from .mouse import Event, Settings
 from .recording import Recording, layout_of
-from .unpacking import Fields
+from .unpacking import Unpacker
 
 _SIGNATURE = re.compile(rb"(?s).{5}[\x03-\x06].{2,131100}?\[[0-3]\|")
 _LEVELS, _CUSTOM = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}, 6
@@ -35,7 +35,7 @@ def sniff(head: bytes) -> bool:
 
 
 def read(data: bytes, options: ReadOptions) -> Replay:
-    fields = Fields("AVF", data)
+    fields = Unpacker("AVF", data)
     (level,) = fields.take("5xB")
     if level == _CUSTOM:
         last_col, last_row, mines = fields.take("BBH")
@@ -62,7 +62,7 @@ def _first_event(data: bytes, start: int, cols: int) -> int:
     return len(data)
 
 
-def _events(fields: Fields) -> Iterator[Event]:
+def _events(fields: Unpacker) -> Iterator[Event]:
     """A time of 0 ends them."""
     while True:
         code, x_high, second_low, x_low, hundredths, y_high, second_high, y_low = fields.take("8B")

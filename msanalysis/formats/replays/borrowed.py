@@ -45,6 +45,7 @@ def read(kind: str, data: bytes, options: ReadOptions) -> Replay:
     recording.result = "won" if game["is_won"] else None
     choices = _marks_of_evf(data) if kind == "evf" else _marks_of_mvf(data, layout)
     tried = [replace(recording, settings=Settings(marks=marks)) for marks in choices]
+    # These programs save a game when it ends, so one that is not won was most likely lost.
     ended = (one for one in tried if one.follow().ending.result == (recording.result or "lost"))
     return next(ended, tried[0]).replay()
 
@@ -55,7 +56,8 @@ def _marks_of_evf(data: bytes) -> list[bool]:
     From version 3 a bit turns them off. Metasweeper has none and leaves the bit clear, and converters set it
     to turn them on.
     """
-    are_on = data[0] >= 3 and not data[2] & 0x80 and not sniff("evf", data)
+    is_metasweepers = sniff("evf", data)
+    are_on = data[0] >= 3 and not data[2] & 0x80 and not is_metasweepers
     return [are_on, not are_on]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from ...model.board import Layout
 from ...model.errors import BoardError
@@ -36,10 +36,16 @@ def read(data: bytes, options: ReadOptions) -> list[Part]:
     starts, has_board = [0], False
     for k, (_, line) in enumerate(lines):
         if has_board and line.startswith(("description:", "rawvf_version", "width:")):
-            starts.append(k + 1 - len(list(takewhile(lambda one: _OPTION.match(one[1]), lines[k::-1]))))
+            starts.append(_header_start(lines, k))
             has_board = False
         has_board = has_board or line == "board:"
     return [(lines[a][0], partial(_game, lines[a:b])) for a, b in pairwise([*starts, len(lines)])]
+
+
+def _header_start(lines: Lines, within: int) -> int:
+    while _OPTION.match(lines[within - 1][1]):
+        within -= 1
+    return within
 
 
 class _Header:
@@ -72,9 +78,10 @@ def _game(lines: Lines) -> Replay:
     layout, rest = take_board(lines[at:])
     _check_size(header, layout, lines[at][0])
     timeline = Timeline(layout, header.whole("SquareSize", 16) or 16, rest)
-    recording = Recording(timeline.layout, timeline.events, _settings(header), _MODES[header.text("Mode")])
+    recording = Recording(timeline.layout, timeline.events, _settings(header), _rules(header))
     recording.result = timeline.result or ENDINGS.get(header.text("Status"))
-    recording.opened, recording.may_cheat = timeline.opened, header.text("Mode") == "cheat"
+    recording.opened = timeline.opened
+    recording.may_cheat = header.text("Mode") == "cheat" or header.whole("Lives", 1) > 1
     if timeline.has_moved_mines:
         recording.rules = REFEREED
     replay = recording.replay()
@@ -91,9 +98,13 @@ def _check_size(header: _Header, layout: Layout, line: int) -> None:
             )
 
 
-def _settings(header: _Header) -> Settings:
+def _rules(header: _Header) -> str:
     if header.text("Mode") not in _MODES:
         raise header.fault("Mode", "has rules that we cannot follow")
+    return _MODES[header.text("Mode")]
+
+
+def _settings(header: _Header) -> Settings:
     if header.text("Level") == "marathon":
         raise header.fault("Level", "changes boards by rules that we cannot follow")
     for key in "Autoflag", "Lawnmower":

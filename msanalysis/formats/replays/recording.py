@@ -1,4 +1,4 @@
-"""A recording of the mouse, played out and held to all that its file says of the outcome."""
+"""A recording of the mouse, played out and held to the result and the open cells that its file states."""
 
 from dataclasses import dataclass, field
 

@@ -7,7 +7,7 @@ from ...model.replay import Replay
 from ..options import ReadOptions
 from .mouse import EARLY_FLAG, MOVE, Event, Settings
 from .recording import Recording, layout_of
-from .unpacking import Fields
+from .unpacking import Unpacker
 
 _MOUSE = {1: MOVE, 2: "lc", 3: "lr", 4: "rc", 5: "rr", 6: "mc", 7: "mr"}
 _ENDINGS = {15: "lost", 16: "won", 17: "unfinished"}
@@ -30,7 +30,7 @@ def sniff(head: bytes) -> bool:
 
 
 def read(data: bytes, options: ReadOptions) -> Replay:
-    fields = Fields("RMV", data)
+    fields = Unpacker("RMV", data)
     (version,) = fields.take("4xH")
     if version == 1:
         result_size, about_size, flags_size, properties_size = fields.take("4xHH4xHH6x")
@@ -62,21 +62,21 @@ def read(data: bytes, options: ReadOptions) -> Replay:
     return recording.replay()
 
 
-def _cells(fields: Fields) -> list[Cell]:
+def _cells(fields: Unpacker) -> list[Cell]:
     return [_cell(fields) for _ in range(fields.number(2))]
 
 
-def _cell(fields: Fields) -> Cell:
+def _cell(fields: Unpacker) -> Cell:
     col, row = fields.take("BB")
     return row, col
 
 
-def _extensions_in_use(fields: Fields) -> set[bytes]:
+def _extensions_in_use(fields: Unpacker) -> set[bytes]:
     pairs = [(fields.counted_bytes(), fields.counted_bytes()) for _ in range(fields.number(2))]
     return {name for name, value in pairs if value.strip(b"\0").lower() not in (b"", b"0", b"off", b"false")}
 
 
-def _take_events(fields: Fields, screen: _Screen, recording: Recording) -> None:
+def _take_events(fields: Unpacker, screen: _Screen, recording: Recording) -> None:
     while (code := fields.number(1)) not in _ENDINGS:
         if code in _MOUSE:
             time, (x, y) = fields.number(3) / 1000, fields.take("xhh")

@@ -6,7 +6,7 @@ from typing import Any
 from ...model.errors import BoardError
 
 
-class Fields:
+class Unpacker:
     def __init__(self, kind: str, data: bytes) -> None:
         self.at = 0
         self._kind, self._data = kind, data

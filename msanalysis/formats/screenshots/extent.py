@@ -7,25 +7,12 @@ import numpy as np
 from ...model.grid import Array
 from .finding import Sighting
 from .roles import COVERED, OUTSIDE
+from .totals import standard_total
 
-# By the shorter side and the longer: the classic sizes, then Google's.
-_STANDARD_TOTALS = {
-    (8, 8): 10,
-    (9, 9): 10,
-    (16, 16): 40,
-    (16, 30): 99,
-    (8, 10): 10,
-    (14, 18): 40,
-    (20, 24): 99,
-}
 _SIDES = ("top", "bottom", "left", "right")
 _MOST_DOUBT = 0.25
 # In cells: a board with less than this beyond it is flush with the picture, and one that lacks more is cut.
 _FLUSH, _CUT = 0.12, 0.3
-
-
-def standard_total(rows: int, cols: int) -> int | None:
-    return _STANDARD_TOTALS.get((min(rows, cols), max(rows, cols)))
 
 
 def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | None:

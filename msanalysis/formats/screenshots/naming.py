@@ -104,12 +104,14 @@ class Cells:
                 self._codes = left[0]
 
     def _drop_the_misread(self, budget: Budget) -> bool:
-        """No layout fits. That is put down to a digit only if there was some doubt of it."""
-        for group in self._groups(self._is_number & (self._digits.max(axis=1) < 1 - _POSSIBLE)):
-            if budget.seconds and fits(self._board(codes := np.where(group, _UNSURE, self._codes)), budget):
-                self._codes = codes
-                return True
-        return False
+        """No layout fits. Each digit that was in some doubt, and could be the cause, becomes unsure."""
+        doubted = self._groups(self._is_number & (self._digits.max(axis=1) < 1 - _POSSIBLE))
+        suspects = [
+            group for group in doubted if fits(self._board(np.where(group, _UNSURE, self._codes)), budget)
+        ]
+        for group in suspects:
+            self._codes[group] = _UNSURE
+        return bool(suspects)
 
     def _groups(self, chosen: Array) -> Iterator[Array]:
         """The chosen cells in groups that look alike, the least certain first."""

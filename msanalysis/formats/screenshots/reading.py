@@ -4,22 +4,18 @@ from dataclasses import replace
 
 import cv2
 
-from ...model.board import Board
-from ...model.display import FLAG
 from ...model.errors import BoardError
 from ...model.grid import Array, label
 from ...model.words import counted, listed
-from ..fitting import fits
 from ..options import Entry, NotABoardError, Picture, ReadOptions
 from .counter import read_counter
-from .extent import doubt_of_crop, doubt_of_size, standard_total
+from .extent import doubt_of_crop, doubt_of_size
 from .finding import Sighting, find_board, has_another_board
 from .naming import Cells
+from .totals import Total, standard_total, total_of
 
 MOST_CELLS = 5000
 _WORKING_PIXELS = 6_000_000
-# Beyond this share of the cells, a counter is more likely a clock than a count of mines.
-_DENSITIES = 0.03, 0.4
 _CROP = "--crop LEFT,TOP,WIDTH,HEIGHT"
 
 
@@ -31,10 +27,14 @@ def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
     clash = f"no layout fits what this picture seems to show, near {listed(cells.clashing, 4)}"
     if cells.clashing and cells.unsure:
         raise BoardError(f"{clash}. Is the board cut off, covered, or of another kind?")
-    board, assumed, source = _with_total(cells, options.mines, read_counter(pixels, sighting.board))
+    if options.mines is None:
+        total = total_of(cells.board, read_counter(pixels, sighting.board), cells.has_sure_flags)
+    else:
+        total = Total(options.mines, None, f"{counted(options.mines, 'mine')}, as given")
+    board = replace(cells.board, mines=total.known)
     picture = Picture(sighting.board.straightened(pixels), cells.unsure or cells.clashing)
-    entry = Entry(board=board, picture=picture, assumed_mines=assumed)
-    entry.notes.append(f"read the picture as {board.cols}x{board.rows}, with {source}")
+    entry = Entry(board=board, picture=picture, assumed_mines=total.assumed)
+    entry.notes.append(f"read the picture as {board.cols}x{board.rows}, with {total.words}")
     if cells.shows_mines:
         hit = (
             f"{label(board.clicked)} was hit" if board.clicked else "give the one that was hit with --clicked"
@@ -71,33 +71,3 @@ def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
     if has_another_board(pixels, found.board):
         raise BoardError(f"this picture shows more than one board; choose one with {_CROP}")
     return found
-
-
-def _with_total(cells: Cells, given: int | None, counter: int | None) -> tuple[Board, int | None, str]:
-    """The board, with its total if that is known; else any total that odds may assume; and words for that."""
-    board = cells.board
-    if given is not None:
-        return replace(board, mines=given), None, f"{counted(given, 'mine')}, as given"
-    flags, standard = board.cells.count(FLAG), standard_total(board.rows, board.cols)
-    counted_up = None if counter is None else counter + flags
-    possible = [total for total in (counted_up, standard) if total and _could_have(board, total)]
-    if not possible:
-        return board, None, "an unknown mine total (give it with --mines)"
-    if (total := possible[0]) == counted_up and (cells.has_sure_flags or total == standard):
-        source = f"{counted(total, 'mine')}, by the counter's {counter} and {counted(flags, 'flag')}"
-        return replace(board, mines=total), None, source
-    basis = (
-        "by the counter and the flags that could be seen"
-        if total == counted_up
-        else "the standard for its size"
-    )
-    return (
-        board,
-        total,
-        f"an unknown mine total (give it with --mines). For odds alone {total} is assumed, {basis}",
-    )
-
-
-def _could_have(board: Board, total: int) -> bool:
-    is_likely = _DENSITIES[0] <= total / len(board.cells) <= _DENSITIES[1]
-    return is_likely and fits(replace(board, mines=total)) is not False

@@ -15,4 +15,4 @@ from .sizes import table_of
 
 
 def read_sheet(sheet: Sheet, options: ReadOptions) -> Entry:
-    return interpret(table_of(sheet.checked(options), options), sheet, options)
+    return interpret(table_of(sheet.settled(options), options), sheet, options)

@@ -13,7 +13,7 @@ ONLY_SQUARES = "only square cells with eight neighbours are solved"
 
 # Words that mean other rules wherever they stand.
 _TELLING = re.compile(
-    r"\b(torus|toroidal|hex(agon\w*|es)?|triang\w+|knight\w*|cylind\w+|klein|wrap\w*|liar|holes)\b"
+    r"\b(torus|toroidal|hex(agon\w*|es|grid|board|cells?)?|triang\w+|knight\w*|cylind\w+|klein|wrap\w*|liar|holes)\b"
 )
 # Words that mean other rules when they are a field's whole name, or its whole value.
 _VARIANTS = re.compile(
@@ -35,6 +35,7 @@ _PLAIN_VALUES = {
 }
 # Fields that hold free text, in which a knight or a wrapper says nothing of the rules.
 _FREE_TEXT = re.compile(r"author|by|maker|setter|player|source|url|id|licen[cs]e|name|comments?|notes?")
+_NAMING = ("name", "id", "type", "kind", "value", "count", "mode")
 _MOST_DEPTH = 6
 
 
@@ -45,16 +46,25 @@ def words_of(name: str) -> str:
 
 def check_field(name: str, value: Any, depth: int = 0) -> None:
     """Raises BoardError if a header, or a field of JSON or any field within it, names other rules."""
-    if isinstance(value, dict) and depth < _MOST_DEPTH and not _is_an_extra(words_of(name)):
-        for inner, inner_value in value.items():
-            check_field(str(inner), inner_value, depth + 1)
-        return
+    key = words_of(name)
+    if depth < _MOST_DEPTH and not _is_an_extra(key):
+        if isinstance(value, list | tuple) and any(isinstance(item, dict) for item in value):
+            for item in value:
+                check_field(name, item, depth + 1)
+            return
+        if isinstance(value, dict):
+            # In {"topology": {"name": "torus"}}, the name is the topology's.
+            names_rules = any(re.fullmatch(keys, key) for keys in _PLAIN_VALUES)
+            for inner, inner_value in value.items():
+                is_outers = names_rules and words_of(str(inner)) in _NAMING
+                check_field(name if is_outers else str(inner), inner_value, depth + 1)
+            return
     said = _as_words(value)
-    if said in CLUE_RULES and said != "classic" and not _FREE_TEXT.fullmatch(words_of(name)):
+    if said in CLUE_RULES and said != "classic" and not _FREE_TEXT.fullmatch(key):
         advice = f"write 'clues: {said}'"
     else:
         advice = ONLY_SQUARES
-    if _means_other_rules(words_of(name), said):
+    if _means_other_rules(key, said):
         raise BoardError(f"{name[:30]}: {said[:40]} names other rules; {advice}", column=1)
 
 

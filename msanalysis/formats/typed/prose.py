@@ -4,16 +4,20 @@ import re
 
 from .headers import COUNT, Facts, total_of
 
-# "10 mines" is the total at the start of a clause, after a size, or after one of these words.
-_LEADS_TO_A_TOTAL = re.compile(
-    r"(^|[(\[,.:;/|*-]|[0-9]x[0-9]+|\b(with|has|have|are|is|of|and|contain\w*|hid\w+|holds?|exactly|all|the"
-    r"|total|beginner|intermediate|expert))\s*$"
+# "10 mines" is the total at the start of a clause, after a size or a level, or in a sentence about the whole.
+_LEADS = (
+    r"^|[(\[,.:;/|*-]",
+    r"[0-9] ?x ?[0-9]+( with)?|\b(beginner|intermediate|expert)",
+    r"\btotal( of| is)?|\bfind( all)?( the)?|(^|[,.:;] *)there are",
+    r"\b(board|grid|game|field|minefield|puzzle|position|level|it)( below| above| here)? "
+    r"(with|has|have|contain\w*|hid\w+|holds?|and)",
 )
+_LEADS_TO_A_TOTAL = re.compile(rf"({'|'.join(_LEADS)})( exactly)?\s*$")
 # A sentence with one of these is about a clue, a part of the board, or the player's progress.
 _IS_ABOUT_SOME = re.compile(
     r"\b(adjacent|around|neighbo\w+|touch\w*|next to|near\w*|beside|surround\w*|means?|each|every|if|per"
     r"|flag\w*|unflagged|found|marked|already|so far|still|to go|more|other|last|least|most|about|these|those"
-    r"|corner|edge|(row|column) [0-9]+|(this|that|top|bottom|first) (row|column|area|region))\b"
+    r"|corner|edge|half|middle|(row|column) [0-9]+|(this|that|top|bottom|first) (row|column|area|region))\b"
 )
 _ASKS_FOR_AN_ANSWER = re.compile(r"\b(answer|respon|repl[yi]|output|example|e\.g\.)", re.I)
 _PAIR = r"[0-9]{1,3} *[, ] *[0-9]{1,3}"
@@ -27,7 +31,8 @@ def totals_in(prose: str) -> tuple[list[Facts], list[str]]:
     for sentence in re.split(r"(?<=[.!?]) ", prose.lower()):
         for count in COUNT.finditer(sentence):
             before = sentence[: count.start()]
-            is_plain = _LEADS_TO_A_TOTAL.search(before) and not _IS_ABOUT_SOME.search(sentence)
+            is_whole = _LEADS_TO_A_TOTAL.search(before) or "in total" in sentence
+            is_plain = is_whole and not _IS_ABOUT_SOME.search(sentence)
             says_left = re.search(r"\b(left|remain\w*)\b", before + sentence[count.end() :])
             if is_plain and not says_left:
                 totals.append(total_of(count))

@@ -6,9 +6,10 @@ from ...model.errors import BoardError
 from ...model.rule import rule_named
 from ..options import NotABoardError, ReadOptions
 from . import gaps, markdown
+from .cutter import NUMBERS
 from .headers import DOT_MINE, Facts, bare
 from .lines import Line, Role, dashes_are_a_row, is_framed_dashes, role_of
-from .sheets import NUMBERS, Sheet
+from .sheets import Sheet
 from .symbols import DIGITS, EMPTY, HIDING, KNOWN, MINES, separator_of, width_of
 from .table import Table, tabulate
 
@@ -98,7 +99,8 @@ def _under_size_lines(
     if not could_be_the_size or format == "text":
         return None
     # A corner beside an open cell has room for two mines. Collections of pencil puzzles use dashes.
-    if numbers[0] > 2 or (len(numbers) == 3 and any("-" in line.text for line in body)):
+    cannot_be_a_corner_clue = numbers[0] > 2
+    if cannot_be_a_corner_clue or (len(numbers) == 3 and any("-" in line.text for line in body)):
         sheet.notes.append("read the first line as the size; --format text makes it a row")
         return _sized(sheet, lines[0], numbers, body, blanks, enough)
     raise BoardError(
