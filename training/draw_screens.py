@@ -37,16 +37,16 @@ class Screen(NamedTuple):
     cover: np.ndarray
 
 
-def draw_screen(rng: Random, has_board: bool = True) -> Screen:
+def draw_screen(rng: Random, has_board: bool = True, is_wide: bool = False) -> Screen:
     shown, skin = play(rng), Skin(rng)
     # Nothing could tell a last line of unseen zeros from the window.
     while skin.hides_zeros and not all(line.any() for line in (*shown[[0, -1]], *shown.T[[0, -1]])):
         shown = play(rng)
     board = skin.board(shown) if has_board else _no_board(rng, skin, shown)
-    room = rng.choice([0.5, 1.2, 1.2, 2.5, 2.5, 5, 5])
+    room = rng.choice([0.5, 1.2, 1.2, 2.5, 2.5, 5, 5]) + 12 * is_wide
     left, right, top, bottom = (round(SIDE * rng.uniform(0, room)) for _ in range(4))
     top += rng.choice([0, rng.randint(SIDE, 4 * SIDE)])
-    if rng.random() < 0.2:  # the board fills the window's width, and perhaps more
+    if rng.random() < 0.2 and not is_wide:  # the board fills the window's width, and perhaps more
         left, right, bottom, top = 0, 0, bottom * rng.randrange(2), top * (rng.random() < 0.7)
     box = left, top, left + board.width, top + board.height
     image = rng.choice([_window, _window, _window, _page])(rng, skin, (box[2] + right, box[3] + bottom), box)

@@ -19,9 +19,11 @@ from msanalysis.formats.screenshots import roles
 from msanalysis.formats.screenshots.cues import KINDS, Cues
 from msanalysis.formats.screenshots.lattice import Axis, Lattice, lattices
 
-SCREENS, HELD_OUT, EPOCHS, BATCH = 29_500, 500, 10, 12
+SCREENS, HELD_OUT, BATCH = 30_000, 500, 12
+# Screens in which the board is a small part. They are costly, so they come in only at the end.
+WIDE_SCREENS = 4000
 WIDTH, ROUNDS = 48, 5
-_MOST_CELLS = 1100
+_MOST_CELLS, _MOST_WIDE_CELLS = 1100, 1600
 _UNCLEAR = -100  # a label that is not trained on
 
 
@@ -35,14 +37,14 @@ class Example(NamedTuple):
 
 def example(seed: int) -> Example:
     """A board under its own lattice; or one under a wrong lattice, or no board, and then all is outside."""
-    rng = Random(seed)
+    rng, is_wide = Random(seed), seed >= SCREENS
     while True:
         sort = rng.choices(["board", "misfit", "none"], [8, 1, 1])[0]
-        screen = draw_screen(rng, has_board=sort != "none")
+        screen = draw_screen(rng, has_board=sort != "none", is_wide=is_wide)
         lattice = _lattice(rng, screen, is_misfit=sort == "misfit")
         if sort == "none" and rng.random() < 0.8:
             lattice = rng.choice(list(lattices(screen.pixels))[:3] or [lattice])
-        if lattice.down.cells * lattice.across.cells <= _MOST_CELLS:
+        if lattice.down.cells * lattice.across.cells <= (_MOST_WIDE_CELLS if is_wide else _MOST_CELLS):
             cues = Cues(screen.pixels, lattice)
             labels = _labels(screen, lattice) if sort == "board" else np.full(cues.shape, roles.OUTSIDE)
             values = cues.values.astype(np.float16).reshape(*cues.shape, -1)
@@ -136,13 +138,12 @@ def scored(network: Network, batch: list[Example]) -> tuple[torch.Tensor, torch.
     return scores.flatten(0, 2), stacked([one.labels for one in batch], _UNCLEAR).long().flatten()
 
 
-def fit(examples: list[Example], held_out: list[Example]) -> Network:
-    torch.manual_seed(1)
-    rng, network = Random(1), Network(examples[0].cues.shape[2])
+def fit(network: Network, examples: list[Example], held_out: list[Example], epochs: int, rate: float) -> None:
+    rng = Random(1)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    steps = EPOCHS * -(-len(examples) // BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps, pct_start=0.1)
-    for _ in range(EPOCHS):
+    steps = epochs * -(-len(examples) // BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
+    for _ in range(epochs):
         for batch in batches(examples, rng):
             optimiser.zero_grad()
             nn.functional.cross_entropy(*scored(network, batch)).backward()
@@ -153,7 +154,6 @@ def fit(examples: list[Example], held_out: list[Example]) -> Network:
             results = (scored(network, [one]) for one in held_out)
             whole = [((scores.argmax(1) == labels) | (labels < 0)).all() for scores, labels in results]
         print(f"every cell right in {np.mean(whole):.1%} of other screens", flush=True)
-    return network
 
 
 def save(network: Network) -> None:
@@ -161,7 +161,16 @@ def save(network: Network) -> None:
     np.savez_compressed(Path(roles.__file__).with_name("roles.npz"), *weights)
 
 
-if __name__ == "__main__":
+def main() -> None:
     with Pool() as pool:
-        drawn = pool.map(example, range(HELD_OUT + SCREENS), 50)
-    save(fit(drawn[HELD_OUT:], drawn[:HELD_OUT]))
+        drawn = pool.map(example, range(SCREENS + WIDE_SCREENS), 50)
+    held_out, close, wide = drawn[:HELD_OUT], drawn[HELD_OUT:SCREENS], drawn[SCREENS:]
+    torch.manual_seed(1)
+    network = Network(drawn[0].cues.shape[2])
+    fit(network, close, held_out, epochs=10, rate=3e-3)
+    fit(network, close + wide, held_out, epochs=2, rate=6e-4)
+    save(network)
+
+
+if __name__ == "__main__":
+    main()

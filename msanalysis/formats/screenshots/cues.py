@@ -22,16 +22,19 @@ _MOST_MODELS = 300
 
 
 class Cues:
-    """``values`` has a row of numbers for each cell. Cells of one of the ``kinds`` look alike; 0 is none."""
+    """``values`` has a row of numbers for each cell.
+
+    Cells of one of the ``kinds`` look alike, and ``digits`` has those that are plain to see. 0 is for none.
+    """
 
     def __init__(self, pixels: Array, lattice: Lattice) -> None:
         self.shape = rows, cols = lattice.shape
         picture = lattice.straightened(pixels)
         self.tiles = picture.reshape(rows, SIDE, cols, SIDE, 3).swapaxes(1, 2).reshape(-1, SIDE, SIDE, 3)
         self.chances = glyphs.classify(self.tiles)
-        self._looks, self._papers = looks_of(self.tiles), glyphs.paper_of(self.tiles)
-        self._rims = rims_of(self._looks)
-        self._digits = np.where(self.chances[:, 1:9].max(axis=1) > 0.7, self.chances.argmax(axis=1), 0)
+        self.looks, self._papers = looks_of(self.tiles), glyphs.paper_of(self.tiles)
+        self._rims = rims_of(self.looks)
+        self.digits = np.where(self.chances[:, 1:9].max(axis=1) > 0.7, self.chances.argmax(axis=1), 0)
         within = np.outer(
             lattice.down.shares_within(len(pixels)), lattice.across.shares_within(pixels.shape[1])
         )
@@ -50,9 +53,7 @@ class Cues:
 
     def _relief(self) -> Array:
         """Light and shade, as of a bevel."""
-        relief = (
-            self._looks.reshape(len(self._looks), -1, 3).mean(axis=2) - self._papers.mean(axis=1)[:, None]
-        )
+        relief = self.looks.reshape(len(self.looks), -1, 3).mean(axis=2) - self._papers.mean(axis=1)[:, None]
         return np.sign(relief) * _scaled(np.abs(relief))
 
     def _edges(self, picture: Array) -> Iterator[Array]:
@@ -74,12 +75,12 @@ class Cues:
 
     def _from_neighbours(self) -> Iterator[Array]:
         for step in (0, 1), (1, 0), (1, 1), (1, -1), (0, 2), (2, 0):
-            for rows in self._looks, self._rims, self._papers:
+            for rows in self.looks, self._rims, self._papers:
                 yield _scaled(_gaps(rows, self._shifted(rows, *step)))
 
     def _from_marked_cells(self) -> Iterator[Array]:
         """A zero tends to have the background of a number, and a hidden cell that of a flag."""
-        for is_marked in self._digits > 0, self.chances[:, glyphs.FLAG] > 0.7:
+        for is_marked in self.digits > 0, self.chances[:, glyphs.FLAG] > 0.7:
             models = np.flatnonzero(is_marked)[:: 1 + is_marked.sum() // _MOST_MODELS]
             for rows in self._rims, self._papers:
                 gaps = distances(rows, rows[models]) if len(models) else np.full((len(rows), 1), 255.0)
@@ -87,24 +88,24 @@ class Cues:
 
     def _needed_for_mines(self) -> Iterator[Array]:
         """Whether a number nearby would lack room for its mines, were this cell and those like it zeros."""
-        looks = [self._shifted(self._looks, *step) for step in _AROUND]
-        has_room = np.array([self._shifted(self._digits == 0, *step) for step in _AROUND])
-        needed = np.zeros((len(self._looks), 2))
+        looks = [self._shifted(self.looks, *step) for step in _AROUND]
+        has_room = np.array([self._shifted(self.digits == 0, *step) for step in _AROUND])
+        needed = np.zeros((len(self.looks), 2))
         for step, own in zip(_AROUND, looks, strict=True):
             gaps = np.array([_gaps(own, other) for other in looks])
             room = np.stack([(has_room & (gaps > least)).sum(axis=0) for least in (5, 14)], axis=1)
-            needed += self._shifted(room < self._digits[:, None], -step[0], -step[1])
-        yield np.minimum(needed, 2) * (self._digits == 0)[:, None]
+            needed += self._shifted(room < self.digits[:, None], -step[0], -step[1])
+        yield np.minimum(needed, 2) * (self.digits == 0)[:, None]
 
     def _kinds(self) -> Array:
         """Each kind begins with the cell that is most like one near it."""
         steps = (0, 1), (1, 0), (1, 1)
-        loneliness = np.min([_gaps(self._looks, self._shifted(self._looks, *step)) for step in steps], axis=0)
-        kinds = np.zeros(len(self._looks), np.int64)
+        loneliness = np.min([_gaps(self.looks, self._shifted(self.looks, *step)) for step in steps], axis=0)
+        kinds = np.zeros(len(self.looks), np.int64)
         for kind in range(1, KINDS):
             if len(left := np.flatnonzero(kinds == 0)):
                 first = left[loneliness[left].argmin()]
-                kinds[left[_gaps(self._looks[left], self._looks[first]) < _SAME_KIND]] = kind
+                kinds[left[_gaps(self.looks[left], self.looks[first]) < _SAME_KIND]] = kind
         return kinds
 
 

@@ -25,8 +25,9 @@ def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | Non
             return f"the board may go on at the {side}"
         if not is_told and inner[:, OUTSIDE].mean() > _MOST_DOUBT:
             return f"it is not clear where the board ends at the {side}"
-        if not is_told and inner[:, OUTSIDE : COVERED + 1].sum(axis=1).min() > 0.5:
-            return f"something covers the {side} of the board"
+    unseen = sighting.roles[sighting.window][..., OUTSIDE : COVERED + 1].sum(axis=2) > 0.5
+    if not is_told and (unseen.all(axis=0).any() or unseen.all(axis=1).any()):
+        return "a whole line of it is covered, or it is two boards"
     return None
 
 

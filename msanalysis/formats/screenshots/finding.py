@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import ceil
 
 import cv2
 import numpy as np
@@ -12,9 +13,10 @@ from .lattice import Axis, Lattice, lattices, refined
 from .roles import COVERED, NUMBER, OUTSIDE, roles_of
 
 _MOST_LATTICE_CELLS = 25_000
-_FIRST_LOOK = 640  # pixels along the longer side; each further look is twice as close
+_FIRST_LOOK = 640  # pixels at most, along the longer side; each further look is twice as close
 _SURROUNDINGS = 4  # cells
-_FEWEST_CELLS = 12
+_FEWEST_CELLS, _MANY_NUMBERS = 12, 5
+_SMALLEST_OTHER = 4  # a second board's side, in cells of the first
 _PLAIN = 0.8
 Size = tuple[int, int]
 
@@ -33,7 +35,8 @@ class Sighting:
         )
         within = self.roles[self.window]
         self.plain_cells = int((within[..., COVERED + 1 :].max(axis=2) > _PLAIN).sum())
-        self.numbers = int((within[..., NUMBER] > _PLAIN).sum())
+        shows_digit = self.cues.digits.reshape(lattice.shape)[self.window] > 0
+        self.numbers = int(((within[..., NUMBER] > _PLAIN) & shows_digit).sum())
         self.share_plain = self.plain_cells / within[..., 0].size
 
     @property
@@ -42,7 +45,15 @@ class Sighting:
 
     @property
     def is_convincing(self) -> bool:
-        return self.is_a_board and self.share_plain > 0.9 and self.numbers >= 5
+        return self.is_a_board and self.share_plain > 0.9 and self.numbers >= _MANY_NUMBERS
+
+    def is_hemmed_in(self, pixels: Array) -> bool:
+        """Whether the board reaches the lattice's edge, where the picture goes on."""
+        return any(
+            (span.start == 0 and axis.start > axis.pitch / 2)
+            or (span.stop == axis.cells and length - axis.end > axis.pitch / 2)
+            for span, axis, length in zip(self.window, self.lattice, pixels.shape, strict=False)
+        )
 
     @property
     def merit(self) -> float:
@@ -67,10 +78,13 @@ def find_board(pixels: Array, size: Size | None) -> Sighting | None:
 
 
 def has_another_board(pixels: Array, board: Lattice) -> bool:
-    rest = pixels.copy()
-    rest[board.box(0.3)] = 0
-    other = _best_sighting(rest, islice(_candidates(rest), 6))
-    return other is not None and other.is_convincing
+    rows, cols = board.box()
+    for rest in pixels[: rows.start], pixels[rows.stop :], pixels[:, : cols.start], pixels[:, cols.stop :]:
+        if min(rest.shape[:2]) > _SMALLEST_OTHER * board.down.pitch:
+            other = _best_sighting(rest, islice(_candidates(rest), 3))
+            if other and other.is_a_board and other.numbers >= _MANY_NUMBERS:
+                return True
+    return False
 
 
 def _best_sighting(pixels: Array, candidates: Iterator[Lattice]) -> Sighting | None:
@@ -78,7 +92,9 @@ def _best_sighting(pixels: Array, candidates: Iterator[Lattice]) -> Sighting | N
     for lattice in candidates:
         sighting = Sighting(pixels, lattice)
         if sighting.plain_cells >= _FEWEST_CELLS / 2 and min(sighting.board.shape) >= 3:
-            sighting = max(_closer(pixels, sighting), sighting, key=lambda one: one.merit)
+            closer = _closer(pixels, sighting)
+            if not closer.is_hemmed_in(pixels) and (closer.is_convincing or closer.merit >= sighting.merit):
+                sighting = closer
         if sighting.merit > (best.merit if best else 0):
             best = sighting
         if best and best.is_convincing:
@@ -98,7 +114,7 @@ def _closer(pixels: Array, sighting: Sighting) -> Sighting:
 def _candidates(pixels: Array) -> Iterator[Lattice]:
     """From a small copy first, which is quick and shows large cells best."""
     tried: list[Lattice] = []
-    halvings = max(0, round(np.log2(max(pixels.shape) / _FIRST_LOOK)))
+    halvings = max(0, ceil(np.log2(max(pixels.shape) / _FIRST_LOOK)))
     for shrink in (2**k for k in range(halvings, -1, -1)):
         if min(pixels.shape[:2]) < shrink:
             continue

@@ -116,7 +116,7 @@ def _profile(edges: Array) -> Array:
     return sums - cv2.blur(sums[None], (31, 1))[0]
 
 
-def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[int, int]]:
+def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[float, float]]:
     """Heights and widths at which the profiles repeat. They do at multiples too, so short ones go first."""
     lags = np.arange(_PITCHES[0] - 1, min(_PITCHES[1], len(by_x) // 3, len(by_y) // 3) + 2)
     down, across = _repeats(by_y, lags), _repeats(by_x, lags)
@@ -127,7 +127,9 @@ def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[int, int]]:
         for wide in _peaks(across, lags)[:2]
         if 1.04 * min(high, wide) + 0.6 < max(high, wide) < _MOST_OBLONG * min(high, wide)
     ]
-    return sorted(square + oblong[:2], key=sum)
+    # A chequer, or the blocks of a JPEG, can make every second or third border stand out.
+    parts = [(pitch / k, pitch / k) for pitch, _ in square[:1] for k in (2, 3) if pitch / k >= _PITCHES[0]]
+    return [*sorted(square + oblong[:2], key=sum), *parts]
 
 
 def _repeats(profile: Array, lags: Array) -> Array:

@@ -15,7 +15,7 @@ from ..fitting import fits
 from . import glyphs
 from .finding import Sighting
 from .likeness import distances
-from .roles import CLOSED, NUMBER, OUTSIDE, ZERO
+from .roles import CLOSED, COVERED, NUMBER, OUTSIDE, ZERO
 
 _SURE_ROLE, _SURE_DIGIT, _POSSIBLE = 0.8, 0.95, 0.002
 _SECONDS = 3.0
@@ -23,7 +23,8 @@ _SECONDS = 3.0
 _HOW_COMMON = np.array([1, 1, 0.7, 0.4, 0.15, 0.02, 0.003, 0.0005])
 # Cells are taken to show the same thing if they differ by less than this share of their own contrast.
 _ALIKE = 0.3
-_REDDER = 45
+_SAME_COVER, _REDDER = 3, 45  # in levels of 255
+_MANY_NUMBERS = 12
 _UNSURE = 255
 
 
@@ -43,7 +44,9 @@ class Cells:
         self._is_number = (roles[:, NUMBER] > _SURE_ROLE) & (
             self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > 0.5
         )
-        self._codes = self._sure_codes(roles)
+        self._codes, looks = self._sure_codes(roles), sighting.cues.looks[places]
+        self._doubt_beside_covers(roles[:, COVERED] > 0.5, looks)
+        self._find_missed_zeros(sighting.cues.kinds[places], budget)
         #: If no layout fits what was read: clues that cannot all hold.
         self.clashing: list[Cell] = []
         if fits(self._board(self._codes), budget) is not False or self._drop_the_misread(budget):
@@ -79,16 +82,45 @@ class Cells:
     def _sure_codes(self, roles: Array) -> Array:
         codes, glyph = np.full(len(roles), _UNSURE), self._glyphs.argmax(axis=1)
         is_flag = np.isin(glyph, (glyphs.FLAG, glyphs.CROSSED))
-        is_digit = self._glyphs[:, 1 : glyphs.FLAG].max(axis=1) > _SURE_DIGIT
+        is_digit = self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > _SURE_ROLE
         closed = (roles[:, CLOSED] > _SURE_ROLE) & ~is_digit
         codes[closed] = np.where(is_flag, display.FLAG, display.HIDDEN)[closed]
         # Every game opens the four cells that share a side with a zero.
-        hidden = (codes == display.HIDDEN).reshape(self._shape).astype(np.uint8)
-        beside_hidden = cv2.dilate(hidden, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))).ravel() > 0
+        beside_hidden = self._beside(codes == display.HIDDEN)
         codes[(roles[:, ZERO] > _SURE_ROLE) & ~is_digit & ~is_flag & ~beside_hidden] = 0
         sure = self._is_number & (self._digits.max(axis=1) > _SURE_DIGIT)
         codes[sure] = 1 + self._digits[sure].argmax(axis=1)
         return codes
+
+    def _beside(self, cells: Array) -> Array:
+        """These cells, and those that share a side with one."""
+        cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+        return cv2.dilate(cells.reshape(self._shape).astype(np.uint8), cross).ravel() > 0
+
+    def _doubt_beside_covers(self, covered: Array, looks: Array) -> None:
+        """A cell that looks just like part of a cover may be one, and so may a strange mark beside it."""
+        if covered.any():
+            is_alike = distances(looks, looks[covered]).min(axis=1) < _SAME_COVER
+            is_strange = self._beside(covered) & (self._glyphs[:, glyphs.OTHER] > 1 - _SURE_ROLE)
+            self._codes[is_alike | is_strange] = _UNSURE
+
+    def _find_missed_zeros(self, kinds: Array, budget: Budget) -> None:
+        """Empty cells of one look are zeros if numbers alone hem them in, and none of those needs them."""
+        is_empty, is_closed = self._glyphs[:, glyphs.EMPTY] > _SURE_ROLE, self._codes == display.HIDDEN
+        for kind in np.unique(kinds[is_empty & is_closed]):
+            group = is_empty & (kinds == kind)
+            rim = self._beside(group) & ~group
+            numbers = int((rim & self._is_number).sum())
+            has_rival = (is_closed & is_empty & ~group).any()  # for the look of a hidden cell
+            if (
+                kind
+                and has_rival
+                and numbers
+                and not (rim & (is_closed | (self._codes == display.FLAG))).any()
+            ):
+                as_zeros = np.where(group, 0, self._codes)
+                if fits(self._board(as_zeros), budget):
+                    self._codes[group & (self._codes != 0)] = 0 if numbers >= _MANY_NUMBERS else _UNSURE
 
     def _settle_digits(self, budget: Budget) -> None:
         """The rules settle a digit that is in doubt, if they leave just one of those that it might be."""
