@@ -138,7 +138,10 @@ def _character(rng: Random, text: str, ink: Colour) -> Image.Image:
             for x, y in points:
                 pen.rectangle((x - width // 2, y - width // 2, x + width // 2, y + width // 2), ink)
     else:
-        pen.text((10, 5), text, ink, rng.choice(fonts()), stroke_width=rng.choice([0, 0, 0, 0, 1, 2, 3]))
+        font = rng.choice(fonts())
+        if text == "1" and rng.random() < 0.3:  # with a foot, which is the most like a flag
+            font = rng.choice([one for one in fonts() if "Mono" in str(one.path)])
+        pen.text((10, 5), text, ink, font, stroke_width=rng.choice([0, 0, 0, 0, 1, 2, 3]))
     return glyph
 
 
@@ -151,6 +154,8 @@ def _flag(rng: Random, paper: Colour) -> Image.Image:
         else ink_on(rng, paper)
     )
     pole = rng.choice([cloth, (0, 0, 0), (0, 0, 0), (235, 235, 235), ink_on(rng, paper)])
+    if pole == cloth and rng.random() < 0.9:
+        side = 1  # in one colour and flying left, it would be a 1
     reach, low, lean = (
         50 + side * rng.randint(28, 49),
         rng.randint(35, 62),

@@ -14,7 +14,7 @@ from draw_cells import BLANK, FLAG, OTHER, draw_cell
 from torch import nn
 
 SEED = 1
-CELLS, EPOCHS, BATCH = 330_000, 9, 128
+CELLS, EPOCHS, BATCH = 300_000, 8, 128
 LOT = 3000
 HOME = Path(__file__).parent.parent / "msanalysis" / "formats" / "screenshots"
 GLYPHS = runpy.run_path(str(HOME / "glyphs.py"))

@@ -168,7 +168,11 @@ def main() -> None:
     torch.manual_seed(1)
     network = Network(drawn[0].cues.shape[2])
     fit(network, close, held_out, epochs=10, rate=3e-3)
+    early = [part.detach().clone() for part in network.parameters()]
     fit(network, close + wide, held_out, epochs=2, rate=6e-4)
+    # Halfway between the two is steadier than either.
+    for part, earlier in zip(network.parameters(), early, strict=True):
+        part.data = (part.data + earlier) / 2
     save(network)
 
 

@@ -12,7 +12,7 @@ from .cues import Cues
 from .lattice import Axis, Lattice, lattices, refined
 from .roles import COVERED, NUMBER, OUTSIDE, roles_of
 
-_MOST_LATTICE_CELLS = 25_000
+_MOST_CELLS_TRIED = 30_000
 _FIRST_LOOK = 640  # pixels at most, along the longer side; each further look is twice as close
 _SURROUNDINGS = 4  # cells
 _FEWEST_CELLS, _MANY_NUMBERS = 12, 5
@@ -114,6 +114,7 @@ def _closer(pixels: Array, sighting: Sighting) -> Sighting:
 def _candidates(pixels: Array) -> Iterator[Lattice]:
     """From a small copy first, which is quick and shows large cells best."""
     tried: list[Lattice] = []
+    cells_left = _MOST_CELLS_TRIED
     halvings = max(0, ceil(np.log2(max(pixels.shape) / _FIRST_LOOK)))
     for shrink in (2**k for k in range(halvings, -1, -1)):
         if min(pixels.shape[:2]) < shrink:
@@ -123,9 +124,8 @@ def _candidates(pixels: Array) -> Iterator[Lattice]:
         ):
             down, across = (Axis(axis.start * shrink, axis.pitch * shrink, axis.cells) for axis in found)
             lattice = Lattice(down, across)
-            if down.cells * across.cells <= _MOST_LATTICE_CELLS and not any(
-                _is_same(lattice, one) for one in tried
-            ):
+            if down.cells * across.cells <= cells_left and not any(_is_same(lattice, one) for one in tried):
+                cells_left -= down.cells * across.cells
                 tried.append(lattice)
                 yield lattice
 

@@ -147,7 +147,7 @@ def _fine_pitch(profile: Array, rough: float) -> float:
     length = 1 << 17
     spectrum = np.abs(np.fft.rfft(profile, length))
     pitches = np.arange(0.96 * rough - 0.6, 1.04 * rough + 0.6, rough / 8000)
-    harmonics = np.arange(1, min(_HARMONICS + 1, 0.45 * rough))
+    harmonics = np.arange(1, min(_HARMONICS + 1, 0.45 * pitches[0]))
     return float(
         pitches[spectrum[np.rint(length * harmonics / pitches[:, None]).astype(int)].sum(axis=1).argmax()]
     )
