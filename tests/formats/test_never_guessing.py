@@ -64,6 +64,8 @@ def test_a_list_of_mines_that_can_be_read_one_way(fields, options, first_mine):
         ('{"width": 4, "height": 3, "grid": ["...*", "....", ".*.."], "start": [1, 2]}', "--count-from"),
         ("The right half has 2 mines.\n\n" + GRID, "may or may not be the mine total"),
         ("I think there are 2 mines here.\n\n" + GRID, "may or may not be the mine total"),
+        ("12##\n# ABCD ###\n####\n", "line"),
+        (". 1 x\n. 1. x\n", "line 2"),
         ("variant: knight\n" + GRID, "other rules"),
         ("A hexagonal board for you.\n\n" + GRID, "other rules"),
         ("1 ? ? 1\n 2 ? ? 1\n1 1 ? ?\n", "staggered"),
@@ -117,6 +119,10 @@ def test_a_file_made_from_a_screenshot_keeps_its_doubts():
 
 def test_a_row_that_starts_with_slashes_is_a_row():
     assert ms.parse("1110\n//10\n//10\n", hidden="/") == ms.parse("1110\n??10\n??10\n")
+
+
+def test_a_row_that_looks_like_a_size_is_a_row():
+    assert ms.parse("1 1 2 1 1\n2 X 2 X 2\nX X X X X\n").rows == 3
 
 
 def test_mines_and_one_other_symbol_are_a_layout():

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import FINNED, FINNED_TEXT, msa, records
 
@@ -125,6 +125,8 @@ def test_a_stray_line_or_token_gives_the_same_board_a_note_or_a_refusal(rng):
         # one.
         at = max(at, isinstance(board, ms.Board))
         place = rng.randint(1 + len(lines[at]) - len(lines[at].lstrip()), len(lines[at]))
+        # So would one that fills a spreadsheet's empty cell.
+        assume(not (lines[at][:place].endswith(tuple(",;\t")) and lines[at][place:][:1] in ",;\t"))
         lines[at] = lines[at][:place] + rng.choice([" {} ", "{}"]).format(stray) + lines[at][place:]
     entries = list(read_text("", "\n".join(lines), ReadOptions(**options)))
     new_notes = {note for entry in entries for note in entry.notes} - set(clean.notes)

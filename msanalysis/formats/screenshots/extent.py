@@ -27,7 +27,7 @@ def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | Non
             return f"it is not clear where the board ends at the {side}"
     unseen = sighting.roles[sighting.window][..., OUTSIDE : COVERED + 1].sum(axis=2) > 0.5
     if not is_told and (unseen.all(axis=0).any() or unseen.all(axis=1).any()):
-        return "a whole line of it is covered, or it is two boards"
+        return "a whole line of it is covered, or it is more than one board, which --crop would settle"
     return None
 
 

@@ -23,7 +23,7 @@ _SECONDS = 3.0
 _HOW_COMMON = np.array([1, 1, 0.7, 0.4, 0.15, 0.02, 0.003, 0.0005])
 # Cells are taken to show the same thing if they differ by less than this share of their own contrast.
 _ALIKE = 0.3
-_SAME_COVER, _REDDER = 3, 45  # in levels of 255
+_SAME_COVER, _FAR_UNLIKE, _REDDER = 3, 40, 45  # in levels of 255
 _MANY_NUMBERS = 12
 _UNSURE = 255
 
@@ -46,6 +46,7 @@ class Cells:
         )
         self._codes, looks = self._sure_codes(roles), sighting.cues.looks[places]
         self._doubt_beside_covers(roles[:, COVERED] > 0.5, looks)
+        self._doubt_the_odd_one(looks)
         self._find_missed_zeros(sighting.cues.kinds[places], budget)
         #: If no layout fits what was read: clues that cannot all hold.
         self.clashing: list[Cell] = []
@@ -103,6 +104,13 @@ class Cells:
             is_alike = distances(looks, looks[covered]).min(axis=1) < _SAME_COVER
             is_strange = self._beside(covered) & (self._glyphs[:, glyphs.OTHER] > 1 - _SURE_ROLE)
             self._codes[is_alike | is_strange] = _UNSURE
+
+    def _doubt_the_odd_one(self, looks: Array) -> None:
+        """A bare hidden cell that is far unlike all the others may have something over it."""
+        is_bare = np.isin(self._glyphs.argmax(axis=1), (glyphs.EMPTY, glyphs.OTHER))
+        if len(hidden := np.flatnonzero(is_bare & (self._codes == display.HIDDEN))) > 3:
+            nearest_other = np.partition(distances(looks[hidden], looks[hidden]), 1, axis=1)[:, 1]
+            self._codes[hidden[nearest_other > _FAR_UNLIKE]] = _UNSURE
 
     def _find_missed_zeros(self, kinds: Array, budget: Budget) -> None:
         """Empty cells of one look are zeros if numbers alone hem them in, and none of those needs them."""

@@ -76,8 +76,15 @@ class Cutter:
         rows = [row.text for row in self._sheet.rows] if self.in_grid and role is not Role.CELLS else []
         if role is Role.HASH:
             return Role.COMMENT if text == "#" and not (rows and width_of(rows[-1]) == 1) else Role.CELLS
-        if role is Role.HEADER and set(text) <= KNOWN and self._would_fit_as_a_row(text, rows):
-            return Role.CELLS  # 1x2x1
+        if role is Role.COMMENT and text.endswith("#") and any("#" in row for row in rows):
+            return Role.CELLS  # a spoilt row of hidden cells
+        is_spaced_row = bool(rows) and all(symbol in KNOWN for symbol in text.split())
+        if (
+            role is Role.HEADER
+            and (set(text) <= KNOWN or is_spaced_row)
+            and self._would_fit_as_a_row(text, rows)
+        ):
+            return Role.CELLS  # 1x2x1, or 2 X 2 X 2
         if role is not Role.DASHES:
             return role
         if not rows:
@@ -91,7 +98,7 @@ class Cutter:
         if self._format == "mine" or (DOT_MINE in sheet.facts and len(rows) >= sheet.facts["rows"] and rows):
             return False
         above = rows[-1] if rows else sheet.size_or_row.text if sheet.size_or_row and not sheet.rows else ""
-        return len(text) == width_of(above)
+        return len(text.replace(" ", "")) == width_of(above)
 
     @staticmethod
     def _is_ruled(rows: list[str]) -> bool:

@@ -150,7 +150,10 @@ def _fields(text: str, separator: str | None) -> list[str]:
     except csv.Error as error:
         raise BoardError(f"this line cannot be split into cells: {error}") from None
     # A spreadsheet may write ="1" to keep a cell as text.
-    return [spelling(_QUOTED.sub(r"\2", field.strip()).strip()) for field in fields]
+    cells = [_QUOTED.sub(r"\2", field.strip()).strip() for field in fields]
+    # Beside cells that are dots, "7." is two cells that have run together, and no number.
+    has_dots = "." in cells
+    return [cell if has_dots and cell.endswith(".") else spelling(cell) for cell in cells]
 
 
 def _spaced(lines: list[Line], texts: list[str], blanks: list[Line], is_framed: bool) -> Table:
