@@ -21,7 +21,9 @@ def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | Non
     for side, margin, (inner, outer) in zip(_SIDES, margins, _lines(sighting), strict=True):
         if margin < -_CUT:
             return f"the board is cut off at the {side}"
-        if outer.size and 1 - outer[:, OUTSIDE].mean() > (1 - _MOST_DOUBT if is_told else _MOST_DOUBT):
+        # What only might be a cover, such as a button beside the board, counts for half.
+        goes_on = 1 - outer[:, OUTSIDE].mean() - outer[:, COVERED].mean() / 2 if outer.size else 0
+        if goes_on > (1 - _MOST_DOUBT if is_told else _MOST_DOUBT):
             return f"the board may go on at the {side}"
         if not is_told and inner[:, OUTSIDE].mean() > _MOST_DOUBT:
             return f"it is not clear where the board ends at the {side}"

@@ -17,6 +17,8 @@ SIDE = 24
 EMPTY, FLAG, MINE, CROSSED, QUESTION, OTHER, NOUGHT = 0, 9, 10, 11, 12, 13, 14
 CLASSES = 15
 _NO_INK, _FAINTEST_INK = 12, 40
+_LEAST_RED = 20
+_RATHER_A_ONE = 7  # the log of the odds
 _BATCH = 256
 
 
@@ -51,7 +53,12 @@ def classify(tiles: NDArray[Any]) -> NDArray[Any]:
     scores = np.zeros((len(tiles), CLASSES), np.float32)
     scores[:, EMPTY] = 20
     for first in range(0, len(marked), _BATCH):
-        scores[marked[first : first + _BATCH]] = _scores(tiles[marked[first : first + _BATCH]])
+        batch = marked[first : first + _BATCH]
+        scores[batch] = _scores(tiles[batch])
+    # A 1 with a head and a foot has just the shape of a flag that flies left. Such flags are red.
+    flags = np.flatnonzero(scores.argmax(axis=1) == FLAG)
+    redness = middles[flags, ..., 0].astype(np.int16) - middles[flags, ..., 1:].max(axis=3)
+    scores[flags[redness.max(axis=(1, 2)) < _LEAST_RED], 1] += _RATHER_A_ONE
     chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     return chances / chances.sum(axis=1, keepdims=True)
 

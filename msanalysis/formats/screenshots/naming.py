@@ -14,16 +14,18 @@ from ...model.grid import Array, Cell, count_around, where
 from ..fitting import fits
 from . import glyphs
 from .finding import Sighting
-from .likeness import distances
+from .likeness import distances, rims_of
 from .roles import CLOSED, COVERED, NUMBER, OUTSIDE, ZERO
 
 _SURE_ROLE, _SURE_DIGIT, _POSSIBLE = 0.8, 0.95, 0.002
 _SECONDS = 3.0
 # The digits 1 to 8. The network was shown them about equally often, but on a board the high ones are rare.
 _HOW_COMMON = np.array([1, 1, 0.7, 0.4, 0.15, 0.02, 0.003, 0.0005])
+# In very bold type a 5 closes up into a 6, and a 6 into an 8, however sure the network is.
+_CLOSING_UP, _CHANCE_OF_CLOSING = ((5, 6), (6, 8)), 0.01
 # Cells are taken to show the same thing if they differ by less than this share of their own contrast.
 _ALIKE = 0.3
-_SAME_COVER, _FAR_UNLIKE, _REDDER = 3, 40, 45  # in levels of 255
+_SAME_COVER, _SAME_RIM, _FAR_UNLIKE, _REDDER = 3, 15, 40, 45  # in levels of 255
 _MANY_NUMBERS = 12
 _UNSURE = 255
 
@@ -37,8 +39,7 @@ class Cells:
         self._tiles = sighting.cues.tiles[places]
         self._alike = _alike(self._tiles)
         self._glyphs = self._alike @ sighting.cues.chances[places] / self._alike.sum(axis=1, keepdims=True)
-        digits = self._glyphs[:, 1 : glyphs.FLAG] * _HOW_COMMON + 1e-30
-        self._digits = digits / digits.sum(axis=1, keepdims=True)
+        self._digits = _digit_chances(self._glyphs)
         roles = sighting.roles[sighting.window].reshape(len(places), -1)
         roles = roles / (1e-9 + roles[:, OUTSIDE + 1 :].sum(axis=1, keepdims=True))
         self._is_number = (roles[:, NUMBER] > _SURE_ROLE) & (
@@ -47,6 +48,7 @@ class Cells:
         self._codes, looks = self._sure_codes(roles), sighting.cues.looks[places]
         self._doubt_beside_covers(roles[:, COVERED] > 0.5, looks)
         self._doubt_the_odd_one(looks)
+        self._close_marked_cells(rims_of(looks))
         self._find_missed_zeros(sighting.cues.kinds[places], budget)
         #: If no layout fits what was read: clues that cannot all hold.
         self.clashing: list[Cell] = []
@@ -112,6 +114,19 @@ class Cells:
             nearest_other = np.partition(distances(looks[hidden], looks[hidden]), 1, axis=1)[:, 1]
             self._codes[hidden[nearest_other > _FAR_UNLIKE]] = _UNSURE
 
+    def _close_marked_cells(self, rims: Array) -> None:
+        """A cell with just the rim of a hidden one is hidden, whatever strange mark or pointer is on it."""
+        hidden, marked = (
+            self._codes == display.HIDDEN,
+            self._glyphs[:, glyphs.EMPTY : glyphs.FLAG].sum(axis=1) < 0.5,
+        )
+        if hidden.any() and self._is_number.any():
+            to_hidden, to_open = (
+                distances(rims, rims[cells]).min(axis=1) for cells in (hidden, self._is_number)
+            )
+            has_its_rim = to_hidden < np.minimum(_SAME_RIM, 0.3 * to_open)
+            self._codes[(self._codes == _UNSURE) & marked & has_its_rim] = display.HIDDEN
+
     def _find_missed_zeros(self, kinds: Array, budget: Budget) -> None:
         """Empty cells of one look are zeros if numbers alone hem them in, and none of those needs them."""
         is_empty, is_closed = self._glyphs[:, glyphs.EMPTY] > _SURE_ROLE, self._codes == display.HIDDEN
@@ -173,6 +188,16 @@ class Cells:
         redness = rims[:, 0] - rims[:, 1:].max(axis=1)
         reddest = mines[redness > _REDDER + (np.median(redness) if len(mines) > 2 else 0)]
         return divmod(int(reddest[0]), self._shape[1]) if len(reddest) == 1 else None
+
+
+def _digit_chances(chances: Array) -> Array:
+    """For each cell, the chances of 1 to 8 if it is a number."""
+    chances, shown = chances.copy(), set(chances.argmax(axis=1).tolist())
+    for digit, closed_up in _CLOSING_UP:
+        if digit not in shown:  # or else we know how it looks in this type
+            chances[:, digit] += _CHANCE_OF_CLOSING * chances[:, closed_up]
+    digits = chances[:, 1 : glyphs.FLAG] * _HOW_COMMON + 1e-30
+    return digits / digits.sum(axis=1, keepdims=True)
 
 
 def _alike(tiles: Array) -> Array:
