@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..model.board import Board, Layout
+from ..model.grid import Cell
 from . import text
 from .applying import Part
 from .options import NotABoardError, ReadOptions
@@ -18,20 +19,26 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from PIL.PngImagePlugin import PngInfo
 
+# A board, and those of its cells that a screenshot left unsure.
+Shown = tuple[Board | Layout, tuple[Cell, ...]]
 _BOARD, _PIXELS = "msanalysis-board", "msanalysis-pixels"
 _SVG = re.compile(rb"(?s)(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b")
 _ELEMENT = re.compile(rf'<metadata\s+id="{_BOARD}"\s*>([^<]*)</metadata>')
 
 
-def _text_of(boards: Sequence[Board | Layout]) -> str:
-    return "\n".join(f"version: 1\n{text.write(board).data.decode()}" for board in boards)
+def _text_of(boards: Sequence[Shown]) -> str:
+    texts = []
+    for board, unsure in boards:
+        fields = {"unsure": [[row + 1, col + 1] for row, col in unsure]} if unsure else None
+        texts.append(f"version: 1\n{text.write(board, fields).data.decode()}")
+    return "\n".join(texts)
 
 
-def svg_element(boards: Sequence[Board | Layout]) -> str:
+def svg_element(boards: Sequence[Shown]) -> str:
     return f'<metadata id="{_BOARD}">{html.escape(_text_of(boards))}</metadata>'
 
 
-def png_info(boards: Sequence[Board | Layout], image: Image) -> PngInfo:
+def png_info(boards: Sequence[Shown], image: Image) -> PngInfo:
     from PIL.PngImagePlugin import PngInfo
 
     info = PngInfo()

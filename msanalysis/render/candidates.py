@@ -26,6 +26,8 @@ def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
         yield "Best", f"{label(best.cell)}, {'since' if best.exact else 'not exact;'} {best.reason}."
     if best.candidates and not result.exact:
         yield "", "Win chances rest on what the odds assume."
+    if best.candidates and result.board.mines is None and result.exact:
+        yield "", "With no mine total, every total counts; for a real game's chances, give it with --mines."
     if best.dead:
         yield "Dead", f"{listed(best.dead)} can show only one number"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
-from ..model.board import Board, Layout
+from ..formats.carried import Shown
 from ..model.constraints import MINED, SAFE
 from ..model.display import BLANK, FLAG, HIDDEN, MINE
 from ..model.grid import Array, Cell
@@ -62,7 +62,7 @@ class Figure(NamedTuple):
     width: int
     height: int
     shapes: list[Shape]
-    boards: tuple[Board | Layout, ...] = ()  # those that it shows
+    boards: tuple[Shown, ...] = ()
 
 
 def cell_size(scenes: Sequence[Scene]) -> int:
@@ -96,7 +96,7 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
         x += max(shape.x + shape.width for shape in swatch) + 5
         shapes.append(Label(x, top, meaning, 12, centred=False))
         x += 6.5 * len(meaning) + 12
-    boards = tuple(dict.fromkeys(scene.board for scene in scenes if scene.board))
+    boards = tuple(dict.fromkeys((scene.board, scene.unsure) for scene in scenes if scene.board))
     return Figure(round(width), round(top + 18), shapes, boards)
 
 

@@ -10,8 +10,8 @@ def picture_of_reading(entry: Entry, kind: str) -> bytes:
     assert entry.board is not None
     scene = board_scene(entry.board)
     if entry.picture is None:
-        return render([scene], kind)
-    reading = lay_out([scene.mark(entry.picture.unsure, "unsure")])
+        return render([scene.doubt(entry.unsure)], kind)
+    reading = lay_out([scene.doubt(entry.picture.unsure)])
     corner, size = next(shape for shape in reading.shapes if isinstance(shape, Box)), cell_size([scene])
     photo = Photo(
         reading.width, corner.y, entry.board.cols * size, entry.board.rows * size, entry.picture.pixels

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..analysis.position import Analysis, state_of
+from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import HIDDEN, MINE
@@ -48,6 +49,7 @@ class Scene:
     title: str = ""
     total: int | None = None
     board: Board | Layout | None = None  # what a picture of the scene is read back as
+    unsure: tuple[Cell, ...] = ()
     tints: dict[Cell, int] = field(default_factory=dict)  # each cell's component
     letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
     state: Array = field(init=False)
@@ -63,6 +65,15 @@ class Scene:
     def shows_zeros(self) -> bool:
         """On a screen a zero is a blank. In a pencil puzzle, where it has opened nothing, it is a clue."""
         return bool(((self.codes == 0) & (count_around(self.codes >= HIDDEN) > 0)).any())
+
+    def doubt(self, cells: Iterable[Cell]) -> Scene:
+        """Nothing is said of cells that a screenshot did not show."""
+        self.unsure = tuple(sorted(cells))
+        if self.unsure:
+            places = tuple(np.transpose(self.unsure))
+            self.state, self.chances = self.state.copy(), self.chances.copy()
+            self.state[places], self.chances[places] = UNDECIDED, np.nan
+        return self.mark(self.unsure, "unsure")
 
     def letter_groups(self, step: Step) -> Scene:
         self.letters = {cell: letter(k) for k, group in enumerate(step.groups) for cell in group.cells}
@@ -99,6 +110,8 @@ def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
     scene = board_scene(result.board)
     scene.state, scene.chances = state_of(result), result.mine_probability
     scene.pockets = [pocket.cells for pocket in result.pockets or []]
+    if isinstance(result, Provisional):
+        scene.doubt(result.unsure)
     scene.mark([] if result.safe else result.optimal, "optimal")
     if best:
         scene.mark(best.dead, "dead").mark([best.clicked.cell] if best.clicked else [], "clicked")

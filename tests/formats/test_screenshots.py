@@ -58,6 +58,14 @@ def test_a_cut_board_is_a_question(lost):
         read(image.crop((0, 0, image.width, image.height - lost)))
 
 
+@pytest.mark.parametrize("top", [85 + 24 * 13, 88 + 24 * 11])
+def test_a_board_under_a_banner_is_a_question(top):
+    image = screenshot(BOARD, "dark")
+    ImageDraw.Draw(image).rectangle((0, top, *image.size), "white")
+    with pytest.raises(ms.BoardError, match="unsure of the board's size"):
+        read(image)
+
+
 def test_a_size_that_is_given_must_be_the_boards():
     with pytest.raises(ms.BoardError, match=r"16x16 cells|may go on"):
         read(screenshot(BOARD), size=(12, 16))
@@ -76,6 +84,9 @@ def test_covered_cells_prove_nothing(tmp_path):
     found, truth = analysed(tmp_path, image, "--best"), ms.analyze(BOARD)
     assert found["unsure"] == [[row, col] for row in (2, 3, 4) for col in (2, 3, 4, 5)] and not found["exact"]
     assert found["safe"] and all(truth.mine_probability[row - 1, col - 1] == 0 for row, col in found["safe"])
+    drawn = analysed(tmp_path, image, "--image", tmp_path / "odds.svg")
+    assert records(msa("analyze", tmp_path / "odds.svg", "--json"))[0]["reason"] == drawn["reason"]
+    assert msa("check", tmp_path / "shot.png", "--expect", "safe-move").returncode == 0
     assert found["best"] in found["safe"] and "could not be read" in found["reason"]
 
 
@@ -115,7 +126,8 @@ def test_deep_grey_transparent_and_enlarged_pictures():
     image = screenshot(small, "flat")
     grey = Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257)
     clear = np.array(image.convert("RGBA"))
-    clear[clear[..., :3].min(axis=2) > 225] = 0
+    clear[np.abs(clear[..., :3] - [244, 240, 230]).max(axis=2) < 6] = 0
+    clear[clear[..., :3].min(axis=2) > 246, :3] = 150
     for each in (
         grey,
         Image.fromarray(clear),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...model.grid import Array
+from .banners import sides_under_a_banner
 from .finding import Sighting
 from .roles import COVERED, OUTSIDE
 from .totals import standard_total
@@ -15,12 +16,14 @@ _MOST_DOUBT = 0.25
 _FLUSH, _CUT = 0.12, 0.3
 
 
+def side_that_is_cut(pixels: Array, sighting: Sighting) -> str | None:
+    margins = zip(_SIDES, _margins(pixels, sighting), strict=True)
+    return next((side for side, margin in margins if margin < -_CUT), None)
+
+
 def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | None:
     """Why the size is not certain. If we are told it, only what plainly disagrees counts."""
-    margins = list(_margins(pixels, sighting))
-    for side, margin, (inner, outer) in zip(_SIDES, margins, _lines(sighting), strict=True):
-        if margin < -_CUT:
-            return f"the board is cut off at the {side}"
+    for side, (inner, outer) in zip(_SIDES, _lines(sighting), strict=True):
         # What only might be a cover, such as a button beside the board, counts for half.
         goes_on = 1 - outer[:, OUTSIDE].mean() - outer[:, COVERED].mean() / 2 if outer.size else 0
         if goes_on > (1 - _MOST_DOUBT if is_told else _MOST_DOUBT):
@@ -34,11 +37,18 @@ def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | Non
 
 
 def doubt_of_crop(pixels: Array, sighting: Sighting) -> str | None:
-    """A board may fill its window from side to side. If it meets the edge otherwise, it may go on."""
+    """Why a board of no standard size may go on, under a banner or past the picture's edge.
+
+    One that meets the edge on opposite sides is taken to fill its window.
+    """
     rows, cols = sighting.board.shape
+    if standard_total(rows, cols):
+        return None
+    if sides := sides_under_a_banner(pixels, sighting.board):
+        return f"something may cover the {sides[0]} of the board"
     flush = {side for side, margin in zip(_SIDES, _margins(pixels, sighting), strict=True) if margin < _FLUSH}
     fills_a_window = flush >= {"top", "bottom"} or flush >= {"left", "right"}
-    if not flush or standard_total(rows, cols) or (fills_a_window and (len(flush) < 4 or rows == cols)):
+    if not flush or (fills_a_window and (len(flush) < 4 or rows == cols)):
         return None
     return f"the board meets the picture's edge at the {min(flush)}, and may be cut off"
 

@@ -9,7 +9,7 @@ from ...model.grid import Array, label
 from ...model.words import counted, listed
 from ..options import Entry, NotABoardError, Picture, ReadOptions
 from .counter import read_counter
-from .extent import doubt_of_crop, doubt_of_size
+from .extent import doubt_of_crop, doubt_of_size, side_that_is_cut
 from .finding import Sighting, find_board, has_another_board
 from .naming import Cells
 from .totals import Total, standard_total, total_of
@@ -60,12 +60,14 @@ def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
         )
     if rows * cols > MOST_CELLS:
         raise BoardError(f"this board is past the limit of {MOST_CELLS:,} cells for a picture")
+    if side := side_that_is_cut(pixels, found):
+        raise BoardError(f"this board is cut off at the {side}; take a picture of all of it")
     if options.size not in (None, (rows, cols)):
         raise BoardError(f"this picture shows {cols}x{rows} cells, and not the size that was given")
     doubt = doubt_of_size(pixels, found, is_told=bool(options.size))
     if doubt := doubt or (None if options.size else doubt_of_crop(pixels, found)):
         advice = "Take a picture of all of it" + (
-            "" if options.size else "; if this is all, give its --size WxH"
+            "" if options.size else "; or else give its true --size WxH"
         )
         raise BoardError(f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}. {advice}")
     if has_another_board(pixels, found.board):
