@@ -58,6 +58,7 @@ def dead_cells(board: Board, solution: Solution, budget: Budget) -> list[int]:
 
     A few layouts rule out most, and the rest are counted.
     """
+    budget.check()
     sampler, rng = Sampler(solution.tables), Random(0)
     seen = np.zeros((board.rows, board.cols), np.uint16)
     for _ in range(_SAMPLES):

@@ -89,11 +89,12 @@ class Solution:
             return []
         # Correct rounding keeps order, so the exact least is among those with the least float.
         least = chances[undecided].min()
-        near = [odds for odds in self.odds if chances[odds.cells[0]] == least and among[odds.cells].any()]
-        exact = [odds.fraction() if len(near) > 1 else 0 for odds in near]
+        least_odds = ((odds, np.array(odds.cells)) for odds in self.odds if chances[odds.cells[0]] == least)
+        near = [(odds, marked) for odds, cells in least_odds if len(marked := cells[among[cells]])]
+        exact = [odds.fraction() if len(near) > 1 else 0 for odds, _ in near]
         best = min(exact)
-        tied = [cell for odds, value in zip(near, exact, strict=True) if value == best for cell in odds.cells]
-        return sorted(np.array(tied)[among[tied]].tolist())
+        tied = [cells for (_, cells), value in zip(near, exact, strict=True) if value == best]
+        return np.sort(np.concatenate(tied)).tolist()
 
     def settled(self, budget: Budget) -> Problem:
         """The problem with everything that was proved filled in."""
