@@ -222,6 +222,22 @@ def test_whether_the_start_of_a_save_opens_by_itself(review):
     assert review(save("F1,0", "O0,0")).end.hidden[0, 1]
 
 
+def test_moves_that_were_undone_are_not_played(review):
+    assert review(save("O0,0", "O1,3").replace(b"STATEPOS:1:3", b"STATEPOS:1:2")).result == "unfinished"
+
+
+def test_the_first_version_of_rmv():
+    head = (
+        b"*rmv" + struct.pack(">H4xHH4xHH6x", 1, 1, 1, 0, 4) + b"rv" + bytes([0, 0, 0, 0, 0, 0, 4, 4, 0, 2])
+    )
+    head += bytes(n for row, col in MINES for n in (col - 1, row - 1)) + bytes([1, 0, 0, 3])
+    body = b"".join(
+        struct.pack(">BxHxHH", RMV_CODES[name], 250 * k, 16 * col + 11, 16 * row + 40)
+        for k, (name, row, col) in enumerate(MARKED)
+    )
+    assert outcomes(head + bytes(5) + body + bytes([16, 0, 9, 0])) == ["won"]
+
+
 def test_deaths_and_fatal_chords_in_a_save(review):
     undone = review(save("O0,0", deaths=1))
     assert (undone.undone_deaths, undone.luck) == (1, None)
