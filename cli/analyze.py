@@ -17,7 +17,7 @@ from .streams import answers
 
 _COLUMNS = (
     "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error "
-    "win_chance win_error candidates clicked given unsure components assumed_mines"
+    "win_chance win_error candidates clicked given unsure components"
 )
 
 

@@ -26,7 +26,7 @@ def sniff(head: bytes) -> bool:
     def has(key: bytes) -> bool:
         return bool(re.search(rb"(?im)^(\xef\xbb\xbf)?[ \t]*%s:" % key, head))
 
-    return (has(b"Board") and has(b"(Width|Events)")) or b"rawvf_version" in head[:100].lower()
+    return (has(b"Board") and has(b"(Width|Events)")) or has(b"RawVF_Version")
 
 
 def read(data: bytes, options: ReadOptions) -> list[Part]:
