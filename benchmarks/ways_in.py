@@ -11,7 +11,7 @@ from PIL import Image
 
 import msanalysis as ms
 from msanalysis.analysis.evaluation import Effort
-from msanalysis.analysis.verdict import GUESSES, judge
+from msanalysis.analysis.verdict import judge
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import Budget
@@ -63,7 +63,7 @@ def reviews() -> Iterator[Row]:
         "the risks of a real expert game", "`ms_toollib`'s parsing and analysis of guesses", ours, theirs, 3
     )
     with tempfile.TemporaryDirectory() as folder:
-        guesses = [move.position for move in ms.review(REPLAY).moves if move.kind in GUESSES]
+        guesses = [move.position for move in ms.review(REPLAY).risky_moves]
         for number, board in enumerate(guesses):
             ms.save(board, Path(folder, f"{number}.txt"))
         each = over(lambda path: _run("analyze", "--best", path), list(Path(folder).iterdir()))

@@ -64,7 +64,7 @@ def explain(
 def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:
     assert entry.board is not None
     explanation = explained(entry, cell, budget)
-    status = DONE if explanation.minimal else OUT_OF_BUDGET
+    status = OUT_OF_BUDGET if explanation.cut_short and not explanation.minimal else DONE
     return {"record": explanation_record(explanation), "status": status, "extra": explanation}
 
 

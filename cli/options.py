@@ -66,7 +66,13 @@ Seconds = Annotated[
 ]
 Error = Annotated[
     float | None,
-    Option("--error", min=0.05, max=50, metavar="POINTS", help="Of an estimated win chance; 2 by default."),
+    Option(
+        "--error",
+        min=0.05,
+        max=50,
+        metavar="POINTS",
+        help="Of an estimated win chance or cost; 2 by default.",
+    ),
 ]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Processes to use; by default, all cores.")

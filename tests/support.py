@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import msanalysis as ms
 
 ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests" / "cases"
 SHARED = ROOT.parent / "shared"
 FINNED_TEXT = "mines: 4\n00000\n11111\n1*22*\n12??2\n01???\n"
 FINNED = ms.parse(FINNED_TEXT)

@@ -68,8 +68,7 @@ def sample(span: tuple[int, int]) -> list[Sample]:
 
 
 def play(board: ms.Board, cell: int, key: int) -> float:
-    layout = playouts.draw_layout(board, [cell], key, UNLIMITED)
-    return playouts.play_out(board, [cell], layout, key, UNLIMITED, choose_quickly)
+    return playouts.play_out(board, [cell], key, UNLIMITED, choose_quickly)
 
 
 def fit(samples: list[Sample]) -> Array:

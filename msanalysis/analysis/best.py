@@ -16,7 +16,7 @@ from .evaluation import Effort, Evaluation, Valued, error_for, evaluate, first_s
 from .outcomes import dead_cells, progress
 from .position import Analysis, analyze, solution_of
 from .provisional import Provisional
-from .verdict import Verdict, judge
+from .verdict import Verdict, among_safest, by_risk, by_win_chance, needs_comparing
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class BestMove:
     ``win`` has the win chance of every hidden cell if the search finished, and is otherwise empty.
     ``win_chance`` is the position's: exact if ``win_error`` is 0, and None if there is none to give.
     ``dead`` cells can show only one number. ``clicked`` is the verdict on the move that was asked about.
+    ``cut_short`` says that the budget ended before the answer was as sure as it should be.
     """
 
     cell: Cell | None
@@ -52,6 +53,7 @@ class BestMove:
     candidates: list[Candidate] = field(default_factory=list)
     dead: list[Cell] = field(default_factory=list)
     clicked: Verdict | None = None
+    cut_short: bool = False
 
 
 def best_move(
@@ -66,8 +68,8 @@ def best_move(
     """The cell to open in order to win, with ranked candidates. Raises InconsistentError or BudgetError.
 
     Where the game tree is too large, or without ``search``, playouts go on until the win chance is known to
-    within ``error``: 0.02 by default, and less for a larger budget. ``clicked`` is by default the board's
-    own.
+    within ``error``: 0.02 by default, and less for a larger budget. So is the cost of the move ``clicked``,
+    which is by default the board's own.
     """
     limit = Budget(budget)
     if error is not None and not 0 < error <= 1:
@@ -78,23 +80,32 @@ def best_move(
         best = best_move(result.odds, budget=budget, seed=seed, error=error, clicked=clicked, search=search)
         return _qualified(best, result)
     board, solution = result.board, solution_of(result)
-    clicked = board.clicked if clicked is None else clicked
-    made = [] if clicked is None else [board.index(clicked)]
-    if made and not board.hidden.flat[made[0]]:
-        raise MinesweeperError(f"{label(divmod(made[0], board.cols))} is not hidden, so it cannot be clicked")
+    verdict = _first_verdict(result, clicked, limit)
     evaluation, dead = None, []
     if result.exact and result.status != "solved" and rule_of(board).shows_counts:
+        made = [board.index(cell) for cell in verdict.guessed] if verdict else []
         with suppress(BudgetError):
             dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
         with suppress(BudgetError):
-            evaluation = evaluate(board, solution, made, effort, limit.share(0.95))
+            evaluation = evaluate(result, made, effort, limit.share(0.95))
     best = _without_win_chance(result) if evaluation is None else _from(evaluation, result, limit)
-    verdict = None
-    if made:
-        verdict = judge(
-            result, divmod(made[0], board.cols), made, limit, effort=effort, evaluation=evaluation
-        )
+    if verdict and needs_comparing(verdict):
+        is_classic = rule_of(board).shows_counts
+        verdict = by_win_chance(verdict, result, evaluation) if is_classic else among_safest(verdict, result)
     return replace(best, dead=dead, clicked=verdict)
+
+
+def _first_verdict(result: Analysis, clicked: Cell | None, budget: Budget) -> Verdict | None:
+    board = result.board
+    # With no safe cell left the game was won. A board that shows a hit then was uncovered after the loss.
+    if clicked is None and result.status != "solved":
+        clicked = board.clicked
+    if clicked is None:
+        return None
+    cell = divmod(board.index(clicked), board.cols)
+    if not board.hidden[cell]:
+        raise MinesweeperError(f"{label(cell)} is not hidden, so it cannot be clicked")
+    return by_risk(result, cell, [board.index(cell)], budget)
 
 
 def _qualified(best: BestMove, result: Provisional) -> BestMove:
@@ -119,36 +130,32 @@ def _without_win_chance(result: Analysis) -> BestMove:
         return BestMove(None, True, "only mines are left", {}, 1.0, 0.0)
     shows_counts = rule_of(result.board).shows_counts
     if result.safe and shows_counts:
-        return BestMove(result.safe[0], True, "a safe cell costs nothing", {})
-    # On a large board, listing all of `optimal` would overrun the budget.
-    cell = (
-        result.safe[0]
-        if result.safe
-        else divmod(first_safest(result.board, solution_of(result).counted()), result.board.cols)
-    )
-    why = (
-        "the budget ended before any playouts did"
-        if shows_counts
-        else "win chances are for classic clues only"
-    )
-    return BestMove(cell, False, f"the safest cell: {why}", {})
+        return BestMove(result.safe[0], True, "a safe cell costs nothing", {}, cut_short=True)
+    cell = result.safe[0] if result.safe else divmod(first_safest(result), result.board.cols)
+    if shows_counts:
+        return BestMove(
+            cell, False, "the safest cell: the budget ended before any playouts did", {}, cut_short=True
+        )
+    return BestMove(cell, False, "the safest cell: win chances are for classic clues only", {})
 
 
 def _from(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
     candidates = [_candidate(move, result, budget) for move in evaluation.moves]
-    first, win = (
-        candidates[0],
-        {divmod(cell, result.board.cols): win for cell, win in evaluation.exact.items()},
-    )
-    reason = (
-        "perfect play"
-        if win
-        else "a safe cell costs nothing"
-        if result.safe
-        else "playouts by the best agent"
-    )
+    first = candidates[0]
+    win = {divmod(cell, result.board.cols): chance for cell, chance in evaluation.exact.items()}
+    if win:
+        reason = "perfect play"
+    else:
+        reason = "a safe cell costs nothing" if result.safe else "playouts by the best agent"
     return BestMove(
-        first.cell, bool(win or result.safe), reason, win, first.win_chance, first.win_error, candidates
+        first.cell,
+        bool(win or result.safe),
+        reason,
+        win,
+        first.win_chance,
+        first.win_error,
+        candidates,
+        cut_short=evaluation.cut_short,
     )
 
 

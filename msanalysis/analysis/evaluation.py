@@ -7,16 +7,15 @@ from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
 
-from ..model.board import Board
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.constraints import SAFE
 from ..model.errors import BudgetError
+from ..model.streams import stream_key
 from ..solver import playouts
-from ..solver.engine import Solution
 from ..solver.guesses import advice, policy
 from . import perfect
 from .outcomes import joint_safety
-from .racing import Entrant, Estimate, is_beaten, race
+from .position import Analysis, solution_of
+from .racing import TIE, Entrant, Race
 
 DEFAULT_ERROR = 0.02
 _LEAST_ERROR = 0.002
@@ -27,7 +26,7 @@ _MOST_ESTIMATED = 4
 class Effort(NamedTuple):
     """How an evaluation is made.
 
-    ``error`` is the most that an estimate of the best move's win chance may have.
+    ``error`` is the most that an estimate may have: of the best move's win chance, or of a move's cost.
     """
 
     seed: int = 0
@@ -41,98 +40,121 @@ def error_for(seconds: float) -> float:
 
 
 class Valued(NamedTuple):
-    """``is_beaten`` says that the best move wins more often, beyond the error."""
+    """A move's win chance, and its ``cost``: how much more often the best move wins. Each has its error."""
 
     cells: Sequence[int]
     win: float
     error: float
-    is_beaten: bool
+    cost: float
+    cost_error: float
+
+    @property
+    def is_beaten(self) -> bool:
+        """Whether the best move is shown to win more often."""
+        return self.cost > self.cost_error
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """``moves`` open one cell each, and are best first.
+    """``moves`` open one cell each, and are best first. ``made`` is the move that was asked about.
 
-    ``exact`` has every hidden cell if the search finished.
+    ``exact`` has every hidden cell if the search finished. ``cut_short`` says that the budget ended the
+    playouts early.
     """
 
     moves: list[Valued]
     made: Valued | None
     exact: dict[int, Fraction] = field(default_factory=dict)
+    cut_short: bool = False
 
 
-def evaluate(
-    board: Board, solution: Solution, made: Sequence[int], effort: Effort, budget: Budget
-) -> Evaluation:
-    """For a counted position of plain counts, with some cell left to open. Raises BudgetError."""
-    if effort.search:
+def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
+    """For a counted position of plain counts, with some cell left to open. Raises BudgetError.
+
+    ``made`` holds the cells that one move put at risk, if a move is to be judged. The best move is chosen
+    without regard to it, so that a hint and a review agree; it is displaced only by a move that looks better.
+    """
+    if effort.search and perfect.is_worth_searching(result, budget):
         with suppress(BudgetError):
-            if game := perfect.whole_game(board, solution, budget.share(0.85)):
-                return _searched(board, solution, game, made)
-    return _estimated(board, solution, made, effort, budget.share(0.95))
+            return _searched(result, perfect.whole_game(result, budget.share(0.75)), made)
+    return _estimated(result, made, effort, budget.share(0.95))
 
 
-def first_safest(board: Board, solution: Solution) -> int:
-    return solution.safest(board.hidden.ravel(), solution.probabilities())[0]
+def first_safest(result: Analysis) -> int:
+    """The first cell of M(S). On a large board, listing all of them would overrun the budget."""
+    solution = solution_of(result).counted()
+    return solution.safest(result.board.hidden.ravel(), solution.probabilities())[0]
 
 
-def _searched(board: Board, solution: Solution, game: perfect.PerfectPlay, made: Sequence[int]) -> Evaluation:
-    win, chances = perfect.win_chances(board, game), solution.probabilities()
+def _searched(result: Analysis, game: perfect.PerfectPlay, made: Sequence[int]) -> Evaluation:
+    win, chances = perfect.win_chances(result.board, game), result.mine_probability.ravel()
     ranked = sorted(game.cells, key=lambda cell: (-win[cell], round(float(chances[cell]), 12)))
-    shown = {*ranked[:_MOST_EXACT], first_safest(board, solution)}
+    shown = {*ranked[:_MOST_EXACT], first_safest(result)}
 
     def valued(cells: Sequence[int], chance: Fraction) -> Valued:
-        return Valued(cells, float(chance), 0.0, chance < win[ranked[0]])
+        return Valued(cells, float(chance), 0.0, float(win[ranked[0]] - chance), 0.0)
 
     moves = [valued([cell], win[cell]) for cell in ranked if cell in shown]
     return Evaluation(moves, valued(made, game.win_chance(made)) if made else None, win)
 
 
-def _estimated(
-    board: Board, solution: Solution, made: Sequence[int], effort: Effort, budget: Budget
-) -> Evaluation:
+def _estimated(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
     budget.check()
     playouts.get_ready()
-    entrants = _shortlist(board, solution, made, budget)
-    # Every safe move is worth the same, so the first entrant stands for them all.
-    is_safe = bool(made) and (solution.state[list(made)] == SAFE).all()
-    place = 0 if is_safe else next((k for k, one in enumerate(entrants) if one.cells == list(made)), None)
-    if made and place is None:
-        place = len(entrants)
-        entrants.append(Entrant(list(made), float(joint_safety(solution, made, budget)), None))
-    estimates = race(board, entrants, effort.error, effort.seed, budget)
-    if entrants[0].safety == 1:
-        # No guess can beat a safe move, whatever the draws say.
-        estimates = [one._replace(win=min(one.win, estimates[0].win)) for one in estimates]
-    singles = [k for k, one in enumerate(entrants) if len(one.cells) == 1 and one.safety > 0]
-    order = sorted(singles, key=lambda k: -estimates[k].win)
 
-    def valued(cells: Sequence[int], estimate: Estimate) -> Valued:
-        return Valued(cells, estimate.win, estimate.error, is_beaten(estimate, estimates[order[0]]))
+    def entrant(cells: Sequence[int]) -> Entrant:
+        def play(draw: int) -> float:
+            return playouts.play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget)
 
-    moves = [valued(entrants[k].cells, estimates[k]) for k in order]
-    return Evaluation(moves, None if place is None else valued(made, estimates[place]))
+        safety = float(joint_safety(solution_of(result), cells, budget))
+        return Entrant(cells, safety, play, _may_be_best(result, cells, budget))
+
+    entrants = [entrant([cell]) for cell in _shortlist(result, budget)]
+    race = Race(entrants[0], effort.error)
+    race.choose(entrants[1:], budget.share(0.7) if made else budget)
+    judged = next((one for one in entrants if one.cells == list(made)), None)
+    if made and judged is None:
+        entrants.append(judged := entrant(list(made)))
+    if judged and judged is not race.leader:
+        race.price(judged, budget)
+    valued = {one: _valued(race, one) for one in entrants}
+    singles = [one for one in entrants if len(one.cells) == 1 and one.safety > 0]
+    singles.sort(key=lambda one: (one is not race.leader, -valued[one].win))
+    moves = [valued[one] for one in singles]
+    return Evaluation(moves, valued[judged] if judged else None, cut_short=race.cut_short)
 
 
-def _shortlist(board: Board, solution: Solution, made: Sequence[int], budget: Budget) -> list[Entrant]:
-    """The agent's own move first; then its next choices, the safest cell and the one that was clicked."""
-    safety, safest = 1 - solution.probabilities(), first_safest(board, solution)
-    if solution.state[safest] == SAFE:
-        return [Entrant([safest], 1.0, None)]
-    also = [safest, *(made if len(made) == 1 and safety[made[0]] > 0 else [])]
+def _valued(race: Race, move: Entrant) -> Valued:
+    win, error = race.win(move)
+    if move is race.leader:
+        return Valued(move.cells, win, error, 0.0, race.doubt)
+    cost, cost_error = race.gap(move)
+    win = min(win, race.win(race.leader).value)
+    return Valued(move.cells, win, error, cost if cost > TIE else 0.0, cost_error)
 
-    def rank(adviser: advice.Adviser) -> list[Entrant]:
+
+def _shortlist(result: Analysis, budget: Budget) -> list[int]:
+    """A safe cell, if there is one. Otherwise the agent's own move, its next choices and the safest cell."""
+    board, safest = result.board, first_safest(result)
+    if result.safe:
+        return [safest]
+
+    def favourites(adviser: advice.Adviser) -> list[int]:
         first = policy.choose(adviser, board.rows, board.cols, budget, search=False).cell
-        liked = [advice.cell_at(place, board.cols) for place in adviser.shortlist(policy.CANDIDATES)]
-        cells = list(dict.fromkeys([first, *liked, *also]))
-        places = [advice.place_of(cell, board.cols) for cell in cells]
-        score = dict(
-            zip(cells, policy.scores(adviser, places, len(board.cells), budget).tolist(), strict=True)
-        )
-        # The agent's move may be a guess that cannot be avoided, which the score knows nothing of.
-        score[first] = max(score.values())
-        chosen = [first, *sorted(liked, key=lambda cell: -score[cell])]
-        chosen = [*list(dict.fromkeys(chosen))[:_MOST_ESTIMATED], *also]
-        return [Entrant([cell], float(safety[cell]), score[cell]) for cell in dict.fromkeys(chosen)]
+        places = adviser.shortlist(policy.CANDIDATES)
+        scores = dict(zip(places, policy.scores(adviser, places, len(board.cells), budget), strict=True))
+        liked = [advice.cell_at(place, board.cols) for place in sorted(places, key=lambda p: -scores[p])]
+        return list(dict.fromkeys([first, *liked]))[:_MOST_ESTIMATED]
 
-    return advice.ask(board.rows, board.cols, board.cells, board.mines, budget, rank)
+    cells = [*advice.ask(board.rows, board.cols, board.cells, board.mines, budget, favourites), safest]
+    return list(dict.fromkeys(_or_better_in_its_pocket(result, cell, budget) for cell in cells))
+
+
+def _or_better_in_its_pocket(result: Analysis, cell: int, budget: Budget) -> int:
+    guess = perfect.pocket_guess(result, [cell], budget)
+    return guess.best if guess and guess.share < 1 else cell
+
+
+def _may_be_best(result: Analysis, cells: Sequence[int], budget: Budget) -> bool:
+    """Whatever the draws say, no guess beats a safe move, one of its own cells, or its pocket's best cell."""
+    return not result.safe and list(cells) == [_or_better_in_its_pocket(result, cells[0], budget)]

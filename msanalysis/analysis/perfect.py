@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +14,11 @@ from ..model.grid import Array
 from ..solver.counting.sampling import Sampler
 from ..solver.engine import Solution, count_layouts
 from ..solver.guesses.endgame import Endgame, counts_among, endgame_of
+from .position import Analysis, solution_of
 
-# The search is tried on this many layouts for each second of its budget, within these bounds.
-_LAYOUTS_A_SECOND = 1000
-_LAYOUTS = 10_000, 300_000
+# The most layouts that are searched, by the seconds that are left. It goes in steps, so that two calls with
+# one budget take the same road though one of them has used a moment more.
+_MOST_LAYOUTS = {0: 10_000, 18: 25_000, 70: 100_000, 200: 300_000}
 _MOST_CELLS = 400
 
 
@@ -38,13 +40,19 @@ class PerfectPlay:
         return self.cells[column], Fraction(wins, len(self._game.shows))
 
 
-def whole_game(board: Board, solution: Solution, budget: Budget) -> PerfectPlay | None:
-    """None where the search has no hope of finishing."""
-    cells = np.flatnonzero(board.hidden.ravel() & (solution.state != MINED)).tolist()
-    most = float(np.clip(_LAYOUTS_A_SECOND * budget.seconds, *_LAYOUTS))
-    if solution.layouts > most or len(cells) > _MOST_CELLS:
-        return None
-    return PerfectPlay(endgame_of(solution, cells, board.cols, budget), cells)
+def _playable(result: Analysis) -> list[int]:
+    return np.flatnonzero(result.board.hidden.ravel() & (solution_of(result).state != MINED)).tolist()
+
+
+def is_worth_searching(result: Analysis, budget: Budget) -> bool:
+    """False where a search of the whole game has no hope of finishing."""
+    most = max(layouts for seconds, layouts in _MOST_LAYOUTS.items() if seconds <= budget.seconds)
+    return solution_of(result).layouts <= most and len(_playable(result)) <= _MOST_CELLS
+
+
+def whole_game(result: Analysis, budget: Budget) -> PerfectPlay:
+    cells = _playable(result)
+    return PerfectPlay(endgame_of(solution_of(result), cells, result.board.cols, budget), cells)
 
 
 def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
@@ -63,7 +71,25 @@ def _first_twins(board: Board) -> Array:
     return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
 
 
-def pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
+class PocketGuess(NamedTuple):
+    """A pocket's ``best`` cell, and the ``share`` of that cell's wins which some other guess there gets."""
+
+    best: int
+    share: Fraction
+
+
+def pocket_guess(result: Analysis, guessed: Sequence[int], budget: Budget) -> PocketGuess | None:
+    """None unless all of these cells lie in one pocket."""
+    for pocket in result.pockets or []:
+        cells = [result.board.index(cell) for cell in pocket.cells]
+        if set(guessed) <= set(cells):
+            game = _pocket_game(result.board, solution_of(result), cells, budget)
+            best, most = game.best()
+            return PocketGuess(best, game.win_chance(guessed) / most)
+    return None
+
+
+def _pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
     """A pocket is a game of its own, the same however the mines lie outside it."""
     outside = Sampler(solution.tables).draw(Random(0))
     held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}

@@ -26,10 +26,13 @@ from ..solver.engine import Solution
 from ..solver.guesses.patterns import Pocket
 from ..solver.guesses.pockets import describe, find_pockets
 from ..solver.opening_up import Part, parts_of
+from ..solver.suspects import not_all_mines
 from .outcomes import outcomes
 
 if TYPE_CHECKING:
     from ..solver.logic.conflict import Core
+
+_FLAG_SECONDS = 2.0
 
 
 class Analysis:
@@ -100,6 +103,16 @@ class Analysis:
     @property
     def unproven_flags(self) -> list[Cell]:
         return where((self.board.to_array() == FLAG) & (self._state == UNDECIDED)) if self._solution else []
+
+    @cached_property
+    def clashing_flags(self) -> list[list[Cell]]:
+        """Sets of unproven flags that cannot all be right. On a very hard board some may be missed."""
+        found, flags = [], list(map(self.board.index, self.unproven_flags))
+        if len(flags) > 1:
+            with self._leftover.spend() as budget, suppress(BudgetError):
+                for cells in not_all_mines(solution_of(self).problem, flags, budget.at_most(_FLAG_SECONDS)):
+                    found.append(to_cells(cells, self.board.cols))
+        return found
 
     def fraction(self, cell: Cell) -> Fraction:
         """The exact P(mine) of a cell."""

@@ -1,117 +1,141 @@
-"""Estimating the win chances of a few moves, by playouts from the same draws.
+"""Comparing a few moves by playouts, in pairs from the same draws.
 
-The first move is the *anchor*, and is played out until its error is small enough. Any other is estimated as
-the anchor plus their difference on the draws that they share, which is far less noisy than either. The
-agent's own score is the prior for that difference, so a few lucky draws do not put a poor move first.
+The *leader* is the move that looks best, and it has the most draws. Every rival is measured by its gap to the
+leader on the draws that they share, which is far less noisy than either move's own mean. Errors are the
+half-widths of 95% intervals.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from ..model.board import Board
 from ..model.budget import Budget
 from ..model.errors import BudgetError
-from ..model.streams import stream_key
-from ..solver import playouts
+from ..model.grid import Array
 
-_Z = 1.96
-_FEWEST_DRAWS = 8
-_FIRST_DRAWS = 32
-_LEAD_DRAWS = 100
+# With fewer draws there is no estimate at all.
+FEWEST_DRAWS = 8
+# With fewer draws than this, a move neither drops out nor takes the lead.
+FAIR_DRAWS = 96
 _STEP = 16
-# A move that stays close to the best gets up to this share of the anchor's draws.
-_CLOSE_SHARE = 1 / 8
-# How far the agent's score is taken to miss a difference in win chance.
-_PRIOR_SPREAD = 0.015
 # A move with less safety is not played out: its win chance is somewhere from 0 to that.
 _HOPELESS = 0.02
-
-
-@dataclass
-class Entrant:
-    """A move that opens ``cells``.
-
-    ``score`` is in proportion to its expected win chance, where one is known.
-    """
-
-    cells: Sequence[int]
-    safety: float
-    score: float | None
-    wins: list[float] = field(default_factory=list)
+# A smaller gap is rounding.
+TIE = 1e-9
 
 
 class Estimate(NamedTuple):
-    """Errors are half-widths of 95% intervals; ``gap_error`` is that of the difference from the anchor."""
-
-    win: float
+    value: float
     error: float
-    gap_error: float
 
 
-def race(board: Board, entrants: list[Entrant], error: float, seed: int, budget: Budget) -> list[Estimate]:
-    """Draw until the leader's error is at most ``error``, or time is up.
+@dataclass(eq=False)
+class Entrant:
+    """A move that opens ``cells``. ``play(n)`` is its win chance on draw n, given that it is safe."""
 
-    Raises BudgetError if it gave too few.
+    cells: Sequence[int]
+    safety: float
+    play: Callable[[int], float]
+    may_lead: bool = True
+    wins: list[float] = field(default_factory=list)
+
+    @property
+    def draws(self) -> int:
+        return len(self.wins)
+
+    def play_up_to(self, draws: int, budget: Budget) -> None:
+        for number in range(self.draws, draws):
+            budget.check()
+            self.wins.append(self.safety * self.play(number))
+
+
+class Race:
+    """A contest between moves, which goes on until what is asked is known to within ``error``.
+
+    If the budget ends first, ``cut_short`` is set and the errors are wider. If it ends before there is any
+    estimate, BudgetError is raised. ``doubt`` is how much better than the leader a rival could still be.
     """
-    playouts.get_ready()
-    running = [entrants[0], *(entrant for entrant in entrants[1:] if entrant.safety >= _HOPELESS)]
-    for draws in range(1, _FEWEST_DRAWS + 1):
-        for entrant in running:
-            _play_up_to(draws, board, entrant, seed, budget)
-    with suppress(BudgetError):
-        while (needy := _next_to_play(running, error)) is not None:
-            draws = len(needy.wins) + _STEP
-            _play_up_to(draws, board, running[0], seed, budget)
-            _play_up_to(draws, board, needy, seed, budget)
-    return [_estimate(entrant, entrants[0]) for entrant in entrants]
+
+    def __init__(self, favourite: Entrant, error: float) -> None:
+        self.leader, self.cut_short = favourite, False
+        self.doubt, self._error = 0.0, error
+
+    def choose(self, rivals: Sequence[Entrant], budget: Budget) -> None:
+        """Play until no rival looks better than the leader, nor could be better by more than the error."""
+        moves = [self.leader, *rivals]
+        self._run(rivals, lambda gap: gap.error - gap.value > self._error, budget)
+        gaps = [self.gap(move) for move in moves if move is not self.leader]
+        # It is never 0, which would pass for exact.
+        self.doubt = max([1 / self.leader.draws, *(gap.error - gap.value for gap in gaps)])
+
+    def price(self, move: Entrant, budget: Budget) -> None:
+        """Play until this move's gap to the leader is known. If it turns out ahead, it takes the lead."""
+        self._run([move], lambda gap: gap.error > self._error, budget)
+
+    def gap(self, move: Entrant) -> Estimate:
+        """How much more often the leader wins than this move."""
+        if not move.wins:
+            own, ahead = self.win(move), self.win(self.leader)
+            return Estimate(ahead.value - own.value, ahead.error + own.error)
+        gaps = self._gaps(move)
+        return Estimate(float(gaps.mean()), _error(_variance(gaps, move.safety) / len(gaps), len(gaps)))
+
+    def win(self, move: Entrant) -> Estimate:
+        """The leader's win chance is its mean, and a rival's is that less the gap."""
+        if not move.wins:
+            return Estimate(move.safety / 2, move.safety / 2)
+        gaps, all_draws = self._gaps(move), self.leader.draws
+        # The second term is the price of the draws that only the leader has had.
+        variance = _variance(np.array(move.wins), move.safety) / all_draws
+        variance += _variance(gaps, move.safety) * (1 / len(gaps) - 1 / all_draws)
+        win = np.clip(np.mean(self.leader.wins) - gaps.mean(), 0, move.safety)
+        return Estimate(float(win), _error(variance, len(gaps)))
+
+    def _gaps(self, move: Entrant) -> Array:
+        return np.subtract(self.leader.wins[: move.draws], move.wins)
+
+    def _run(self, rivals: Sequence[Entrant], is_vague: Callable[[Estimate], bool], budget: Budget) -> None:
+        running = [self.leader, *(rival for rival in rivals if rival.safety >= _HOPELESS)]
+        for move in running:
+            move.play_up_to(FEWEST_DRAWS, budget)
+        try:
+            while True:
+                self._pass_the_lead(running)
+                needy = [move for move in running if self._needs_draws(move, is_vague)]
+                if not needy:
+                    return
+                move = min(needy, key=lambda move: move.draws)
+                draws = (move.draws // _STEP + 1) * _STEP
+                self.leader.play_up_to(draws, budget)
+                move.play_up_to(draws, budget)
+        except BudgetError:
+            self.cut_short = True
+
+    def _is_ahead(self, move: Entrant) -> bool:
+        return move.may_lead and self.gap(move).value < -TIE
+
+    def _pass_the_lead(self, running: list[Entrant]) -> None:
+        """A rival takes the lead only if it is ahead on all of the leader's draws."""
+        for move in running:
+            if move.draws == self.leader.draws >= FAIR_DRAWS and self._is_ahead(move):
+                self.leader = move
+
+    def _needs_draws(self, move: Entrant, is_vague: Callable[[Estimate], bool]) -> bool:
+        if move.draws < FAIR_DRAWS:
+            return True
+        if move is self.leader:
+            return self.win(move).error > self._error
+        return self._is_ahead(move) or is_vague(self.gap(move))
 
 
-def _play_up_to(draws: int, board: Board, entrant: Entrant, seed: int, budget: Budget) -> None:
-    for number in range(len(entrant.wins), draws):
-        budget.check()
-        key = stream_key(seed, "playout", number)
-        layout = playouts.draw_layout(board, entrant.cells, key, budget)
-        entrant.wins.append(entrant.safety * playouts.play_out(board, entrant.cells, layout, key, budget))
+def _variance(values: Array, safety: float) -> float:
+    """Draws that all agree prove little, so it is at least what one odd draw among them would make it."""
+    return max(float(values.var(ddof=1)), (safety / 2) ** 2 / len(values))
 
 
-def _next_to_play(entrants: list[Entrant], error: float) -> Entrant | None:
-    anchor = entrants[0]
-    estimates = [_estimate(entrant, anchor) for entrant in entrants]
-    lead = max(range(len(entrants)), key=lambda k: estimates[k].win)
-    for entrant, estimate in zip(entrants, estimates, strict=True):
-        is_close = not is_beaten(estimate, estimates[lead])
-        if len(entrant.wins) < max(_FIRST_DRAWS, is_close * _CLOSE_SHARE * len(anchor.wins)):
-            return entrant
-    for k in (0, lead):
-        if estimates[k].error > error or len(entrants[k].wins) < _LEAD_DRAWS:
-            return entrants[k]
-    return None
-
-
-def is_beaten(move: Estimate, other: Estimate) -> bool:
-    return other.win - move.win > sqrt(move.gap_error**2 + other.gap_error**2)
-
-
-def _estimate(entrant: Entrant, anchor: Entrant) -> Estimate:
-    if not entrant.wins:
-        return Estimate(entrant.safety / 2, entrant.safety / 2, entrant.safety / 2)
-    own, base = np.array(entrant.wins), np.array(anchor.wins)
-    # Draws that all agree prove little, so each variance allows for a rare result that has not come up yet.
-    unseen = 0.5 * entrant.safety**2 / len(own)
-    if entrant is anchor:
-        return Estimate(float(base.mean()), _Z * sqrt((base.var(ddof=1) + unseen) / len(base)), 0.0)
-    gaps = own - base[: len(own)]
-    gap, gap_variance = gaps.mean(), (gaps.var(ddof=1) + unseen) / len(own)
-    variance = gap_variance + max(0.0, own.var(ddof=1) / len(base) - gaps.var(ddof=1) / len(base))
-    if entrant.score is not None and anchor.score:
-        # The more the draws contradict the score, the less say it has. What it moves counts as error.
-        surprise = base.mean() * (entrant.score / anchor.score - 1) - gap
-        pull = surprise * gap_variance / max(gap_variance + _PRIOR_SPREAD**2, surprise**2)
-        gap, variance = gap + pull, variance + (pull / _Z) ** 2
-    win = float(np.clip(base.mean() + gap, 0, entrant.safety))
-    return Estimate(win, _Z * sqrt(variance), _Z * sqrt(gap_variance))
+def _error(variance: float, draws: int) -> float:
+    """The factor is Student's t, to within 2% from eight draws on."""
+    return (1.96 + 2.7 / (draws - 1)) * sqrt(variance)

@@ -8,27 +8,27 @@ from fractions import Fraction
 from ..model.budget import Budget
 from ..model.constraints import SAFE
 from ..model.errors import BudgetError
-from ..model.grid import Cell, label
+from ..model.grid import Cell, to_cells
 from ..model.rule import rule_of
-from ..model.words import percents
-from . import perfect
+from . import perfect, verdict_words
 from .evaluation import Effort, Evaluation, evaluate
 from .outcomes import joint_safety
 from .position import Analysis, solution_of
 
-GUESSES = ("best-guess", "worse-guess", "needless-guess")
 MISTAKES = ("worse-guess", "needless-guess", "provable-mine")
-# With so few layouts the search is quick, and may show that a guess beside safe moves cost nothing.
-_SMALL = 10_000
+# Working out a risk is quick, and all else rests on it, so it gets this long however small the budget is.
+RISK_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """``kind`` is ``first``, ``safe``, ``best-guess``, ``worse-guess``, ``needless-guess``, ``provable-mine``
-    or, if the budget ended first, ``unknown``.
+    """``kind`` is ``first``, ``safe``, ``best-guess``, ``close-guess``, ``worse-guess``, ``needless-guess``,
+    ``provable-mine`` or, if the budget ended first, ``unknown``.
 
-    ``mine`` is the move's risk. ``win_chance`` is that of the position before it, ``cost`` is how much of
-    that the move gave up, and ``error`` is 0 where both are exact. Each is None where it was not worked out.
+    ``mine`` is the move's risk, which it ran at the ``guessed`` cells. ``win_chance`` is that of the position
+    before it, and ``cost`` is how much of that the move gave up. Their 95% errors are ``error`` and
+    ``cost_error``, and 0 means exact. Each is None where it was not worked out. ``cut_short`` says that the
+    budget ended before the verdict was as sure as it should be.
     """
 
     cell: Cell
@@ -38,22 +38,22 @@ class Verdict:
     win_chance: float | None = None
     cost: float | None = None
     error: float | None = None
+    cost_error: float | None = None
+    guessed: tuple[Cell, ...] = ()
+    cut_short: bool = False
+
+    @property
+    def is_chord(self) -> bool:
+        """Whether the risk was run at other cells than the one that was pressed."""
+        return bool(self.guessed) and self.cell not in self.guessed
 
     def __str__(self) -> str:
-        cell, best = label(self.cell), label(self.best or self.cell)
-        risk = "" if self.mine is None else percents([self.mine])[0]
-        text = {
-            "first": f"{cell} was the first move.",
-            "safe": f"{cell} was safe.",
-            "best-guess": f"{cell} was a {risk} guess, and no move is shown to beat it.",
-            "worse-guess": f"{cell} was a {risk} guess, and {best} was better.",
-            "needless-guess": f"{cell} was a needless {risk} guess: {best} was safe.",
-            "provable-mine": f"{cell} hit a provable mine; {best} was the move.",
-            "unknown": f"{cell} could not be judged within the budget.",
-        }[self.kind]
-        if self.kind in MISTAKES and self.cost:
-            text += f" It cost {'about ' * bool(self.error)}{100 * self.cost:.1f} points of win chance."
-        return text
+        return verdict_words.told(self)
+
+
+def riskless(cell: Cell, kind: str) -> Verdict:
+    """The verdict on a ``first`` or a ``safe`` move."""
+    return Verdict(cell, kind, Fraction(0), cost=0.0, cost_error=0.0)
 
 
 def judge(
@@ -65,65 +65,106 @@ def judge(
     effort: Effort = Effort(),  # noqa: B008
     by_safety: bool = False,
     with_cost: bool = True,
-    evaluation: Evaluation | None = None,
 ) -> Verdict:
     """A click on ``cell``, or a chord there, that opens the ``targets``.
 
     In Bayesweeper a move is judged ``by_safety``, as it is under clues that are no plain counts. Unless it is
-    asked for ``with_cost``, the win chance is worked out only where the kind depends on it.
+    asked for ``with_cost``, the win chance is worked out only where the verdict may depend on it.
     """
-    if result.board.hidden.all():
-        return Verdict(cell, "first", Fraction(0), cost=0.0)
-    solution = solution_of(result)
-    try:
-        risk = 1 - joint_safety(solution, targets, budget)
-    except BudgetError:
-        return Verdict(cell, "unknown", None)
-    if risk == 0:
-        return Verdict(cell, "safe", risk, cost=0.0)
-    safest = result.optimal[0] if result.optimal else None
-    kind = "provable-mine" if risk == 1 else "needless-guess" if result.safe else "unknown"
-    verdict = Verdict(cell, kind, risk, safest)
-    if safest is None or not result.exact:
+    verdict = by_risk(result, cell, targets, budget)
+    if not needs_comparing(verdict):
         return verdict
     if by_safety or not rule_of(result.board).shows_counts:
-        if kind != "unknown":
-            return verdict
-        return replace(verdict, kind="best-guess" if risk == result.fraction(safest) else "worse-guess")
-    guessed = [target for target in targets if solution.state[target] != SAFE]
+        return among_safest(verdict, result)
+    if not with_cost and result.safe and not perfect.is_worth_searching(result, budget):
+        return replace(by_win_chance(verdict, result, None), cut_short=False)
+    try:
+        evaluation = evaluate(result, _indices(verdict, result), effort, budget)
+    except BudgetError:
+        evaluation = None
+    return by_win_chance(verdict, result, evaluation)
+
+
+def by_risk(result: Analysis, cell: Cell, targets: Sequence[int], budget: Budget) -> Verdict:
+    """The verdict as far as the risk alone takes it, which leaves a forced guess ``unknown``."""
+    if result.board.hidden.all():
+        return riskless(cell, "first")
+    solution = solution_of(result)
+    try:
+        risk = 1 - joint_safety(solution, targets, budget.at_least(RISK_SECONDS))
+    except BudgetError:
+        return Verdict(cell, "unknown", None, cut_short=True)
+    if risk == 0:
+        return riskless(cell, "safe")
+    kind = "provable-mine" if risk == 1 else "needless-guess" if result.safe else "unknown"
+    guessed = to_cells([target for target in targets if solution.state[target] != SAFE], result.board.cols)
+    best = result.optimal[0] if result.optimal and result.status != "solved" else None
+    return Verdict(cell, kind, risk, best, guessed=tuple(guessed), cut_short=not result.exact)
+
+
+def needs_comparing(verdict: Verdict) -> bool:
+    """After `by_risk`: whether the move had a risk, and there are other moves to set it against."""
+    return verdict.best is not None and not verdict.cut_short
+
+
+def among_safest(verdict: Verdict, result: Analysis) -> Verdict:
+    """Finishes a verdict where only safety counts."""
+    if verdict.kind != "unknown":
+        return verdict
+    if verdict.mine == result.fraction(result.optimal[0]):
+        return _as_best(verdict)
+    return replace(verdict, kind="worse-guess")
+
+
+def by_win_chance(verdict: Verdict, result: Analysis, evaluation: Evaluation | None) -> Verdict:
+    """Finishes a verdict from the win chances of the position; with none, it is cut short."""
+    verdict = _with_cost(verdict, evaluation, result) if evaluation else replace(verdict, cut_short=True)
+    if verdict.kind == "provable-mine":
+        return verdict
+    is_exact = bool(evaluation and evaluation.exact)
+    if is_exact and verdict.cost == 0:
+        return _as_best(verdict)
     with suppress(BudgetError):
-        verdict = _in_pocket(verdict, result, guessed, budget) if risk < 1 else verdict
-        if evaluation or with_cost or verdict.kind == "unknown" or solution.layouts <= _SMALL:
-            evaluation = evaluation or evaluate(result.board, solution, targets, effort, budget)
-            verdict = _valued(verdict, evaluation, result.board.cols)
-    return verdict
+        pocket = perfect.pocket_guess(result, _indices(verdict, result), Budget(RISK_SECONDS))
+        if pocket and not (is_exact and pocket.share == 1):
+            return _in_pocket(verdict, pocket, result)
+    if verdict.kind == "needless-guess" or not (evaluation and evaluation.made):
+        return verdict
+    if verdict.cost == 0:
+        return _as_best(verdict)
+    return replace(verdict, kind="worse-guess" if evaluation.made.is_beaten else "close-guess")
 
 
-def _in_pocket(verdict: Verdict, result: Analysis, guessed: list[int], budget: Budget) -> Verdict:
-    """A pocket's guess must be made some time, so it is judged against the pocket's other cells alone."""
-    board = result.board
-    for pocket in result.pockets or []:
-        cells = [board.index(cell) for cell in pocket.cells]
-        if set(guessed) <= set(cells):
-            game = perfect.pocket_game(board, solution_of(result), cells, budget)
-            best, most = game.best()
-            if game.win_chance(guessed) == most:
-                return replace(verdict, kind="best-guess", best=divmod(guessed[0], board.cols), cost=0.0)
-            return replace(verdict, kind="worse-guess", best=divmod(best, board.cols))
-    return verdict
+def _indices(verdict: Verdict, result: Analysis) -> list[int]:
+    return [result.board.index(cell) for cell in verdict.guessed]
 
 
-def _valued(verdict: Verdict, evaluation: Evaluation, cols: int) -> Verdict:
+def _as_best(verdict: Verdict) -> Verdict:
+    return replace(verdict, kind="best-guess", best=verdict.guessed[0])
+
+
+def _with_cost(verdict: Verdict, evaluation: Evaluation, result: Analysis) -> Verdict:
     best, made = evaluation.moves[0], evaluation.made
     assert made is not None
-    verdict = replace(verdict, win_chance=best.win, error=best.error)
-    if verdict.kind == "best-guess":
+    return replace(
+        verdict,
+        best=verdict.best if result.safe else divmod(best.cells[0], result.board.cols),
+        win_chance=best.win,
+        error=best.error,
+        cost=made.cost,
+        cost_error=made.cost_error,
+        cut_short=evaluation.cut_short,
+    )
+
+
+def _in_pocket(verdict: Verdict, pocket: perfect.PocketGuess, result: Analysis) -> Verdict:
+    """A pocket must be guessed some time, so a guess there loses only what its best cell would have saved."""
+    if pocket.share == 1:
+        return replace(_as_best(verdict), cost=0.0, cost_error=0.0)
+    verdict = replace(verdict, kind="worse-guess")
+    if result.safe or verdict.win_chance is None:
+        verdict = replace(verdict, best=divmod(pocket.best, result.board.cols))
+    if verdict.win_chance is None or not verdict.error:
         return verdict
-    verdict = replace(verdict, cost=max(0.0, best.win - made.win))
-    if verdict.kind == "needless-guess" and evaluation.exact and not made.is_beaten:
-        return replace(verdict, kind="best-guess")
-    if verdict.kind == "unknown":
-        verdict = replace(verdict, kind="worse-guess" if made.is_beaten else "best-guess")
-    elif verdict.kind != "provable-mine":
-        return verdict
-    return replace(verdict, best=divmod(best.cells[0], cols))
+    lost = float(1 - pocket.share)
+    return replace(verdict, cost=lost * verdict.win_chance, cost_error=lost * verdict.error)

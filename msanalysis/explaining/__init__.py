@@ -1,6 +1,7 @@
 """Saying why: the fewest clues that prove a cell, in steps that a player can follow."""
 
-from .explanation import Explanation, explain
+from .asking import explain
+from .explanation import Explanation
 from .solution import Solved, solve_steps
 from .steps import Step
 

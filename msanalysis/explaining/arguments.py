@@ -1,64 +1,105 @@
-"""Words for the steps that have no name: suppose the opposite, and show what goes wrong."""
+"""The steps that have no name: count the mines, or suppose the opposite and show what goes wrong."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE
-from ..model.words import counted
-from . import familiar
-from .counting import count_mines
+from ..model.constraints import MINED
+from ..model.errors import BudgetError, InconsistentError
+from . import counting
+from .refuting import Refutation, Refuter
 from .smallest import Proof
-from .steps import Notes, Step, capital
+from .steps import Group, Notes, Step, capital
 
-_MOST_SENTENCES = 8
+# Past these, an argument is no longer one that a player would follow.
+_MOST_SPLITS = 3
+_MOST_CLUES = 150
+_MOST_CELLS_COMPARED = 12
+
+
+def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> Step | None:
+    """Of cells that only the total forces, under classic clues: the shortest count that proves any of them.
+
+    It may use any clue. A direct count comes first, and then a supposition that tries fewest cells both ways.
+    """
+    if len(notes.live_clues()) > _MOST_CLUES:
+        return None
+    kinds = {tuple(notes.clues_at[cell]): cell for cell in reversed(list(forced))}
+    cells = sorted(kinds.values())[:_MOST_CELLS_COMPARED]
+    found = [counting.count_directly(notes, cell, forced[cell], budget) for cell in cells]
+    for splits in (0, 1, _MOST_SPLITS):
+        if not any(found):
+            found = [_by_supposing(notes, cell, forced[cell], splits, budget) for cell in cells]
+    return min(filter(None, found), key=lambda step: len(step.text), default=None)
 
 
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
-    """The step that proves one cell from these clues."""
-    part = Notes(notes.board, notes.problem().only(proof.clues), budget)
-    supposed = f"suppose that {notes.at([cell])} is {'safe' if value == MINED else 'a mine'}. "
+    """The step that proves one cell from the clues of this proof. It is always found, however it is told."""
+    part = notes.only(proof.clues, proof.uses_total)
+    if part.rule.shows_counts and len(proof.clues) <= _MOST_CLUES:
+        with suppress(BudgetError):
+            if step := _by_supposing(part, cell, value, _MOST_SPLITS, budget.share(0.8)):
+                return step
     if proof.uses_total:
-        if notes.rule.shows_counts:
-            return count_mines(part, cell, value, proof.clues, budget)
-        left = counted(part.problem().mines_left or 0, "mine")
-        clues = f"the {notes.rule.noun}s at {notes.at(proof.clues)}" if proof.clues else "the hidden cells"
-        kind, reason = "counting mines", f"{supposed}Then {clues} cannot be met with the {left} left"
-    elif not notes.rule.shows_counts:
-        kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
-        reason = _by_rule(part, cell, value, proof.clues)
+        return _by_search_with_total(part, cell, value, proof.clues, budget)
+    if part.rule.shows_counts:
+        lines = [f"A search finds no way to place the mines of {part.names(proof.clues)} with that"]
+        return _supposed(part, cell, value, Refutation(lines, set(proof.clues)))
+    kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
+    return part.step_proving(kind, proof.clues, [cell], value, _by_rule(part, cell, value, proof.clues))
+
+
+def _by_supposing(notes: Notes, cell: int, value: int, splits: int, budget: Budget) -> Step | None:
+    if not (found := Refuter(notes, budget).refute(cell, 1 - value, splits)):
+        return None
+    return _supposed(notes, cell, value, found, found.count.groups(notes.board.cols) if found.count else None)
+
+
+def _by_search_with_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> Step:
+    what = notes.names(clues) if clues else "the hidden cells"
+    lines, groups = [f"A search finds no way to meet {what} with just that many mines"], None
+    if notes.rule.shows_counts:
+        with suppress(BudgetError, InconsistentError):
+            lines, groups = counting.count_by_parts(notes, cell, 1 - value, budget)
+    return _supposed(notes, cell, value, Refutation(lines, set(clues)), groups)
+
+
+def _supposed(
+    notes: Notes, cell: int, value: int, found: Refutation, groups: list[Group] | None = None
+) -> Step:
+    opening = f"Suppose that {notes.at([cell])} is {'safe' if value == MINED else 'a mine'}."
+    if notes.raw.total is None:
+        reason = "\n".join([opening, *found.lines])
+        step = notes.step_proving("several clues", found.clues, [cell], value, reason)
     else:
-        part.decide([cell], 1 - value)
-        every = f"no way to place the mines of the clues at {notes.at(proof.clues)} agrees with that"
-        kind, reason = "several clues", supposed + capital(_by_chain(part) or every)
-    return notes.step(kind, proof.clues, [cell][: value == SAFE], [cell][: value == MINED], reason)
-
-
-def _by_chain(notes: Notes) -> str | None:
-    """Follow easy steps until a clue cannot be met."""
-    sentences: list[str] = []
-    while len(sentences) <= _MOST_SENTENCES:
-        if clash := _clash(notes):
-            return " ".join([*sentences, f"But then {clash}"])
-        singles = (familiar.one_clue(notes, clue) for clue in notes.sums)
-        pairs = (step for clue in notes.sums for step in familiar.two_clues(notes, clue))
-        if not (step := next(filter(None, singles), None) or next(pairs, None)):
-            break
-        notes.record(step)
-        clues = [notes.name(notes.board.index(clue)) for clue in step.clues]
-        found = notes.conclusion(map(notes.board.index, step.safe), map(notes.board.index, step.mines))
-        sentences.append(
-            f"{capital(' and '.join(clues))} then {'show' if clues[1:] else 'shows'} that {found}."
+        reason = "\n".join([f"{counting.left_to_find(notes.mines_left())} {opening}", *found.lines])
+        step = replace(
+            notes.step_proving(counting.KIND, found.clues, [cell], value, reason),
+            groups=groups or [],
+            mines_left=notes.mines_left(),
+            supposed=divmod(cell, notes.board.cols),
         )
-    return None
+    return _with_twins(notes, step, cell, value)
 
 
-def _clash(notes: Notes) -> str | None:
-    for clue in notes.sums:
-        if not 0 <= notes.need(clue) <= len(notes.cells(clue)):
-            return f"{notes.name(clue)} has too {'many' if notes.need(clue) < 0 else 'few'} mines"
-    for clue in notes.sums:
-        for other in notes.partners(clue):
-            if notes.need(clue) - notes.need(other) > len(notes.cells(clue) - notes.cells(other)):
-                return f"{notes.name(clue)} cannot get its mines without giving {notes.name(other)} too many"
-    return None
+def _with_twins(notes: Notes, step: Step, cell: int, value: int) -> Step:
+    """Cells that touch just the same clues of the argument can trade places, so it proves them too."""
+    part = notes.only(notes.indices(step.clues), step.uses_total)
+    clues = part.clues_at[cell]
+    near = part.sums[clues[0]].cells if clues else part.undecided()
+    twins = [other for other in near if other != cell and part.clues_at.get(other, []) == clues]
+    if not twins:
+        return step
+    touch = "touch" if twins[1:] else "touches"
+    alike = (
+        f"the same clues of this argument as {notes.at([cell])}" if clues else "none of these clues either"
+    )
+    said = (
+        f"{notes.at(twins)} {touch} {alike}, so the argument holds for {'each' if twins[1:] else 'it'} too."
+    )
+    whole = notes.step_proving(step.kind, [], [cell, *twins], value, "")
+    return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text}\n{said}")
 
 
 def _by_rule(notes: Notes, cell: int, value: int, clues: list[int]) -> str:

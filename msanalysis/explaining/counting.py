@@ -1,121 +1,115 @@
-"""Steps that count mines, told as groups of cells, what each must hold, and the sum."""
+"""Counting mines in words: groups of cells, what each must hold, and the sum."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.errors import BudgetError, InconsistentError
 from ..model.grid import to_cells
 from ..model.words import counted, letter
 from ..solver.counting.tally import tally
 from ..solver.graph import components
+from .bounds import Bound, holding_at_least, holding_at_most
 from .steps import Group, Notes, Step
 
 KIND = "counting mines"
-_MOST_CLUES_COMPARED = 24
 
 
-def count_mines(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> Step:
-    """``notes`` holds only the clues of the proof."""
-    left = notes.problem().mines_left or 0
-    step = _directly(notes, cell, value, clues, left) or _by_supposing(
-        notes, cell, value, clues, left, budget
-    )
-    return replace(step, mines_left=left)
+class Count(NamedTuple):
+    """Groups that share no cell. They give a floor to the number of mines, or else a ceiling."""
+
+    bounds: list[Bound]
+    is_floor: bool
+
+    @property
+    def clues(self) -> set[int]:
+        return {clue for bound in self.bounds for clue in bound.clues}
+
+    def groups(self, cols: int) -> list[Group]:
+        return [Group(to_cells(sorted(bound.cells), cols), bound.least, bound.most) for bound in self.bounds]
+
+    def lines(self, notes: Notes, lettered: bool = True) -> list[str]:
+        """A line for each group, and then their sum, with no full stop."""
+        terms = [bound.least if self.is_floor else bound.most for bound in self.bounds]
+        limit = "at least " if self.is_floor else "at most "
+        lines = []
+        for k, (bound, term) in enumerate(zip(self.bounds, terms, strict=True)):
+            cells = notes.at(bound.cells)
+            subject = f"Group {letter(k)}, {cells}, holds" if lettered else _holding(cells, len(bound.cells))
+            holds = f"{term}" if bound.least == bound.most else f"{limit}{term}"
+            lines.append(f"{subject} {holds}, {bound.why or 'one to a cell'}.")
+        is_exact = all(bound.least == bound.most for bound in self.bounds)
+        addition = f"{' + '.join(map(str, terms))} = " if terms[1:] else ""
+        return [*lines, f"That makes {'' if is_exact else limit}{addition}{sum(terms)}"]
 
 
-def _directly(notes: Notes, cell: int, value: int, clues: list[int], left: int) -> Step | None:
-    """Clues that share no cell account for every mine, or for every safe cell."""
-    need, undecided = notes.need, set(notes.undecided())
-    apart = _apart(notes, cell, need if value == SAFE else lambda clue: len(notes.cells(clue)) - need(clue))
-    rest, held = sorted(undecided.difference(*map(notes.cells, apart))), sum(map(need, apart))
-    if not apart or left - held != (0 if value == SAFE else len(rest)):
+def _holding(cells: str, count: int) -> str:
+    return f"{cells} holds" if count == 1 else f"{cells} hold"
+
+
+def left_to_find(left: int) -> str:
+    return f"{counted(left, 'mine')} {'is' if left == 1 else 'are'} left."
+
+
+def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step | None:
+    """The step in which some groups take up every mine, or leave just enough to fill all other cells."""
+    left, rest = notes.mines_left(), set(notes.undecided())
+    find = holding_at_least if value == SAFE else holding_at_most
+    if not (bounds := find(notes, left, budget, cell)):
         return None
-    groups = [_group(notes, sorted(notes.cells(clue)), need(clue), need(clue)) for clue in apart]
-    said = [
-        f"Group {letter(k)}, {notes.at(notes.sums[clue].cells)}, holds {counted(need(clue), 'mine')}, "
-        f"by {notes.name(clue)}."
-        for k, clue in enumerate(apart)
-    ]
-    total = _sum([need(clue) for clue in apart])
+    count = Count([bound for bound in bounds if bound.clues], value == SAFE)
+    rest = rest.difference(*(bound.cells for bound in count.bounds))
+    *lines, total = count.lines(notes)
     if value == SAFE:
-        said.append(f"That makes {total}, which is every mine left")
+        ending = f"{total}, which is every mine left"
     else:
-        said.append(
-            f"That makes {total} of the {left} left, "
-            f"which leaves {left - held} for {counted(len(rest), 'cell')}"
-        )
-    safe, mines = (rest, []) if value == SAFE else ([], rest)
-    return replace(notes.step(KIND, clues, safe, mines, " ".join(said)), groups=groups)
+        ending = f"{total}, which leaves {len(rest):,} for the {counted(len(rest), 'other cell')}"
+    reason = "\n".join([left_to_find(left), *lines, ending])
+    step = notes.step_proving(KIND, count.clues, rest, value, reason)
+    return replace(step, groups=count.groups(notes.board.cols), mines_left=left)
 
 
-def _apart(notes: Notes, cell: int, worth: Callable[[int], int]) -> list[int]:
-    """The clues that are worth most among those that touch neither this cell nor each other's."""
-    import networkx as nx
-
-    usable = [clue for clue in notes.sums if notes.cells(clue) and cell not in notes.cells(clue)]
-    overlaps = nx.Graph(
-        {clue: [other for other in notes.partners(clue) if other in usable] for clue in usable}
-    )
-    chosen = []
-    for part in nx.connected_components(overlaps):
-        if len(part) <= _MOST_CLUES_COMPARED:
-            apart = nx.complement(overlaps.subgraph(part))
-            nx.set_node_attributes(apart, {clue: worth(clue) for clue in part}, "weight")
-            chosen += nx.max_weight_clique(apart)[0]
-    return sorted(chosen)
+def miscount(notes: Notes, placed: list[int], budget: Budget) -> Count | None:
+    """Groups that hold more mines than are left, or fewer. The first has any mines just ``placed``."""
+    left = notes.mines_left()
+    first = [Bound(frozenset(placed), len(placed), len(placed), why="as just placed")] if placed else []
+    if (bounds := holding_at_least(notes, left + 1, budget)) is not None:
+        return Count(first + bounds, is_floor=True)
+    if (bounds := holding_at_most(notes, left - 1, budget)) is not None:
+        return Count(first + bounds, is_floor=False)
+    return None
 
 
-def _by_supposing(notes: Notes, cell: int, value: int, clues: list[int], left: int, budget: Budget) -> Step:
-    said = [f"Suppose that {notes.at([cell])} is {'safe' if value == MINED else 'a mine'}."]
-    groups: list[Group] = []
-    ending = (
-        f"The clues at {notes.at(clues)} then leave no way to place exactly the {counted(left, 'mine')} left"
-    )
-    with suppress(BudgetError, InconsistentError):
-        found = _groups_if(notes, cell, 1 - value, budget)
-        groups = [_group(notes, cells, min(counts), max(counts)) for cells, counts, _ in found]
-        least, most = [group.least for group in groups], [group.most for group in groups]
-        for k, (cells, counts, why) in enumerate(found):
-            holds = " or ".join(map(str, counts)) if len(counts) < 6 else f"{counts[0]} to {counts[-1]}"
-            if len(counts) > 1 and not sum(least) <= left <= sum(most):
-                holds = f"at least {counts[0]}" if sum(least) > left else f"at most {counts[-1]}"
-            said.append(f"Group {letter(k)}, {notes.at(cells)}, {'then ' * (not k)}holds {holds}{why}.")
-        if sum(least) > left:
-            ending = f"That makes at least {_sum(least)}, with only {counted(left, 'mine')} left"
-        elif sum(most) < left:
-            ending = f"That makes at most {_sum(most)}, with {counted(left, 'mine')} left"
-        else:
-            ending = f"No choice of those adds up to the {counted(left, 'mine')} left"
-    step = notes.step(
-        KIND, clues, [cell][: value == SAFE], [cell][: value == MINED], " ".join([*said, ending])
-    )
-    return replace(step, groups=groups, supposed=divmod(cell, notes.board.cols))
+def count_by_parts(notes: Notes, cell: int, value: int, budget: Budget) -> tuple[list[str], list[Group]]:
+    """Supposing this value for the cell: the numbers of mines that each part of the board might then hold.
 
-
-def _groups_if(notes: Notes, cell: int, value: int, budget: Budget) -> list[tuple[list[int], list[int], str]]:
-    """Each group's cells, the numbers of mines that it may hold, and why. All other cells are then safe."""
+    It is the last resort, since it leaves the reader to try out each part. Raises InconsistentError if the
+    clues alone rule the value out.
+    """
     denied = replace(notes.problem(), total=None).assuming({cell: value}, budget)
-    found = []
+    parts = []
     if forced := [other for other in notes.undecided() if denied.state[other] == MINED]:
-        found.append((forced, [len(forced)], ", as single clues force" * (forced != [cell])))
+        parts.append((forced, [len(forced)], "as single clues then force"))
     free = {other for other in notes.undecided() if denied.state[other] == UNDECIDED}
     for part in components(denied, budget):
-        cells, counts = sorted(part.cells), tally(part.shape, budget.share(0.3)).counts
-        clues = sorted({clue for other in cells for clue in notes.clues_at[other]})
-        why = f", by the clues at {notes.at(clues)}" if clues[1:] else f", by {notes.name(clues[0])}"
-        found.append((cells, [n for n in range(counts.low, counts.high + 1) if counts.at(n)], why))
-        free -= set(cells)
+        counts = tally(part.shape, budget.share(0.3)).counts
+        possible = [n for n in range(counts.low, counts.high + 1) if counts.at(n)]
+        parts.append((part.cells, possible, f"in every way to meet {notes.names(part.clues)}"))
+        free -= set(part.cells)
     if free:
-        found.append((sorted(free), list(range(len(free) + 1)), ""))
-    return found
+        parts.append((sorted(free), list(range(len(free) + 1)), "with no clue to limit it"))
+    lines = [
+        f"Group {letter(k)}, {notes.at(cells)}, holds {one_of(possible)}, {why}."
+        for k, (cells, possible, why) in enumerate(parts)
+    ]
+    groups = [Group(to_cells(sorted(cells), notes.board.cols), ns[0], ns[-1]) for cells, ns, _ in parts]
+    return [*lines, f"No choice of those adds up to the {counted(notes.mines_left(), 'mine')} left"], groups
 
 
-def _group(notes: Notes, cells: list[int], least: int, most: int) -> Group:
-    return Group(to_cells(cells, notes.board.cols), least, most)
-
-
-def _sum(terms: list[int]) -> str:
-    return f"{' + '.join(map(str, terms))} = " * (len(terms) > 1) + str(sum(terms))
+def one_of(numbers: list[int]) -> str:
+    """A range only if it has no gap."""
+    if len(numbers) > 3 and all(b == a + 1 for a, b in pairwise(numbers)):
+        return f"any number from {numbers[0]} to {numbers[-1]}"
+    *others, last = map(str, numbers)
+    return f"{', '.join(others)} or {last}" if others else last

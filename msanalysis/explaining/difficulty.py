@@ -19,7 +19,7 @@ from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.rule import rule_of
 from ..solver import Follower
 from . import familiar
-from .stepper import forced_cells
+from .stepper import provable
 from .steps import Notes
 
 _POINTS = {2: 1, 3: 4, 4: 6}
@@ -56,6 +56,14 @@ def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
     return None if notes.undecided() else Difficulty(moments)
 
 
+def solved_as_far_as(board: Board, hardest: int, budget: Budget) -> bytes:
+    """Each cell's state, once steps up to ``hardest`` give out."""
+    notes = Notes(board, rule_of(board).constraints(board, budget), budget)
+    for _ in _rounds(notes, hardest, budget):
+        pass
+    return bytes(notes.state)
+
+
 def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
     game, clicks, moments = Follower.of(layout), [start_index(layout)], []
     mines: list[int] = []
@@ -89,8 +97,7 @@ def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, d
 
 def _provable(notes: Notes, grade: int, budget: Budget) -> dict[int, int]:
     if grade > 2:
-        problem = notes.problem()
-        return forced_cells(problem if grade == WITH_TOTAL else replace(problem, total=None), budget)
+        return provable(notes, grade == WITH_TOTAL, budget)
     clues = budget.pace(clue for clue, count in notes.sums.items() if count.cells)
     if grade == ONE_CLUE:
         found = [*(familiar.one_clue(notes, clue) for clue in clues), familiar.mine_counter(notes)]

@@ -28,6 +28,4 @@ def lesson(name: str) -> Explanation | None:
     board = as_position(parse(_BOARDS[kind]))
     step = solve_steps(board).steps[0]
     cell, verdict = (step.safe[0], "safe") if step.safe else (step.mines[0], "mine")
-    return Explanation(
-        board, cell, verdict, f"({step.kind}) {step.text}", step.clues, step.uses_total, steps=[step]
-    )
+    return Explanation(board, cell, verdict, step.told(), step.clues, step.uses_total, steps=[step])

@@ -1,12 +1,15 @@
 """A step of reasoning, and the view of a position in which steps are looked for."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..model.board import Board
-from ..model.budget import Budget
+from ..model.budget import UNLIMITED, Budget
 from ..model.constraints import MINED, SAFE, Problem, Sum, sum_over, undecided_in
 from ..model.grid import Cell, label, to_cells
 from ..model.rule import rule_of
@@ -37,8 +40,8 @@ class Step:
     """From ``clues`` and the cells proved before, ``safe`` and ``mines`` follow. ``text`` says how.
 
     A step that counts mines has ``groups`` that share no cell, to set against ``mines_left``. If a cell is
-    ``supposed`` to be the opposite of what is proved, the groups are as they would then be, and hold every
-    mine.
+    ``supposed`` to be the opposite of what is proved, the groups are as they would then be. An argument that
+    tries some cell both ways counts each way by itself, and has no groups.
     """
 
     kind: str
@@ -54,6 +57,11 @@ class Step:
     @property
     def grade(self) -> int:
         return GRADE_OF[self.kind]
+
+    def told(self, number: int | None = None) -> str:
+        """Its kind and its text, as an item of a list."""
+        text = f"({self.kind}) {self.text}".replace("\n", "\n   ")
+        return text if number is None else f"{number}. {text}"
 
 
 class Notes:
@@ -85,6 +93,36 @@ class Notes:
         self.decide(map(self.board.index, step.safe), SAFE)
         self.decide(map(self.board.index, step.mines), MINED)
 
+    def after(self, steps: Iterable[Step]) -> Notes:
+        """A copy, with these steps taken."""
+        notes = copy(self)
+        notes.state, notes.sums = bytearray(self.state), dict(self.sums)
+        for step in steps:
+            notes.record(step)
+        return notes
+
+    def supposing(self, cell: int, value: int) -> Notes:
+        notes = self.after([])
+        notes.decide([cell], value)
+        return notes
+
+    def only(self, clues: Iterable[int], with_total: bool) -> Notes:
+        """A copy that has forgotten all other clues and, unless it is kept, the total."""
+        part = replace(self.raw, state=bytes(self.state), sums=self.sums).only(clues)
+        return Notes(self.board, replace(part, total=part.total if with_total else None), UNLIMITED)
+
+    def indices(self, cells: Iterable[Cell]) -> list[int]:
+        return [row * self.board.cols + col for row, col in cells]
+
+    def live_clues(self) -> list[int]:
+        """Those that still touch an undecided cell."""
+        return [clue for clue, count in self.sums.items() if count.cells]
+
+    def mines_left(self) -> int:
+        """For a board with a total."""
+        assert self.raw.total is not None
+        return self.raw.total - self.state.count(MINED)
+
     def undecided(self) -> list[int]:
         return undecided_in(self.state)
 
@@ -114,6 +152,13 @@ class Notes:
             capital(text),
         )
 
+    def step_proving(
+        self, kind: str, clues: Iterable[int], cells: Iterable[int], value: int, reason: str
+    ) -> Step:
+        """A step in which all the cells get one value."""
+        safe, mines = (cells, ()) if value == SAFE else ((), cells)
+        return self.step(kind, clues, safe, mines, reason)
+
     def conclusion(self, safe: Iterable[int], mines: Iterable[int]) -> str:
         kinds = ((list(mines), "is a mine", "are mines"), (list(safe), "is safe", "are safe"))
         return ", and ".join(
@@ -130,6 +175,12 @@ class Notes:
     def name(self, clue: int) -> str:
         noun = "" if self.rule.shows_counts else f"{self.rule.noun} "
         return f"the {noun}{self.board.cells[clue]} at {self.at([clue])}"
+
+    def names(self, clues: Iterable[int]) -> str:
+        first, *others = sorted(clues)
+        if len(others) > 1:
+            return f"the {self.rule.noun}s at {self.at([first, *others])}"
+        return " and ".join(map(self.name, [first, *others]))
 
 
 def capital(text: str) -> str:

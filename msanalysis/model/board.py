@@ -61,7 +61,8 @@ class Board(_Grid):
     ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
     ``mines`` is the total, known mines included, or None. For ranked clues, ``cascade`` says that zeros
     opened their neighbours, and ``history`` holds the cells of earlier displays, oldest first.
-    ``clicked`` is the hidden cell that the player opened next, where that is known.
+    ``clicked`` is the hidden cell that the player opened next, where that is known. ``trusted_flags`` are
+    the cells that are MINE only because `trusting_flags` made them so.
 
     A Board is well formed, but it need not be consistent: that is for `analyze` to say.
     """
@@ -71,6 +72,7 @@ class Board(_Grid):
     cascade: bool = True
     history: tuple[bytes, ...] = field(default=(), repr=False)
     clicked: Cell | None = field(default=None, repr=False, compare=False)
+    trusted_flags: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -115,7 +117,8 @@ class Board(_Grid):
         """This position with every flag taken as a known mine."""
         cells = self.cells.replace(bytes([FLAG]), bytes([MINE]))
         is_hidden = self.clicked is not None and cells[self.index(self.clicked)] == HIDDEN
-        return replace(self, cells=cells, clicked=self.clicked if is_hidden else None)
+        trusted = (*self.trusted_flags, *where(self.to_array() == FLAG))
+        return replace(self, cells=cells, clicked=self.clicked if is_hidden else None, trusted_flags=trusted)
 
     def with_history(self, earlier: Iterable[Board]) -> Board:
         """This position with the displays that led to it, oldest first. Only ranked clues gain by it."""
@@ -210,6 +213,7 @@ def unchecked_board(
         cascade=True,
         history=history,
         clicked=None,
+        trusted_flags=(),
     )
     return board
 

@@ -74,6 +74,9 @@ class Budget:
     def at_most(self, seconds: float) -> Budget:
         return Budget(min(seconds, self.seconds), self.memory)
 
+    def at_least(self, seconds: float) -> Budget:
+        return Budget(max(seconds, self.seconds), self.memory)
+
     def check(self) -> None:
         if _clock.now() >= self.deadline:
             raise BudgetError(OUT_OF_TIME)

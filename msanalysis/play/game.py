@@ -156,7 +156,7 @@ class Game:
         """A safe move and its proof or, at a forced guess, the best one."""
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
-        return hint(self._follower.board, self.rules, self.budget).text
+        return hint(self.board, self.rules, self.budget).text
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))

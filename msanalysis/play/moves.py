@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..analysis.verdict import Verdict
+from ..analysis.verdict_words import CUT_SHORT, article, beside_the_best, what_it_cost
 from ..model.board import Board, Layout
 from ..model.grid import Cell, label
 from ..model.words import listed, percents
@@ -35,8 +36,8 @@ class Loss:
     """Why opening ``cell`` in ``position`` lost. ``layout`` fits the position and has a mine there.
 
     ``kind`` is ``provable-mine``, ``needless-guess``, ``worse-guess``, ``bad-luck`` (the `verdict`'s
-    ``best-guess``) or, if the budget ended first, ``unknown``. ``mine`` is the move's risk, and ``least``
-    that of the safest cells, which are ``optimal``.
+    ``best-guess`` or ``close-guess``) or, if the budget ended first, ``unknown``. ``mine`` is the move's
+    risk, and ``least`` that of the safest cells, which are ``optimal``.
     """
 
     cell: Cell
@@ -46,23 +47,25 @@ class Loss:
     optimal: list[Cell]
     position: Board
     layout: Layout
-    verdict: Verdict | None = None
+    verdict: Verdict
 
     def __str__(self) -> str:
         cell, optimal = label(self.cell), listed(self.optimal, 6)
         if self.mine is None or self.least is None:
             return f"{cell} was a mine. The position was too hard to judge within the budget."
-        made, best = (self.verdict.cell, self.verdict.best) if self.verdict else (self.cell, None)
-        move = cell if made == self.cell else f"the chord at {label(made)}"
+        verdict = self.verdict
+        move = f"the chord on {label(verdict.cell)}" if verdict.is_chord else cell
         risk, least = percents([self.mine, self.least])
-        chance = f"{move} had a {risk} chance of a mine"
+        chance = f"{move} had {article(risk)} {risk} chance of a mine"
         safest = f"The safest cells, M(S), were {optimal}, " + (
             f"at {least}." if self.least else "certainly safe."
         )
-        better = f"{label(best)} wins more often." if best and best not in self.optimal[:1] else safest
-        return {
-            "provable-mine": f"A provable mine: {move} hit one in every layout that fits. {safest}",
-            "needless-guess": f"A needless guess: {chance}. {safest}",
-            "worse-guess": f"A worse guess: {chance}. {better}",
-            "bad-luck": f"Bad luck: {chance}, and no move is shown to beat it.",
-        }[self.kind]
+        if self.kind == "provable-mine":
+            return f"A provable mine: {move} hit one in every layout that fits. {safest}"
+        if self.kind == "needless-guess":
+            return f"A needless guess: {chance}. {safest}"
+        lead = "Bad luck" if self.kind == "bad-luck" else "A worse guess"
+        sentences = [f"{lead}: {chance}, and {beside_the_best(verdict)}.", what_it_cost(verdict)]
+        if self.kind == "worse-guess" and verdict.cost is None and verdict.best in self.optimal:
+            sentences.append(safest)
+        return " ".join(filter(None, [*sentences, CUT_SHORT if verdict.cut_short else ""]))

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
     if best.clicked:
         yield "Clicked", str(best.clicked)
+    elif result.board.clicked and result.status == "solved":
+        hit = f"{label(result.board.clicked)} was hit, but that move cannot be judged"
+        yield "Clicked", f"{hit}: every safe cell is open here, so this is not what the player saw."
     if best.cell is None:
         return
     if best.win:
@@ -24,6 +27,10 @@ def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
         yield "Best", _estimated(best) + _why_not_safest(result, best)
     else:
         yield "Best", f"{label(best.cell)}, {'since' if best.exact else 'not exact;'} {best.reason}."
+    if best.cut_short and best.candidates:
+        yield "", "The budget cut the playouts short, so the errors are wide and another move may be best."
+    elif best.cut_short and best.exact:
+        yield "", "The budget ended before its win chance was known."
     if best.candidates and not result.exact:
         yield "", "Win chances rest on what the odds assume."
     if best.candidates and result.board.mines is None and result.exact:
@@ -53,7 +60,7 @@ def _estimated(best: BestMove) -> str:
     if best.exact:
         return f"{text} Any safe cell does as well."
     tied = [other.cell for other in others if other.tied]
-    return text + f" It cannot be told apart from {listed(tied)}." * bool(tied)
+    return f"{text} It cannot be told apart from {listed(tied)}." if tied else text
 
 
 def _why_not_safest(result: Analysis, best: BestMove) -> str:

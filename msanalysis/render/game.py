@@ -28,11 +28,7 @@ def game_scene(game: Game, overlay: bool) -> Scene:
     if game.over:
         scene = Scene(np.where(game.layout.to_array(), MINE, game.board.to_array()))
         if loss := game.loss:
-            best = (
-                [loss.verdict.best]
-                if loss.verdict and loss.verdict.best and loss.kind == "worse-guess"
-                else []
-            )
+            best = [loss.verdict.best] if loss.verdict.best and loss.kind == "worse-guess" else []
             scene.mark([] if loss.kind == "bad-luck" else loss.optimal[:50], "optimal").mark(best, "best")
             scene.mark([loss.cell], "clicked")
         return scene

@@ -72,6 +72,7 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
         "pockets": pockets_record(result.pockets),
         "wrong_flags": cells_record(result.wrong_flags),
         "unproven_flags": cells_record(result.unproven_flags),
+        "clashing_flags": [cells_record(flags) for flags in result.clashing_flags],
     }
     if result.status == "inconsistent":
         record["conflict"] = cells_record(result.conflict)
@@ -92,6 +93,7 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
             "best_reason": best.reason,
             "win_chance": best.win_chance,
             "win_error": best.win_error,
+            "cut_short": best.cut_short,
             "candidates": [asdict(one) | {"cell": cell_record(one.cell)} for one in best.candidates],
             "dead": cells_record(best.dead),
         }
@@ -113,12 +115,15 @@ def part_record(part: Part) -> Record:
 
 
 def verdict_record(verdict: Verdict) -> Record:
-    record = {
+    record: Record = {
         "cell": cell_record(verdict.cell),
         "kind": verdict.kind,
         "mine": None if verdict.mine is None else float(verdict.mine),
         "cost": verdict.cost,
+        "cost_error": verdict.cost_error,
     }
+    if verdict.mine != 0:
+        record |= {"guessed": cells_record(verdict.guessed), "cut_short": verdict.cut_short}
     if verdict.best:
         record |= {
             "best": cell_record(verdict.best),
@@ -160,7 +165,7 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
 def step_record(step: Step) -> Record:
     cells = {"clues": step.clues, "safe": step.safe, "mines": step.mines}
     head: Record = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
-    if step.groups:
+    if step.mines_left is not None:
         groups = [
             group._asdict() | {"name": letter(k), "cells": cells_record(group.cells)}
             for k, group in enumerate(step.groups)
@@ -182,6 +187,9 @@ def explanation_record(explanation: Explanation) -> Record:
         "text": explanation.text,
         "fewest": explanation.fewest,
         "minimal": explanation.minimal,
+        "cut_short": explanation.cut_short,
+        "settled_mines": cells_record(explanation.settled_mines),
+        "settled_safe": cells_record(explanation.settled_safe),
         "steps": [step_record(step) for step in explanation.steps],
         "layouts": [cells_record(layout.mine_cells) for layout in explanation.layouts],
     }

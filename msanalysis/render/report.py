@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rich.text import Text
 
+from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
@@ -51,15 +52,21 @@ def heading(source: str, board: Board | Layout) -> Text:
 
 
 def wrapped(text: str, width: int, indent: int = 3) -> str:
-    return "\n".join(
-        textwrap.fill(line, width, subsequent_indent=" " * indent, break_on_hyphens=False)
-        for line in text.split("\n")
-    )
+    """Each line runs on at ``indent`` more than its own margin."""
+    lines = []
+    for line in text.split("\n"):
+        margin = len(line) - len(line.lstrip(" "))
+        lines.append(
+            textwrap.fill(line, width, subsequent_indent=" " * (margin + indent), break_on_hyphens=False)
+        )
+    return "\n".join(lines)
 
 
 def fact_lines(facts: Iterable[Fact], width: int) -> Iterator[Text]:
     for name, fact in facts:
-        line = Text(wrapped(f"{name + ':' * bool(name):<10}{fact}", width, 10))
+        line = Text(
+            wrapped(f"{name + ':':<10}{fact}", width, 10) if name else wrapped(" " * 10 + fact, width, 0)
+        )
         line.stylize("bold", 0, 10)
         yield line
 
@@ -92,6 +99,7 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     yield "Status", f"{result.status} ({meaning})"
     if result.status == "inconsistent":
         yield from _conflict_facts(result)
+        yield from _flag_facts(result)
         return
     yield "Safe", _summary(result, result.safe) or ("none" if result.status != "unknown" else "none proved")
     if result.certain_mines:
@@ -112,10 +120,16 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
     yield from _pocket_facts(result)
     if best:
         yield from best_facts(result, best)
-    if result.wrong_flags:
-        yield "Flags", f"wrong, since these cells are safe: {listed(result.wrong_flags)}"
-    if result.unproven_flags:
-        yield "Flags", f"unproven: {listed(result.unproven_flags)} (--trust-flags takes them as mines)"
+    yield from _flag_facts(result)
+
+
+def _flag_facts(result: Analysis) -> Iterator[Fact]:
+    said = [*flag_warnings(result), *trust_warning(result.board)]
+    clashing = {cell for flags in result.clashing_flags for cell in flags}
+    if unproven := [cell for cell in result.unproven_flags if cell not in clashing]:
+        advice = "" if result.wrong_flags or clashing else " (--trust-flags takes them as mines)"
+        said.append(f"unproven: {listed(unproven)}{advice}")
+    yield from (("" if k else "Flags", sentence) for k, sentence in enumerate(said))
 
 
 def pocket_line(pocket: Pocket) -> str:
@@ -256,7 +270,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
                 draw(scene, width, scene.around(list(scene.marks), 2) if near else None, key=False),
                 Text(),
             ]
-        lines.append(Text(wrapped(f"{number}. ({step.kind}) {step.text}", width)))
+        lines.append(Text(wrapped(step.told(number), width)))
         for cell in step.safe:
             proved_safe[cell] = True
     key = Text(
@@ -266,7 +280,8 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     )
     scene = board_scene(solved.board)
     scene.state[proved_safe] = SAFE
-    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending_of(solved))])
+    ending = wrapped("\n".join([ending_of(solved), *trust_warning(solved.board)]), width)
+    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending)])
 
 
 def ending_of(solved: Solved) -> str:
@@ -307,5 +322,8 @@ def part_facts(parts: list[Part] | None) -> Iterator[Fact]:
 def _arrangements(part: Part) -> str:
     if part.arrangements is None or part.most is None:
         return "not counted within the budget"
-    mines = f"{part.fewest} to " * (part.fewest != part.most) + counted(part.most, "mine")
-    return f"{_large(part.arrangements)} arrangements of {mines}"
+    arrangements = f"{_large(part.arrangements)} arrangements"
+    if part.fewest == part.most:
+        return f"{arrangements} of {counted(part.most, 'mine')}"
+    # Not every number between these need be possible.
+    return f"{arrangements} (fewest mines {part.fewest}, most {part.most})"

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ..analysis.verdict import GUESSES, MISTAKES
+from ..analysis.verdict_words import points
 from ..model.grid import label
-from ..model.replay import is_left_to_chance
 from ..model.words import counted, listed, percents, plain
+from .headline import costliest_survived, summary
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
 from .scene import Scene, board_scene, explanation_scenes
@@ -23,10 +23,6 @@ if TYPE_CHECKING:
 GAMES_HEADER = (
     f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}{'luck':>6}{'3BV':>5}{'time':>8}  source"
 )
-
-
-def risky_moves(review: Review) -> list[ReviewedMove]:
-    return [move for move in review.moves if move.kind not in ("first", "safe")]
 
 
 def hardest_step(proof: Explanation | None) -> str | None:
@@ -51,8 +47,8 @@ def review_record(review: Review) -> Record:
     return {name: getattr(review, name) for name in names} | {
         "summary": summary(review),
         "lost_by": review.moves[-1].kind if review.result == "lost" else None,
-        "guesses": sum(move.kind in GUESSES for move in review.moves),
-        "mistakes": sum(move.kind in MISTAKES for move in review.moves),
+        "guesses": review.guesses,
+        "mistakes": review.mistakes,
         "wrong_flags": cells_record(review.wrong_flags),
         "fatal_chords": cells_record(review.fatal_chords),
         "moves": [_move_record(move) for move in review.moves],
@@ -67,55 +63,6 @@ def _move_record(move: ReviewedMove) -> Record:
     return record
 
 
-def summary(review: Review) -> str:
-    """The answer, in a sentence, and what qualifies it."""
-    sentences = [_outcome(review)]
-    if review.fatal_chords:
-        cells = " or ".join(map(label, review.fatal_chords))
-        sentences.append(
-            f"That move may have been a chord on {cells}, beside a wrong flag: "
-            "a saved game cannot tell the two apart."
-        )
-    if review.undone_deaths:
-        times = "once" if review.undone_deaths == 1 else f"{review.undone_deaths:,} times"
-        sentences.append(f"The player died {times} and undid it, so knew more than these moves show.")
-    return " ".join(sentences)
-
-
-def _outcome(review: Review) -> str:
-    if review.result == "lost":
-        return f"Lost at move {len(review.moves)} {_how_lost(review.moves[-1])}."
-    guesses, mistakes = (sum(move.kind in kinds for move in review.moves) for kinds in (GUESSES, MISTAKES))
-    text = (
-        f"{'Won in' if review.result == 'won' else 'Unfinished after'} {counted(len(review.moves), 'move')}"
-    )
-    if any(move.mine is None for move in review.moves):
-        return f"{text}, some of which could not be judged within the budget."
-    if not guesses:
-        return f"{text}." if review.undone_deaths else f"{text}, with no guess."
-    made = (
-        f"{guesses} guess{'es' * (guesses > 1)} and "
-        f"{counted(mistakes, 'mistake') if mistakes else 'no mistake'}"
-    )
-    if not is_left_to_chance(review.rules):
-        return f"{text}, with {made}. In this mode a referee settles a guess, so there is no luck to measure."
-    if review.luck is None:
-        return f"{text}, with {made}."
-    return f"{text}, with {made}: a {percents([review.luck], 0)[0]} chance of getting that far."
-
-
-def _how_lost(move: ReviewedMove) -> str:
-    risk, best = percents([move.mine or 0], 0)[0], label(move.best or move.cell)
-    what = f"{'chord' if move.action == 'chord' else 'click'} at {label(move.cell)}"
-    return {
-        "first": "on the first click",
-        "best-guess": f"to bad luck: the {what} was a {risk} guess, and no move is shown to beat it",
-        "worse-guess": f"on a {risk} guess: one was forced, but {best} was better",
-        "needless-guess": f"on a needless {risk} guess: {best} was safe",
-        "provable-mine": f"on a provable mine: the {what} could not be safe",
-    }.get(move.kind, f"by the {what}, which could not be judged within the budget")
-
-
 def move_scene(move: ReviewedMove) -> Scene:
     scene = explanation_scenes(move.proof)[0] if move.proof else board_scene(move.position)
     if move.best and not move.proof:
@@ -125,27 +72,28 @@ def move_scene(move: ReviewedMove) -> Scene:
 
 def review_text(source: str, review: Review, width: int) -> Text:
     blocks = [heading(source, review.end), Text(wrapped(summary(review), width, 0), "bold")]
-    risky = risky_moves(review)
-    mistakes = [move for move in risky if move.kind in MISTAKES]
-    if shown := (
-        review.moves[-1:] if review.result == "lost" else sorted(mistakes, key=lambda m: m.cost or 0)[-1:]
-    ):
-        blocks.append(Text(f"Before move {shown[0].number}:\n") + draw(move_scene(shown[0]), width))
-        blocks += [Text(wrapped(shown[0].proof.text, width))] if shown[0].proof else []
-    if risky:
-        blocks.append(Text("\n".join(_move_table(risky))))
+    fatal = review.moves[-1] if review.result == "lost" else None
+    for move in filter(None, [fatal, costliest_survived(review)]):
+        blocks.append(Text(f"Before move {move.number}:\n") + draw(move_scene(move), width))
+        blocks += [Text(wrapped(move.proof.text, width))] if move.proof else []
+    if review.risky_moves:
+        blocks.append(Text("\n".join(_move_table(review.risky_moves))))
     return Text("\n\n").join([*blocks, Text("\n").join(fact_lines(review_facts(review), width))])
 
 
 def _move_table(moves: list[ReviewedMove]) -> Iterator[str]:
-    yield f"{'move':>5}  {'':<12}{'verdict':<15}{'risk':>7}  {'best':<7}{'win chance':>13}{'cost':>6}"
+    yield f"{'move':>5}  {'':<12}{'verdict':<15}{'risk':>6}  {'best':<7}{'win chance':>13}{'cost':>13}"
     for move in moves:
         risk = "?" if move.mine is None else percents([move.mine])[0]
         win = "-" if move.win_chance is None else f"{move.win_chance:.1%}"
         win += f" ± {100 * move.error:.1f}" if move.error else ""
-        cost = "-" if move.cost is None else f"{100 * move.cost:.1f}"
-        made, best = f"{move.action} {label(move.cell)}", label(move.best) if move.best else "-"
-        yield f"{move.number:>5}  {made:<12}{move.kind:<15}{risk:>7}  {best:<7}{win:>13}{cost:>6}"
+        cost = "-" if move.cost is None else points(move.cost, move.cost_error)
+        made = f"{move.action} {label(move.cell)}"
+        best = label(move.best) if move.best and move.kind != "unknown" else "-"
+        row = f"{move.number:>5}  {made:<12}{move.kind:<15}{risk:>6}  {best:<7}{win:>13}{cost:>13}"
+        yield f"{row} *" if move.cut_short else row
+    if any(move.cut_short for move in moves):
+        yield "    * cut short by the budget"
 
 
 def review_facts(review: Review) -> Iterator[tuple[str, str]]:
@@ -187,11 +135,13 @@ def games_summary(
         )
 
     yield "Games", most_first(results)
-    if finished := sum(by_chance.values()):
-        wins, predicted = by_chance.get("won", 0), max(0, finished - expected_losses)
+    # Players keep only their wins, or only the losses that they want to study. Those say nothing of luck.
+    if by_chance.get("won") and by_chance.get("lost"):
+        finished = sum(by_chance.values())
         yield (
             "Wins",
-            f"{wins:,} of {finished:,} on fixed layouts, where the risks taken predicted {predicted:.1f}",
+            f"{by_chance['won']:,} of {finished:,} on fixed layouts. If no game was left out, the risks "
+            f"taken predicted {max(0, finished - expected_losses):.1f}",
         )
     yield "Losses", most_first(losses) or "none"
     yield "Missed", most_first(missed) or "no step"

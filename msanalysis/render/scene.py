@@ -75,6 +75,11 @@ class Scene:
             self.state[places], self.chances[places] = UNDECIDED, np.nan
         return self.mark(self.unsure, "unsure")
 
+    def settle(self, safe: Iterable[Cell], mines: Iterable[Cell]) -> None:
+        for cells, value in ((safe, SAFE), (mines, MINED)):
+            for cell in cells:
+                self.state[cell] = value
+
     def letter_groups(self, step: Step) -> Scene:
         self.letters = {cell: letter(k) for k, group in enumerate(step.groups) for cell in group.cells}
         return self
@@ -124,10 +129,9 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
     board, cell = explanation.board, explanation.cell
     if not explanation.layouts:
         scene = board_scene(board)
+        scene.settle(explanation.settled_safe, explanation.settled_mines)
         for step in explanation.steps:
-            for cells, value in ((step.safe, SAFE), (step.mines, MINED)):
-                for proved in cells:
-                    scene.state[proved] = value
+            scene.settle(step.safe, step.mines)
             if step.groups:
                 scene.letter_groups(step)
         return [scene.mark(explanation.clues, "proof").mark([cell], "target")]

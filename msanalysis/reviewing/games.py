@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
 from math import prod
@@ -17,9 +16,10 @@ import numpy as np
 
 from ..analysis.clicks import three_bv
 from ..analysis.evaluation import Effort, error_for
-from ..analysis.position import analyze
-from ..analysis.verdict import Verdict, judge
+from ..analysis.position import Analysis, analyze
+from ..analysis.verdict import MISTAKES, RISK_SECONDS, Verdict, judge, riskless
 from ..explaining import Explanation, explain
+from ..explaining.proofs import easiest_proof
 from ..formats.options import Entry, ReadOptions
 from ..formats.sources import read_sources
 from ..model.board import Board
@@ -50,7 +50,7 @@ class ReviewedMove(Verdict):
 
 
 class Pause(NamedTuple):
-    """The time taken before a move. ``hint`` is the easiest safe move that was there, or else a guess."""
+    """The time taken before a move. ``hint`` is the easiest safe move there, or else the best guess."""
 
     seconds: float
     move: ReviewedMove
@@ -89,6 +89,20 @@ class Review:
         risks = [move.mine for move in self.moves if move.mine is not None]
         return float(prod(1 - risk for risk in risks)) if len(risks) == len(self.moves) else None
 
+    @property
+    def risky_moves(self) -> list[ReviewedMove]:
+        """Those that were not shown to be safe."""
+        return [move for move in self.moves if move.mine != 0]
+
+    @property
+    def guesses(self) -> int:
+        """The number of moves that might have been safe and might not, however far they could be judged."""
+        return sum(move.mine is not None and 0 < move.mine < 1 for move in self.moves)
+
+    @property
+    def mistakes(self) -> int:
+        return sum(move.kind in MISTAKES for move in self.moves)
+
     @cached_property
     def pauses(self) -> list[Pause]:
         """The longest, longest first."""
@@ -97,9 +111,7 @@ class Review:
             ((now - then, move) for (then, _), (now, move) in pairwise(timed)), key=lambda gap: -gap[0]
         )
         return [
-            Pause(round(gap, 3), move, _proof(move.position, None))
-            for gap, move in gaps[:_MOST_PAUSES]
-            if gap > 0
+            Pause(round(gap, 3), move, _hint_before(move)) for gap, move in gaps[:_MOST_PAUSES] if gap > 0
         ]
 
 
@@ -168,17 +180,14 @@ def _reviewed(
     board, proof = played.before, None
     cell = divmod(played.action.cell, board.cols)
     if number == 1 or is_safe:
-        verdict = Verdict(cell, "first" if number == 1 else "safe", Fraction(0), cost=0.0)
+        verdict = riskless(cell, "first" if number == 1 else "safe")
     else:
-        result = analyze(board.without_flags(), budget=budget.seconds, estimate=False)
+        result = analyze(board.without_flags(), budget=budget.at_least(RISK_SECONDS).seconds, estimate=False)
         verdict = judge(
             result, cell, played.targets, budget, effort=effort, by_safety=not is_left_to_chance(rules)
         )
-        if verdict.kind == "needless-guess" and (proof := _proof(board, None)):
-            verdict = replace(verdict, best=proof.cell)
-        elif verdict.kind == "provable-mine":
-            certain = [mine for mine in result.certain_mines if board.index(mine) in played.targets]
-            proof = _proof(board, certain[0]) if certain else None
+        if verdict.kind in ("needless-guess", "provable-mine"):
+            verdict, proof = _with_what_was_missed(verdict, board, result)
     return ReviewedMove(
         **vars(verdict),
         number=number,
@@ -189,7 +198,28 @@ def _reviewed(
     )
 
 
-def _proof(board: Board, cell: Cell | None) -> Explanation | None:
+def _with_what_was_missed(
+    verdict: Verdict, board: Board, result: Analysis
+) -> tuple[Verdict, Explanation | None]:
+    """The verdict with the hint's cell as its best, and the proof that the player did not see."""
+    proof = _proof(board, result, result.safe)
+    if proof:
+        verdict = replace(verdict, best=proof.cell)
+    if verdict.kind == "provable-mine":
+        proof = _proof(board, result, [cell for cell in verdict.guessed if cell in result.certain_mines])
+    return verdict, proof
+
+
+def _proof(board: Board, result: Analysis, cells: list[Cell]) -> Explanation | None:
     with suppress(BudgetError):
-        return explain(board, cell, budget=_PROOF_SECONDS)
+        return easiest_proof(board, result, cells, Budget(_PROOF_SECONDS)) if cells else None
+    return None
+
+
+def _hint_before(move: ReviewedMove) -> Explanation | None:
+    result = analyze(move.position, budget=_PROOF_SECONDS, estimate=False)
+    if result.safe or move.best is None:
+        return _proof(move.position, result, result.safe)
+    with suppress(BudgetError):
+        return explain(move.position, move.best, budget=_PROOF_SECONDS)
     return None

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from ..analysis.verdict import RISK_SECONDS
 from ..model.budget import Budget
 from ..model.constraints import SAFE
 from ..model.errors import BudgetError
@@ -22,7 +23,7 @@ def screened(replay: Replay, seconds: float) -> Iterator[tuple[Played, bool]]:
         if number and not safe.issuperset(played.targets):
             follower.see(played.before.without_flags())
             with suppress(BudgetError):
-                safe.update(_safe_cells(follower, Budget(seconds)))
+                safe.update(_safe_cells(follower, Budget(seconds).at_least(RISK_SECONDS)))
         yield played, safe.issuperset(played.targets)
 
 

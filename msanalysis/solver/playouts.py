@@ -3,18 +3,26 @@
 A playout never dies. At each guess its *weight* is multiplied by the cell's safety, and if its layout has a
 mine there, it draws another that has none. The mean weight is the win chance, with far less noise than a
 count of wins. Once the agent would search the game tree, the exact win chance ends the playout.
+
+Two moves are compared by playouts with the same key. The key shuffles the cells, and in every layout that is
+drawn, the mines that lie beside no open cell take the first places in that order. So both playouts meet
+nearly the same board ahead of them, which cuts the variance of their difference by half or more. The draws
+stay uniform, because nothing that has been seen depends on the order of those cells.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import count
+
+import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.display import HIDDEN
+from ..model.grid import Array, count_around
 from ..model.streams import stream_key
 from . import paths
 from .follower import Follower
-from .guesses import advice, policy
+from .guesses import policy
 from .guesses.advice import Adviser
 from .guesses.policy import Guess
 from .kernels.kits import GUESSING
@@ -27,16 +35,8 @@ def get_ready() -> None:
     paths.use(GUESSING, needed=True)
 
 
-def draw_layout(board: Board, safe: Sequence[int], key: int, budget: Budget) -> bytes:
-    """Uniform among the layouts in which these cells are safe.
-
-    With the same key, it is often the same one.
-    """
-    question = partial(_draw_safe, safe=safe, key=key, budget=budget)
-    return advice.ask(board.rows, board.cols, board.cells, board.mines, budget, question)
-
-
-def _draw_safe(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget) -> bytes:
+def draw_layout(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget) -> bytes:
+    """Uniform among the layouts in which these cells are safe."""
     for attempt in count():
         layout = adviser.draw(stream_key(key, attempt))
         if not any(layout[cell] for cell in safe):
@@ -45,27 +45,35 @@ def _draw_safe(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget) 
     return layout
 
 
+def _in_order(layout: bytes, board: Board, safe: Sequence[int], order: Array) -> bytes:
+    """The layout, with the mines that lie beside no open cell moved to the first such cells in ``order``."""
+    is_far = (board.hidden & (count_around(board.to_array() < HIDDEN) == 0)).ravel()
+    is_far[list(safe)] = False
+    far, mines = order[is_far[order]], np.frombuffer(layout, np.uint8).copy()
+    mines[far] = np.arange(len(far)) < mines[far].sum()
+    return mines.tobytes()
+
+
 def play_out(
-    board: Board,
-    cells: Sequence[int],
-    layout: bytes,
-    key: int,
-    budget: Budget,
-    choose: Chooser = policy.choose,
+    board: Board, cells: Sequence[int], key: int, budget: Budget, choose: Chooser = policy.choose
 ) -> float:
-    """The weight of one game that opens these cells, which must be safe in the layout, and plays on."""
-    rows, cols = board.rows, board.cols
-    game = Follower(rows, cols, board.mines, board.clues)
+    """The weight of one game in which these cells turn out to be safe, and the agent plays on from there."""
+    order = np.random.default_rng(key).permutation(len(board.cells))
+    game = Follower(board.rows, board.cols, board.mines, board.clues)
     game.see(board.without_flags())
-    game.lay(layout)
+
+    def lay(adviser: Adviser, safe: Sequence[int]) -> None:
+        layout = draw_layout(adviser, safe, stream_key(key, game.opened), budget)
+        game.lay(_in_order(layout, game.board, safe, order))
 
     def guess(adviser: Adviser) -> Guess:
-        chosen = choose(adviser, rows, cols, budget)
+        chosen = choose(adviser, board.rows, board.cols, budget)
         if chosen.win is None and game.layout[chosen.cell]:
-            game.lay(_draw_safe(adviser, [chosen.cell], stream_key(key, game.opened), budget))
+            lay(adviser, [chosen.cell])
         return chosen
 
     weight = 1.0
+    game.ask(lambda adviser: lay(adviser, cells), budget)
     game.advance(list(cells), budget)
     while game.undecided():
         budget.check()

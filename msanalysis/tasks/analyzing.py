@@ -18,7 +18,7 @@ from ..model.rule import rule_of
 from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
 from ..solver.opening_up import Part
-from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded
+from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded, noting_trust
 
 # Playouts use all the time that they are given, so this much is kept back from them.
 _SECONDS_TO_WRITE_A_CELL = 2.5e-6
@@ -41,7 +41,8 @@ class Analyze:
     given: tuple[tuple[Cell, ...], tuple[Cell, ...]] | None = None  # safe cells, then mined ones
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
-        return [guarded(entry, self._one) for entry in entries]
+        results = [guarded(entry, self._one) for entry in entries]
+        return results if self.width else list(map(noting_trust, results, entries))
 
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None

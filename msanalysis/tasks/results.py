@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NotRequired, TypedDict
 
 from .. import solver
+from ..analysis.flags import trust_warning
 from ..analysis.position import Analysis
 from ..analysis.provisional import Provisional, as_far_as_known
 from ..batch import batched
 from ..formats.fitting import fits
 from ..formats.options import Entry
-from ..model.board import Layout
+from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.rule import rule_of
@@ -55,6 +56,8 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     result["record"] = {"source": entry.source} | result["record"]
     if entry.picture:
         result["record"]["unsure"] = cells_record(entry.picture.unsure)
+    if isinstance(entry.board, Board) and entry.board.trusted_flags:
+        result["record"]["trusted_flags"] = cells_record(entry.board.trusted_flags)
     return _with_rereading(result, entry) if result.get("is_inconsistent") else result
 
 
@@ -83,7 +86,15 @@ def _with_rereading(result: Result, entry: Entry) -> Result:
 def for_each(entries: list[Entry], work: Callable[[Entry], Result]) -> list[Result | None]:
     layouts = (entry.board for entry in entries if isinstance(entry.board, Layout))
     solver.foresee(sum(len(layout.cells) for layout in layouts if rule_of(layout).shows_counts))
-    return [guarded(entry, work) for entry in entries]
+    return [noting_trust(guarded(entry, work), entry) for entry in entries]
+
+
+def noting_trust(result: Result | None, entry: Entry) -> Result | None:
+    """For an answer that is a row of a table, and has no room to say that it rests on trusted flags."""
+    if result and isinstance(entry.board, Board):
+        for warning in trust_warning(entry.board):
+            result.setdefault("note", warning)
+    return result
 
 
 def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:

@@ -62,6 +62,7 @@ class Season:
         self.losses.update([record["lost_by"]] if record["lost_by"] else [])
         self.missed.update(move["missed"] for move in record["moves"] if move.get("missed"))
         is_fair = is_left_to_chance(record["rules"]) and not record["undone_deaths"]
-        if record["result"] != "unfinished" and is_fair:
+        risks = [move["mine"] for move in record["moves"]]
+        if record["result"] != "unfinished" and is_fair and None not in risks:
             self.by_chance[record["result"]] += 1
-            self.expected_losses += sum(move["mine"] or 0 for move in record["moves"])
+            self.expected_losses += sum(risks)

@@ -1,6 +1,6 @@
 """Requests about a played game, translated for the library. They run in worker processes."""
 
-from ..analysis.evaluation import Effort
+from ..analysis.evaluation import Effort, error_for
 from ..formats.options import Entry
 from ..model.errors import BoardError
 from ..model.replay import Replay
@@ -25,7 +25,7 @@ def _replay_of(entry: Entry) -> Replay:
 def review(request: s.ReadRequest, seconds: float) -> s.Review:
     entry, *more = entries_in(request)
     replay = _replay_of(entry)
-    found = review_game(replay, seconds, Effort())
+    found = review_game(replay, seconds, Effort(error=error_for(seconds)))
     record = review_record(found)
     for about, move in zip(record["moves"], found.moves, strict=True):
         about |= {"text": str(move), "grid": str(move.position).split()}

@@ -116,6 +116,7 @@ class ReviewedMove(BaseModel):
     kind: str
     mine: float | None
     cost: float | None
+    cost_error: float | None
     best: Cell | None = None
     win_chance: float | None = None
     win_error: float | None = None

@@ -99,7 +99,7 @@ class Session:
     def hint(self, _: None, seconds: float) -> s.Explanation:
         if self.game.state != "playing":
             raise IllegalMoveError(self.game.hint())
-        return to_explanation(hint(self.game.board.without_flags(), self.game.rules, seconds))
+        return to_explanation(hint(self.game.board, self.game.rules, seconds))
 
     def whole_view(self, wanted: Wanted, seconds: float) -> s.GameView:
         """Raises BudgetError rather than leave anything out."""
@@ -120,7 +120,7 @@ class Session:
             )
         if (loss := self.game.loss) is None:
             return None
-        best = loss.verdict.best if loss.verdict and loss.kind == "worse-guess" else None
+        best = loss.verdict.best if loss.kind == "worse-guess" else None
         return s.Loss.model_validate(
             {
                 "cell": cell_record(loss.cell),

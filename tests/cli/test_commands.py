@@ -66,7 +66,7 @@ def test_exit_statuses():
 
 
 def test_wrong_flags_are_reported():
-    assert "wrong, since these cells are safe: 1,3" in msa("analyze", "-", stdin="*1F").stdout
+    assert "The flag at 1,3 is wrong" in msa("analyze", "-", stdin="*1F").stdout
 
 
 def test_check_shows_where_logic_gives_out_and_which_openings_work():

@@ -1,57 +1,103 @@
+"""Hard proofs, checked line by line as a player would read them."""
+
+from collections import Counter
 from dataclasses import replace
 
 import brute
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import msa
+from reader import follow
+from support import CASES, msa
 
 import msanalysis as ms
+from msanalysis.explaining import arguments
+from msanalysis.explaining.counting import one_of
 from msanalysis.explaining.lessons import NAMES, lesson
+from msanalysis.model.budget import UNLIMITED
+from msanalysis.solver import Follower
 
 
-def counting_steps(seed):
-    """Each with the arrangements that the clues allow, whatever the total, of the cells that were
-    undecided.
-    """
-    layout = ms.Deal(4, 5, 6, start=(0, 0)).layout(seed)
-    solved = ms.solve_steps(layout)
-    for step, board in zip(solved.steps, solved.boards, strict=True):
-        if step.kind == "counting mines" and board.hidden.sum() <= 12:
-            hidden = set(brute.hidden(board))
-            yield step, board, [set(mines) & hidden for mines in brute.layouts(replace(board, mines=None))]
+def hard_positions(deal, seeds):
+    """Wherever steps of one and two clues give out, and some cell is safe all the same."""
+    for layout in map(deal.layout, seeds):
+        game, clicks = Follower.of(layout), [layout.index(layout.start)]
+        while not game.advance(clicks, UNLIMITED, 2):
+            result = ms.analyze(game.board)
+            if result.safe:
+                yield result
+            unopened = [cell for cell in brute.hidden(game.board) if cell not in layout.mine_cells]
+            clicks = [layout.index(cell) for cell in result.safe or [min(unopened, key=result.fraction)]]
 
 
-def check(step, board, arrangements):
-    cells = [cell for group in step.groups for cell in group.cells]
-    assert cells and len(cells) == len(set(cells))
-    assert step.mines_left == board.mines - board.cells.count(ms.MINE)
-    if step.supposed:
-        arrangements = [
-            mines for mines in arrangements if (step.supposed in mines) == (step.supposed in step.safe)
-        ]
-        assert all(mines <= set(cells) and len(mines) != step.mines_left for mines in arrangements)
-    for group in step.groups:
-        assert all(group.least <= len(mines & set(group.cells)) <= group.most for mines in arrangements)
-    least, most = sum(group.least for group in step.groups), sum(group.most for group in step.groups)
-    if not step.supposed:
-        assert least == most and step.mines_left in (least, least + board.hidden.sum() - len(cells))
-    assert "No choice" in step.text or any(
-        f"{total}" in step.text.split("That makes")[1] for total in (least, most)
+def form_of(step):
+    if step.grade < 3:
+        return "named"
+    if "Both ways" in step.text:
+        return f"{step.kind}, both ways"
+    if step.grade == 3:
+        return "chain"
+    return (
+        "direct" if not step.supposed else "supposed",
+        "floor" if "only" in step.text or "every mine" in step.text else "ceiling",
     )
 
 
-@given(st.integers(0, 10**6))
-def test_groups_and_sums_hold(seed):
-    for found in counting_steps(seed):
-        check(*found)
+def test_hard_proofs_can_be_followed():
+    forms = Counter()
+    for result in hard_positions(ms.Deal(9, 9, 22), range(150)):
+        board, truth = result.board, dict.fromkeys(result.safe, 0) | dict.fromkeys(result.certain_mines, 1)
+        for proof in (ms.explain(board), ms.explain(board, result.safe[-1])):
+            follow(proof)
+            assert all(truth[cell] for cell in proof.settled_mines)
+            assert not any(truth[cell] for cell in proof.settled_safe)
+            assert {clue for step in proof.steps for clue in step.clues} == set(proof.clues)
+            assert len(proof.text) < 2500 and "same way" not in proof.text
+            forms.update(map(form_of, proof.steps))
+        hard_mines = set(result.certain_mines) - set(ms.analyze(replace(board, mines=None)).certain_mines)
+        for cell in sorted(hard_mines)[:1]:
+            follow(proof := ms.explain(board, cell))
+            forms.update(map(form_of, proof.steps))
+    assert len(forms) == 8, forms
 
 
-def test_both_ways_of_counting_come_up():
-    found = [one for seed in range(250) for one in counting_steps(seed)]
-    for one in found:
-        check(*one)
-    assert {bool(step.supposed) for step, _, _ in found} == {True, False}
+def test_the_groups_of_a_count_are_those_of_its_text():
+    step = ms.explain(ms.load(CASES / "counting-proof.txt")).steps[-1]
+    lines = [line for line in step.text.splitlines() if line.startswith("Group")]
+    assert len(lines) == len(step.groups) > 3 and step.supposed == (1, 13)
+    for line, group in zip(lines, step.groups, strict=True):
+        assert (
+            all(f"({row + 1},{col + 1})" in line for row, col in group.cells) and f" {group.most}, " in line
+        )
+
+
+@pytest.mark.parametrize("has_flags", [True, False])
+@pytest.mark.parametrize(("name", "most_clues"), [("counting-proof.txt", 12), ("thirty-nine-clues.txt", 12)])
+def test_a_count_starts_from_what_is_settled(name, most_clues, has_flags):
+    board = ms.load(CASES / name)
+    hint = ms.explain(board if has_flags else board.without_flags())
+    follow(hint)
+    assert len(hint.clues) <= most_clues and len(hint.settled_mines) >= 85 and "99 mines" not in hint.text
+    assert all(len(group.cells) <= 8 for group in hint.steps[-1].groups)
+    assert hint.steps[-1].mines_left == 7 or not has_flags
+
+
+def test_five_clues_do_for_thirty_nine():
+    board = ms.load(CASES / "thirty-nine-clues.txt")
+    assert len(ms.explain(board).clues) == len(ms.explain(board, (0, 7)).clues) == 5
+
+
+def test_the_last_resort_lists_the_numbers_that_a_part_may_hold(monkeypatch):
+    monkeypatch.setattr(arguments, "_MOST_CLUES", 0)
+    step = ms.explain(ms.parse("mines: 2\n1???1\n??s??")).steps[-1]
+    assert "holds 1, in every way to meet the 1 at (1,1)." in step.text and "No choice of those" in step.text
+    assert (
+        "A search finds no way"
+        in ms.explain(lesson("several clues").board, lesson("several clues").cell).text
+    )
+
+
+def test_a_set_with_gaps_is_never_a_range():
+    assert one_of([1, 3, 5, 7, 9, 11]) == "1, 3, 5, 7, 9 or 11"
+    assert [one_of(some) for some in ([2], [2, 3], [2, 3, 4, 5])] == ["2", "2 or 3", "any number from 2 to 5"]
 
 
 @pytest.mark.parametrize("name", NAMES)

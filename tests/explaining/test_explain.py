@@ -17,8 +17,14 @@ def test_a_proof_suffices_and_none_is_smaller(board, pick):
     proof = ms.explain(board, cell)
     assert proof.verdict == ("mine" if chances[cell] else "safe") and proof.fewest
     rivals = [
-        (len(mines), broken) for mines, broken in brute.candidates(board) if (cell in mines) != chances[cell]
+        (len(mines), broken)
+        for mines, broken in brute.candidates(board)
+        if (cell in mines) != chances[cell] and mines >= set(proof.settled_mines)
+        if not mines & set(proof.settled_safe)
     ]
+    assert all(chances[one] == 1 for one in proof.settled_mines)
+    assert all(chances[one] == 0 for one in proof.settled_safe)
+    assert proof.uses_total or not proof.settled_mines + proof.settled_safe
     assert proof.uses_total == any(not broken for _, broken in rivals)
     must_break = {
         frozenset(broken) for total, broken in rivals if not proof.uses_total or total == board.mines

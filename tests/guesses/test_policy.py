@@ -69,6 +69,81 @@ def test_both_paths_choose_alike():
 @pytest.mark.parametrize("board", [FINNED, ms.parse("mines: 3\n1???\n??2?\n????"), ms.parse("1??\n???")])
 def test_draws_are_uniform(path, board):
     ways = len(brute.layouts(board))
-    counts = Counter(playouts.draw_layout(board, [], key, UNLIMITED) for key in range(60 * ways))
+    counts = Counter(
+        ask(board, lambda a: [playouts.draw_layout(a, [], key, UNLIMITED) for key in range(60 * ways)])
+    )
     chi_square = sum((count - 60) ** 2 / 60 for count in counts.values())
     assert len(counts) == ways and chi_square < ways + 5 * (2 * ways) ** 0.5
+
+
+class Scripted:
+    """An adviser on a board of one row, whose cells have these risks and these values of one feature."""
+
+    def __init__(self, risks, progress=None, layouts=10**6, early=None):
+        self.cols, self.layouts, self._early = len(risks), layouts, early
+        self.map = np.pad([risks], 2, constant_values=1).ravel()
+        self._progress = progress or [0] * len(risks)
+
+    def early_guess(self):
+        return None if self._early is None else advice.place_of(self._early, self.cols)
+
+    def shortlist(self, most):
+        return [place for place, risk in enumerate(self.map) if 0 < risk < 1][:most]
+
+    def look_ahead(self, places, enough, budget):
+        rows = np.zeros((len(places), features.FEATURES))
+        rows[:, features.PROGRESS] = [self._progress[advice.cell_at(place, self.cols)] for place in places]
+        return rows
+
+    def play_perfectly(self, budget):
+        return 2, 0.6
+
+    def choice(self, **options):
+        return tuple(policy.choose(self, 1, self.cols, UNLIMITED, **options))
+
+
+def test_the_phases_of_a_game():
+    assert policy.phases(120, 240).tolist() == [1, 0.25, 1 / 16]
+    assert policy.count_uncertain(Scripted([0, 0.2, 1, 0.7, features.OPEN])) == 2
+
+
+def test_a_score_is_safety_times_the_weighted_features(monkeypatch):
+    weights = np.zeros((features.FEATURES, 3))
+    weights[features.PROGRESS, 0] = np.log(2)
+    monkeypatch.setattr(policy, "fitted_weights", lambda: weights)
+    adviser = Scripted([0.1, 0.25, 0.5], progress=[0, 1, 1])
+    assert policy.scores(adviser, adviser.shortlist(3), 3, UNLIMITED) == pytest.approx([0.6, 1, 2 / 3])
+    assert adviser.choice() == (1, 0.75, None)
+
+
+def test_the_order_in_which_the_agent_thinks():
+    risks = [0.3, 0.1, 0.25, 0.4]
+    assert Scripted(risks, layouts=1500, early=3).choice() == (2, 0.75, 0.6)
+    assert Scripted(risks, layouts=1500, early=3).choice(search=False) == (3, 0.6, None)
+    assert Scripted(risks, layouts=1501).choice() == (1, 0.9, None)
+    assert Scripted([0.3] * 63, layouts=63).choice() == (0, 0.7, None)
+    assert Scripted([1, 0.5]).choice() == (1, 0.5, None)
+
+
+def guess_safest(adviser, rows, cols, budget):
+    place = min((risk, place) for place, risk in enumerate(adviser.map.round(9)) if 0 < risk < 1)[1]
+    return policy.Guess(advice.cell_at(place, cols), 1 - adviser.map[place])
+
+
+def test_playouts_that_share_their_far_mines_are_still_unbiased():
+    """Against the wins of the same way of guessing on every layout, played by brute force."""
+    board = ms.parse("mines: 3\n1???\n????\n????")
+
+    def won(layouts, hidden):
+        risks = {cell: sum(cell in mines for mines in layouts) for cell in hidden}
+        if len(layouts) == 1:
+            return 1
+        cell, groups = min(sorted(hidden), key=risks.get) if len(hidden) < 11 else (2, 3), {}
+        for mines in (mines for mines in layouts if cell not in mines):
+            groups.setdefault(len(mines & brute.around(3, 4, cell)), []).append(mines)
+        return sum(won(group, hidden - {cell}) for group in groups.values())
+
+    found = brute.layouts(board)
+    truth = won(found, set(brute.hidden(board))) / sum((2, 3) not in mines for mines in found)
+    wins = [playouts.play_out(board, [11], key, UNLIMITED, guess_safest) for key in range(1500)]
+    assert abs(np.mean(wins) - truth) < 3 * np.std(wins) / 1500**0.5 < 0.03

@@ -1,0 +1,116 @@
+"""Explaining one cell of a position, or choosing one to give as a hint."""
+
+from dataclasses import replace
+
+from ..analysis.best import BestMove, best_move
+from ..analysis.evaluation import error_for
+from ..analysis.flags import flag_warnings, trust_warning
+from ..analysis.position import Analysis, analyze, solution_of, state_of
+from ..analysis.verdict_words import article
+from ..model.board import Board, Layout, as_position
+from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.constraints import UNDECIDED
+from ..model.display import MINE
+from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.grid import Cell, label
+from ..model.rule import rule_of
+from ..model.words import listed, percents
+from .explanation import Explanation
+from .proofs import easiest_proof, smallest_proof
+from .witnesses import two_layouts
+
+
+def explain(
+    board: Board | Layout, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS
+) -> Explanation:
+    """Why a hidden cell is safe, a mine or neither. With no cell: the easiest safe move, or the best guess.
+
+    Raises InconsistentError, BudgetError if the verdict is not known, or MinesweeperError for an open cell.
+    """
+    board, limit = as_position(board), Budget(budget)
+    if cell is None:
+        return hint(board, budget)
+    cell = divmod(board.index(cell), board.cols)
+    if not board.hidden[cell]:
+        known = "given as a mine" if board.cells[board.index(cell)] == MINE else "open already"
+        raise MinesweeperError(f"cell {label(cell)} is {known}; ask about a hidden cell")
+    result = _analysed(board, budget)
+    if state_of(result)[cell] != UNDECIDED:
+        found = smallest_proof(board, result, cell, limit)
+    elif result.status == "unknown":
+        raise BudgetError(f"the budget ran out before {label(cell)} was decided")
+    else:
+        found = _undecided(result, cell, _odds(result, cell), limit)
+    return _with_warnings(found, trust_warning(board))
+
+
+def hint(board: Board, seconds: float, by_safety: bool = False, unsure: tuple[Cell, ...] = ()) -> Explanation:
+    """The easiest safe move or, with none, the guess that `best_move` and a review advise.
+
+    In Bayesweeper a guess is chosen ``by_safety``. A safe move is never one of the ``unsure`` cells.
+    """
+    budget, result = Budget(seconds), _analysed(board, seconds)
+    if safe := [cell for cell in result.safe if cell not in unsure]:
+        found = easiest_proof(board, result, safe, budget)
+    elif result.status == "solved":
+        raise MinesweeperError("this position is solved: no safe cell is still hidden")
+    else:
+        solution_of(result).counted()
+        found = _guess(result, by_safety or not rule_of(board).shows_counts, error_for(seconds), budget)
+    return _with_warnings(found, [*flag_warnings(result), *trust_warning(board)])
+
+
+def _analysed(board: Board, seconds: float) -> Analysis:
+    result = analyze(replace(board, clicked=None), budget=seconds / 2, estimate=False)
+    if result.status == "inconsistent":
+        raise InconsistentError
+    return result
+
+
+def _with_warnings(found: Explanation, warnings: list[str]) -> Explanation:
+    return replace(found, text="\n".join([found.text, *warnings]))
+
+
+def _guess(result: Analysis, by_safety: bool, error: float, budget: Budget) -> Explanation:
+    forced = "No cell is safe, so a guess is forced."
+    if by_safety:
+        cell, least = result.optimal[0], percents([result.fraction(result.optimal[0])])[0]
+        text = f"{forced} The best guess is {label(cell)}: no cell is safer, at {least}."
+        return _undecided(result, cell, text, budget)
+    best = best_move(result, budget=0.95 * budget.seconds, error=error)
+    assert best.cell is not None
+    found = _undecided(result, best.cell, f"{forced} {_advice(result, best, best.cell)}", budget.at_least(1))
+    return replace(found, cut_short=best.cut_short)
+
+
+def _advice(result: Analysis, best: BestMove, cell: Cell) -> str:
+    risk, least = percents([result.fraction(cell), result.fraction(result.optimal[0])])
+    if best.win_chance is None:
+        return f"The budget ended before guesses could be compared. The safest is {label(cell)}, at {risk}."
+    wins = (
+        f"{best.win_chance:.1%} ± {100 * best.win_error:.1f}"
+        if best.win_error
+        else percents([best.win_chance])[0]
+    )
+    text = f"The best guess is {label(cell)}: {article(risk)} {risk} risk, and {wins} to win."
+    if risk != least:
+        text += f" It is not the safest, which is {label(result.optimal[0])} at {least}."
+    return f"{text} The budget cut the comparison short." if best.cut_short else text
+
+
+def _odds(result: Analysis, cell: Cell) -> str:
+    text = f"{label(cell)} is undecided: some layouts that fit have a mine there, and some do not."
+    if result.exact:
+        text += f" P(mine) is {percents([result.fraction(cell)])[0]}."
+        if result.status == "forced-guess":
+            least = percents([result.fraction(result.optimal[0])])[0]
+            text += "\nNo cell is safe, so a guess is forced. "
+            text += f"The safest cells, M(S), are {listed(result.optimal, 6)}, at {least}."
+    return text
+
+
+def _undecided(result: Analysis, cell: Cell, text: str, budget: Budget) -> Explanation:
+    board = result.board
+    pair = two_layouts(solution_of(result), board.index(cell), budget)
+    layouts = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]
+    return Explanation(board, cell, "undecided", text, layouts=layouts)

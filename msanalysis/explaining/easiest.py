@@ -1,0 +1,129 @@
+"""The easiest way to prove any one of some cells: the lowest grade of step, and then the fewest steps.
+
+It goes in rounds. A round takes, all at once, every step of the easiest kind that applies. The first round to
+prove a wanted cell ends the search, and only the steps that this cell depends on are kept.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ..model.budget import Budget
+from ..model.errors import BudgetError
+from . import familiar
+from .stepper import NAMED_FIRST, plainest_step, provable, steps
+from .steps import Notes, Step
+
+_MOST_COMPARED = 200
+# A count may follow this many other steps. After more, it is also tried without them.
+_SHORT_LEAD = 4
+
+
+class Route(NamedTuple):
+    """The ``steps`` take for granted whatever is decided in the notes that they ``start`` from."""
+
+    start: Notes
+    steps: list[Step]
+
+
+def after_single_clues(notes: Notes, budget: Budget) -> Notes:
+    """A copy with all settled that one clue at a time settles. A count of the mines begins from there."""
+    notes = notes.after([])
+    while found := _single_clue_steps(notes, budget):
+        for step in found:
+            notes.record(step)
+    return notes
+
+
+def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
+    """For classic clues, and cells that are known to be provable. Raises BudgetError."""
+    notes, rounds = start.after([]), _Rounds(start)
+    while not _counter_proves(notes, wanted) or _single_clue_steps(notes, budget):
+        found = _single_clue_steps(notes, budget) or _two_clue_steps(notes, budget)
+        if not found:
+            if not (forced := _among(provable(notes, False, budget), wanted)):
+                break
+            found = [plainest_step(notes, forced, False, budget)]
+        if hits := [step for step in found if _proves(notes, step, wanted)]:
+            routes = map(rounds.leading_to, hits[:_MOST_COMPARED])
+            return Route(start, min(routes, key=lambda route: (max(s.grade for s in route), len(route))))
+        rounds.add(found)
+        for step in found:
+            notes.record(step)
+    return _by_counting(after_single_clues(start, budget), wanted, budget)
+
+
+def _proves(notes: Notes, step: Step, wanted: Collection[int]) -> bool:
+    return any(cell in wanted for cell in notes.indices(step.safe + step.mines))
+
+
+def _counter_proves(notes: Notes, wanted: Collection[int]) -> bool:
+    step = familiar.mine_counter(notes)
+    return step is not None and _proves(notes, step, wanted)
+
+
+def _among(forced: dict[int, int], wanted: Collection[int]) -> dict[int, int]:
+    return {cell: value for cell, value in forced.items() if cell in wanted}
+
+
+def _single_clue_steps(notes: Notes, budget: Budget) -> list[Step]:
+    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
+    return [step for clue in clues if (step := familiar.one_clue(notes, clue))]
+
+
+def _two_clue_steps(notes: Notes, budget: Budget) -> list[Step]:
+    found = [step for clue in budget.pace(notes.live_clues()) for step in familiar.two_clues(notes, clue)]
+    return sorted(found, key=lambda step: NAMED_FIRST.index(step.kind))
+
+
+def _by_counting(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
+    """The named steps first, since each leaves less to count."""
+    notes, lead = start.after([]), []
+    for step in steps(notes, budget, named_only=True):
+        lead.append(step)
+        if _proves(notes, step, wanted):
+            return Route(start, lead)
+    routes = [[*lead, _count(notes, wanted, budget)]]
+    if len(lead) > _SHORT_LEAD:
+        routes.append([_count(start, wanted, budget)])
+    return Route(start, min(routes, key=lambda route: sum(len(step.text) for step in route)))
+
+
+def _count(notes: Notes, wanted: Collection[int], budget: Budget) -> Step:
+    if not (forced := _among(provable(notes, True, budget), wanted)):
+        raise BudgetError("the budget ran out before a proof was found")
+    return plainest_step(notes, forced, True, budget)
+
+
+class _Rounds:
+    """For each cell that has been proved: in which round, and by which steps."""
+
+    def __init__(self, start: Notes) -> None:
+        self._start, self._count = start, 0
+        self._round_of: dict[int, int] = {}
+        self._provers: dict[int, list[Step]] = defaultdict(list)
+
+    def add(self, found: list[Step]) -> None:
+        for step in found:
+            for cell in self._proved_by(step):
+                self._round_of[cell] = self._count
+                self._provers[cell].append(step)
+        self._count += 1
+
+    def leading_to(self, last: Step) -> list[Step]:
+        """A step of the next round, after the earlier steps that settled the cells around its clues."""
+        route, needed = [last], self._around(last)
+        for number in reversed(range(self._count)):
+            due = {cell for cell in needed if self._round_of.get(cell) == number}
+            while due:
+                step = max(self._provers[min(due)], key=lambda step: len(due & self._proved_by(step)))
+                due -= self._proved_by(step)
+                needed |= self._around(step)
+                route.append(step)
+        return route[::-1]
+
+    def _proved_by(self, step: Step) -> set[int]:
+        return set(self._start.indices(step.safe + step.mines))
+
+    def _around(self, step: Step) -> set[int]:
+        return set[int]().union(*map(self._start.cells, self._start.indices(step.clues)))

@@ -1,0 +1,201 @@
+"""Whole proofs of a cell: by the fewest clues, or by the easiest steps."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from ..analysis.position import Analysis, state_of
+from ..model.board import Board
+from ..model.budget import Budget
+from ..model.constraints import MINED, SAFE, UNDECIDED
+from ..model.display import FLAG
+from ..model.errors import BudgetError
+from ..model.grid import Cell, label, neighbours, to_cells
+from ..model.rule import rule_of
+from ..model.words import counted
+from .arguments import argue
+from .easiest import Route, after_single_clues, easiest_route
+from .explanation import Explanation
+from .smallest import Proof, Prover
+from .stepper import plainest_step, provable, steps
+from .steps import Notes, Step
+
+_LONGEST_RUN = 4
+_SECONDS_TO_COMPARE = 1.0
+
+
+def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -> Explanation:
+    """By the fewest clues. One that needs the total starts from all that is plainly settled."""
+    index, value = board.index(cell), int(state_of(result)[cell])
+    start = Notes(board, rule_of(board).constraints(board, budget), budget)
+    try:
+        search = budget.share(0.8)
+        prover = Prover(start.problem(), board.cols, search)
+        if prover.by_clues(index, value) is None:
+            start = _start_of_a_count(start, result, index, search)
+            prover = Prover(start.problem(), board.cols, search)
+        proof = prover.fewest(index, value, 0.6 * budget.seconds)
+    except BudgetError:
+        proof = Proof(start.problem().clues, board.mines is not None, False, False)
+    part = start.only(proof.clues, proof.uses_total)
+    try:
+        taken = _steps_to(index, part.after([]), budget)
+    except BudgetError:
+        taken = [argue(part, index, value, proof, budget)]
+    return _written(Route(start, taken), cell, proof, cut_short=not proof.fewest)
+
+
+def _start_of_a_count(notes: Notes, result: Analysis, cell: int, budget: Budget) -> Notes:
+    """The flags that are right and all that single clues settle, unless those flags give the answer away."""
+    start = after_single_clues(_with_right_flags(notes, result, [cell]), budget)
+    if start.state[cell] != UNDECIDED or cell in provable(start, False, budget):
+        return after_single_clues(notes, budget)
+    return start
+
+
+def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Budget) -> Explanation:
+    """Of whichever of these proved cells is easiest, starting from the flags that are right."""
+    start = Notes(board, rule_of(board).constraints(board, budget), budget)
+    wanted = set(start.indices(cells))
+    try:
+        if not start.rule.shows_counts:
+            return smallest_proof(board, result, _by_fewest_clues(start, cells, budget.share(0.4)), budget)
+        route = easiest_route(_with_right_flags(start, result, wanted), wanted, budget.share(0.7))
+    except BudgetError:
+        return _cut_short(smallest_proof(board, result, cells[0], budget))
+    last = route.steps[-1]
+    proved = [
+        cell for cell in [last.supposed, *last.safe, *last.mines] if cell and board.index(cell) in wanted
+    ]
+    clues = sorted({clue for step in route.steps for clue in start.indices(step.clues)})
+    proof = Proof(clues, last.uses_total, False, False)
+    is_least = _has_fewest_clues(
+        route.start, board.index(proved[0]), int(state_of(result)[proved[0]]), proof, budget
+    )
+    return _written(route, proved[0], proof._replace(minimal=is_least, fewest=is_least))
+
+
+def _cut_short(proof: Explanation) -> Explanation:
+    text = f"{proof.text}\nThe budget ended the search for an easier move."
+    return replace(proof, text=text, cut_short=True)
+
+
+def _by_fewest_clues(notes: Notes, cells: list[Cell], budget: Budget) -> Cell:
+    """For clues that have no named steps."""
+    wanted = set(notes.indices(cells))
+    forced = {cell: value for cell, value in provable(notes, False, budget).items() if cell in wanted}
+    if not forced:
+        return cells[0]
+    step = plainest_step(notes, forced, False, budget)
+    return (step.safe + step.mines)[0]
+
+
+def _has_fewest_clues(start: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> bool:
+    """False, too, if that takes more than a moment to find out."""
+    if len(proof.clues) == 1 and not proof.uses_total:
+        return True
+    with suppress(BudgetError):
+        brief = budget.at_most(_SECONDS_TO_COMPARE)
+        least = Prover(start.problem(), start.board.cols, brief).fewest(cell, value, brief.seconds)
+        return least.fewest and (len(least.clues), least.uses_total) == (len(proof.clues), proof.uses_total)
+    return False
+
+
+def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> Notes:
+    """A copy in which the flags on certain mines are settled, but for any that are to be proved."""
+    is_right = (notes.board.to_array() == FLAG) & (state_of(result) == MINED)
+    is_right.flat[list(wanted)] = False
+    notes = notes.after([])
+    notes.decide(np.flatnonzero(is_right).tolist(), MINED)
+    return notes
+
+
+def _steps_to(cell: int, notes: Notes, budget: Budget) -> list[Step]:
+    taken = []
+    for step in steps(notes, budget, [cell]):
+        taken.append(step)
+        if notes.state[cell] != UNDECIDED:
+            break
+    return _leading_to(notes.board, taken)
+
+
+def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
+    """The last step, and the earlier ones whose cells lie around the clues that it rests on."""
+    links: list[Step] = []
+    around: set[int] = set()
+    everything = False
+    for step in reversed(taken):
+        if not links or everything or not around.isdisjoint(map(board.index, step.safe + step.mines)):
+            links.append(step)
+            everything |= step.uses_total or not rule_of(board).shows_counts
+            around.update(*(neighbours(board.index(clue), board.rows, board.cols) for clue in step.clues))
+    return links[::-1]
+
+
+def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
+    """A long run of one-clue steps is told as one."""
+    told: list[Step] = []
+    for easy, group in groupby(taken[:-1], lambda step: step.kind == "one clue" and notes.rule.shows_counts):
+        run = list(group)
+        if easy and len(run) > _LONGEST_RUN:
+            clues = notes.indices(cell for step in run for cell in step.clues)
+            safe = notes.indices({cell for step in run for cell in step.safe})
+            mines = notes.indices({cell for step in run for cell in step.mines})
+            reason = f"each of {notes.names(clues)} in turn has all its mines or needs all its cells"
+            run = [notes.step("one clue", clues, safe, mines, reason)]
+        told += run
+    return told + taken[-1:]
+
+
+def _written(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) -> Explanation:
+    start, board, taken = route.start, route.start.board, _merged(route.start, route.steps)
+    is_safe = cell in taken[-1].safe
+    uses = [counted(len(proof.clues), "clue")] if proof.clues else []
+    uses += ["the mine total"] if proof.uses_total else []
+    lines = [f"{label(cell)} is {'safe' if is_safe else 'a mine'}, by {' and '.join(uses)}."]
+    if cut_short:
+        lines[0] += " The budget ended the search for fewer"
+        lines[0] += "; none of these can be dropped." if proof.minimal else "."
+    mines, safe = (_settled(start, proof, value) for value in (MINED, SAFE))
+    lines += _starting_point(start, mines, safe, proof.uses_total)
+    for number, step in enumerate(taken, 1):
+        lines.append(step.told(number if taken[1:] else None))
+    return Explanation(
+        board,
+        cell,
+        "safe" if is_safe else "mine",
+        "\n".join(lines),
+        to_cells(proof.clues, board.cols),
+        proof.uses_total,
+        proof.minimal,
+        proof.fewest,
+        taken,
+        settled_mines=to_cells(mines, board.cols),
+        settled_safe=to_cells(safe, board.cols),
+        cut_short=cut_short,
+    )
+
+
+def _settled(start: Notes, proof: Proof, value: int) -> list[int]:
+    """The hidden cells of this value that the proof takes for granted: all for a count, else those near."""
+    board = start.board
+    cells = np.flatnonzero(board.hidden.ravel() & (np.frombuffer(start.state, np.uint8) == value)).tolist()
+    if proof.uses_total:
+        return cells
+    near = {cell for clue in proof.clues for cell in neighbours(clue, board.rows, board.cols)}
+    return [cell for cell in cells if cell in near]
+
+
+def _starting_point(start: Notes, mines: list[int], safe: list[int], uses_total: bool) -> list[str]:
+    flags = [cell for cell in mines if start.board.cells[cell] == FLAG]
+    if not uses_total:
+        noun, verb = ("flags", "are") if flags[1:] else ("flag", "is")
+        return [f"It starts from the {noun} at {start.at(flags)}, which {verb} right."] if flags else []
+    settled = [f"{counted(len(flags), 'flag')} that {'are' if flags[1:] else 'is'} right"] if flags else []
+    plain = [counted(len(mines) - len(flags), "mine")] if len(mines) > len(flags) else []
+    plain += [counted(len(safe), "safe cell")] if safe else []
+    settled += [f"{' and '.join(plain)} that single clues settle"] if plain else []
+    return [f"It starts from {', and '.join(settled)}."] if settled else []

@@ -1,0 +1,180 @@
+"""Showing that a supposition fails: follow easy steps from it, until a clue or the mine total cannot be met.
+
+Where the steps give out first, some cell is tried both ways. This is for classic clues only.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..model.budget import Budget
+from ..model.constraints import MINED, SAFE
+from ..model.words import counted
+from . import familiar
+from .counting import Count, miscount
+from .steps import Notes, Step, capital
+
+_MOST_STEPS = 40
+_MOST_CELLS_TRIED = 12
+_LETTERS_FOR_A_LINE = 60
+_INDENT = "   "
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """The argument's ``lines``, of which the last has no full stop, and the ``clues`` that it uses.
+
+    It has a ``count`` if it ends by counting mines, and tries no cell both ways.
+    """
+
+    lines: list[str]
+    clues: set[int]
+    count: Count | None = None
+
+    @property
+    def length(self) -> int:
+        """In letters, with some added for each line, since each is one more thing to check."""
+        return sum(len(line) + _LETTERS_FOR_A_LINE for line in self.lines)
+
+
+class Refuter:
+    """Argues from these notes, and from their mine total if they have one."""
+
+    def __init__(self, notes: Notes, budget: Budget) -> None:
+        self._start, self._budget = notes, budget
+        self._cells = notes.undecided() if notes.raw.total is not None else []
+
+    def refute(self, cell: int, value: int, splits: int) -> Refutation | None:
+        """Why the cell cannot have this value. At most ``splits`` cells are tried both ways."""
+        return self._refute(self._start.supposing(cell, value), splits, lettered=True)
+
+    def _refute(self, notes: Notes, splits: int, lettered: bool = False) -> Refutation | None:
+        chain = self._easy_steps(notes)
+        after = notes.after(chain)
+        if ending := self._dead_end(after, lettered):
+            found = [self._shortest(notes, chain, ending, lettered), self._soonest(notes, chain, lettered)]
+            return min(filter(None, found), key=lambda one: one.length)
+        if not splits or not (ending := self._both_ways(after, splits)):
+            return None
+        is_counted = notes.raw.total is not None
+        return _joined(notes, chain if is_counted else _needed_for(notes, chain, ending.clues), ending)
+
+    def _easy_steps(self, notes: Notes) -> list[Step]:
+        notes, chain = notes.after([]), list[Step]()
+        while len(chain) < _MOST_STEPS and not _clash(notes):
+            self._budget.check()
+            singles = (familiar.one_clue(notes, clue) for clue in notes.live_clues())
+            pairs = (step for clue in notes.live_clues() for step in familiar.two_clues(notes, clue))
+            if not (step := next(filter(None, singles), None) or next(pairs, None)):
+                break
+            notes.record(step)
+            chain.append(step)
+        return chain
+
+    def _dead_end(self, notes: Notes, lettered: bool) -> Refutation | None:
+        if clash := _clash(notes):
+            return clash
+        placed = [cell for cell in self._cells if notes.state[cell] == MINED]
+        if notes.raw.total is None or not (count := miscount(notes, placed, self._budget)):
+            return None
+        *lines, total = count.lines(notes, lettered)
+        left = counted(self._start.mines_left(), "mine")
+        if count.is_floor:
+            ending = f"{total}, with only {left} left"
+        else:
+            ending = f"{total}, and no other cell is undecided. That is too few for the {left} left"
+        return Refutation([*lines, ending], count.clues, count)
+
+    def _soonest(self, notes: Notes, chain: list[Step], lettered: bool) -> Refutation | None:
+        """A count may fail long before the steps give out."""
+        for length in range(len(chain)) if notes.raw.total is not None else ():
+            if ending := self._dead_end(notes.after(chain[:length]), lettered):
+                return self._shortest(notes, chain[:length], ending, lettered)
+        return None
+
+    def _shortest(self, notes: Notes, chain: list[Step], ending: Refutation, lettered: bool) -> Refutation:
+        """Leaves out each step without which the argument still ends, and is shorter."""
+        best = _joined(notes, chain, ending)
+        for place in reversed(range(len(chain))):
+            later = {clue for step in chain[place + 1 :] for clue in notes.indices(step.clues)}
+            if _bears_on(notes, chain[place], later):
+                continue
+            fewer = chain[:place] + chain[place + 1 :]
+            other = self._dead_end(notes.after(fewer), lettered)
+            if other and (shorter := _joined(notes, fewer, other)).length < best.length:
+                chain, best = fewer, shorter
+        return best
+
+    def _both_ways(self, notes: Notes, splits: int) -> Refutation | None:
+        """Prefers a cell for which both ways fail at once, and then one for which the most follows."""
+        # Cells that touch the same clues are interchangeable, so one of them is enough to try.
+        kinds = {
+            tuple(notes.clues_at[cell]): cell
+            for clue in notes.live_clues()
+            for cell in notes.sums[clue].cells
+        }
+        cells = [kinds[clues] for clues in sorted(kinds, key=len, reverse=True)[:_MOST_CELLS_TRIED]]
+        ways = {cell: [notes.supposing(cell, value) for value in (MINED, SAFE)] for cell in cells}
+        ends = {cell: [self._refute(way, 0) for way in ways[cell]] for cell in cells}
+        finished = [
+            _split(notes, cell, mined, safe) for cell, (mined, safe) in ends.items() if mined and safe
+        ]
+        if finished:
+            return min(finished, key=lambda found: found.length)
+        if splits == 1 or not cells:
+            return None
+
+        def promise(cell: int) -> tuple[bool, int]:
+            return any(ends[cell]), min(len(self._easy_steps(way)) for way in ways[cell])
+
+        cell = max(cells, key=promise)
+        mined, safe = (
+            end or self._refute(way, splits - 1) for end, way in zip(ends[cell], ways[cell], strict=True)
+        )
+        return _split(notes, cell, mined, safe) if mined and safe else None
+
+
+def _clash(notes: Notes) -> Refutation | None:
+    for clue in notes.sums:
+        if not 0 <= notes.need(clue) <= len(notes.cells(clue)):
+            fault = "has too many mines" if notes.need(clue) < 0 else "cannot get enough mines"
+            return Refutation([f"But then {notes.name(clue)} {fault}"], {clue})
+    for clue in notes.live_clues():
+        for other in notes.partners(clue):
+            if notes.need(clue) - notes.need(other) > len(notes.cells(clue) - notes.cells(other)):
+                fault = f"cannot get its mines without giving {notes.name(other)} too many"
+                return Refutation([f"But then {notes.name(clue)} {fault}"], {clue, other})
+    return None
+
+
+def _bears_on(notes: Notes, step: Step, clues: Iterable[int]) -> bool:
+    proved = set(notes.indices(step.safe + step.mines))
+    return any(proved & notes.cells(clue) for clue in clues)
+
+
+def _needed_for(notes: Notes, chain: list[Step], clues: set[int]) -> list[Step]:
+    needed: list[Step] = []
+    for step in reversed(chain):
+        if _bears_on(notes, step, clues):
+            needed.insert(0, step)
+            clues = clues.union(notes.indices(step.clues))
+    return needed
+
+
+def _joined(notes: Notes, chain: list[Step], ending: Refutation) -> Refutation:
+    lines, clues = [], set(ending.clues)
+    for step in chain:
+        used = notes.indices(step.clues)
+        found = notes.conclusion(notes.indices(step.safe), notes.indices(step.mines))
+        lines.append(f"{capital(notes.names(used))} then {'show' if used[1:] else 'shows'} that {found}.")
+        clues.update(used)
+    return Refutation(lines + ending.lines, clues, ending.count)
+
+
+def _split(notes: Notes, cell: int, mined: Refutation, safe: Refutation) -> Refutation:
+    lines = []
+    for state, way in (("a mine", mined), ("safe", safe)):
+        *first, last = way.lines
+        lines += [f"If {notes.at([cell])} is {state}:", *(_INDENT + line for line in [*first, f"{last}."])]
+    return Refutation([*lines, "Both ways fail"], mined.clues | safe.clues)
