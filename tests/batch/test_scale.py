@@ -32,6 +32,8 @@ def under_way(journal, *more):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        # A shell starts its background jobs with Ctrl-C ignored, and their children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_until(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 4)
     assert process.poll() is None
