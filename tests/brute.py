@@ -139,3 +139,19 @@ def walk(layout):
             (*history, cells) * (layout.clues == "ranked"),
         )
     return stuck or len(opened), guesses
+
+
+def is_no_guess(rows, cols, mines, start):
+    """Whether opening only the cells that are safe in every fitting layout clears this one."""
+    mines, everywhere = frozenset(mines), set(grid(rows, cols))
+    opened = flood(rows, cols, mines, {start})
+    while True:
+        closed, shown = sorted(everywhere - opened), display(rows, cols, mines, opened, "classic")
+        fitting = [
+            other
+            for other in subsets(closed, [len(mines)])
+            if all(len(around(rows, cols, cell) & other) == count for cell, count in shown.items())
+        ]
+        if not (safe := set(closed).difference(*fitting)):
+            return len(closed) == len(mines)
+        opened = flood(rows, cols, mines, opened | safe)

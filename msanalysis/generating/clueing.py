@@ -12,15 +12,10 @@ from random import Random
 
 import numpy as np
 
-from ..analysis.checking import likeliest_start
-from ..explaining.stepper import steps
-from ..explaining.steps import Notes
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.constraints import UNDECIDED
 from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
-from ..model.grid import count_around
 from ..model.rule import rule_of
 from ..solver import count_layouts, solve
 from ..solver.counting.sampling import Sampler
@@ -99,22 +94,3 @@ def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layo
             problem = found.problem.assuming(held | {cell: 1 - solution.cells[cell]}, budget)
             return Layout(puzzle.rows, puzzle.cols, Sampler(count_layouts(problem, budget)).draw(rng))
     raise AssertionError("an undecided cell has a layout for each value")
-
-
-def on_paper(layout: Layout, budget: Budget) -> Board:
-    """A layout as a pencil puzzle: its first opening, and another clue wherever one- and two-clue steps give
-    out.
-    """
-    puzzle = as_position(replace(layout, start=layout.start or likeliest_start(layout)))
-    safe, rng = layout.to_array() == 0, Random(0)
-    while True:
-        notes = Notes(puzzle, rule_of(puzzle).constraints(puzzle, budget), budget)
-        for _ in steps(notes, budget, named_only=True):
-            pass
-        undecided = np.frombuffer(notes.state, np.uint8).reshape(safe.shape) == UNDECIDED
-        if not undecided.any():
-            return puzzle
-        useful = safe & puzzle.hidden & (undecided | (count_around(undecided) > 0))
-        beside = useful & (count_around(~undecided) > 0)
-        choices = np.flatnonzero(beside if beside.any() else useful).tolist()
-        puzzle = with_clues(puzzle, layout, [rng.choice(choices)])

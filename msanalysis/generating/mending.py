@@ -1,13 +1,15 @@
 """Making a forced-guess layout no-guess, by moving as few mines as can be found.
 
 Single moves are tried, those at the edge where logic gives out first. If none clears the layout, the one
-that leaves least undecided is kept, and the search goes on from there.
+that leaves least undecided is kept, and the search goes on from there. A start that shows a number opens
+nothing, and no single move may change that, so its mines are first moved away all together.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from itertools import islice
+from math import inf
 from random import Random
 
 from .. import solver
@@ -15,14 +17,16 @@ from ..model.board import Board, Layout, start_index
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
-from ..model.grid import Cell
+from ..model.grid import Cell, neighbours
 from ..model.rule import rule_of
+from .changes import Change, Changes, changed
 
 _EDGE_TRIES = 1500
-# With no more single moves than this, all are tried, which proves that a mend in two moves is least.
+# With no more changes of one size than this, all are tried, which proves that a larger mend is least.
 _ALL_TRIES = 40_000
 _RESTARTS = 3
 _MOST_IDLE_ROUNDS = 3
+_MOST_SHAKEN = 3
 
 Shift = tuple[int, int]
 
@@ -74,6 +78,7 @@ class _Mender:
     def __init__(self, layout: Layout, kept: set[int], rng: Random) -> None:
         self._layout, self._start, self._rng, self._total = layout, start_index(layout), rng, layout.mines
         self._barred = bytes(cell in kept or cell == self._start for cell in range(len(layout.cells)))
+        self._around = set(neighbours(self._start, layout.rows, layout.cols))
 
     def mend(self, budget: Budget) -> Mended:
         cells, floor = self._layout.cells, 0
@@ -88,23 +93,50 @@ class _Mender:
 
     def _search(self, budget: Budget) -> tuple[bytes, int]:
         """The best layout found, and how many moves are proved to be needed."""
-        original, floor = self._layout.cells, 1
-        mines, clear = self._movable(original)
-        if not mines or not clear:
-            raise ImpossibleError("no mine can be moved, with these cells kept")
-        while (best := self._descend(original, budget)) is None:
-            pass
+        original, changes = self._layout.cells, self._worth_trying()
+        floor = changes.sizes.start
+        best = self._descend(self._with_an_opening(budget), budget) if changes.sizes else None
         with suppress(BudgetError):
             # Some time is left for the exact engine.
             spare = budget.share(0.7)
-            if len(self._shifts_to(best)) > floor and len(mines) * len(clear) <= _ALL_TRIES:
-                first, undecided = self._best_of(original, product(mines, clear), spare)
-                floor += undecided > 0
-                best = self._fewer(best, self._descend(first, spare))
+            while self._size(best) > floor and floor in changes.sizes and changes.count(floor) <= _ALL_TRIES:
+                nearest, undecided = self._best_of(original, changes.every(floor), spare)
+                if undecided:
+                    floor += 1
+                best = min(best, self._descend(nearest, spare), key=self._size)
             for _ in range(_RESTARTS):
-                if len(self._shifts_to(best)) > floor:
-                    best = self._fewer(best, self._descend(original, spare))
+                if best and self._size(best) > floor:
+                    best = min(best, self._descend(self._with_an_opening(spare), spare), key=self._size)
+        if floor not in changes.sizes:
+            raise ImpossibleError(
+                "no way to move the mines makes this no-guess from its start, with these cells kept"
+            )
+        while best is None:
+            size = self._rng.choice(changes.sizes[:_MOST_SHAKEN])
+            best = self._descend(changed(original, changes.any(size, self._rng)), budget)
         return best, floor
+
+    def _clearing_the_start(self) -> Changes:
+        """The changes after which the start shows 0."""
+        cells = self._layout.cells
+        mines, clear = ([cell for cell in some if cell not in self._around] for some in self._movable(cells))
+        beside = sorted(cell for cell in self._around if cells[cell])
+        is_kept = any(self._barred[cell] for cell in beside)
+        return Changes(beside, mines, [] if is_kept else clear)
+
+    def _worth_trying(self) -> Changes:
+        """With more mines than the start has neighbours, only a 0 there lets logic open another cell."""
+        if self._total > len(self._around):
+            return self._clearing_the_start()
+        return Changes([], *self._movable(self._layout.cells))
+
+    def _with_an_opening(self, budget: Budget) -> bytes:
+        """The layout, with any mines beside the start moved to where they seem to do least harm."""
+        changes = self._clearing_the_start()
+        if len(changes.must_move) not in changes.sizes:
+            return self._layout.cells
+        tries = (changes.any(len(changes.must_move), self._rng) for _ in range(_EDGE_TRIES))
+        return self._best_of(self._layout.cells, tries, budget)[0]
 
     def _descend(self, cells: bytes, budget: Budget) -> bytes | None:
         """None if it stops getting anywhere."""
@@ -114,7 +146,7 @@ class _Mender:
             undecided, idle = now, idle + (now >= undecided)
         return None if undecided else cells
 
-    def _edge_shifts(self, cells: bytes, budget: Budget) -> Iterator[Shift]:
+    def _edge_shifts(self, cells: bytes, budget: Budget) -> Iterator[Change]:
         mines, clear = self._movable(cells)
         sites = self._play(cells, budget).edge(self._barred)[0]
         near_mines, near_clear = (
@@ -123,15 +155,14 @@ class _Mender:
         )
         while True:
             for sources, targets in ((near_mines, near_clear), (near_mines, clear), (mines, near_clear)):
-                yield self._rng.choice(sources), self._rng.choice(targets)
+                yield (self._rng.choice(sources),), (self._rng.choice(targets),)
 
-    def _best_of(self, cells: bytes, shifts: Iterable[Shift], budget: Budget) -> tuple[bytes, int]:
+    def _best_of(self, cells: bytes, changes: Iterable[Change], budget: Budget) -> tuple[bytes, int]:
         best, fewest = cells, len(cells) + 1
-        for source, target in dict.fromkeys(shifts):
-            trial = bytearray(cells)
-            trial[source], trial[target] = 0, 1
-            if (undecided := self._play(bytes(trial), budget).undecided()) < fewest:
-                best, fewest = bytes(trial), undecided
+        for change in dict.fromkeys(changes):
+            trial = changed(cells, change)
+            if (undecided := self._play(trial, budget).undecided()) < fewest:
+                best, fewest = trial, undecided
                 if not fewest:
                     break
         return best, fewest
@@ -154,5 +185,6 @@ class _Mender:
         )
         return list(zip(sources, targets, strict=True))
 
-    def _fewer(self, best: bytes, other: bytes | None) -> bytes:
-        return min(best, other or best, key=lambda cells: len(self._shifts_to(cells)))
+    def _size(self, cells: bytes | None) -> float:
+        """The number of mines that a mend moves. No mend at all is worse than any."""
+        return inf if cells is None else len(self._shifts_to(cells))

@@ -5,35 +5,43 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..analysis.checking import check
 from ..analysis.position import analyze, state_of
 from ..explaining.difficulty import Difficulty, difficulty
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.rule import rule_of
-from .clueing import on_paper
+from .paper import on_paper
 
 MOST_SIDE = 50
+# For a layout that has no grade of its own, since it needs a guess or has no start.
+_USUAL_GRADE = 2
 
 
 class Printable(NamedTuple):
+    """``layout_grade`` is that of the layout that the puzzle was made from, if it has one."""
+
     puzzle: Board
     solution: Layout
     difficulty: Difficulty
+    layout_grade: int | None = None
 
 
 def printable(board: Board | Layout, budget: Budget) -> Printable:
     """A puzzle that can be solved from the page.
 
-    No cell opens on paper, so a layout is given the clues it needs.
+    No cell opens on paper, so a layout is given the clues it needs, and keeps its grade if it can.
     """
     if not rule_of(board).shows_counts:
         raise MinesweeperError("booklets are for classic clues only")
     if max(board.rows, board.cols) > MOST_SIDE:
         raise MinesweeperError(f"a booklet's boards have at most {MOST_SIDE} cells a side")
-    puzzle = (
-        on_paper(board, budget) if isinstance(board, Layout) else replace(board.without_flags(), clicked=None)
-    )
+    if isinstance(board, Layout):
+        grade = check(board, budget=budget.seconds).grade if board.start else None
+        puzzle = on_paper(board, grade or _USUAL_GRADE, budget)
+    else:
+        grade, puzzle = None, replace(board.without_flags(), clicked=None)
     result = analyze(puzzle, budget=budget.seconds)
     if result.status == "inconsistent":
         raise InconsistentError
@@ -43,6 +51,5 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
         raise MinesweeperError(
             "this puzzle has several solutions, so it cannot be solved from the page; see msa mend"
         )
-    return Printable(
-        puzzle, Layout(puzzle.rows, puzzle.cols, state_of(result).astype(np.uint8).tobytes()), graded
-    )
+    solution = Layout(puzzle.rows, puzzle.cols, state_of(result).astype(np.uint8).tobytes())
+    return Printable(puzzle, solution, graded, grade)

@@ -20,7 +20,13 @@ class PrepareBoards:
 
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None
-        result: Result = {"record": {}, "status": DONE, "extra": printable(entry.board, Budget(self.budget))}
-        if isinstance(entry.board, Layout):
+        ready = printable(entry.board, Budget(self.budget))
+        result: Result = {"record": {}, "status": DONE, "extra": ready}
+        if ready.layout_grade not in (None, ready.difficulty.grade):
+            result["note"] = (
+                f"a layout of grade {ready.layout_grade} is printed at grade {ready.difficulty.grade}, since "
+                "no choice of its clues was found that needs a harder step on paper"
+            )
+        elif isinstance(entry.board, Layout):
             result["note"] = LAYOUT_NOTE
         return result

@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
+import brute
 import pytest
 
 import msanalysis as ms
@@ -35,10 +36,25 @@ def test_no_guess_layouts_pass_the_exact_engine(deal, uniform):
             assert ms.check(layout).verdict == "no-guess"
 
 
+@pytest.mark.parametrize("method", ["uniform", "repair"])
+def test_small_layouts_pass_brute_force(method):
+    deal = ms.Deal(4, 4, 4, start=(0, 0))
+    for layout in some(ms.Recipe(deal, method=method), 25):
+        assert brute.is_no_guess(4, 4, layout.mine_cells, (0, 0))
+    for layout in some(ms.Recipe(deal, "forced-guess", guesses=1, method=method), 6):
+        assert brute.walk(layout)[1] == 1
+
+
+def test_small_pencil_puzzles_pass_brute_force():
+    assert all(
+        len(brute.layouts(board)) == 1 for board in some(ms.Recipe(ms.Deal(4, 4, 4, "safe"), "pencil"), 8)
+    )
+
+
 def test_rejection_is_uniform_over_no_guess_layouts():
     deal = ms.Deal(3, 4, 3, start=(0, 0))
     every = {deal.layout(2, k) for k in range(1500)}
-    wanted = {layout for layout in every if ms.check(layout).verdict == "no-guess"}
+    wanted = {layout for layout in every if brute.is_no_guess(3, 4, layout.mine_cells, (0, 0))}
     made, freedom = Counter(some(ms.Recipe(deal), 100 * len(wanted))), len(wanted) - 1
     assert len(every) == 56 and set(made) == wanted
     assert sum((count - 100) ** 2 / 100 for count in made.values()) < freedom + 4 * (2 * freedom) ** 0.5

@@ -1,18 +1,17 @@
-from dataclasses import replace
-from itertools import combinations, product
+import re
+from itertools import combinations, islice
 
 import brute
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pypdf import PdfReader
-from support import ROOT, cases, msa, records
+from support import CASES, ROOT, cases, msa, records
 
 import msanalysis as ms
-from msanalysis.generating.clueing import on_paper
+from msanalysis.generating.paper import on_paper
 from msanalysis.model.budget import Budget
 
-SMALL = ms.Deal(4, 4, 4, start=(0, 0))
 PAIR = "start: 1,1\n..*\n...\n"
 
 
@@ -20,18 +19,48 @@ def needs_no_guess(layout):
     return ms.walk(layout).guesses == 0
 
 
-@given(st.integers(0, 10**6))
-def test_a_mend_keeps_what_it_must_and_is_least(seed):
-    layout = SMALL.layout(seed)
-    mended = ms.mend(layout, keep=[(3, 3)], seed=seed)
-    before, after = set(layout.mine_cells), set(mended.layout.mine_cells)
-    assert needs_no_guess(mended.layout) and mended.layout.start == layout.start and len(after) == 4
-    assert after == before - {a for a, _ in mended.moved} | {b for _, b in mended.moved}
-    assert ((3, 3) in before) == ((3, 3) in after) and bool(mended.moved) != needs_no_guess(layout)
-    if len(mended.moved) == 2 and mended.least:
-        for a, b in product(before - {(3, 3)}, set(brute.grid(4, 4)) - before - {(0, 0), (3, 3)}):
-            cells = bytes(cell in before - {a} | {b} for cell in brute.grid(4, 4))
-            assert not needs_no_guess(replace(layout, cells=cells))
+def layout_with(mines, rows, cols, start):
+    return ms.Layout(rows, cols, bytes(cell in mines for cell in brute.grid(rows, cols)), start)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "mines", "start", "keep", "sizes"),
+    [
+        (2, 5, 3, (0, 4), [], {0, 1, 2, 3}),
+        (3, 4, 4, (0, 0), [(2, 3)], {0, 1, 2, 3}),
+        (2, 4, 4, (0, 0), [(1, 1)], {None, 0, 1, 2}),
+    ],
+)
+def test_a_mend_keeps_what_it_must_and_is_least(rows, cols, mines, start, keep, sizes):
+    every = list(brute.subsets([cell for cell in brute.grid(rows, cols) if cell != start], [mines]))
+    good, met = [one for one in every if brute.is_no_guess(rows, cols, one, start)], set()
+    for before in every:
+        layout = layout_with(before, rows, cols, start)
+        least = min((len(before - one) for one in good if not (before ^ one) & set(keep)), default=None)
+        met.add(least)
+        if least is None:
+            with pytest.raises(ms.ImpossibleError):
+                ms.mend(layout, keep=keep)
+            continue
+        mended = ms.mend(layout, keep=keep)
+        after = frozenset(mended.layout.mine_cells)
+        assert after == before - {a for a, _ in mended.moved} | {b for _, b in mended.moved}
+        assert after in good and not (before ^ after) & set(keep) and mended.layout.start == start
+        assert (len(mended.moved), mended.least) == (least, True)
+    assert met == sizes
+
+
+@pytest.mark.parametrize("name", ["start-shows-two.txt", "start-shows-two-small.txt"])
+def test_a_start_that_shows_a_number(name):
+    mended = ms.mend(ms.load(CASES / name))
+    assert needs_no_guess(mended.layout) and (len(mended.moved), mended.least) == (2, True)
+
+
+def test_expert_layouts_that_start_on_a_number():
+    layouts = (ms.Deal(16, 30, 99, "safe", (8, 15)).layout(seed) for seed in range(100))
+    for layout in islice((layout for layout in layouts if layout.counts[8, 15] > 2), 2):
+        mended = ms.mend(layout, budget=120)
+        assert needs_no_guess(mended.layout) and len(mended.moved) <= layout.counts[8, 15] + 3
 
 
 @given(st.integers(0, 10**6), st.booleans())
@@ -97,7 +126,15 @@ def test_random_starts():
 @given(st.integers(0, 10**6))
 def test_a_printed_layout_has_one_solution(seed):
     layout = ms.Deal(3, 4, 3, "safe", (0, 0)).layout(seed)
-    assert [sorted(found) for found in brute.layouts(on_paper(layout, Budget()))] == [layout.mine_cells]
+    assert [sorted(found) for found in brute.layouts(on_paper(layout, 2, Budget()))] == [layout.mine_cells]
+
+
+@pytest.mark.parametrize("grade", [1, 2, 3, 4])
+def test_a_booklet_has_the_grade_that_was_ordered(tmp_path, grade):
+    book = tmp_path / "book.pdf"
+    done = msa("generate", "--size", "9x9/18", "--grade", grade, "-n", 3, "--seed", 1, "--out", book)
+    pages = " ".join(page.extract_text() for page in PdfReader(book).pages[1:])
+    assert done.returncode == 0 and re.findall(r"grade (\d)", pages) == [str(grade)] * 3
 
 
 def test_a_booklet(tmp_path):
