@@ -9,8 +9,10 @@ import msanalysis as ms
 from msanalysis.formats.options import Entry
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.files import write_file
 from msanalysis.model.grid import Cell
 from msanalysis.render.records import explanation_record, step_record
+from msanalysis.render.scene import scenes_of
 from msanalysis.tasks.explaining import explained
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 
@@ -44,7 +46,7 @@ def explain(
 
     if steps and cell:
         raise ms.MinesweeperError("give --cell or --steps, not both")
-    o.picture(image, force)
+    kind = o.picture(image, force)
     work = partial(_solve, budget) if steps else partial(_explain, o.parse_cell(cell, "--cell"), budget)
     with Output(as_json) as out:
         shown = 0
@@ -57,8 +59,11 @@ def explain(
             else:
                 out.write("\n" * (shown > 1))
                 out.show((solution_text if steps else explanation_text)(entry.source, found, out.width))
-            if image:
-                ms.save_image(found.board if steps else found, o.nth_picture(image, shown), overwrite=force)
+            if image and kind:
+                from msanalysis.render.picture import render
+
+                scenes = [scene.doubt(entry.unsure) for scene in scenes_of(found.board if steps else found)]
+                write_file(o.nth_picture(image, shown), render(scenes, kind), force)
 
 
 def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:

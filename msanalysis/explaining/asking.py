@@ -1,5 +1,6 @@
 """Explaining one cell of a position, or choosing one to give as a hint."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from ..analysis.best import BestMove, best_move
@@ -44,7 +45,7 @@ def explain(
     return _with_warnings(found, trust_warning(board))
 
 
-def hint(board: Board, seconds: float, by_safety: bool = False, unsure: tuple[Cell, ...] = ()) -> Explanation:
+def hint(board: Board, seconds: float, by_safety: bool = False, unsure: Collection[Cell] = ()) -> Explanation:
     """The easiest safe move or, with none, the guess that `best_move` and a review advise.
 
     In Bayesweeper a guess is chosen ``by_safety``. A safe move is never one of the ``unsure`` cells.
@@ -52,6 +53,8 @@ def hint(board: Board, seconds: float, by_safety: bool = False, unsure: tuple[Ce
     budget, result = Budget(seconds), _analysed(board, seconds)
     if safe := [cell for cell in result.safe if cell not in unsure]:
         found = easiest_proof(board, result, safe, budget)
+    elif unsure:
+        raise MinesweeperError(f"no cell is proved safe, but {listed(sorted(unsure))} could not be read")
     elif result.status == "solved":
         raise MinesweeperError("this position is solved: no safe cell is still hidden")
     else:

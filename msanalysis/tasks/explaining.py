@@ -20,4 +20,4 @@ def explained(entry: Entry, cell: Cell | None, seconds: float) -> Explanation:
     if entry.unsure or entry.assumed_mines:
         earned(entry, analyze(board, budget=seconds), budget)
         seconds = budget.seconds
-    return hint(board, seconds, unsure=tuple(entry.unsure))
+    return hint(board, seconds, unsure=entry.unsure)

@@ -13,6 +13,7 @@ from ..analysis.checking import check, likeliest_start, no_guess_starts
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import as_far_as_known
 from ..explaining import Explanation, explain
+from ..explaining.asking import hint
 from ..formats import jsonboard, parse
 from ..formats.options import Entry, ReadOptions
 from ..formats.registry import SUFFIXES
@@ -21,7 +22,7 @@ from ..formats.writing import write
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
 from ..model.errors import BoardError, BudgetError
-from ..model.grid import label
+from ..model.grid import Cell, label, where
 from ..model.words import plain
 from ..render.picture import data_url, render
 from ..render.records import analysis_record, cell_record, cells_record, explanation_record
@@ -116,11 +117,16 @@ def _opened(layout: Layout, budget: Budget) -> tuple[Board, str]:
     return result.position, f"{about} it needs a guess; here logic gives out"
 
 
+def _unsure_in(request: s.PositionRequest, board: Board) -> list[Cell]:
+    """Those that are still hidden."""
+    cells = {(row - 1, col - 1) for row, col in request.unsure}
+    return sorted(cells.intersection(where(board.hidden))) if cells else []
+
+
 def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
     budget, best = Budget(seconds), None
     result = analyze(to_board(request.position, request.trust_flags), budget=seconds)
-    unsure = [(row - 1, col - 1) for row, col in request.unsure]
-    result = as_far_as_known(result, request.assumed_mines, unsure, budget)
+    result = as_far_as_known(result, request.assumed_mines, _unsure_in(request, result.board), budget)
     if request.best and result.status != "inconsistent":
         with suppress(BudgetError):
             best = best_move(result, budget=budget.seconds)
@@ -128,16 +134,19 @@ def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
 
 
 def explanation(request: s.ExplainRequest, seconds: float) -> s.Explanation:
-    cell = (request.cell[0] - 1, request.cell[1] - 1) if request.cell else None
-    return to_explanation(explain(to_board(request.position, request.trust_flags), cell, budget=seconds))
+    board = to_board(request.position, request.trust_flags)
+    if request.cell:
+        return to_explanation(explain(board, (request.cell[0] - 1, request.cell[1] - 1), budget=seconds))
+    return to_explanation(hint(board, seconds, unsure=_unsure_in(request, board)))
 
 
 def export(request: s.ExportRequest, seconds: float) -> s.Export:
     board, format = to_board(request.position, request.trust_flags), request.format
+    unsure = _unsure_in(request, board)
     if format in SUFFIXES:
-        data, notes = write(board, format)
+        data, notes = write(board, format, {"unsure": cells_record(unsure)} if unsure else None)
     else:
-        data, notes = render([analysis_scene(analyze(board, budget=seconds))], format), []
+        data, notes = render([analysis_scene(analyze(board, budget=seconds)).doubt(unsure)], format), []
     return s.Export(
         filename="board" + SUFFIXES.get(format, f".{format}"),
         base64=base64.b64encode(data).decode(),

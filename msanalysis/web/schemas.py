@@ -146,26 +146,27 @@ class PracticeRequest(Request):
     move: Annotated[int | None, Field(ge=1)] = None
 
 
-class AnalyzeRequest(Request):
-    """``unsure`` and ``assumed_mines`` come from a screenshot's reading. With either, nothing is exact."""
+class PositionRequest(Request):
+    """The ``unsure`` cells come from a screenshot's reading."""
 
     position: Position
     unsure: Annotated[list[Cell], Field(max_length=MOST_SIDE**2)] = []
+    trust_flags: bool = False
+
+
+class AnalyzeRequest(PositionRequest):
+    """With ``unsure`` cells or ``assumed_mines``, from a screenshot's reading, nothing is exact."""
+
     assumed_mines: Annotated[int | None, Field(ge=0, le=MOST_SIDE**2)] = None
     best: bool = False
-    trust_flags: bool = False
 
 
-class ExplainRequest(Request):
-    position: Position
+class ExplainRequest(PositionRequest):
     cell: Cell | None = None
-    trust_flags: bool = False
 
 
-class ExportRequest(Request):
-    position: Position
+class ExportRequest(PositionRequest):
     format: Literal["text", "mine", "puzzlink", "json", "discord", "svg", "png"]
-    trust_flags: bool = False
 
 
 class Export(BaseModel):

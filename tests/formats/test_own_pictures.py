@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageDraw, PngImagePlugin
 from pypdf import PdfReader
-from support import FINNED, msa
+from support import FINNED, msa, records
 
 import msanalysis as ms
 from msanalysis.render.lettering import fitted, runs, width_of
@@ -59,3 +59,9 @@ def test_letters_that_cannot_be_drawn_are_spelt_out():
         ("DejaVuSans", r"\u0e01\u05d0"),
     ]
     assert 90 < width_of(cut := fitted("雷" * 99, 8, 100), 8) <= 100 and cut.endswith("雷…")
+
+
+@pytest.mark.parametrize("command", [["analyze"], ["explain"], ["explain", "--steps"]])
+def test_every_picture_keeps_the_unsure_cells(tmp_path, command):
+    msa(*command, "-", "--image", tmp_path / "a.png", stdin="unsure: [[1, 5]]\n1?1??\nsssss\n")
+    assert records(msa("convert", tmp_path / "a.png", "--to", "json"))[0]["unsure"] == [[1, 5]]

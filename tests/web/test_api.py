@@ -127,3 +127,10 @@ def test_schemathesis_finds_no_server_error(tmp_path):
             [*command, *options, "--request-timeout", "120"], capture_output=True, text=True, cwd=tmp_path
         )
     assert done.returncode == 0, done.stdout[-3000:]
+
+
+def test_unsure_cells_are_exported_and_never_hinted(client):
+    asked = {"position": {"grid": ["1?1??", "sssss"]}, "unsure": [[1, 4], [1, 1]]}
+    exported = client.post("/api/export", json=asked | {"format": "text"}).json()
+    assert "unsure: [[1, 4]]" in base64.b64decode(exported["base64"]).decode()
+    assert "1,4 could not be read" in client.post("/api/explain", json=asked).text

@@ -10,7 +10,7 @@ import * as stepping from "./stepping.js";
 const [analysing, explaining, exporting] = [new Latest(), new Latest(), new Latest()];
 let analysis, proof, grid, limits;
 
-const request = (more) => ({ position: state.position, trust_flags: state.trust, ...more });
+const request = (more) => ({ position: state.position, trust_flags: state.trust, unsure: state.unsure ?? [], ...more });
 
 function draw() {
   const shown = proof ? { proof: proof.clues, target: [proof.cell], groups: proof.groups } : stepping.layers();
@@ -32,7 +32,7 @@ function refresh() {
       signal.throwIfAborted();
       showSurroundings();
       // The heat map comes first, since the win chance can take much longer.
-      const doubts = { unsure: state.unsure ?? [], assumed_mines: state.assumed ?? null };
+      const doubts = { assumed_mines: state.assumed ?? null };
       show(await call("analyze", request(doubts), { signal }));
       const hasOdds = analysis.optimal.length && analysis.cells.every((cell) => cell.mine !== null) && !analysis.estimated;
       if (hasOdds) show(await call("analyze", request({ ...doubts, best: true }), { signal }));
