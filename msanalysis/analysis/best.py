@@ -76,9 +76,13 @@ def best_move(
         raise MinesweeperError(f"the error is a share above 0, such as 0.01 for one point; not {error}")
     effort = Effort(as_seed(seed), error or error_for(budget), search)
     result = position if isinstance(position, Analysis) else analyze(position, budget=budget)
+    return find_best(result, effort, limit, clicked)
+
+
+def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | None = None) -> BestMove:
+    """`best_move`, as one part of a call that has a budget already."""
     if isinstance(result, Provisional):
-        best = best_move(result.odds, budget=budget, seed=seed, error=error, clicked=clicked, search=search)
-        return _qualified(best, result)
+        return _qualified(find_best(result.odds, effort, limit, clicked), result)
     board, solution = result.board, solution_of(result)
     verdict = _first_verdict(result, clicked, limit)
     evaluation, dead = None, []

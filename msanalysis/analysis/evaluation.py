@@ -56,7 +56,8 @@ class Valued(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """``moves`` open one cell each, and are best first. ``made`` is the move that was asked about.
+    """``moves`` open one cell each, and are best first. ``made`` is the move that was asked about, if any,
+    unless the budget ended before it was played out.
 
     ``exact`` has every hidden cell if the search finished. ``cut_short`` says that the budget ended the
     playouts early.
@@ -114,9 +115,14 @@ def _estimated(result: Analysis, made: Sequence[int], effort: Effort, budget: Bu
     race.choose(entrants[1:], budget.share(0.7) if made else budget)
     judged = next((one for one in entrants if one.cells == list(made)), None)
     if made and judged is None:
-        entrants.append(judged := entrant(list(made)))
+        judged = entrant(list(made))
     if judged and judged is not race.leader:
-        race.price(judged, budget)
+        try:
+            race.price(judged, budget)
+        except BudgetError:
+            judged, race.cut_short = None, True
+    if judged and judged not in entrants:
+        entrants.append(judged)
     valued = {one: _valued(race, one) for one in entrants}
     singles = [one for one in entrants if len(one.cells) == 1 and one.safety > 0]
     singles.sort(key=lambda one: (one is not race.leader, -valued[one].win))
@@ -156,5 +162,5 @@ def _or_better_in_its_pocket(result: Analysis, cell: int, budget: Budget) -> int
 
 
 def _may_be_best(result: Analysis, cells: Sequence[int], budget: Budget) -> bool:
-    """Whatever the draws say, no guess beats a safe move, one of its own cells, or its pocket's best cell."""
+    """False for any guess while a cell is safe, a chord on several cells, or a pocket's worse cell."""
     return not result.safe and list(cells) == [_or_better_in_its_pocket(result, cells[0], budget)]

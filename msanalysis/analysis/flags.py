@@ -15,7 +15,7 @@ def flag_warnings(result: Analysis) -> list[str]:
         said.append(f"The {those.format(listed(wrong))} safe.")
     for flags in result.clashing_flags[:_MOST_CLASHES]:
         every = "all" if flags[2:] else "both"
-        said.append(f"The flags at {listed(flags)} cannot {every} be mines: one of these is wrong.")
+        said.append(f"The flags at {listed(flags)} cannot {every} be mines: at least one of these is wrong.")
     if more := result.clashing_flags[_MOST_CLASHES:]:
         said.append(f"The same goes for {counted(len(more), 'more set')} of flags.")
     return said

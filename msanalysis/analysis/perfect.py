@@ -16,9 +16,9 @@ from ..solver.engine import Solution, count_layouts
 from ..solver.guesses.endgame import Endgame, counts_among, endgame_of
 from .position import Analysis, solution_of
 
-# The most layouts that are searched, by the seconds that are left. It goes in steps, so that two calls with
-# one budget take the same road though one of them has used a moment more.
-_MOST_LAYOUTS = {0: 10_000, 18: 25_000, 70: 100_000, 200: 300_000}
+# The search is tried on this many layouts for each second of the budget, within these bounds.
+_LAYOUTS_A_SECOND = 800
+_LAYOUTS = 10_000, 300_000
 _MOST_CELLS = 400
 
 
@@ -46,7 +46,7 @@ def _playable(result: Analysis) -> list[int]:
 
 def is_worth_searching(result: Analysis, budget: Budget) -> bool:
     """False where a search of the whole game has no hope of finishing."""
-    most = max(layouts for seconds, layouts in _MOST_LAYOUTS.items() if seconds <= budget.seconds)
+    most = float(np.clip(_LAYOUTS_A_SECOND * budget.granted, *_LAYOUTS))
     return solution_of(result).layouts <= most and len(_playable(result)) <= _MOST_CELLS
 
 

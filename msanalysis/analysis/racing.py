@@ -66,10 +66,10 @@ class Race:
     def choose(self, rivals: Sequence[Entrant], budget: Budget) -> None:
         """Play until no rival looks better than the leader, nor could be better by more than the error."""
         moves = [self.leader, *rivals]
-        self._run(rivals, lambda gap: gap.error - gap.value > self._error, budget)
+        self._run(rivals, lambda gap: _could_be_ahead_by(gap) > self._error, budget)
         gaps = [self.gap(move) for move in moves if move is not self.leader]
         # It is never 0, which would pass for exact.
-        self.doubt = max([1 / self.leader.draws, *(gap.error - gap.value for gap in gaps)])
+        self.doubt = max([1 / self.leader.draws, *map(_could_be_ahead_by, gaps)])
 
     def price(self, move: Entrant, budget: Budget) -> None:
         """Play until this move's gap to the leader is known. If it turns out ahead, it takes the lead."""
@@ -129,6 +129,11 @@ class Race:
         if move is self.leader:
             return self.win(move).error > self._error
         return self._is_ahead(move) or is_vague(self.gap(move))
+
+
+def _could_be_ahead_by(gap: Estimate) -> float:
+    """The most by which a rival with this gap to the leader may in truth be ahead of it."""
+    return gap.error - gap.value
 
 
 def _variance(values: Array, safety: float) -> float:

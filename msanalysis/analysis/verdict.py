@@ -68,8 +68,8 @@ def judge(
 ) -> Verdict:
     """A click on ``cell``, or a chord there, that opens the ``targets``.
 
-    In Bayesweeper a move is judged ``by_safety``, as it is under clues that are no plain counts. Unless it is
-    asked for ``with_cost``, the win chance is worked out only where the verdict may depend on it.
+    With ``by_safety``, which is for Bayesweeper, or under ranked clues, only risks are compared. Without
+    ``with_cost``, a needless guess gets no playouts.
     """
     verdict = by_risk(result, cell, targets, budget)
     if not needs_comparing(verdict):
@@ -121,18 +121,23 @@ def by_win_chance(verdict: Verdict, result: Analysis, evaluation: Evaluation | N
     verdict = _with_cost(verdict, evaluation, result) if evaluation else replace(verdict, cut_short=True)
     if verdict.kind == "provable-mine":
         return verdict
-    is_exact = bool(evaluation and evaluation.exact)
-    if is_exact and verdict.cost == 0:
+    is_searched = bool(evaluation and evaluation.exact)
+    if is_searched and verdict.cost == 0:
         return _as_best(verdict)
     with suppress(BudgetError):
         pocket = perfect.pocket_guess(result, _indices(verdict, result), Budget(RISK_SECONDS))
-        if pocket and not (is_exact and pocket.share == 1):
+        # If a search of the whole game found a cost, that outweighs being the pocket's best cell.
+        if pocket and (pocket.share < 1 or not is_searched):
             return _in_pocket(verdict, pocket, result)
-    if verdict.kind == "needless-guess" or not (evaluation and evaluation.made):
-        return verdict
+    return verdict if verdict.kind == "needless-guess" else _as_forced_guess(verdict)
+
+
+def _as_forced_guess(verdict: Verdict) -> Verdict:
+    if verdict.cost is None or verdict.cost_error is None:
+        return replace(verdict, best=None)
     if verdict.cost == 0:
         return _as_best(verdict)
-    return replace(verdict, kind="worse-guess" if evaluation.made.is_beaten else "close-guess")
+    return replace(verdict, kind="worse-guess" if verdict.cost > verdict.cost_error else "close-guess")
 
 
 def _indices(verdict: Verdict, result: Analysis) -> list[int]:
@@ -145,14 +150,13 @@ def _as_best(verdict: Verdict) -> Verdict:
 
 def _with_cost(verdict: Verdict, evaluation: Evaluation, result: Analysis) -> Verdict:
     best, made = evaluation.moves[0], evaluation.made
-    assert made is not None
     return replace(
         verdict,
         best=verdict.best if result.safe else divmod(best.cells[0], result.board.cols),
         win_chance=best.win,
         error=best.error,
-        cost=made.cost,
-        cost_error=made.cost_error,
+        cost=made.cost if made else None,
+        cost_error=made.cost_error if made else None,
         cut_short=evaluation.cut_short,
     )
 
@@ -165,6 +169,7 @@ def _in_pocket(verdict: Verdict, pocket: perfect.PocketGuess, result: Analysis) 
     if result.safe or verdict.win_chance is None:
         verdict = replace(verdict, best=divmod(pocket.best, result.board.cols))
     if verdict.win_chance is None or not verdict.error:
+        # There is no win chance to take a share of, or a search has given the cost exactly.
         return verdict
     lost = float(1 - pocket.share)
     return replace(verdict, cost=lost * verdict.win_chance, cost_error=lost * verdict.error)

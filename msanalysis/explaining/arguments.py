@@ -13,7 +13,7 @@ from .smallest import Proof
 from .steps import Group, Notes, Step, capital
 
 # Past these, an argument is no longer one that a player would follow.
-_MOST_SPLITS = 3
+_MOST_DEPTH = 3
 _MOST_CLUES = 150
 _MOST_CELLS_COMPARED = 12
 
@@ -28,9 +28,9 @@ def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> S
     kinds = {tuple(notes.clues_at[cell]): cell for cell in reversed(list(forced))}
     cells = sorted(kinds.values())[:_MOST_CELLS_COMPARED]
     found = [counting.count_directly(notes, cell, forced[cell], budget) for cell in cells]
-    for splits in (0, 1, _MOST_SPLITS):
+    for depth in (0, 1, _MOST_DEPTH):
         if not any(found):
-            found = [_by_supposing(notes, cell, forced[cell], splits, budget) for cell in cells]
+            found = [_by_supposing(notes, cell, forced[cell], depth, budget) for cell in cells]
     return min(filter(None, found), key=lambda step: len(step.text), default=None)
 
 
@@ -38,9 +38,20 @@ def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> 
     """The step that proves one cell from the clues of this proof. It is always found, however it is told."""
     part = notes.only(proof.clues, proof.uses_total)
     if part.rule.shows_counts and len(proof.clues) <= _MOST_CLUES:
-        with suppress(BudgetError):
-            if step := _by_supposing(part, cell, value, _MOST_SPLITS, budget.share(0.8)):
-                return step
+        try:
+            step = _by_supposing(part, cell, value, _MOST_DEPTH, budget.share(0.8))
+        except BudgetError:
+            step = _by_search(part, cell, value, proof, budget)
+            return replace(
+                step, text=f"{step.text}\nThe budget left no time to tell this in full.", cut_short=True
+            )
+        if step:
+            return step
+    return _by_search(part, cell, value, proof, budget)
+
+
+def _by_search(part: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
+    """The last resort, which states what the solver found."""
     if proof.uses_total:
         return _by_search_with_total(part, cell, value, proof.clues, budget)
     if part.rule.shows_counts:
@@ -50,8 +61,8 @@ def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> 
     return part.step_proving(kind, proof.clues, [cell], value, _by_rule(part, cell, value, proof.clues))
 
 
-def _by_supposing(notes: Notes, cell: int, value: int, splits: int, budget: Budget) -> Step | None:
-    if not (found := Refuter(notes, budget).refute(cell, 1 - value, splits)):
+def _by_supposing(notes: Notes, cell: int, value: int, depth: int, budget: Budget) -> Step | None:
+    if not (found := Refuter(notes, budget).refute(cell, 1 - value, depth)):
         return None
     return _supposed(notes, cell, value, found, found.count.groups(notes.board.cols) if found.count else None)
 

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..analysis.best import BestMove, best_move
-from ..analysis.evaluation import error_for
+from ..analysis.best import BestMove, find_best
+from ..analysis.evaluation import Effort, error_for
 from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, analyze, solution_of, state_of
 from ..analysis.verdict_words import article
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import UNDECIDED
-from ..model.display import MINE
+from ..model.display import FLAG, MINE
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.grid import Cell, label
 from ..model.rule import rule_of
@@ -59,7 +59,9 @@ def hint(board: Board, seconds: float, by_safety: bool = False, unsure: Collecti
         raise MinesweeperError("this position is solved: no safe cell is still hidden")
     else:
         solution_of(result).counted()
-        found = _guess(result, by_safety or not rule_of(board).shows_counts, error_for(seconds), budget)
+        found = _guess(result, by_safety or not rule_of(board).shows_counts, budget)
+        if board.to_array()[found.cell] == FLAG:
+            found = _with_warnings(found, [f"To open {label(found.cell)}, take its flag off first."])
     return _with_warnings(found, [*flag_warnings(result), *trust_warning(board)])
 
 
@@ -74,13 +76,13 @@ def _with_warnings(found: Explanation, warnings: list[str]) -> Explanation:
     return replace(found, text="\n".join([found.text, *warnings]))
 
 
-def _guess(result: Analysis, by_safety: bool, error: float, budget: Budget) -> Explanation:
+def _guess(result: Analysis, by_safety: bool, budget: Budget) -> Explanation:
     forced = "No cell is safe, so a guess is forced."
     if by_safety:
         cell, least = result.optimal[0], percents([result.fraction(result.optimal[0])])[0]
         text = f"{forced} The best guess is {label(cell)}: no cell is safer, at {least}."
         return _undecided(result, cell, text, budget)
-    best = best_move(result, budget=0.95 * budget.seconds, error=error)
+    best = find_best(result, Effort(error=error_for(budget.granted)), budget.share(0.95))
     assert best.cell is not None
     found = _undecided(result, best.cell, f"{forced} {_advice(result, best, best.cell)}", budget.at_least(1))
     return replace(found, cut_short=best.cut_short)

@@ -30,7 +30,10 @@ class Bound(NamedTuple):
 def holding_at_least(
     notes: Notes, mines: int, budget: Budget, spared: int | None = None
 ) -> list[Bound] | None:
-    """Groups that share no cell, leave out the one ``spared``, and hold at least this many mines in all."""
+    """Groups that share no cell, and hold at least this many mines between them.
+
+    A direct count leaves the cell that it is to prove outside every group: that cell is ``spared``.
+    """
     from ortools.sat.python.cp_model import CpModel
 
     model, bounds = CpModel(), [bound for bound in _floors(notes) if spared not in bound.cells]

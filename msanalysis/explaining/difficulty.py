@@ -98,11 +98,10 @@ def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, d
 def _provable(notes: Notes, grade: int, budget: Budget) -> dict[int, int]:
     if grade > 2:
         return provable(notes, grade == WITH_TOTAL, budget)
-    clues = budget.pace(clue for clue, count in notes.sums.items() if count.cells)
     if grade == ONE_CLUE:
-        found = [*(familiar.one_clue(notes, clue) for clue in clues), familiar.mine_counter(notes)]
+        found = [*familiar.every_one_clue(notes, budget), familiar.mine_counter(notes)]
     else:
-        found = [step for clue in clues for step in familiar.two_clues(notes, clue)]
+        found = [*familiar.every_two_clues(notes, budget)]
     return {
         notes.board.index(cell): value
         for step in filter(None, found)

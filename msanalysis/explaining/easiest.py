@@ -11,11 +11,11 @@ from typing import NamedTuple
 from ..model.budget import Budget
 from ..model.errors import BudgetError
 from . import familiar
-from .stepper import NAMED_FIRST, plainest_step, provable, steps
+from .stepper import among, plainest_step, provable, steps
 from .steps import Notes, Step
 
 _MOST_COMPARED = 200
-# A count may follow this many other steps. After more, it is also tried without them.
+# With more steps than this before a count, a count without them is tried too.
 _SHORT_LEAD = 4
 
 
@@ -28,8 +28,8 @@ class Route(NamedTuple):
 
 def after_single_clues(notes: Notes, budget: Budget) -> Notes:
     """A copy with all settled that one clue at a time settles. A count of the mines begins from there."""
-    notes = notes.after([])
-    while found := _single_clue_steps(notes, budget):
+    notes = notes.copy()
+    while found := familiar.every_one_clue(notes, budget):
         for step in found:
             notes.record(step)
     return notes
@@ -37,48 +37,47 @@ def after_single_clues(notes: Notes, budget: Budget) -> Notes:
 
 def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
     """For classic clues, and cells that are known to be provable. Raises BudgetError."""
-    notes, rounds = start.after([]), _Rounds(start)
-    while not _counter_proves(notes, wanted) or _single_clue_steps(notes, budget):
-        found = _single_clue_steps(notes, budget) or _two_clue_steps(notes, budget)
-        if not found:
-            if not (forced := _among(provable(notes, False, budget), wanted)):
-                break
-            found = [plainest_step(notes, forced, False, budget)]
+    notes, rounds = start.copy(), _Rounds(start)
+    while found := _next_round(notes, wanted, budget):
         if hits := [step for step in found if _proves(notes, step, wanted)]:
             routes = map(rounds.leading_to, hits[:_MOST_COMPARED])
-            return Route(start, min(routes, key=lambda route: (max(s.grade for s in route), len(route))))
+            easiest = min(routes, key=lambda route: (max(step.grade for step in route), len(route)))
+            return Route(start, _retold(start, easiest))
         rounds.add(found)
-        for step in found:
-            notes.record(step)
+        notes = notes.after(found)
     return _by_counting(after_single_clues(start, budget), wanted, budget)
+
+
+def _next_round(notes: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:
+    """Empty once the mine total is the easiest way on, or the only one."""
+    if singles := familiar.every_one_clue(notes, budget):
+        return singles
+    if (counter := familiar.mine_counter(notes)) and _proves(notes, counter, wanted):
+        return []
+    if pairs := familiar.every_two_clues(notes, budget):
+        return pairs
+    forced = among(provable(notes, False, budget), wanted)
+    return [plainest_step(notes, forced, False, budget)] if forced else []
+
+
+def _retold(start: Notes, route: list[Step]) -> list[Step]:
+    """Steps of one round may prove the same cell. Told in turn, a one-clue step proves only what is new."""
+    notes, told = start.copy(), []
+    for step in route:
+        fresh = familiar.one_clue(notes, notes.indices(step.clues)[0]) if step.kind == "one clue" else step
+        if fresh:
+            notes.record(fresh)
+            told.append(fresh)
+    return told
 
 
 def _proves(notes: Notes, step: Step, wanted: Collection[int]) -> bool:
     return any(cell in wanted for cell in notes.indices(step.safe + step.mines))
 
 
-def _counter_proves(notes: Notes, wanted: Collection[int]) -> bool:
-    step = familiar.mine_counter(notes)
-    return step is not None and _proves(notes, step, wanted)
-
-
-def _among(forced: dict[int, int], wanted: Collection[int]) -> dict[int, int]:
-    return {cell: value for cell, value in forced.items() if cell in wanted}
-
-
-def _single_clue_steps(notes: Notes, budget: Budget) -> list[Step]:
-    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
-    return [step for clue in clues if (step := familiar.one_clue(notes, clue))]
-
-
-def _two_clue_steps(notes: Notes, budget: Budget) -> list[Step]:
-    found = [step for clue in budget.pace(notes.live_clues()) for step in familiar.two_clues(notes, clue)]
-    return sorted(found, key=lambda step: NAMED_FIRST.index(step.kind))
-
-
 def _by_counting(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
     """The named steps first, since each leaves less to count."""
-    notes, lead = start.after([]), []
+    notes, lead = start.copy(), []
     for step in steps(notes, budget, named_only=True):
         lead.append(step)
         if _proves(notes, step, wanted):
@@ -90,7 +89,7 @@ def _by_counting(start: Notes, wanted: Collection[int], budget: Budget) -> Route
 
 
 def _count(notes: Notes, wanted: Collection[int], budget: Budget) -> Step:
-    if not (forced := _among(provable(notes, True, budget), wanted)):
+    if not (forced := among(provable(notes, True, budget), wanted)):
         raise BudgetError("the budget ran out before a proof was found")
     return plainest_step(notes, forced, True, budget)
 

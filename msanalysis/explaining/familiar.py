@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..model.budget import Budget
 from ..model.constraints import MINED, UNDECIDED
 from ..model.words import counted
 from .steps import Notes, Step
+
+_BEST_KNOWN_FIRST = ("1-2-2-1", "1-2-1", "subset", "1-2", "two clues")
 
 
 def one_clue(notes: Notes, clue: int) -> Step | None:
@@ -16,6 +19,24 @@ def one_clue(notes: Notes, clue: int) -> Step | None:
         return notes.step("one clue", [clue], [], cells, reason)
     has = {0: "touches no mine", 1: "has its mine"}.get(notes.board.cells[clue], "has all its mines")
     return notes.step("one clue", [clue], cells, [], f"{notes.name(clue)} {has}")
+
+
+def every_one_clue(notes: Notes, budget: Budget) -> list[Step]:
+    """All the one-clue steps that apply now."""
+    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
+    return [step for clue in clues if (step := one_clue(notes, clue))]
+
+
+def every_two_clues(notes: Notes, budget: Budget) -> list[Step]:
+    """All the two-clue steps that apply now, those with the best-known names first."""
+    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
+    found = (step for clue in clues for step in two_clues(notes, clue))
+    return sorted(found, key=lambda step: _BEST_KNOWN_FIRST.index(step.kind))
+
+
+def easiest_named(notes: Notes, budget: Budget) -> list[Step]:
+    """The one-clue steps that apply now or, if there are none, the two-clue ones."""
+    return every_one_clue(notes, budget) or every_two_clues(notes, budget)
 
 
 def mine_counter(notes: Notes) -> Step | None:

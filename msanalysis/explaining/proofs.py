@@ -20,7 +20,7 @@ from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route
 from .explanation import Explanation
 from .smallest import Proof, Prover
-from .stepper import plainest_step, provable, steps
+from .stepper import among, plainest_step, provable, steps
 from .steps import Notes, Step
 
 _LONGEST_RUN = 4
@@ -42,14 +42,16 @@ def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -
         proof = Proof(start.problem().clues, board.mines is not None, False, False)
     part = start.only(proof.clues, proof.uses_total)
     try:
-        taken = _steps_to(index, part.after([]), budget)
+        taken = _steps_to(index, part.copy(), budget)
     except BudgetError:
         taken = [argue(part, index, value, proof, budget)]
+    if not proof.minimal:
+        proof = _as_used(start, taken)
     return _written(Route(start, taken), cell, proof, cut_short=not proof.fewest)
 
 
 def _start_of_a_count(notes: Notes, result: Analysis, cell: int, budget: Budget) -> Notes:
-    """The flags that are right and all that single clues settle, unless those flags give the answer away."""
+    """The right flags, and what single clues settle. The flags are left out if they make a count needless."""
     start = after_single_clues(_with_right_flags(notes, result, [cell]), budget)
     if start.state[cell] != UNDECIDED or cell in provable(start, False, budget):
         return after_single_clues(notes, budget)
@@ -70,12 +72,17 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
     proved = [
         cell for cell in [last.supposed, *last.safe, *last.mines] if cell and board.index(cell) in wanted
     ]
-    clues = sorted({clue for step in route.steps for clue in start.indices(step.clues)})
-    proof = Proof(clues, last.uses_total, False, False)
+    proof = _as_used(start, route.steps)
     is_least = _has_fewest_clues(
         route.start, board.index(proved[0]), int(state_of(result)[proved[0]]), proof, budget
     )
     return _written(route, proved[0], proof._replace(minimal=is_least, fewest=is_least))
+
+
+def _as_used(notes: Notes, taken: list[Step]) -> Proof:
+    """What these steps rest on, with no claim that it is the least."""
+    clues = sorted({clue for step in taken for clue in notes.indices(step.clues)})
+    return Proof(clues, any(step.uses_total for step in taken), minimal=False, fewest=False)
 
 
 def _cut_short(proof: Explanation) -> Explanation:
@@ -85,8 +92,7 @@ def _cut_short(proof: Explanation) -> Explanation:
 
 def _by_fewest_clues(notes: Notes, cells: list[Cell], budget: Budget) -> Cell:
     """For clues that have no named steps."""
-    wanted = set(notes.indices(cells))
-    forced = {cell: value for cell, value in provable(notes, False, budget).items() if cell in wanted}
+    forced = among(provable(notes, False, budget), set(notes.indices(cells)))
     if not forced:
         return cells[0]
     step = plainest_step(notes, forced, False, budget)
@@ -108,7 +114,7 @@ def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> 
     """A copy in which the flags on certain mines are settled, but for any that are to be proved."""
     is_right = (notes.board.to_array() == FLAG) & (state_of(result) == MINED)
     is_right.flat[list(wanted)] = False
-    notes = notes.after([])
+    notes = notes.copy()
     notes.decide(np.flatnonzero(is_right).tolist(), MINED)
     return notes
 
@@ -175,7 +181,7 @@ def _written(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) ->
         taken,
         settled_mines=to_cells(mines, board.cols),
         settled_safe=to_cells(safe, board.cols),
-        cut_short=cut_short,
+        cut_short=cut_short or any(step.cut_short for step in taken),
     )
 
 

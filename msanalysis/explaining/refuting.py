@@ -45,31 +45,29 @@ class Refuter:
         self._start, self._budget = notes, budget
         self._cells = notes.undecided() if notes.raw.total is not None else []
 
-    def refute(self, cell: int, value: int, splits: int) -> Refutation | None:
-        """Why the cell cannot have this value. At most ``splits`` cells are tried both ways."""
-        return self._refute(self._start.supposing(cell, value), splits, lettered=True)
+    def refute(self, cell: int, value: int, depth: int) -> Refutation | None:
+        """Why the cell cannot have this value. Tries of a cell both ways may nest ``depth`` deep."""
+        return self._refute(self._start.supposing(cell, value), depth, lettered=True)
 
-    def _refute(self, notes: Notes, splits: int, lettered: bool = False) -> Refutation | None:
+    def _refute(self, notes: Notes, depth: int, lettered: bool = False) -> Refutation | None:
         chain = self._easy_steps(notes)
         after = notes.after(chain)
         if ending := self._dead_end(after, lettered):
             found = [self._shortest(notes, chain, ending, lettered), self._soonest(notes, chain, lettered)]
             return min(filter(None, found), key=lambda one: one.length)
-        if not splits or not (ending := self._both_ways(after, splits)):
+        if not depth or not (ending := self._both_ways(after, depth)):
             return None
         is_counted = notes.raw.total is not None
         return _joined(notes, chain if is_counted else _needed_for(notes, chain, ending.clues), ending)
 
     def _easy_steps(self, notes: Notes) -> list[Step]:
-        notes, chain = notes.after([]), list[Step]()
+        notes, chain = notes.copy(), list[Step]()
         while len(chain) < _MOST_STEPS and not _clash(notes):
             self._budget.check()
-            singles = (familiar.one_clue(notes, clue) for clue in notes.live_clues())
-            pairs = (step for clue in notes.live_clues() for step in familiar.two_clues(notes, clue))
-            if not (step := next(filter(None, singles), None) or next(pairs, None)):
+            if not (found := familiar.easiest_named(notes, self._budget)):
                 break
-            notes.record(step)
-            chain.append(step)
+            notes.record(found[0])
+            chain.append(found[0])
         return chain
 
     def _dead_end(self, notes: Notes, lettered: bool) -> Refutation | None:
@@ -106,7 +104,7 @@ class Refuter:
                 chain, best = fewer, shorter
         return best
 
-    def _both_ways(self, notes: Notes, splits: int) -> Refutation | None:
+    def _both_ways(self, notes: Notes, depth: int) -> Refutation | None:
         """Prefers a cell for which both ways fail at once, and then one for which the most follows."""
         # Cells that touch the same clues are interchangeable, so one of them is enough to try.
         kinds = {
@@ -122,7 +120,7 @@ class Refuter:
         ]
         if finished:
             return min(finished, key=lambda found: found.length)
-        if splits == 1 or not cells:
+        if depth == 1 or not cells:
             return None
 
         def promise(cell: int) -> tuple[bool, int]:
@@ -130,7 +128,7 @@ class Refuter:
 
         cell = max(cells, key=promise)
         mined, safe = (
-            end or self._refute(way, splits - 1) for end, way in zip(ends[cell], ways[cell], strict=True)
+            end or self._refute(way, depth - 1) for end, way in zip(ends[cell], ways[cell], strict=True)
         )
         return _split(notes, cell, mined, safe) if mined and safe else None
 

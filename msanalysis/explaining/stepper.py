@@ -18,7 +18,6 @@ from .steps import Notes, Step
 # Where no named step applies, proofs of this many cells are compared, and the shortest is polished.
 _CANDIDATES = 40
 _POLISH_SECONDS = 1.0
-NAMED_FIRST = ("1-2-2-1", "1-2-1", "subset", "1-2", "two clues")
 
 
 def steps(
@@ -41,17 +40,11 @@ def steps(
                 notes.record(step)
                 yield step
         if not found:
-            step = familiar.mine_counter(notes) or _two_clues(notes, budget)
+            step = familiar.mine_counter(notes) or next(iter(familiar.every_two_clues(notes, budget)), None)
             if not (step := step or (None if named_only else hard_step(notes, budget, prefer))):
                 return
             notes.record(step)
             yield step
-
-
-def _two_clues(notes: Notes, budget: Budget) -> Step | None:
-    clues = budget.pace(notes.sums) if notes.rule.shows_counts else ()
-    found = (step for clue in clues for step in familiar.two_clues(notes, clue))
-    return min(found, key=lambda step: NAMED_FIRST.index(step.kind), default=None)
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
@@ -71,11 +64,14 @@ def hard_step(notes: Notes, budget: Budget, prefer: Collection[int] = ()) -> Ste
     """A step for when no named one applies. It uses the total only if the clues alone prove nothing."""
     for with_total in (False, True):
         if forced := provable(notes, with_total, budget):
-            wanted = {cell: value for cell, value in forced.items() if cell in prefer}
             # Safe cells come before mines, since they are what a player wants.
             safe = {cell: value for cell, value in forced.items() if value == SAFE}
-            return plainest_step(notes, wanted or safe or forced, with_total, budget)
+            return plainest_step(notes, among(forced, prefer) or safe or forced, with_total, budget)
     return None
+
+
+def among(forced: dict[int, int], wanted: Collection[int]) -> dict[int, int]:
+    return {cell: value for cell, value in forced.items() if cell in wanted}
 
 
 def provable(notes: Notes, with_total: bool, budget: Budget) -> dict[int, int]:

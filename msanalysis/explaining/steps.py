@@ -41,7 +41,8 @@ class Step:
 
     A step that counts mines has ``groups`` that share no cell, to set against ``mines_left``. If a cell is
     ``supposed`` to be the opposite of what is proved, the groups are as they would then be. An argument that
-    tries some cell both ways counts each way by itself, and has no groups.
+    tries some cell both ways counts each way by itself, and has no groups. ``cut_short`` says that the budget
+    left no time to tell the argument in full.
     """
 
     kind: str
@@ -53,6 +54,7 @@ class Step:
     groups: list[Group] = field(default_factory=list)
     mines_left: int | None = None
     supposed: Cell | None = None
+    cut_short: bool = False
 
     @property
     def grade(self) -> int:
@@ -93,16 +95,20 @@ class Notes:
         self.decide(map(self.board.index, step.safe), SAFE)
         self.decide(map(self.board.index, step.mines), MINED)
 
-    def after(self, steps: Iterable[Step]) -> Notes:
-        """A copy, with these steps taken."""
+    def copy(self) -> Notes:
         notes = copy(self)
         notes.state, notes.sums = bytearray(self.state), dict(self.sums)
+        return notes
+
+    def after(self, steps: Iterable[Step]) -> Notes:
+        """A copy, with these steps taken."""
+        notes = self.copy()
         for step in steps:
             notes.record(step)
         return notes
 
     def supposing(self, cell: int, value: int) -> Notes:
-        notes = self.after([])
+        notes = self.copy()
         notes.decide([cell], value)
         return notes
 

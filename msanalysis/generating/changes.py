@@ -12,7 +12,7 @@ Change = tuple[Sequence[int], Sequence[int]]
 
 @dataclass(frozen=True)
 class Changes:
-    """All the mines that ``must_move`` do, and any of those that ``may_move``, to some of the ``targets``."""
+    """Each change moves every mine in ``must_move``, and perhaps some in ``may_move``, to ``targets``."""
 
     must_move: list[int]
     may_move: list[int]

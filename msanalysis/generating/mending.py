@@ -28,8 +28,6 @@ _RESTARTS = 3
 _MOST_IDLE_ROUNDS = 3
 _MOST_SHAKEN = 3
 
-Shift = tuple[int, int]
-
 
 @dataclass(frozen=True)
 class Mended:
@@ -88,33 +86,44 @@ class _Mender:
         mended = replace(self._layout, cells=cells)
         if not solver.clears_exactly(mended, budget):
             raise MinesweeperError("the exact engine does not confirm this mend; please report it")
-        moved = [(divmod(a, mended.cols), divmod(b, mended.cols)) for a, b in self._shifts_to(cells)]
+        moved = [(divmod(a, mended.cols), divmod(b, mended.cols)) for a, b in self._moves_to(cells)]
         return Mended(mended, len(moved) <= floor, moved)
 
     def _search(self, budget: Budget) -> tuple[bytes, int]:
         """The best layout found, and how many moves are proved to be needed."""
-        original, changes = self._layout.cells, self._worth_trying()
-        floor = changes.sizes.start
+        changes = self._worth_trying()
         best = self._descend(self._with_an_opening(budget), budget) if changes.sizes else None
-        with suppress(BudgetError):
-            # Some time is left for the exact engine.
-            spare = budget.share(0.7)
-            while self._size(best) > floor and floor in changes.sizes and changes.count(floor) <= _ALL_TRIES:
-                nearest, undecided = self._best_of(original, changes.every(floor), spare)
-                if undecided:
-                    floor += 1
-                best = min(best, self._descend(nearest, spare), key=self._size)
-            for _ in range(_RESTARTS):
-                if best and self._size(best) > floor:
-                    best = min(best, self._descend(self._with_an_opening(spare), spare), key=self._size)
+        # Some time is left for the exact engine.
+        best, floor = self._improved(best, changes, budget.share(0.7))
         if floor not in changes.sizes:
             raise ImpossibleError(
                 "no way to move the mines makes this no-guess from its start, with these cells kept"
             )
         while best is None:
-            size = self._rng.choice(changes.sizes[:_MOST_SHAKEN])
-            best = self._descend(changed(original, changes.any(size, self._rng)), budget)
+            best = self._descend(self._shaken(changes), budget)
         return best, floor
+
+    def _improved(self, best: bytes | None, changes: Changes, budget: Budget) -> tuple[bytes | None, int]:
+        """Tries every smaller change where that is affordable, and then a few fresh starts.
+
+        Also returns the *floor*: no mend moves fewer mines.
+        """
+        floor = changes.sizes.start
+        with suppress(BudgetError):
+            while self._size(best) > floor and floor in changes.sizes and changes.count(floor) <= _ALL_TRIES:
+                nearest, undecided = self._best_of(self._layout.cells, changes.every(floor), budget)
+                if undecided:
+                    floor += 1
+                best = min(best, self._descend(nearest, budget), key=self._size)
+            for _ in range(_RESTARTS):
+                if best and self._size(best) > floor:
+                    best = min(best, self._descend(self._with_an_opening(budget), budget), key=self._size)
+        return best, floor
+
+    def _shaken(self, changes: Changes) -> bytes:
+        """The layout after a small random change, for a search that keeps getting stuck."""
+        size = self._rng.choice(changes.sizes[:_MOST_SHAKEN])
+        return changed(self._layout.cells, changes.any(size, self._rng))
 
     def _clearing_the_start(self) -> Changes:
         """The changes after which the start shows 0."""
@@ -142,11 +151,11 @@ class _Mender:
         """None if it stops getting anywhere."""
         undecided, idle = self._play(cells, budget).undecided(), 0
         while undecided and idle < _MOST_IDLE_ROUNDS:
-            cells, now = self._best_of(cells, islice(self._edge_shifts(cells, budget), _EDGE_TRIES), budget)
+            cells, now = self._best_of(cells, islice(self._edge_changes(cells, budget), _EDGE_TRIES), budget)
             undecided, idle = now, idle + (now >= undecided)
         return None if undecided else cells
 
-    def _edge_shifts(self, cells: bytes, budget: Budget) -> Iterator[Change]:
+    def _edge_changes(self, cells: bytes, budget: Budget) -> Iterator[Change]:
         mines, clear = self._movable(cells)
         sites = self._play(cells, budget).edge(self._barred)[0]
         near_mines, near_clear = (
@@ -178,7 +187,7 @@ class _Mender:
         free = [cell for cell, barred in enumerate(self._barred) if not barred]
         return [cell for cell in free if cells[cell]], [cell for cell in free if not cells[cell]]
 
-    def _shifts_to(self, cells: bytes) -> list[Shift]:
+    def _moves_to(self, cells: bytes) -> list[tuple[int, int]]:
         changes = [now - before for now, before in zip(cells, self._layout.cells, strict=True)]
         sources, targets = (
             [cell for cell, change in enumerate(changes) if change == sign] for sign in (-1, 1)
@@ -187,4 +196,4 @@ class _Mender:
 
     def _size(self, cells: bytes | None) -> float:
         """The number of mines that a mend moves. No mend at all is worse than any."""
-        return inf if cells is None else len(self._shifts_to(cells))
+        return inf if cells is None else len(self._moves_to(cells))

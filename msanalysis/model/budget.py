@@ -55,13 +55,17 @@ def off_the_clock() -> Iterator[None]:
 
 
 class Budget:
-    """A deadline, and an allowance of bytes for tables. It belongs to the thread that made it."""
+    """A deadline, and an allowance of bytes for tables. It belongs to the thread that made it.
+
+    ``granted`` is the seconds of the whole call, and its shares keep that. A choice of method that goes by it
+    does not depend on how long the earlier work happened to take.
+    """
 
     def __init__(self, seconds: float = DEFAULT_SECONDS, memory: int = TABLE_BYTES) -> None:
         if not seconds >= 0:
             raise MinesweeperError(f"the budget must be zero or more seconds, not {seconds}")
         self.deadline = _clock.now() + float(seconds)
-        self.memory = memory
+        self.granted, self.memory = seconds, memory
 
     @property
     def seconds(self) -> float:
@@ -69,13 +73,18 @@ class Budget:
 
     def share(self, fraction: float = 1.0, memory: int = TABLE_BYTES) -> Budget:
         """A smaller budget, so that something is left if this part of the work fails."""
-        return Budget(self.seconds * fraction, min(memory, self.memory))
+        return self._part(self.seconds * fraction, min(memory, self.memory))
 
     def at_most(self, seconds: float) -> Budget:
-        return Budget(min(seconds, self.seconds), self.memory)
+        return self._part(min(seconds, self.seconds), self.memory)
 
     def at_least(self, seconds: float) -> Budget:
-        return Budget(max(seconds, self.seconds), self.memory)
+        return self._part(max(seconds, self.seconds), self.memory)
+
+    def _part(self, seconds: float, memory: int) -> Budget:
+        part = Budget(seconds, memory)
+        part.granted = self.granted
+        return part
 
     def check(self) -> None:
         if _clock.now() >= self.deadline:

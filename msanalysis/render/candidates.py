@@ -49,9 +49,8 @@ def _perfect(result: Analysis, best: BestMove, cell: Cell) -> str:
     most = chance(max(best.win[other] for other in worse))
     if cell not in result.optimal:
         return f"{text} The safest cells, M(S), win at most {most}: safest is not always best."
-    return (
-        f"{text} It beats other safest cells: {listed(worse, 8)} win{'s' * (not worse[1:])} at most {most}."
-    )
+    wins = "win" if worse[1:] else "wins"
+    return f"{text} It beats other safest cells: {listed(worse, 8)} {wins} at most {most}."
 
 
 def _estimated(best: BestMove) -> str:

@@ -56,7 +56,7 @@ def win_chance_chart(review: Review) -> Figure:
         shapes.append(Box(x(move.number) - 1, y(min(1, chance + error)), 2, 2 * _HEIGHT * error, _FAINT))
         shapes.append(_marker(x(move.number), y(chance), move.kind in MISTAKES))
     low = y(0) + 42
-    shapes += [_marker(_LEFT, low, False), Label(_LEFT + 12, low, "fair guess", 12, centred=False)]
+    shapes += [_marker(_LEFT, low, False), Label(_LEFT + 12, low, "no mistake", 12, centred=False)]
     shapes += [_marker(_LEFT + 110, low, True), Label(_LEFT + 122, low, "mistake", 12, centred=False)]
     has_chances = len(points) == len(review.risky_moves)
     about = "win chance at the next guess, by move" if has_chances else "some guesses have no win chance"

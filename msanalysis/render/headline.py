@@ -26,13 +26,16 @@ def summary(review: Review) -> str:
     return " ".join([outcome, *_earlier_mistakes(review), *_doubts(review)])
 
 
-def costliest_survived(review: Review) -> ReviewedMove | None:
-    """Of the mistakes that did not end the game. Where its cost is not known, a move's risk stands for it."""
-    return max(
-        _survived_mistakes(review),
-        key=lambda move: float(move.mine or 0) if move.cost is None else move.cost,
-        default=None,
-    )
+def worst_survived(review: Review) -> ReviewedMove | None:
+    """Of the mistakes that did not end the game: the costliest or, if a cost is not known, the riskiest."""
+    mistakes = _survived_mistakes(review)
+    if _have_costs(mistakes):
+        return max(mistakes, key=lambda move: move.cost or 0, default=None)
+    return max(mistakes, key=lambda move: move.mine or 0)
+
+
+def _have_costs(moves: list[ReviewedMove]) -> bool:
+    return all(move.cost is not None for move in moves)
 
 
 def _survived(review: Review) -> list[ReviewedMove]:
@@ -104,19 +107,18 @@ def _guesses(review: Review) -> str:
 
 
 def _earlier_mistakes(review: Review) -> list[str]:
-    if (move := costliest_survived(review)) is None:
+    if (move := worst_survived(review)) is None:
         return []
-    count, number = len(_survived_mistakes(review)), move.number
-    if review.result == "lost":
-        lead = (
-            "A mistake came earlier, at"
-            if count == 1
-            else f"{count:,} mistakes came earlier, the costliest at"
-        )
+    mistakes = _survived_mistakes(review)
+    worst = "costliest" if _have_costs(mistakes) else "riskiest"
+    if review.result != "lost":
+        lead = f"The {worst} was" if mistakes[1:] else "The mistake was"
+    elif mistakes[1:]:
+        lead = f"{len(mistakes):,} mistakes came earlier, the {worst} at"
     else:
-        lead = "The mistake was" if count == 1 else "The costliest was"
+        lead = "A mistake came earlier, at"
     what = what_it_was(move)
-    return [f"{lead} move {number}, where {what[0].lower()}{what[1:]} {_what_was_lost(move)}".rstrip()]
+    return [f"{lead} move {move.number}, where {what[0].lower()}{what[1:]} {_what_was_lost(move)}".rstrip()]
 
 
 def _what_was_lost(move: ReviewedMove) -> str:

@@ -10,7 +10,7 @@ from rich.text import Text
 from ..analysis.verdict_words import points
 from ..model.grid import label
 from ..model.words import counted, listed, percents, plain
-from .headline import costliest_survived, summary
+from .headline import summary, worst_survived
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
 from .scene import Scene, board_scene, explanation_scenes
@@ -73,7 +73,7 @@ def move_scene(move: ReviewedMove) -> Scene:
 def review_text(source: str, review: Review, width: int) -> Text:
     blocks = [heading(source, review.end), Text(wrapped(summary(review), width, 0), "bold")]
     fatal = review.moves[-1] if review.result == "lost" else None
-    for move in filter(None, [fatal, costliest_survived(review)]):
+    for move in filter(None, [fatal, worst_survived(review)]):
         blocks.append(Text(f"Before move {move.number}:\n") + draw(move_scene(move), width))
         blocks += [Text(wrapped(move.proof.text, width))] if move.proof else []
     if review.risky_moves:
@@ -89,7 +89,7 @@ def _move_table(moves: list[ReviewedMove]) -> Iterator[str]:
         win += f" ± {100 * move.error:.1f}" if move.error else ""
         cost = "-" if move.cost is None else points(move.cost, move.cost_error)
         made = f"{move.action} {label(move.cell)}"
-        best = label(move.best) if move.best and move.kind != "unknown" else "-"
+        best = label(move.best) if move.best else "-"
         row = f"{move.number:>5}  {made:<12}{move.kind:<15}{risk:>6}  {best:<7}{win:>13}{cost:>13}"
         yield f"{row} *" if move.cut_short else row
     if any(move.cut_short for move in moves):

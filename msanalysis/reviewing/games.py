@@ -218,8 +218,8 @@ def _proof(board: Board, result: Analysis, cells: list[Cell]) -> Explanation | N
 
 def _hint_before(move: ReviewedMove) -> Explanation | None:
     result = analyze(move.position, budget=_PROOF_SECONDS, estimate=False)
-    if result.safe or move.best is None:
+    if result.status != "forced-guess" or not result.exact:
         return _proof(move.position, result, result.safe)
     with suppress(BudgetError):
-        return explain(move.position, move.best, budget=_PROOF_SECONDS)
+        return explain(move.position, move.best or result.optimal[0], budget=_PROOF_SECONDS)
     return None

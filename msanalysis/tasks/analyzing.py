@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..analysis.best import BestMove, best_move
+from ..analysis.best import BestMove, find_best
 from ..analysis.checking import Check, check
-from ..analysis.evaluation import error_for
+from ..analysis.evaluation import Effort, error_for
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import Provisional, as_far_as_known
 from ..formats.options import Entry
@@ -100,10 +100,10 @@ class Analyze:
         return None
 
     def _best_move(self, result: Analysis, budget: Budget) -> BestMove | None:
-        error = self.error or error_for(self.budget)
+        effort = Effort(self.seed, self.error or error_for(self.budget))
         seconds = max(0.0, budget.seconds - _SECONDS_TO_WRITE_A_CELL * len(result.board.cells))
         with suppress(BudgetError):
-            return best_move(result, budget=seconds, seed=self.seed, error=error, clicked=self.clicked)
+            return find_best(result, effort, budget.at_most(seconds), self.clicked)
         return None
 
     def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:

@@ -8,8 +8,9 @@ from dataclasses import replace
 from importlib import resources
 from itertools import islice
 
-from ..analysis.best import BestMove, best_move
+from ..analysis.best import BestMove, find_best
 from ..analysis.checking import check, likeliest_start, no_guess_starts
+from ..analysis.evaluation import Effort, error_for
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import as_far_as_known
 from ..explaining import Explanation, explain
@@ -129,7 +130,7 @@ def analysis(request: s.AnalyzeRequest, seconds: float) -> s.Analysis:
     result = as_far_as_known(result, request.assumed_mines, _unsure_in(request, result.board), budget)
     if request.best and result.status != "inconsistent":
         with suppress(BudgetError):
-            best = best_move(result, budget=budget.seconds)
+            best = find_best(result, Effort(error=error_for(seconds)), budget)
     return to_analysis(result, best)
 
 

@@ -107,3 +107,13 @@ def test_each_lesson_shows_its_step(name):
 
 def test_a_named_step_is_drawn_and_explained():
     assert "along one wall" in msa("patterns", "1-2-1").stdout
+
+
+def test_an_argument_that_the_budget_cut_short_says_so(monkeypatch):
+    def too_slow(*_):
+        raise ms.BudgetError("out of time")
+
+    board = lesson("several clues").board
+    monkeypatch.setattr(arguments.Refuter, "refute", too_slow)
+    hint = ms.explain(board, lesson("several clues").cell)
+    assert hint.cut_short and "The budget left no time to tell this in full." in hint.text

@@ -107,6 +107,7 @@ def test_a_hint_that_ran_out_of_time_says_so(monkeypatch):
 
 def test_a_hint_mentions_a_wrong_flag():
     assert "The flag at 1,4 is wrong: that cell is safe." in ms.explain(ms.parse("1?1F\nssss")).text
+    assert "To open 1,2, take its flag off first." in ms.explain(ms.parse("mines: 1\n1F\n?s")).text
     game = Game(ms.Deal(9, 9, 10), seed=1)
     game.open((4, 4))
     game.flag(game.analysis().safe[-1])
@@ -116,7 +117,7 @@ def test_a_hint_mentions_a_wrong_flag():
 def test_two_flags_beside_a_one():
     text = "mines: 3\n1F??\nF??F\n????"
     said = " ".join(msa("analyze", "-", stdin=text).stdout.split())
-    assert "The flags at 1,2 2,1 cannot both be mines: one of these is wrong. unproven: 2,4" in said
+    assert "The flags at 1,2 2,1 cannot both be mines: at least one of these is wrong. unproven: 2,4" in said
     assert "one of these is wrong" in ms.explain(ms.parse(text)).text and "--trust-flags" not in said
     assert records(msa("analyze", "-", "--json", stdin=text))[0]["clashing_flags"] == [[[1, 2], [2, 1]]]
 

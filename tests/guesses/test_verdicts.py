@@ -255,3 +255,20 @@ def test_the_record_of_a_verdict():
         "win_chance": 2 / 3,
         "win_error": 0,
     }
+
+
+def test_a_budget_that_ends_before_the_move_is_played_keeps_the_advice(script, monkeypatch):
+    def too_slow(*_):
+        raise ms.BudgetError("out of time")
+
+    advice = ms.best_move(OPEN).cell
+    monkeypatch.setattr(evaluation.Race, "price", too_slow)
+    best = ms.best_move(OPEN, clicked=(3, 3))
+    assert (best.cell, best.win_chance, best.cut_short) == (advice, pytest.approx(0.3), True)
+    assert (best.clicked.kind, best.clicked.cost, best.clicked.best) == ("unknown", None, None)
+
+
+def test_whether_to_search_goes_by_the_budget_that_was_granted():
+    result = ms.analyze(ms.parse("mines: 4\n" + "???????\n" * 4))
+    assert result.layouts == 20_475 and perfect.is_worth_searching(result, Budget(30).share(0.01).at_most(1))
+    assert not perfect.is_worth_searching(result, Budget(20).at_least(100))

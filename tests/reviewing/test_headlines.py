@@ -34,7 +34,7 @@ WORSE = move("worse-guess", "1/14", 1 / 14, 13 / 14)
 NEEDLESS = move("needless-guess", "1/5", 0.15, 0.6, 0.02)
 CHORD = replace(NEEDLESS, cell=(2, 2), action="chord")
 MINE = move("provable-mine", "1", 0.5, 0.5)
-UNJUDGED = move("unknown", cut_short=True)
+UNJUDGED = move("unknown", best=None, cut_short=True)
 UNCOUNTED = move("unknown", None, best=None, guessed=(), cut_short=True)
 
 
@@ -107,7 +107,7 @@ def test_whole_headlines(review, headline):
         (game("won", WORSE, BEST), "with 2 guesses, 1 of them a mistake:"),
         (game("won", WORSE, BEST, NEEDLESS), "with 3 guesses, 2 of them mistakes:"),
         (game("won", WORSE, NEEDLESS, WORSE), "The costliest was move 3,"),
-        (game("won", WORSE, move("needless-guess", "1/2")), "The costliest was move 3,"),
+        (game("won", WORSE, move("needless-guess", "1/2")), "The riskiest was move 3,"),
         (game("won", move("needless-guess", "1/2", 0.01, 0.5, 0.02), WORSE), "The costliest was move 3,"),
         (game("lost", WORSE, NEEDLESS, MINE), "2 mistakes came earlier, the costliest at move 3,"),
         (game("lost", NEEDLESS, BEST), "to bad luck"),
