@@ -6,9 +6,9 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from ..analysis.verdict import MISTAKES
+from ..reviewing.headline import summary
 from . import colours
 from .figure import Box, Figure, Label, Shape
-from .headline import summary
 
 if TYPE_CHECKING:
     from ..reviewing import Review

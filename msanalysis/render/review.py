@@ -10,7 +10,7 @@ from rich.text import Text
 from ..analysis.verdict_words import points
 from ..model.grid import label
 from ..model.words import counted, listed, percents, plain
-from .headline import summary, worst_survived
+from ..reviewing.headline import summary, worst_survived
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
 from .scene import Scene, board_scene, explanation_scenes

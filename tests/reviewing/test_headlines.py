@@ -8,9 +8,9 @@ import pytest
 from support import CASES, FINNED, ROOT, msa, records, shared
 
 import msanalysis as ms
-from msanalysis.render.headline import summary
 from msanalysis.render.review import game_row, games_summary, review_facts, review_record, review_text
 from msanalysis.reviewing import Review, ReviewedMove
+from msanalysis.reviewing.headline import summary
 from msanalysis.tasks.reviewing import Season
 
 

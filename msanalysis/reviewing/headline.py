@@ -14,7 +14,7 @@ from ..model.replay import is_left_to_chance
 from ..model.words import counted, percents
 
 if TYPE_CHECKING:
-    from ..reviewing import Review, ReviewedMove
+    from .games import Review, ReviewedMove
 
 # An exact win chance is told as "13 times in 14" up to this denominator.
 _MOST_TIMES = 30
