@@ -28,7 +28,8 @@ class Verdict:
     ``mine`` is the move's risk, which it ran at the ``guessed`` cells. ``win_chance`` is that of the position
     before it, and ``cost`` is how much of that the move gave up. Their 95% errors are ``error`` and
     ``cost_error``, and 0 means exact. Each is None where it was not worked out. ``cut_short`` says that the
-    budget ended before the verdict was as sure as it should be.
+    budget ended before the verdict was as sure as it should be. ``had_safe_move`` says that some cell was
+    proved safe when a risk was run.
     """
 
     cell: Cell
@@ -41,6 +42,7 @@ class Verdict:
     cost_error: float | None = None
     guessed: tuple[Cell, ...] = ()
     cut_short: bool = False
+    had_safe_move: bool = False
 
     @property
     def is_chord(self) -> bool:
@@ -99,7 +101,15 @@ def by_risk(result: Analysis, cell: Cell, targets: Sequence[int], budget: Budget
     kind = "provable-mine" if risk == 1 else "needless-guess" if result.safe else "unknown"
     guessed = to_cells([target for target in targets if solution.state[target] != SAFE], result.board.cols)
     best = result.optimal[0] if result.optimal and result.status != "solved" else None
-    return Verdict(cell, kind, risk, best, guessed=tuple(guessed), cut_short=not result.exact)
+    return Verdict(
+        cell,
+        kind,
+        risk,
+        best,
+        guessed=tuple(guessed),
+        cut_short=not result.exact,
+        had_safe_move=bool(result.safe),
+    )
 
 
 def needs_comparing(verdict: Verdict) -> bool:
@@ -152,7 +162,7 @@ def _with_cost(verdict: Verdict, evaluation: Evaluation, result: Analysis) -> Ve
     best, made = evaluation.moves[0], evaluation.made
     return replace(
         verdict,
-        best=verdict.best if result.safe else divmod(best.cells[0], result.board.cols),
+        best=divmod(best.cells[0], result.board.cols),
         win_chance=best.win,
         error=best.error,
         cost=made.cost if made else None,

@@ -65,14 +65,16 @@ def beside_the_best(verdict: Verdict) -> str:
         return f"{best} looks better, but by too little to be sure"
     if verdict.cost is None:
         return "no cell was safer"
+    if verdict.had_safe_move:
+        return "no safe move could have spared it"
     return "no move looks better" if verdict.cost_error else "no move wins more often"
 
 
-def what_it_cost(verdict: Verdict) -> str:
+def what_it_cost(verdict: Verdict, move: str = "It") -> str:
     """Empty for a move that is no worse than the best, and where the cost is not known."""
     if verdict.kind in ("first", "safe", "best-guess") or verdict.cost is None:
         return ""
-    subject = "The gap is" if verdict.kind == "close-guess" else "It cost"
+    subject = "The gap is" if verdict.kind == "close-guess" else f"{move} cost"
     return f"{subject} {points(verdict.cost, verdict.cost_error)} points of win chance."
 
 

@@ -81,11 +81,11 @@ def _guess(result: Analysis, by_safety: bool, budget: Budget) -> Explanation:
     if by_safety:
         cell, least = result.optimal[0], percents([result.fraction(result.optimal[0])])[0]
         text = f"{forced} The best guess is {label(cell)}: no cell is safer, at {least}."
-        return _undecided(result, cell, text, budget)
+        return replace(_undecided(result, cell, text, budget), is_advice=True)
     best = find_best(result, Effort(error=error_for(budget.granted)), budget.share(0.95))
     assert best.cell is not None
     found = _undecided(result, best.cell, f"{forced} {_advice(result, best, best.cell)}", budget.at_least(1))
-    return replace(found, cut_short=best.cut_short)
+    return replace(found, cut_short=best.cut_short, is_advice=True)
 
 
 def _advice(result: Analysis, best: BestMove, cell: Cell) -> str:

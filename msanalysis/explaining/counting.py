@@ -73,7 +73,8 @@ def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step 
 def miscount(notes: Notes, placed: list[int], budget: Budget) -> Count | None:
     """Groups that hold more mines than are left, or fewer. The first has any mines just ``placed``."""
     left = notes.mines_left()
-    first = [Bound(frozenset(placed), len(placed), len(placed), why="as just placed")] if placed else []
+    why = "by the lines above" if placed[1:] else "as said above"
+    first = [Bound(frozenset(placed), len(placed), len(placed), why=why)] if placed else []
     if (bounds := holding_at_least(notes, left + 1, budget)) is not None:
         return Count(first + bounds, is_floor=True)
     if (bounds := holding_at_most(notes, left - 1, budget)) is not None:

@@ -17,7 +17,7 @@ class Explanation:
     ``clues`` suffice, and the total if ``uses_total``. It is ``minimal`` if it is shown that no clue can be
     dropped, and has the ``fewest`` if it is shown that no proof has fewer. An undecided cell has two
     ``layouts``: with a mine there, and without. ``cut_short`` says that the budget ended the search for a
-    better proof, or for the best guess.
+    better proof, or for the best guess. ``is_advice`` says that an undecided cell is that guess.
     """
 
     board: Board = field(repr=False)
@@ -33,6 +33,7 @@ class Explanation:
     settled_mines: list[Cell] = field(default_factory=list, repr=False)
     settled_safe: list[Cell] = field(default_factory=list, repr=False)
     cut_short: bool = False
+    is_advice: bool = False
 
     def _repr_svg_(self) -> str | None:
         from ..render.picture import svg_of

@@ -141,9 +141,19 @@ def _clash(notes: Notes) -> Refutation | None:
     for clue in notes.live_clues():
         for other in notes.partners(clue):
             if notes.need(clue) - notes.need(other) > len(notes.cells(clue) - notes.cells(other)):
-                fault = f"cannot get its mines without giving {notes.name(other)} too many"
-                return Refutation([f"But then {notes.name(clue)} {fault}"], {clue, other})
+                return Refutation([_overfull(notes, clue, other)], {clue, other})
     return None
+
+
+def _overfull(notes: Notes, clue: int, other: int) -> str:
+    """The clue must put more mines in the cells that it shares with the other than that one needs."""
+    own, shared = notes.cells(clue) - notes.cells(other), notes.cells(clue) & notes.cells(other)
+    mines = counted(notes.need(clue) - len(own), "mine")
+    room = f"only {notes.need(other)}" if notes.need(other) else "none"
+    return (
+        f"But then {notes.name(clue)} needs {'at least ' if own else ''}{mines} in {notes.at(shared)}, "
+        f"where {notes.name(other)} has room for {room}"
+    )
 
 
 def _bears_on(notes: Notes, step: Step, clues: Iterable[int]) -> bool:

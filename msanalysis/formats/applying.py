@@ -48,7 +48,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     entry.board = board
     entry.notes += [f"{option} has no effect on this board" for option in _idle_options(entry, options)]
     if isinstance(board, Board) and options.trust_flags:
-        entry.rereadings.append(Rereading("its flags are not trusted: leave out --trust-flags", board))
+        others = [Rereading(advice, other.trusting_flags()) for advice, other in entry.rereadings]
+        entry.rereadings = [Rereading("its flags are not trusted: leave out --trust-flags", board), *others]
         entry.board = board.trusting_flags()
     if entry.board != as_read and (stale := [name for name in GRADING if entry.fields.pop(name, None)]):
         entry.notes.append(f"left out the {' and '.join(stale)}, since the options change the board")

@@ -6,7 +6,6 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from ..analysis.verdict import MISTAKES
-from ..reviewing.headline import summary
 from . import colours
 from .figure import Box, Figure, Label, Shape
 
@@ -23,7 +22,7 @@ def win_chance_chart(review: Review) -> Figure:
     height.
     """
     moves = max(1, len(review.moves))
-    headline = textwrap.wrap(summary(review), _LINE_LETTERS)
+    headline = textwrap.wrap(review.summary, _LINE_LETTERS)
     top = 26 + _LINE_HEIGHT * len(headline)
 
     def x(move: float) -> float:

@@ -237,7 +237,8 @@ def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
             Text(f"{scene.title}\n") + draw(scene, max(38, width // 2 - 2), window, key=False)
             for scene in scenes
         ]
-        picture = side_by_side(blocks, width) + Text("\nS safe   * mine   @ this cell   > differs", "dim")
+        key = "\nTwo of the layouts that fit. In each: S safe   * mine   @ this cell   > differs"
+        picture = side_by_side(blocks, width) + Text(key, "dim")
     return Text("\n\n").join(
         [heading(source, explanation.board), picture, Text(wrapped(explanation.text, width))]
     )

@@ -10,7 +10,7 @@ from rich.text import Text
 from ..analysis.verdict_words import points
 from ..model.grid import label
 from ..model.words import counted, listed, percents, plain
-from ..reviewing.headline import summary, worst_survived
+from ..reviewing.headline import worst_survived
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
 from .scene import Scene, board_scene, explanation_scenes
@@ -43,12 +43,13 @@ def review_record(review: Review) -> Record:
         "openings",
         "luck",
         "undone_deaths",
+        "summary",
+        "lost_by",
+        "guesses",
+        "mistakes",
+        "cut_short",
     )
     return {name: getattr(review, name) for name in names} | {
-        "summary": summary(review),
-        "lost_by": review.moves[-1].kind if review.result == "lost" else None,
-        "guesses": review.guesses,
-        "mistakes": review.mistakes,
         "wrong_flags": cells_record(review.wrong_flags),
         "fatal_chords": cells_record(review.fatal_chords),
         "moves": [_move_record(move) for move in review.moves],
@@ -71,7 +72,7 @@ def move_scene(move: ReviewedMove) -> Scene:
 
 
 def review_text(source: str, review: Review, width: int) -> Text:
-    blocks = [heading(source, review.end), Text(wrapped(summary(review), width, 0), "bold")]
+    blocks = [heading(source, review.end), Text(wrapped(review.summary, width, 0), "bold")]
     fatal = review.moves[-1] if review.result == "lost" else None
     for move in filter(None, [fatal, worst_survived(review)]):
         blocks.append(Text(f"Before move {move.number}:\n") + draw(move_scene(move), width))
@@ -118,7 +119,8 @@ def review_facts(review: Review) -> Iterator[tuple[str, str]]:
 def game_row(record: Record) -> str:
     luck = "?" if record["luck"] is None else f"{record['luck']:.0%}"
     time = "-" if record["seconds"] is None else f"{record['seconds']:.2f}"
-    counts = f"{record['guesses']:>7}{record['mistakes']:>9}{luck:>6}{record['bbbv']:>5}{time:>8}"
+    mistakes = f"{record['mistakes']}*" if record["cut_short"] else record["mistakes"]
+    counts = f"{record['guesses']:>7}{mistakes:>9}{luck:>6}{record['bbbv']:>5}{time:>8}"
     return f"{record['result']:<11}{record['lost_by'] or '-':<15}{counts}  {plain(record['source'])}"
 
 
@@ -128,6 +130,7 @@ def games_summary(
     missed: Mapping[str, int],
     by_chance: Mapping[str, int],
     expected_losses: float,
+    cut_short: int,
 ) -> Iterator[tuple[str, str]]:
     def most_first(counts: Mapping[str, int]) -> str:
         return ", ".join(
@@ -145,3 +148,8 @@ def games_summary(
         )
     yield "Losses", most_first(losses) or "none"
     yield "Missed", most_first(missed) or "no step"
+    if cut_short:
+        yield (
+            "Budget",
+            f"* it cut short the work on {counted(cut_short, 'game')}, which may have more mistakes",
+        )

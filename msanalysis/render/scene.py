@@ -35,8 +35,8 @@ MARKS = {
     "start": "start",
     "differs": "differs",
     "unsure": "unsure",
-    "from": "a mine left",
-    "to": "a mine came",
+    "from": "mine moved from",
+    "to": "mine moved to",
     "added": "new clue",
 }
 
@@ -125,8 +125,10 @@ def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
 
 
 def explanation_scenes(explanation: Explanation) -> list[Scene]:
-    """The proof on its board or, for an undecided cell, its two layouts."""
+    """The proof or the advised guess on its board or, for another undecided cell, its two layouts."""
     board, cell = explanation.board, explanation.cell
+    if explanation.is_advice:
+        return [board_scene(board).mark([cell], "best")]
     if not explanation.layouts:
         scene = board_scene(board)
         scene.settle(explanation.settled_safe, explanation.settled_mines)

@@ -29,6 +29,7 @@ from ..model.display import FLAG, HIDDEN
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
 from ..model.grid import Cell, where
 from ..model.replay import Played, Replay, is_left_to_chance
+from . import headline
 from .risks import screened
 
 _PROOF_SECONDS = 3.0
@@ -88,6 +89,21 @@ class Review:
             return None
         risks = [move.mine for move in self.moves if move.mine is not None]
         return float(prod(1 - risk for risk in risks)) if len(risks) == len(self.moves) else None
+
+    @property
+    def summary(self) -> str:
+        """The headline: how the game went, in a few sentences."""
+        return headline.summary(self)
+
+    @property
+    def lost_by(self) -> str | None:
+        """The kind of the fatal move."""
+        return self.moves[-1].kind if self.result == "lost" else None
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the budget ended the work on some move."""
+        return any(move.cut_short for move in self.moves)
 
     @property
     def risky_moves(self) -> list[ReviewedMove]:

@@ -123,7 +123,7 @@ def _earlier_mistakes(review: Review) -> list[str]:
 
 def _what_was_lost(move: ReviewedMove) -> str:
     if move.win_chance is None or move.cost is None or move.best is None or move.error:
-        return what_it_cost(move)
+        return what_it_cost(move, "That move")
     best, made = _how_often([move.win_chance, move.win_chance - move.cost])
     return f"With perfect play {label(move.best)} wins {best}, and the move that was made {made}."
 

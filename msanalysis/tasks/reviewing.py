@@ -56,9 +56,11 @@ class Season:
     # Each risk that was taken in those predicts that much of a loss. Unlike luck, this sum is unbiased by
     # games that end early.
     expected_losses: float = 0.0
+    cut_short: int = 0
 
     def add(self, record: Record) -> None:
         self.results[record["result"]] += 1
+        self.cut_short += record["cut_short"]
         self.losses.update([record["lost_by"]] if record["lost_by"] else [])
         self.missed.update(move["missed"] for move in record["moves"] if move.get("missed"))
         is_fair = is_left_to_chance(record["rules"]) and not record["undone_deaths"]

@@ -78,7 +78,13 @@ def refute(board, before, known, lines):
         assert all(claims.items() <= way.items() for way in fillings(board, known, cells_in(found[1])))
         refute(board, before, known | claims, rest)
     elif line.startswith("But then"):
-        assert not fillings(board, known, cells_in(line.partition(", so")[0])) and not rest
+        assert not fillings(board, known, cells_in(" ".join(re.findall(r"the \d at \S+", line)))) and not rest
+        if found := re.search(r"needs (?:at least )?(\d) mines? in (.*), where .* (?:only (\d)|none)", line):
+            heavy, light = cells_in(" ".join(re.findall(r"the \d at \S+", line)))
+            shared = cells_in(found[2])
+            least = min(sum(way[cell] for cell in shared) for way in fillings(board, known, [heavy]))
+            most = max(sum(way[cell] for cell in shared) for way in fillings(board, known, [light]))
+            assert least == int(found[1]) > int(found[3] or 0) >= most
     elif line.startswith("If"):
         (cell,) = cells_in(line)
         middle = lines.index(line.replace("a mine", "safe"))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from reader import fillings, follow
-from support import FINNED, ROOT, msa, positions, records
+from support import FINNED, FINNED_TEXT, ROOT, msa, positions, records
 
 import msanalysis as ms
 from msanalysis.explaining import proofs
@@ -146,3 +146,13 @@ def test_trusted_flags_in_json():
     (record,) = records(msa("explain", "-", "--trust-flags", "--json", stdin="1F?\n???"))
     assert record["trusted_flags"] == [[1, 2]]
     assert "trusted_flags" not in records(msa("analyze", "-", "--json", stdin="1F?\n???"))[0]
+
+
+def test_trusted_flags_that_clash_are_blamed():
+    done = msa("explain", "-", "--trust-flags", stdin="mines: 4\n?????\n?F???\n?F1??\n?????")
+    assert done.returncode == 1 and "leave out --trust-flags" in done.stderr
+
+
+def test_a_hint_at_a_forced_guess_draws_the_position():
+    said = msa("explain", "-", stdin=FINNED_TEXT).stdout
+    assert "@ best move" in said and "S safe" not in said

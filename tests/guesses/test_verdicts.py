@@ -272,3 +272,13 @@ def test_whether_to_search_goes_by_the_budget_that_was_granted():
     result = ms.analyze(ms.parse("mines: 4\n" + "???????\n" * 4))
     assert result.layouts == 20_475 and perfect.is_worth_searching(result, Budget(30).share(0.01).at_most(1))
     assert not perfect.is_worth_searching(result, Budget(20).at_least(100))
+
+
+def test_the_first_move_has_no_risk():
+    assert str(judged(ms.parse("mines: 1\n??\n??"), (0, 0))) == "1,1 was the first move."
+
+
+def test_a_guess_beside_a_safe_move_is_no_mistake_if_the_search_finds_no_cost():
+    verdict = judged(BOX_AND_SAFE, (3, 3))
+    assert (verdict.kind, verdict.cost, verdict.error) == ("best-guess", 0, 0)
+    assert str(verdict).endswith("guess, and no safe move could have spared it.")

@@ -56,7 +56,7 @@ def game(result, *moves, first=FIRST, **more):
             game("won", CHORD),
             "Won in 2 moves, with 1 guess, which was a mistake: an 80% chance of getting that far. The "
             "mistake was move 2, where the chord on 3,3 relied on an unproved flag, so opening 4,3 was a "
-            "needless 20.0% guess: 4,4 was safe. It cost 15.0 ± 2.0 points of win chance.",
+            "needless 20.0% guess: 4,4 was safe. That move cost 15.0 ± 2.0 points of win chance.",
         ),
         (
             game("lost", SAFE, BEST),
@@ -111,6 +111,10 @@ def test_whole_headlines(review, headline):
         (game("won", move("needless-guess", "1/2", 0.01, 0.5, 0.02), WORSE), "The costliest was move 3,"),
         (game("lost", WORSE, NEEDLESS, MINE), "2 mistakes came earlier, the costliest at move 3,"),
         (game("lost", NEEDLESS, BEST), "to bad luck"),
+        (
+            game("lost", replace(BEST, had_safe_move=True)),
+            "50% guess, and no safe move could have spared it.",
+        ),
         (game("lost", CLOSE), "to bad luck: the click at 4,3 was a 10% guess, and 4,4 looks better, but"),
         (game("lost", UNJUDGED, BEST), "on a 50% guess, with no better move by then."),
         (game("lost", WORSE), "on a 7% guess, and 4,4 was better. With perfect play"),
@@ -155,7 +159,7 @@ def test_the_counts_and_the_table():
         "lost",
         "provable-mine",
         "3",
-        "2",
+        "2*",
         "?",
         "10",
         "-",
@@ -208,6 +212,7 @@ def test_wins_are_predicted_only_where_both_wins_and_losses_were_kept():
     assert summed_up(lost, won, won, *unfair)["Wins"] == (
         "2 of 3 on fixed layouts. If no game was left out, the risks taken predicted 2.1"
     )
+    assert "on 2 games, which may have more" in summed_up(game("won", UNJUDGED), won, unfair[1])["Budget"]
     assert summed_up(lost, won, won)["Games"] == "2 × won, 1 × lost"
 
 

@@ -149,3 +149,18 @@ def test_shared_games(tmp_path):
         assert agrees(ms.review(tmp_path / "game", budget=0.5), case)
     for case in map(json.loads, shared("public/replays/expected.jsonl").read_text().splitlines()):
         assert agrees(ms.review(shared("public/replays") / case["file"], budget=0.5), case)
+
+
+def test_what_is_no_game_is_refused_by_name(tmp_path):
+    (tmp_path / "board.txt").write_text("1?\n??\n")
+    (tmp_path / "cut.rawvf").write_text(rawvf(["*0", "00"], click(2, 2))[:-4])
+    for name, cause in (("", "is a folder"), ("board.txt", "a board and no game"), ("cut.rawvf", "line")):
+        with pytest.raises(ms.BoardError, match=cause):
+            ms.review(tmp_path / name)
+
+
+def test_a_provable_mine_is_proved_and_the_easiest_safe_cell_advised(tmp_path):
+    (tmp_path / "g").write_text(rawvf(["00*0*", "00000", "00000"], click(3, 1) + click(1, 3)))
+    last = ms.review(tmp_path / "g").moves[-1]
+    assert (last.kind, last.proof.verdict, last.proof.cell) == ("provable-mine", "mine", (0, 2))
+    assert last.best == ms.explain(last.position).cell == (0, 3)
