@@ -279,6 +279,8 @@ def test_the_first_move_has_no_risk():
 
 
 def test_a_guess_beside_a_safe_move_is_no_mistake_if_the_search_finds_no_cost():
-    verdict = judged(BOX_AND_SAFE, (3, 3))
+    board = ms.parse("mines: 4\n??2?\n?3?3\n???2")
+    verdict = judged(board, (2, 0))
+    assert ms.analyze(board).safe and not ms.analyze(board).pockets
     assert (verdict.kind, verdict.cost, verdict.error) == ("best-guess", 0, 0)
     assert str(verdict).endswith("guess, and no safe move could have spared it.")

@@ -164,3 +164,23 @@ def test_a_provable_mine_is_proved_and_the_easiest_safe_cell_advised(tmp_path):
     last = ms.review(tmp_path / "g").moves[-1]
     assert (last.kind, last.proof.verdict, last.proof.cell) == ("provable-mine", "mine", (0, 2))
     assert last.best == ms.explain(last.position).cell == (0, 3)
+
+
+def test_the_time_of_a_game_runs_to_its_last_event_and_a_record_has_none(tmp_path):
+    (tmp_path / "g").write_text(rawvf(["*00", "00*"], click(1, 2) + click(1, 1, "r")))
+    assert ms.review(tmp_path / "g").seconds == 1.5
+    save_game(Game(ms.Deal(4, 4, 4), seed=1), tmp_path / "game.json")
+    assert ms.review(tmp_path / "game.json").seconds is None
+
+
+def test_a_hint_that_took_playouts_is_the_advice_of_the_review(tmp_path):
+    """With flags on the board or without, and whether or not the player follows it."""
+    layouts = (ms.Deal(9, 9, 16, "safe", (0, 0)).layout(3, k) for k in range(99))
+    layout = next(one for one in layouts if one.counts[0, 0] == 1 and not one.cells[1])
+    rows = str(layout).replace(".", "0").split()
+    hint = ms.explain(layout.position())
+    for cell in (hint.cell, (0, 1)):
+        events = click(1, 1) + click(5, 6, "r") + click(cell[0] + 1, cell[1] + 1)
+        (tmp_path / "g").write_text(rawvf(rows, events))
+        move = ms.review(tmp_path / "g").moves[1]
+        assert (move.best, move.kind) == (hint.cell, "best-guess" if cell == hint.cell else "worse-guess")
