@@ -100,7 +100,7 @@ def by_risk(result: Analysis, cell: Cell, targets: Sequence[int], budget: Budget
         return riskless(cell, "safe")
     kind = "provable-mine" if risk == 1 else "needless-guess" if result.safe else "unknown"
     guessed = to_cells([target for target in targets if solution.state[target] != SAFE], result.board.cols)
-    best = result.optimal[0] if result.optimal and result.status != "solved" else None
+    best = result.optimal[0] if result.optimal else None
     return Verdict(
         cell,
         kind,

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -10,7 +11,12 @@ from support import ROOT, cases, layouts, msa, records, shared
 
 import msanalysis as ms
 from msanalysis.analysis.clicks import three_bv
+from msanalysis.analysis.evaluation import Effort
+from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.sources import read_sources
 from msanalysis.play import Game, save_game
+from msanalysis.reviewing import risks
+from msanalysis.reviewing.games import game_of, review_game
 
 LOST = ROOT / "puzzles" / "examples" / "lost.rawvf"
 
@@ -166,11 +172,33 @@ def test_a_provable_mine_is_proved_and_the_easiest_safe_cell_advised(tmp_path):
     assert last.best == ms.explain(last.position).cell == (0, 3)
 
 
-def test_the_time_of_a_game_runs_to_its_last_event_and_a_record_has_none(tmp_path):
+def replay_in(path):
+    return game_of(next(read_sources([path], ReadOptions())))
+
+
+def test_the_time_is_what_the_file_states_or_else_that_of_the_last_move(tmp_path):
     (tmp_path / "g").write_text(rawvf(["*00", "00*"], click(1, 2) + click(1, 1, "r")))
-    assert ms.review(tmp_path / "g").seconds == 1.5
-    save_game(Game(ms.Deal(4, 4, 4), seed=1), tmp_path / "game.json")
-    assert ms.review(tmp_path / "game.json").seconds is None
+    replay = replay_in(tmp_path / "g")
+    games = (replay, replace(replay, seconds=9), replace(replay, actions=()))
+    assert [review_game(game, 1, Effort()).seconds for game in games] == [0.5, 9, None]
+
+
+@pytest.mark.parametrize("rules", ["classic", "lenient", "ranked"])
+def test_the_solver_is_asked_only_about_moves_not_yet_proved_safe(tmp_path, monkeypatch, rules):
+    game, asked, solve = Game(ms.Deal(7, 7, 8), rules, seed=2), [], risks._safe_cells
+    game.open((3, 3))
+    truth, known, expected = [False], set(), 0
+    while not game.over:
+        result = game.analysis()
+        truth.append(bool(result.safe))
+        cell = min(known & set(result.safe) or result.optimal)
+        if cell not in known:
+            known, expected = known | set(result.safe), expected + 1
+        game.open(cell)
+    save_game(game, tmp_path / "game.json")
+    monkeypatch.setattr(risks, "_safe_cells", lambda *what: asked.append(1) or solve(*what))
+    assert [is_safe for _, is_safe in risks.screened(replay_in(tmp_path / "game.json"), 5)] == truth
+    assert len(asked) == expected < len(truth) - 1
 
 
 def test_a_hint_that_took_playouts_is_the_advice_of_the_review(tmp_path):
