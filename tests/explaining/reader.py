@@ -59,6 +59,12 @@ def follow_step(board, known, step):
         assert not step.uses_total or (first.startswith(f"{left} mine") and step.mines_left == left)
         if "Suppose" not in first:
             held, grouped = add_up(board, known, known, lines[:-1], lines[-1], is_floor=bool(step.safe))
+            for group, line in zip(step.groups, lines[:-1], strict=True):
+                ways = fillings(board, known, cells_in(line.partition(" holds ")[2]))
+                assert all(
+                    group.least <= sum(way[cell] for cell in group.cells) <= group.most for way in ways
+                )
+                assert group.most <= len(group.cells) or not group.least
             assert set(claims) == unsettled - grouped and held + len(step.mines) == left
             return
         (cell,) = cells_in(first)
@@ -79,6 +85,9 @@ def refute(board, before, known, lines):
         refute(board, before, known | claims, rest)
     elif line.startswith("But then"):
         assert not fillings(board, known, cells_in(" ".join(re.findall(r"the \d at \S+", line)))) and not rest
+        if "too many" in line or "enough" in line:
+            near = brute.around(board.rows, board.cols, clue := cells_in(line)[0])
+            assert (sum(known.get(cell, 0) for cell in near) > board.to_array()[clue]) == ("too many" in line)
         if found := re.search(r"needs (?:at least )?(\d) mines? in (.*), where .* (?:only (\d)|none)", line):
             heavy, light = cells_in(" ".join(re.findall(r"the \d at \S+", line)))
             shared = cells_in(found[2])

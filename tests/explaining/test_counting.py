@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import brute
 import pytest
-from reader import follow
-from support import CASES, msa
+from reader import follow, follow_step
+from support import CASES, lattice, msa
 
 import msanalysis as ms
 from msanalysis.explaining import arguments
@@ -88,6 +88,7 @@ def test_five_clues_do_for_thirty_nine():
 def test_the_last_resort_lists_the_numbers_that_a_part_may_hold(monkeypatch):
     monkeypatch.setattr(arguments, "_MOST_CLUES", 0)
     step = ms.explain(ms.parse("mines: 2\n1???1\n??s??")).steps[-1]
+    assert step.supposed in step.safe and step.groups[0] == ([step.supposed], 1, 1)
     assert "holds 1, in every way to meet the 1 at (1,1)." in step.text and "No choice of those" in step.text
     assert (
         "A search finds no way"
@@ -117,3 +118,27 @@ def test_an_argument_that_the_budget_cut_short_says_so(monkeypatch):
     monkeypatch.setattr(arguments.Refuter, "refute", too_slow)
     hint = ms.explain(board, lesson("several clues").cell)
     assert hint.cut_short and "The budget left no time to tell this in full." in hint.text
+
+
+def test_the_steps_of_hard_pencil_puzzles_can_be_followed():
+    depths = set()
+    puzzles = [ms.Recipe(ms.Deal(8, 8, 18, "safe"), "pencil").make(seed) for seed in range(8)]
+    for board in [*puzzles, lattice(7, 28)[0]]:
+        known = dict.fromkeys(brute.marked(board, *range(9)), 0)
+        for step in ms.solve_steps(board, budget=200).steps:
+            follow_step(board, known, step)
+            known |= dict.fromkeys(step.safe, 0) | dict.fromkeys(step.mines, 1)
+            depths.update(line.index("If") // 3 + 1 for line in step.text.splitlines() if "If (" in line)
+    assert depths == {1, 2, 3}
+
+
+def test_a_long_run_of_single_clues_is_told_as_one_step():
+    proof = ms.explain(ms.parse("1?1?1?1?1?1?1?"), (0, 13))
+    assert len(proof.clues) == 7 and len(proof.steps) == 2 and "in turn has all its mines" in proof.text
+    follow(proof)
+
+
+def test_a_count_does_without_a_long_lead_of_steps_that_it_does_not_need():
+    hint = ms.explain(ms.parse("mines: 10\n" + "???s" * 5 + "s?\n" + "12ss" * 5 + "ss"))
+    assert [step.kind for step in hint.steps] == ["counting mines"]
+    follow(hint)

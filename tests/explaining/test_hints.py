@@ -68,6 +68,12 @@ def test_a_hint_starts_from_the_flags_that_are_right():
     assert hint.settled_mines == [(0, 1)] and len(ms.explain(ms.parse("1?1?\nssss")).steps) == 2
 
 
+def test_a_count_says_what_it_starts_from():
+    proof = ms.explain(ms.parse("mines: 3\n1F1?s?1s?\nsssss?sss"), (0, 8))
+    assert "It starts from 1 flag that is right, and 1 safe cell that single clues settle." in proof.text
+    assert (proof.settled_mines, proof.settled_safe) == ([(0, 1)], [(0, 3)])
+
+
 def test_the_mine_counter_may_be_the_easiest():
     hint = ms.explain(ms.parse("mines: 1\n1?s?\nssss"))
     assert [step.kind for step in hint.steps] == ["mine counter"] and "1 mine that single clues" in hint.text
@@ -107,6 +113,7 @@ def test_a_hint_that_ran_out_of_time_says_so(monkeypatch):
 
 def test_a_hint_mentions_a_wrong_flag():
     assert "The flag at 1,4 is wrong: that cell is safe." in ms.explain(ms.parse("1?1F\nssss")).text
+    assert "The flags at 1,1 1,3 are wrong: those cells are safe." in ms.explain(ms.parse("F0F")).text
     assert "To open 1,2, take its flag off first." in ms.explain(ms.parse("mines: 1\n1F\n?s")).text
     game = Game(ms.Deal(9, 9, 10), seed=1)
     game.open((4, 4))

@@ -147,3 +147,11 @@ def test_playouts_that_share_their_far_mines_are_still_unbiased():
     truth = won(found, set(brute.hidden(board))) / sum((2, 3) not in mines for mines in found)
     wins = [playouts.play_out(board, [11], key, UNLIMITED, guess_safest) for key in range(1500)]
     assert abs(np.mean(wins) - truth) < 3 * np.std(wins) / 1500**0.5 < 0.03
+
+
+def test_two_moves_on_one_key_share_most_of_their_luck():
+    board = ms.parse("mines: 30\n1???????????\n" + "????????????\n" * 11)
+    first, second = (
+        [playouts.play_out(board, [cell], key, UNLIMITED) for key in range(150)] for cell in (1, 12)
+    )
+    assert np.corrcoef(first, second)[0, 1] > 0.5

@@ -251,3 +251,9 @@ def test_real_guesses_cost_the_same_on_every_seed(name, number):
 def test_a_picture_of_an_uncovered_board():
     said = msa("analyze", shared("public/screenshots/01-classic.jpg")).stdout
     assert "7,13 was hit, but that move cannot be judged" in said and "was the move" not in said
+
+
+def test_a_pause_at_a_position_that_cannot_be_explained():
+    stuck = replace(SAFE, time=2, position=ms.parse("?3"))
+    review = game("won", stuck, first=replace(FIRST, time=0))
+    assert ("Pauses", "2.00 s before move 2") in review_facts(review)

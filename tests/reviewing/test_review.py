@@ -15,7 +15,7 @@ from msanalysis.analysis.evaluation import Effort
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.play import Game, save_game
-from msanalysis.reviewing import risks
+from msanalysis.reviewing import games, risks
 from msanalysis.reviewing.games import game_of, review_game
 
 LOST = ROOT / "puzzles" / "examples" / "lost.rawvf"
@@ -179,8 +179,8 @@ def replay_in(path):
 def test_the_time_is_what_the_file_states_or_else_that_of_the_last_move(tmp_path):
     (tmp_path / "g").write_text(rawvf(["*00", "00*"], click(1, 2) + click(1, 1, "r")))
     replay = replay_in(tmp_path / "g")
-    games = (replay, replace(replay, seconds=9), replace(replay, actions=()))
-    assert [review_game(game, 1, Effort()).seconds for game in games] == [0.5, 9, None]
+    replays = (replay, replace(replay, seconds=9), replace(replay, actions=()))
+    assert [review_game(game, 1, Effort()).seconds for game in replays] == [0.5, 9, None]
 
 
 @pytest.mark.parametrize("rules", ["classic", "lenient", "ranked"])
@@ -199,6 +199,10 @@ def test_the_solver_is_asked_only_about_moves_not_yet_proved_safe(tmp_path, monk
     monkeypatch.setattr(risks, "_safe_cells", lambda *what: asked.append(1) or solve(*what))
     assert [is_safe for _, is_safe in risks.screened(replay_in(tmp_path / "game.json"), 5)] == truth
     assert len(asked) == expected < len(truth) - 1
+    analysed = []
+    monkeypatch.setattr(games, "analyze", lambda *what, **how: analysed.append(1) or ms.analyze(*what, **how))
+    ms.review(tmp_path / "game.json", budget=0)
+    assert len(analysed) == truth.count(False) - 1
 
 
 def test_a_hint_that_took_playouts_is_the_advice_of_the_review(tmp_path):
