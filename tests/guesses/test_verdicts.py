@@ -180,6 +180,9 @@ def test_a_mine_costs_the_whole_win_chance(script):
     board = ms.parse("mines: 9\n1??????\nss?????\n" + "???????\n" * 4)
     best = ms.best_move(board, clicked=(0, 1))
     assert (best.clicked.kind, best.clicked.cost) == ("provable-mine", pytest.approx(0.3))
+    assert f"1,2 hit a provable mine; {best.cell[0] + 1},{best.cell[1] + 1} was the move." in str(
+        best.clicked
+    )
     assert best.clicked.best == best.cell and (0, 1) not in [one.cell for one in best.candidates]
 
 

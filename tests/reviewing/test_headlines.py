@@ -8,7 +8,14 @@ import pytest
 from support import CASES, FINNED, ROOT, msa, records, shared
 
 import msanalysis as ms
-from msanalysis.render.review import game_row, games_summary, review_facts, review_record, review_text
+from msanalysis.render.review import (
+    game_row,
+    games_summary,
+    hardest_step,
+    review_facts,
+    review_record,
+    review_text,
+)
 from msanalysis.reviewing import Review, ReviewedMove
 from msanalysis.reviewing.headline import summary
 from msanalysis.tasks.reviewing import Season
@@ -183,13 +190,16 @@ def test_the_facts():
 def test_the_longest_pauses_say_what_there_was_to_find():
     easy = ms.parse("mines: 2\n?????\ns121s")
     moves = [replace(SAFE, time=time, position=easy) for time in (1.5, 1.5, 2, 4)]
-    review = game("lost", *moves, replace(WORSE, time=7), first=replace(FIRST, time=0.5))
+    review = game("lost", *moves, replace(WORSE, time=7, best=(4, 2)), first=replace(FIRST, time=0.5))
     assert [fact for fact in review_facts(review) if "before move" in fact[1]] == [
         ("Pauses", "3.00 s before move 6; a guess was forced"),
         ("", "2.00 s before move 5; 1,1 was safe (1-2-1)"),
         ("", "1.00 s before move 2; 1,1 was safe (1-2-1)"),
     ]
-    assert review.pauses[0].hint.cell == WORSE.best
+    assert (
+        review.pauses[0].hint.cell == (4, 2)
+        and hardest_step(review.pauses[0].hint) is hardest_step(None) is None
+    )
 
 
 def summed_up(*reviews):
