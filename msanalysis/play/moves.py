@@ -47,11 +47,11 @@ class Loss:
     optimal: list[Cell]
     position: Board
     layout: Layout
-    verdict: Verdict
+    verdict: Verdict | None = None
 
     def __str__(self) -> str:
         cell, optimal = label(self.cell), listed(self.optimal, 6)
-        if self.mine is None or self.least is None:
+        if self.mine is None or self.least is None or self.verdict is None:
             return f"{cell} was a mine. The position was too hard to judge within the budget."
         verdict = self.verdict
         move = f"the chord on {label(verdict.cell)}" if verdict.is_chord else cell

@@ -28,7 +28,8 @@ def game_scene(game: Game, overlay: bool) -> Scene:
     if game.over:
         scene = Scene(np.where(game.layout.to_array(), MINE, game.board.to_array()))
         if loss := game.loss:
-            best = [loss.verdict.best] if loss.verdict.best and loss.kind == "worse-guess" else []
+            better = loss.verdict.best if loss.verdict and loss.kind == "worse-guess" else None
+            best = [better] if better else []
             scene.mark([] if loss.kind == "bad-luck" else loss.optimal[:50], "optimal").mark(best, "best")
             scene.mark([loss.cell], "clicked")
         return scene

@@ -120,7 +120,7 @@ class Session:
             )
         if (loss := self.game.loss) is None:
             return None
-        best = loss.verdict.best if loss.kind == "worse-guess" else None
+        best = loss.verdict.best if loss.verdict and loss.kind == "worse-guess" else None
         return s.Loss.model_validate(
             {
                 "cell": cell_record(loss.cell),

@@ -79,6 +79,7 @@ def follow_step(board, known, step):
 def refute(board, before, known, lines):
     line, *rest = lines
     if found := re.fullmatch(r"(.*) then shows? that (.*)\.", line):
+        assert ("then shows" in line) == (len(cells_in(found[1])) == 1)
         mines, safe = re.fullmatch(r"(.*(?:is a mine|are mines))?(.*)", found[2]).groups("")
         claims = dict.fromkeys(cells_in(mines), 1) | dict.fromkeys(cells_in(safe), 0)
         assert all(claims.items() <= way.items() for way in fillings(board, known, cells_in(found[1])))

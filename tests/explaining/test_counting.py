@@ -1,5 +1,6 @@
 """Hard proofs, checked line by line as a player would read them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -9,10 +10,12 @@ from reader import follow, follow_step
 from support import CASES, lattice, msa
 
 import msanalysis as ms
-from msanalysis.explaining import arguments
+from msanalysis.explaining import arguments, bounds
 from msanalysis.explaining.counting import one_of
 from msanalysis.explaining.lessons import NAMES, lesson
+from msanalysis.explaining.steps import Notes
 from msanalysis.model.budget import UNLIMITED
+from msanalysis.model.rule import rule_of
 from msanalysis.solver import Follower
 
 
@@ -42,7 +45,7 @@ def form_of(step):
 
 
 def test_hard_proofs_can_be_followed():
-    forms = Counter()
+    forms, shares = Counter(), set()
     for result in hard_positions(ms.Deal(9, 9, 22), range(150)):
         board, truth = result.board, dict.fromkeys(result.safe, 0) | dict.fromkeys(result.certain_mines, 1)
         for proof in (ms.explain(board), ms.explain(board, result.safe[-1])):
@@ -51,12 +54,14 @@ def test_hard_proofs_can_be_followed():
             assert not any(truth[cell] for cell in proof.settled_safe)
             assert {clue for step in proof.steps for clue in step.clues} == set(proof.clues)
             assert len(proof.text) < 2500 and "same way" not in proof.text
+            assert ("the mine total." in proof.text.splitlines()[0]) == proof.uses_total
             forms.update(map(form_of, proof.steps))
+            shares.update(re.findall(r"shares at (least|most)", proof.text))
         hard_mines = set(result.certain_mines) - set(ms.analyze(replace(board, mines=None)).certain_mines)
         for cell in sorted(hard_mines)[:1]:
             follow(proof := ms.explain(board, cell))
             forms.update(map(form_of, proof.steps))
-    assert len(forms) == 8, forms
+    assert len(forms) == 8 and "most" in shares
 
 
 def test_the_groups_of_a_count_are_those_of_its_text():
@@ -142,3 +147,14 @@ def test_a_count_does_without_a_long_lead_of_steps_that_it_does_not_need():
     hint = ms.explain(ms.parse("mines: 10\n" + "???s" * 5 + "s?\n" + "12ss" * 5 + "ss"))
     assert [step.kind for step in hint.steps] == ["counting mines"]
     follow(hint)
+
+
+def test_a_ceiling_may_take_two_clues():
+    board = ms.parse("????\ns22s")
+    notes = Notes(board, rule_of(board).constraints(board, UNLIMITED), UNLIMITED)
+    pairs = [(set(one.cells), one.most, one.why) for one in bounds._ceilings(notes) if one.clues[1:]]
+    assert pairs[0] == (
+        {0},
+        1,
+        "since the 2 at (2,2) needs 2 mines and shares at least 1 with the 2 at (2,3)",
+    )

@@ -104,3 +104,10 @@ def test_cells_that_cannot_be_explained(cell, message):
 def test_an_inconsistent_position():
     with pytest.raises(ms.InconsistentError):
         ms.explain(ms.parse("?3"), (0, 0))
+
+
+def test_a_ranked_proof_supposes_the_opposite():
+    board = ms.parse("clues: ranked\n1?")
+    assert (
+        "If (1,2) is safe, no counts agree with that, so (1,2) is a mine." in ms.explain(board, (0, 1)).text
+    )

@@ -56,6 +56,13 @@ def test_a_start_that_shows_a_number(name):
     assert needs_no_guess(mended.layout) and (len(mended.moved), mended.least) == (2, True)
 
 
+def test_moving_only_the_mines_beside_the_start_is_least():
+    rows = ["." * 16] * 16
+    rows[0], rows[7], rows[15] = "*.." * 5 + "*", ".......***......", "*.." * 5 + "*"
+    mended = ms.mend(ms.parse("start: 9,9\n" + "\n".join(rows)))
+    assert (len(mended.moved), mended.least) == (3, True)
+
+
 def test_expert_layouts_that_start_on_a_number():
     layouts = (ms.Deal(16, 30, 99, "safe", (8, 15)).layout(seed) for seed in range(100))
     for layout in islice((layout for layout in layouts if layout.counts[8, 15] > 2), 2):
