@@ -135,9 +135,9 @@ def test_records_losses_and_kinds(tmp_path):
     assert len(lost) == 12 - safest["wins"] > 0 and ms.review(lost[0], budget=1).result == "lost"
 
 
-@pytest.mark.parametrize(("rules", "is_predicted"), [("classic", True), ("harsh", False)])
-def test_risks_predict_wins_only_where_chance_decides(rules, is_predicted, tmp_path):
+@pytest.mark.parametrize("rules", ["classic", "harsh"])
+def test_a_folder_of_saved_losses_is_not_set_against_predicted_wins(rules, tmp_path):
     run = ["--agent", "random", "--size", "5x5/6", "--games", 3, "--seed", 1, "--rules", rules]
     msa("simulate", *run, "--save-losses", tmp_path)
     summary = msa("review", tmp_path).stdout
-    assert "× lost" in summary and ("predicted" in summary) == is_predicted
+    assert "× lost" in summary and "predicted" not in summary
