@@ -103,19 +103,19 @@ def _estimated(result: Analysis, made: Sequence[int], effort: Effort, budget: Bu
     budget.check()
     playouts.get_ready()
 
-    def entrant(cells: Sequence[int]) -> Entrant:
+    def entrant(cells: Sequence[int], may_lead: bool = True) -> Entrant:
         def play(draw: int) -> float:
             return playouts.play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget)
 
         safety = float(joint_safety(solution_of(result), cells, budget))
-        return Entrant(cells, safety, play, _may_be_best(result, cells, budget))
+        return Entrant(cells, safety, play, may_lead)
 
     entrants = [entrant([cell]) for cell in _shortlist(result, budget)]
     race = Race(entrants[0], effort.error)
     race.choose(entrants[1:], budget.share(0.7) if made else budget)
     judged = next((one for one in entrants if one.cells == list(made)), None)
     if made and judged is None:
-        judged = entrant(list(made))
+        judged = entrant(list(made), _may_be_best(result, made, budget))
     if judged and judged is not race.leader:
         try:
             race.price(judged, budget)

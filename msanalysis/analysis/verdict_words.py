@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..model.grid import label
-from ..model.words import listed, percents
+from ..model.words import article, listed, percents
 
 if TYPE_CHECKING:
     from .verdict import Verdict
@@ -49,11 +49,6 @@ def the_guess(verdict: Verdict, decimals: int = 1) -> str:
 def a_guess(verdict: Verdict, decimals: int) -> str:
     risk = percents([verdict.mine or 0], decimals)[0]
     return f"a needless {risk} guess" if verdict.kind == "needless-guess" else f"{article(risk)} {risk} guess"
-
-
-def article(percent: str) -> str:
-    whole = percent.rstrip("%").partition(".")[0]
-    return "an" if whole.startswith("8") or whole in ("11", "18") else "a"
 
 
 def beside_the_best(verdict: Verdict) -> str:

@@ -7,7 +7,6 @@ from ..analysis.best import BestMove, find_best
 from ..analysis.evaluation import Effort, error_for
 from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, analyze, solution_of, state_of
-from ..analysis.verdict_words import article
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import UNDECIDED
@@ -15,7 +14,7 @@ from ..model.display import FLAG, MINE
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.grid import Cell, label
 from ..model.rule import rule_of
-from ..model.words import listed, percents
+from ..model.words import article, estimate, listed, percents
 from .explanation import Explanation
 from .proofs import easiest_proof, smallest_proof
 from .witnesses import two_layouts
@@ -97,11 +96,7 @@ def _advice(result: Analysis, best: BestMove, cell: Cell) -> str:
     risk, least = percents([result.fraction(cell), result.fraction(result.optimal[0])])
     if best.win_chance is None:
         return f"The budget ended before guesses could be compared. The safest is {label(cell)}, at {risk}."
-    wins = (
-        f"{best.win_chance:.1%} ± {100 * best.win_error:.1f}"
-        if best.win_error
-        else percents([best.win_chance])[0]
-    )
+    wins = estimate(best.win_chance, best.win_error) if best.win_error else percents([best.win_chance])[0]
     text = f"The best guess is {label(cell)}: {article(risk)} {risk} risk, and {wins} to win."
     if risk != least:
         text += f" It is not the safest, which is {label(result.optimal[0])} at {least}."

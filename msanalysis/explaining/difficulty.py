@@ -51,14 +51,14 @@ def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Dif
 
 def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
     """None if steps up to ``hardest`` do not solve it."""
-    notes = Notes(board, rule_of(board).constraints(board, budget), budget)
+    notes = Notes.of(board, budget)
     moments = [(grade, len(found)) for grade, found in _rounds(notes, hardest, budget) if grade > ONE_CLUE]
     return None if notes.undecided() else Difficulty(moments)
 
 
 def solved_as_far_as(board: Board, hardest: int, budget: Budget) -> bytes:
     """Each cell's state, once steps up to ``hardest`` give out."""
-    notes = Notes(board, rule_of(board).constraints(board, budget), budget)
+    notes = Notes.of(board, budget)
     for _ in _rounds(notes, hardest, budget):
         pass
     return bytes(notes.state)
@@ -71,9 +71,7 @@ def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
         codes = np.frombuffer(game.board.cells, np.uint8).copy()
         codes[mines] = MINE
         board = replace(game.board, cells=codes.tobytes())
-        for grade, found in _rounds(
-            Notes(board, rule_of(board).constraints(board, budget), budget), WITH_TOTAL, budget
-        ):
+        for grade, found in _rounds(Notes.of(board, budget), WITH_TOTAL, budget):
             moments += [(grade, len(found))] if grade > ONE_CLUE else []
             mines += [cell for cell, value in found.items() if value == MINED]
             if clicks := [cell for cell, value in found.items() if value == SAFE]:

@@ -30,8 +30,7 @@ def after_single_clues(notes: Notes, budget: Budget) -> Notes:
     """A copy with all settled that one clue at a time settles. A count of the mines begins from there."""
     notes = notes.copy()
     while found := familiar.every_one_clue(notes, budget):
-        for step in found:
-            notes.record(step)
+        notes = notes.after(found)
     return notes
 
 

@@ -14,14 +14,13 @@ from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.display import FLAG
 from ..model.errors import BudgetError
 from ..model.grid import Cell, label, neighbours, to_cells
-from ..model.rule import rule_of
 from ..model.words import counted
 from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route
 from .explanation import Explanation
 from .smallest import Proof, Prover
 from .stepper import among, plainest_step, provable, steps
-from .steps import Notes, Step
+from .steps import Notes, Step, needed_for
 
 _LONGEST_RUN = 4
 _SECONDS_TO_COMPARE = 1.0
@@ -30,7 +29,7 @@ _SECONDS_TO_COMPARE = 1.0
 def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -> Explanation:
     """By the fewest clues. One that needs the total starts from all that is plainly settled."""
     index, value = board.index(cell), int(state_of(result)[cell])
-    start = Notes(board, rule_of(board).constraints(board, budget), budget)
+    start = Notes.of(board, budget)
     try:
         search = budget.share(0.8)
         prover = Prover(start.problem(), board.cols, search)
@@ -42,7 +41,7 @@ def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -
         proof = Proof(start.problem().clues, board.mines is not None, False, False)
     part = start.only(proof.clues, proof.uses_total)
     try:
-        taken = _steps_to(index, part.copy(), budget)
+        taken = _steps_to(index, part, budget)
     except BudgetError:
         taken = [argue(part, index, value, proof, budget)]
     if not proof.minimal:
@@ -60,7 +59,7 @@ def _start_of_a_count(notes: Notes, result: Analysis, cell: int, budget: Budget)
 
 def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Budget) -> Explanation:
     """Of whichever of these proved cells is easiest, starting from the flags that are right."""
-    start = Notes(board, rule_of(board).constraints(board, budget), budget)
+    start = Notes.of(board, budget)
     wanted = set(start.indices(cells))
     try:
         if not start.rule.shows_counts:
@@ -119,26 +118,17 @@ def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> 
     return notes
 
 
-def _steps_to(cell: int, notes: Notes, budget: Budget) -> list[Step]:
-    taken = []
+def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
+    """The step that proves the cell, after those that it depends on."""
+    notes, taken = start.copy(), []
     for step in steps(notes, budget, [cell]):
         taken.append(step)
         if notes.state[cell] != UNDECIDED:
             break
-    return _leading_to(notes.board, taken)
-
-
-def _leading_to(board: Board, taken: list[Step]) -> list[Step]:
-    """The last step, and the earlier ones whose cells lie around the clues that it rests on."""
-    links: list[Step] = []
-    around: set[int] = set()
-    everything = False
-    for step in reversed(taken):
-        if not links or everything or not around.isdisjoint(map(board.index, step.safe + step.mines)):
-            links.append(step)
-            everything |= step.uses_total or not rule_of(board).shows_counts
-            around.update(*(neighbours(board.index(clue), board.rows, board.cols) for clue in step.clues))
-    return links[::-1]
+    *earlier, last = taken
+    if last.uses_total or not start.rule.shows_counts:
+        return taken
+    return [*needed_for(start, earlier, set(start.indices(last.clues))), last]
 
 
 def _merged(notes: Notes, taken: list[Step]) -> list[Step]:

@@ -5,7 +5,6 @@ Where the steps give out first, some cell is tried both ways. This is for classi
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..model.budget import Budget
@@ -13,7 +12,7 @@ from ..model.constraints import MINED, SAFE
 from ..model.words import counted
 from . import familiar
 from .counting import Count, miscount
-from .steps import Notes, Step, capital
+from .steps import Notes, Step, bears_on, capital, needed_for
 
 _MOST_STEPS = 40
 _MOST_CELLS_TRIED = 12
@@ -58,7 +57,7 @@ class Refuter:
         if not depth or not (ending := self._both_ways(after, depth)):
             return None
         is_counted = notes.raw.total is not None
-        return _joined(notes, chain if is_counted else _needed_for(notes, chain, ending.clues), ending)
+        return _joined(notes, chain if is_counted else needed_for(notes, chain, ending.clues), ending)
 
     def _easy_steps(self, notes: Notes) -> list[Step]:
         notes, chain = notes.copy(), list[Step]()
@@ -96,7 +95,7 @@ class Refuter:
         best = _joined(notes, chain, ending)
         for place in reversed(range(len(chain))):
             later = {clue for step in chain[place + 1 :] for clue in notes.indices(step.clues)}
-            if _bears_on(notes, chain[place], later):
+            if bears_on(notes, chain[place], later):
                 continue
             fewer = chain[:place] + chain[place + 1 :]
             other = self._dead_end(notes.after(fewer), lettered)
@@ -154,20 +153,6 @@ def _overfull(notes: Notes, clue: int, other: int) -> str:
         f"But then {notes.name(clue)} needs {'at least ' if own else ''}{mines} in {notes.at(shared)}, "
         f"where {notes.name(other)} has room for {room}"
     )
-
-
-def _bears_on(notes: Notes, step: Step, clues: Iterable[int]) -> bool:
-    proved = set(notes.indices(step.safe + step.mines))
-    return any(proved & notes.cells(clue) for clue in clues)
-
-
-def _needed_for(notes: Notes, chain: list[Step], clues: set[int]) -> list[Step]:
-    needed: list[Step] = []
-    for step in reversed(chain):
-        if _bears_on(notes, step, clues):
-            needed.insert(0, step)
-            clues = clues.union(notes.indices(step.clues))
-    return needed
 
 
 def _joined(notes: Notes, chain: list[Step], ending: Refutation) -> Refutation:

@@ -10,7 +10,6 @@ from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import SAFE
 from ..model.display import HIDDEN, MINE
 from ..model.errors import BudgetError, InconsistentError
-from ..model.rule import rule_of
 from ..solver import Follower
 from .arguments import argue
 from .smallest import Prover
@@ -59,7 +58,7 @@ class _Log:
     def notes(self) -> Notes:
         budget = self._budget
         self.board, self._mines = self.marked(), []
-        return Notes(self.board, rule_of(self.board).constraints(self.board, budget), budget)
+        return Notes.of(self.board, budget)
 
     def add(self, step: Step) -> None:
         board = self.marked() if step.grade > 1 else self.board

@@ -41,7 +41,7 @@ def steps(
                 yield step
         if not found:
             step = familiar.mine_counter(notes) or next(iter(familiar.every_two_clues(notes, budget)), None)
-            if not (step := step or (None if named_only else hard_step(notes, budget, prefer))):
+            if not (step := step or (None if named_only else _hard_step(notes, budget, prefer))):
                 return
             notes.record(step)
             yield step
@@ -60,7 +60,7 @@ def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
         return plain
 
 
-def hard_step(notes: Notes, budget: Budget, prefer: Collection[int] = ()) -> Step | None:
+def _hard_step(notes: Notes, budget: Budget, prefer: Collection[int] = ()) -> Step | None:
     """A step for when no named one applies. It uses the total only if the clues alone prove nothing."""
     for with_total in (False, True):
         if forced := provable(notes, with_total, budget):

@@ -78,6 +78,11 @@ class Notes:
             for cell in count.cells:
                 self.clues_at[cell].append(clue)
 
+    @classmethod
+    def of(cls, board: Board, budget: Budget) -> Notes:
+        """With nothing proved yet."""
+        return cls(board, rule_of(board).constraints(board, budget), budget)
+
     def problem(self) -> Problem:
         """Without the classic clues that have nothing left to say."""
         sums = {clue: count for clue, count in self.sums.items() if count.cells or self.raw.relations}
@@ -187,6 +192,24 @@ class Notes:
         if len(others) > 1:
             return f"the {self.rule.noun}s at {self.at([first, *others])}"
         return " and ".join(map(self.name, [first, *others]))
+
+
+def bears_on(notes: Notes, step: Step, clues: Iterable[int]) -> bool:
+    """Whether the step settles a cell that, in these notes, is undecided beside one of the clues."""
+    proved = set(notes.indices(step.safe + step.mines))
+    return any(proved & notes.cells(clue) for clue in clues)
+
+
+def needed_for(notes: Notes, chain: list[Step], clues: set[int]) -> list[Step]:
+    """Of steps taken in turn from these notes, those that an argument from these classic clues depends on."""
+    needed: list[Step] = []
+    for place, step in reversed(list(enumerate(chain))):
+        if bears_on(notes, step, clues):
+            if step.uses_total:
+                return chain[: place + 1] + needed
+            needed.insert(0, step)
+            clues = clues.union(notes.indices(step.clues))
+    return needed
 
 
 def capital(text: str) -> str:

@@ -15,6 +15,7 @@ from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError
 from ..model.grid import count_around
 from .clueing import with_clues
+from .pencil import without_clue
 
 # A small board is quick to try, and has few sets of clues that need a hard step.
 _MOST_TRIES = 300
@@ -67,7 +68,7 @@ def _thinned(puzzle: Board, opening: Board, grade: int, rng: Random, budget: Bud
     clues = np.flatnonzero(~puzzle.hidden).tolist()
     rng.shuffle(clues)
     for clue in sorted(clues, key=lambda clue: opening.cells[clue] != HIDDEN):
-        thinner = replace(puzzle, cells=puzzle.cells[:clue] + bytes([HIDDEN]) + puzzle.cells[clue + 1 :])
+        thinner = without_clue(puzzle, clue)
         if (reached := _grade_of(thinner, grade, budget)) == grade:
             return thinner
         if reached:

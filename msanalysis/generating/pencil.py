@@ -44,11 +44,15 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
                 yield puzzle
 
 
+def without_clue(puzzle: Board, clue: int) -> Board:
+    return replace(puzzle, cells=puzzle.cells[:clue] + bytes([HIDDEN]) + puzzle.cells[clue + 1 :])
+
+
 def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Board:
     """Hide each clue without which steps up to this grade still solve it."""
     clues = [cell for cell, code in enumerate(puzzle.cells) if code != HIDDEN]
     for clue in rng.sample(clues, len(clues)):
-        thinner = replace(puzzle, cells=puzzle.cells[:clue] + bytes([HIDDEN]) + puzzle.cells[clue + 1 :])
+        thinner = without_clue(puzzle, clue)
         puzzle = thinner if of_puzzle(thinner, hardest, budget) else puzzle
     return puzzle
 

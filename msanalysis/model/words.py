@@ -57,6 +57,17 @@ def percents(shares: Sequence[float | Fraction], decimals: int = 1) -> list[str]
     return [f"{float(share):.{decimals}%}" for share in shares]
 
 
+def article(percent: str) -> str:
+    """The "a" or "an" that goes before a percentage."""
+    whole = percent.rstrip("%").partition(".")[0]
+    return "an" if whole.startswith("8") or whole in ("11", "18") else "a"
+
+
+def estimate(share: float, error: float) -> str:
+    """A percentage, with its error in points."""
+    return f"{share:.1%} ± {100 * error:.1f}"
+
+
 def letter(number: int) -> str:
     """A name for one of several groups. F and S are left out, since drawings use them."""
     letters = "ABCDEGHJKLMNPQRTUVWXYZ"

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..analysis.verdict import Verdict
-from ..analysis.verdict_words import CUT_SHORT, article, beside_the_best, what_it_cost
+from ..analysis.verdict_words import CUT_SHORT, beside_the_best, what_it_cost
 from ..model.board import Board, Layout
 from ..model.grid import Cell, label
-from ..model.words import listed, percents
+from ..model.words import article, listed, percents
 
 
 class Move(NamedTuple):

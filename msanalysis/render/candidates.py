@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.position import Analysis
 from ..model.grid import Cell, label
-from ..model.words import chance, listed, percents
+from ..model.words import chance, estimate, listed, percents
 
 if TYPE_CHECKING:
     from ..analysis.best import BestMove, Candidate
@@ -79,7 +79,7 @@ def _why_not_safest(result: Analysis, best: BestMove) -> str:
 
 
 def _win(candidate: Candidate) -> str:
-    return f"{candidate.win_chance:.1%} ± {100 * candidate.win_error:.1f}"
+    return estimate(candidate.win_chance, candidate.win_error)
 
 
 def candidate_table(best: BestMove) -> Iterator[str]:

@@ -8,10 +8,10 @@ from math import isclose, lcm
 from typing import TYPE_CHECKING
 
 from ..analysis.verdict import MISTAKES
-from ..analysis.verdict_words import a_guess, article, the_guess, what_it_cost, what_it_was
+from ..analysis.verdict_words import a_guess, the_guess, what_it_cost, what_it_was
 from ..model.grid import label
 from ..model.replay import is_left_to_chance
-from ..model.words import counted, percents
+from ..model.words import article, counted, percents
 
 if TYPE_CHECKING:
     from .games import Review, ReviewedMove
