@@ -70,7 +70,8 @@ def follow_step(board, known, step):
         (cell,) = cells_in(first)
         assert ("is safe" in first) == claims[cell]
         if "the argument holds" in lines[-1]:
-            lines.pop()
+            said = lines.pop()
+            assert ("touches" in said) == ("for it too" in said) == (len(claims) == 2)
         near = [brute.around(board.rows, board.cols, clue) for clue in step.clues]
         assert all((twin in cells) == (cell in cells) for twin in claims for cells in near)
         refute(board, known, known | {cell: 1 - claims[cell]}, lines)
@@ -114,6 +115,7 @@ def add_up(board, before, known, lines, total, is_floor):
     for line in lines:
         group, holds, why = re.fullmatch(r"(.*) holds? ((?:at \w+ )?\d+), (.*)", line).groups()
         cells, term = set(cells_in(group)), int(holds.split()[-1])
+        assert (" holds " in line) == (group.startswith("Group") or len(cells) == 1)
         if " more" in group:
             cells = {
                 cell for cell in brute.hidden(board) if cell not in before and known.get(cell, 1)
@@ -127,6 +129,7 @@ def add_up(board, before, known, lines, total, is_floor):
         assert holds.startswith("at least" if is_floor else "at most") or counts <= {term}
         terms.append(term)
         grouped |= cells
+    assert ("=" in total) == (len(terms) > 1)
     assert re.match(
         rf"That makes (at \w+ )?({re.escape(' + '.join(map(str, terms)))} = )?{sum(terms)}\b", total
     )

@@ -140,6 +140,7 @@ def test_the_steps_of_hard_pencil_puzzles_can_be_followed():
 def test_a_long_run_of_single_clues_is_told_as_one_step():
     proof = ms.explain(ms.parse("1?1?1?1?1?1?1?"), (0, 13))
     assert len(proof.clues) == 7 and len(proof.steps) == 2 and "in turn has all its mines" in proof.text
+    assert "Each of the clues at (1,1), (1,3)," in proof.text
     follow(proof)
 
 
@@ -158,3 +159,10 @@ def test_a_ceiling_may_take_two_clues():
         1,
         "since the 2 at (2,2) needs 2 mines and shares at least 1 with the 2 at (2,3)",
     )
+
+
+def test_the_last_resort_supposes_a_mine_to_be_safe(monkeypatch):
+    monkeypatch.setattr(arguments, "_MOST_CLUES", 0)
+    proof = ms.explain(ms.parse("mines: 2\n1?s?\n?sss"), (0, 3))
+    assert [group.cells for group in proof.steps[-1].groups] == [[(0, 1), (1, 0)]]
+    assert "Suppose that (1,4) is safe." in proof.text

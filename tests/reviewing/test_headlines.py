@@ -247,6 +247,7 @@ def test_the_missed_step_is_the_easiest():
     record = review_record(review := ms.review(ROOT / "puzzles/examples/lost.rawvf", budget=0))
     last = record["moves"][-1]
     assert (last["missed"], last["best"], last["proof_cell"]) == ("subset", [6, 9], [6, 9])
+    assert "+ proof clue" in review_text("game", review, 500).plain
     assert json.dumps(record) and last["proof"] in review_text("game", review, 500).plain
 
 
