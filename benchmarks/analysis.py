@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import msanalysis as ms
-from msanalysis.model.grid import Array
+from msanalysis.model.cells import Array
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
 from .measure import Row, duration, faster, one_core, over, race, timed, typical, within

@@ -7,9 +7,9 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis import play
-from msanalysis.model.display import cascade
-from msanalysis.play.agents import Safest
-from msanalysis.solver.counting import tally
+from msanalysis.model.cell_codes import cascade
+from msanalysis.play.agents.built_in import Safest
+from msanalysis.solver.exact.counting import tally
 
 from .analysis import median_analysis
 from .inputs import EXPERT, SEED, peer, tier

@@ -11,7 +11,7 @@ import numpy as np
 import msanalysis as ms
 from msanalysis.model.board import as_position
 from msanalysis.model.streams import new_seed
-from msanalysis.solver.counting import tally
+from msanalysis.solver.exact.counting import tally
 
 from .measure import Unavailable
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_stream
-from msanalysis.model.grid import where
+from msanalysis.model.cells import where
 
 HELD_BACK, PICTURES = 10_000, 300
 Colour = tuple[int, ...]

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 import msanalysis as ms
-from msanalysis.analysis.evaluation import Effort
-from msanalysis.analysis.verdict import judge
+from msanalysis.analysis.best.evaluation import Effort
+from msanalysis.analysis.best.verdict import judge
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import Budget

@@ -6,8 +6,8 @@ from typer import Option
 
 from msanalysis import MinesweeperError, Runner
 from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.cells import Cell
 from msanalysis.model.files import write_file
-from msanalysis.model.grid import Cell
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o

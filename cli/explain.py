@@ -9,8 +9,8 @@ import msanalysis as ms
 from msanalysis.formats.options import Entry
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.cells import Cell
 from msanalysis.model.files import write_file
-from msanalysis.model.grid import Cell
 from msanalysis.render.records import explanation_record, step_record
 from msanalysis.render.scene import scenes_of
 from msanalysis.tasks.explaining import explained

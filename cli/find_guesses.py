@@ -14,7 +14,7 @@ from msanalysis import Runner
 from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
 from msanalysis.model.budget import DEFAULT_SECONDS
-from msanalysis.model.grid import label
+from msanalysis.model.cells import label
 from msanalysis.model.rule import rule_of
 from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census

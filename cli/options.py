@@ -9,8 +9,8 @@ from typer import Option
 
 from msanalysis import MinesweeperError
 from msanalysis.formats.registry import SUFFIXES
+from msanalysis.model.cells import Cell
 from msanalysis.model.files import refuse_existing
-from msanalysis.model.grid import Cell
 from msanalysis.model.rule import CLUE_RULES
 
 _BOARD_HELP = "A file, a folder, - for standard input, a Tatham ID or a puzz.link URL."

@@ -13,8 +13,8 @@ from typer import Argument, Option
 from msanalysis import BudgetError, Layout, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.cells import label
 from msanalysis.model.files import refuse_existing
-from msanalysis.model.grid import label
 from msanalysis.model.words import plain
 
 from . import options as o
@@ -162,7 +162,7 @@ class _Session:
         return self.draw()
 
     def draw(self) -> None:
-        from msanalysis.model.display import FLAG
+        from msanalysis.model.cell_codes import FLAG
         from msanalysis.render.game import game_scene
         from msanalysis.render.report import wrapped
         from msanalysis.render.terminal import draw

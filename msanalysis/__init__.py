@@ -16,11 +16,11 @@ from . import rules
 __version__ = "1.2.0"
 
 if TYPE_CHECKING:
-    from .analysis.best import BestMove, Candidate, best_move
+    from .analysis.best.move import BestMove, Candidate, best_move
+    from .analysis.best.verdict import Verdict
     from .analysis.checking import Check, check
     from .analysis.position import Analysis, analyze, probabilities, sample
     from .analysis.stacks import probabilities_of
-    from .analysis.verdict import Verdict
     from .analysis.walking import Walk, walk
     from .batch import Runner
     from .explaining import Explanation, Solved, Step, explain, solve_steps
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from .generating import Recipe, generate
     from .generating.mending import Mended, mend
     from .model.board import Board, Layout
+    from .model.cell_codes import BLANK, FLAG, HIDDEN, MINE
     from .model.dealing import Deal
-    from .model.display import BLANK, FLAG, HIDDEN, MINE
     from .model.errors import (
         BoardError,
         BudgetError,
@@ -42,19 +42,19 @@ if TYPE_CHECKING:
     )
     from .render.picture import save_image
     from .reviewing import Review, ReviewedMove, review
+    from .solver.exact.export import constraint_graph, cp_sat_model
     from .solver.guesses.patterns import Pocket
-    from .solver.opening_up import constraint_graph, cp_sat_model
 
 # A name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     "analysis.position": "Analysis analyze probabilities sample",
     "batch": "Runner",
-    "analysis.best": "BestMove Candidate best_move",
-    "analysis.verdict": "Verdict",
+    "analysis.best.move": "BestMove Candidate best_move",
+    "analysis.best.verdict": "Verdict",
     "model.board": "Board Layout",
     "analysis.checking": "Check check",
     "model.dealing": "Deal",
-    "model.display": "BLANK FLAG HIDDEN MINE",
+    "model.cell_codes": "BLANK FLAG HIDDEN MINE",
     "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "
     "MinesweeperError MinesweeperWarning",
     "explaining": "Explanation Solved Step explain solve_steps",
@@ -66,7 +66,7 @@ _HOMES = {
     "explaining.difficulty": "Difficulty difficulty",
     "generating.mending": "Mended mend",
     "analysis.stacks": "probabilities_of",
-    "solver.opening_up": "constraint_graph cp_sat_model",
+    "solver.exact.export": "constraint_graph cp_sat_model",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -7,8 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import msanalysis as ms
+from msanalysis.model.cells import neighbours
 from msanalysis.model.constraints import Problem, state_of, sum_over
-from msanalysis.model.grid import neighbours
 from msanalysis.model.rule import CLUE_RULES, ClueRule, register
 from msanalysis.play import Game, load_game, make_agent, save_game, simulate
 

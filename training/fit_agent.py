@@ -17,10 +17,9 @@ import msanalysis as ms
 from msanalysis import solver
 from msanalysis.batch import spans
 from msanalysis.model.budget import UNLIMITED, Budget
-from msanalysis.model.grid import Array
+from msanalysis.model.cells import Array
 from msanalysis.model.streams import stream_key
-from msanalysis.solver import playouts
-from msanalysis.solver.guesses import policy
+from msanalysis.solver.guesses import playouts, policy
 from msanalysis.solver.guesses.advice import Adviser, cell_at
 
 SEED = 1

@@ -15,10 +15,10 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import DEFAULT_SECONDS, Budget, remembered
-from ..model.display import HIDDEN, MINE
+from ..model.cell_codes import HIDDEN, MINE
+from ..model.cells import STEPS, Cell, count_around
 from ..model.errors import MinesweeperError
-from ..model.grid import STEPS, Cell, count_around
-from ..solver.engine import solve_board
+from ..solver.exact.engine import solve_board
 from ..solver.guesses.patterns import BOX, NAMES, Pattern, symmetries, touching
 from ..solver.guesses.pockets import find_pockets
 
@@ -112,7 +112,7 @@ def _confirmed(pattern: Pattern, budget: Budget) -> bool:
 
 
 def _fixed_points(cells: Sequence[Cell], budget: Budget, count: int | None = None) -> Iterator[Pattern]:
-    from ..solver.logic.cpsat import all_solutions, cp_model
+    from ..solver.exact.logic.cpsat import all_solutions, cp_model
 
     size = len(cells)
     masks = sorted({mask for cell in ring(cells) if (mask := touching(cells, cell)).bit_count() > 1})

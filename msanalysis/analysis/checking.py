@@ -10,9 +10,9 @@ import numpy as np
 from .. import solver
 from ..model.board import Board, Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.display import cascade
+from ..model.cell_codes import cascade
+from ..model.cells import Cell, where
 from ..model.errors import MinesweeperError
-from ..model.grid import Cell, where
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cells import count_around, neighbours
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import InconsistentError
-from ..model.grid import count_around, neighbours
-from ..solver.counting.sampling import Sampler
-from ..solver.engine import Solution, count_layouts, solve_board
+from ..solver.exact.counting.sampling import Sampler
+from ..solver.exact.engine import Solution, count_layouts, solve_board
 
 _SAMPLES = 16
 

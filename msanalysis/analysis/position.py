@@ -16,21 +16,21 @@ from .. import solver
 from ..model.board import Board, Layout, as_position
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
+from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+from ..model.cells import Array, Cell, to_cells, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.display import BLANK, FLAG, HIDDEN, MINE
 from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
-from ..model.grid import Array, Cell, to_cells, where
 from ..model.rule import CLUE_RULES, rule_of
-from ..solver.counting.sampling import Sampler
-from ..solver.engine import Solution
+from ..solver.exact.clashing_flags import not_all_mines
+from ..solver.exact.counting.sampling import Sampler
+from ..solver.exact.engine import Solution
+from ..solver.exact.export import Part, parts_of
 from ..solver.guesses.patterns import Pocket
 from ..solver.guesses.pockets import describe, find_pockets
-from ..solver.opening_up import Part, parts_of
-from ..solver.suspects import not_all_mines
 from .outcomes import outcomes
 
 if TYPE_CHECKING:
-    from ..solver.logic.conflict import Core
+    from ..solver.exact.logic.conflict import Core
 
 _FLAG_SECONDS = 2.0
 
@@ -189,7 +189,7 @@ class Analysis:
     def _core(self) -> Core | None:
         if self._solution is not None:
             return None
-        from ..solver.logic.conflict import find_conflict
+        from ..solver.exact.logic.conflict import find_conflict
 
         with self._leftover.spend() as budget:
             return find_conflict(self.board, budget)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..model.budget import Budget
-from ..model.grid import Cell
+from ..model.cells import Cell
 from ..model.words import counted, listed
 from .position import Analysis, analyze, solution_of, state_of
 

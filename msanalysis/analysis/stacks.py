@@ -11,9 +11,9 @@ import numpy as np
 from .. import solver
 from ..batch.runner import Runner, all_cores
 from ..model.budget import DEFAULT_SECONDS
-from ..model.display import BLANK, HIDDEN
+from ..model.cell_codes import BLANK, HIDDEN
+from ..model.cells import Array, check_size
 from ..model.errors import BoardError
-from ..model.grid import Array, check_size
 
 _CHUNK_CELLS = 250_000
 _FEW_CELLS = 30_000

@@ -182,7 +182,7 @@ class Journal:
                     break
                 raise _foreign(self._path, f"from line {number} on, its boards or their number differ")
             if "sum" not in entry:
-                from .unsummed import adds_up
+                from .checkpoint_v1 import adds_up
 
                 if not adds_up(self._header["settings"], found[0], entry["result"]):
                     raise self._damaged(number)

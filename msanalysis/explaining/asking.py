@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..analysis.best import BestMove, find_best
-from ..analysis.evaluation import Effort, error_for
+from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.move import BestMove, find_best
 from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, analyze, solution_of, state_of
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.cell_codes import FLAG, MINE
+from ..model.cells import Cell, label
 from ..model.constraints import UNDECIDED
-from ..model.display import FLAG, MINE
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
-from ..model.grid import Cell, label
 from ..model.rule import rule_of
 from ..model.words import article, estimate, listed, percents
 from .explanation import Explanation

@@ -80,7 +80,7 @@ def _by_cell(taken: dict[Bound, IntVar]) -> dict[int, list[IntVar]]:
 
 
 def _easiest(model: CpModel, taken: dict[Bound, IntVar], budget: Budget) -> list[Bound] | None:
-    from ..solver.logic.cpsat import new_solver, run, verdict
+    from ..solver.exact.logic.cpsat import new_solver, run, verdict
 
     work = {bound: _WORK_OF_TWO_CLUES if bound.clues[1:] else 1 for bound in taken}
     model.minimize(sum(work[bound] * choice for bound, choice in taken.items()))

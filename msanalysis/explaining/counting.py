@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..model.budget import Budget
+from ..model.cells import to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.grid import to_cells
 from ..model.words import counted, letter
-from ..solver.counting.tally import tally
-from ..solver.graph import components
+from ..solver.exact.components import components
+from ..solver.exact.counting.tally import tally
 from .bounds import Bound, holding_at_least, holding_at_most
 from .steps import Group, Notes, Step
 

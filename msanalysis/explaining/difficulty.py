@@ -12,13 +12,13 @@ import numpy as np
 
 from ..model.board import Board, Layout, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.cell_codes import MINE
 from ..model.constraints import MINED, SAFE
-from ..model.display import MINE
 from ..model.errors import MinesweeperError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.rule import rule_of
 from ..solver import Follower
-from . import familiar
+from . import named_steps
 from .stepper import provable
 from .steps import Notes
 
@@ -97,9 +97,9 @@ def _provable(notes: Notes, grade: int, budget: Budget) -> dict[int, int]:
     if grade > 2:
         return provable(notes, grade == WITH_TOTAL, budget)
     if grade == ONE_CLUE:
-        found = [*familiar.every_one_clue(notes, budget), familiar.mine_counter(notes)]
+        found = [*named_steps.every_one_clue(notes, budget), named_steps.mine_counter(notes)]
     else:
-        found = [*familiar.every_two_clues(notes, budget)]
+        found = [*named_steps.every_two_clues(notes, budget)]
     return {
         notes.board.index(cell): value
         for step in filter(None, found)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..model.budget import Budget
 from ..model.errors import BudgetError
-from . import familiar
+from . import named_steps
 from .stepper import among, plainest_step, provable, steps
 from .steps import Notes, Step
 
@@ -29,7 +29,7 @@ class Route(NamedTuple):
 def after_single_clues(notes: Notes, budget: Budget) -> Notes:
     """A copy with all settled that one clue at a time settles. A count of the mines begins from there."""
     notes = notes.copy()
-    while found := familiar.every_one_clue(notes, budget):
+    while found := named_steps.every_one_clue(notes, budget):
         notes = notes.after(found)
     return notes
 
@@ -49,11 +49,11 @@ def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Rout
 
 def _next_round(notes: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:
     """Empty once the mine total is the easiest way on, or the only one."""
-    if singles := familiar.every_one_clue(notes, budget):
+    if singles := named_steps.every_one_clue(notes, budget):
         return singles
-    if (counter := familiar.mine_counter(notes)) and _proves(notes, counter, wanted):
+    if (counter := named_steps.mine_counter(notes)) and _proves(notes, counter, wanted):
         return []
-    if pairs := familiar.every_two_clues(notes, budget):
+    if pairs := named_steps.every_two_clues(notes, budget):
         return pairs
     forced = among(provable(notes, False, budget), wanted)
     return [plainest_step(notes, forced, False, budget)] if forced else []
@@ -63,7 +63,7 @@ def _retold(start: Notes, route: list[Step]) -> list[Step]:
     """Steps of one round may prove the same cell. Told in turn, a one-clue step proves only what is new."""
     notes, told = start.copy(), []
     for step in route:
-        fresh = familiar.one_clue(notes, notes.indices(step.clues)[0]) if step.kind == "one clue" else step
+        fresh = named_steps.one_clue(notes, notes.indices(step.clues)[0]) if step.kind == "one clue" else step
         if fresh:
             notes.record(fresh)
             told.append(fresh)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ..model.board import Board, Layout
-from ..model.grid import Cell
+from ..model.cells import Cell
 from .steps import Step
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from ..analysis.position import Analysis, state_of
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cell_codes import FLAG
+from ..model.cells import Cell, label, neighbours, to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.display import FLAG
 from ..model.errors import BudgetError
-from ..model.grid import Cell, label, neighbours, to_cells
 from ..model.words import counted
 from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE
 from ..model.words import counted
-from . import familiar
+from . import named_steps
 from .counting import Count, miscount
 from .steps import Notes, Step, bears_on, capital, needed_for
 
@@ -63,7 +63,7 @@ class Refuter:
         notes, chain = notes.copy(), list[Step]()
         while len(chain) < _MOST_STEPS and not _clash(notes):
             self._budget.check()
-            if not (found := familiar.easiest_named(notes, self._budget)):
+            if not (found := named_steps.easiest_named(notes, self._budget)):
                 break
             notes.record(found[0])
             chain.append(found[0])

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from ..model.budget import Budget
 from ..model.constraints import MINED, Problem
 from ..model.errors import BudgetError
-from ..solver.logic.conflict import shrink
-from ..solver.logic.sat import SatSolver
-from ..solver.logic.total import AnySolver, total_solver
+from ..solver.exact.logic.conflict import shrink
+from ..solver.exact.logic.sat import SatSolver
+from ..solver.exact.logic.total import AnySolver, total_solver
 
 
 class Proof(NamedTuple):
@@ -69,7 +69,7 @@ class Prover:
         return sorted(clues, key=lambda clue: (clue // self.cols - row) ** 2 + (clue % self.cols - col) ** 2)
 
     def _improve(self, solver: AnySolver, cell: int, value: int, best: list[int]) -> list[int]:
-        from ..solver.logic.cpsat import smallest_hitting_set
+        from ..solver.exact.logic.cpsat import smallest_hitting_set
 
         switches, denial = solver.formula.switches, _denial(solver, cell, value)
         order = self._nearest(cell, list(switches))[::-1]

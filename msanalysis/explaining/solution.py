@@ -7,8 +7,8 @@ import numpy as np
 from ..analysis.position import analyze
 from ..model.board import Board, Layout, as_position, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.cell_codes import HIDDEN, MINE
 from ..model.constraints import SAFE
-from ..model.display import HIDDEN, MINE
 from ..model.errors import BudgetError, InconsistentError
 from ..solver import Follower
 from .arguments import argue

@@ -10,7 +10,7 @@ from .. import solver
 from ..model.budget import Budget
 from ..model.constraints import SAFE, Problem
 from ..model.errors import BudgetError
-from . import familiar
+from . import named_steps
 from .arguments import argue, plainest_count
 from .smallest import Prover
 from .steps import Notes, Step
@@ -35,12 +35,14 @@ def steps(
         budget.check()
         found = False
         for clue in budget.pace(notes.sums) if notes.rule.shows_counts else ():
-            if step := familiar.one_clue(notes, clue):
+            if step := named_steps.one_clue(notes, clue):
                 found = True
                 notes.record(step)
                 yield step
         if not found:
-            step = familiar.mine_counter(notes) or next(iter(familiar.every_two_clues(notes, budget)), None)
+            step = named_steps.mine_counter(notes) or next(
+                iter(named_steps.every_two_clues(notes, budget)), None
+            )
             if not (step := step or (None if named_only else _hard_step(notes, budget, prefer))):
                 return
             notes.record(step)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ..model.board import Board
 from ..model.budget import UNLIMITED, Budget
+from ..model.cells import Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, Problem, Sum, sum_over, undecided_in
-from ..model.grid import Cell, label, to_cells
 from ..model.rule import rule_of
 
 GRADE_OF = {

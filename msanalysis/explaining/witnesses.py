@@ -4,10 +4,10 @@ from random import Random
 
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, Problem
-from ..solver.counting.sampling import Sampler
-from ..solver.engine import Solution, count_layouts
-from ..solver.graph import components
-from ..solver.logic.total import find_layouts
+from ..solver.exact.components import components
+from ..solver.exact.counting.sampling import Sampler
+from ..solver.exact.engine import Solution, count_layouts
+from ..solver.exact.logic.total import find_layouts
 
 
 def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.board import Board, Layout
-from ..model.display import FLAG, HIDDEN, MINE
+from ..model.cell_codes import FLAG, HIDDEN, MINE
+from ..model.cells import count_around
 from ..model.errors import BoardError
-from ..model.grid import count_around
 from ..model.replay import Replay
 from ..model.rule import rule_of
 from .fields import GRADING

@@ -3,8 +3,8 @@
 import re
 
 from ..model.board import Layout
+from ..model.cells import check_size
 from ..model.errors import BoardError
-from ..model.grid import check_size
 
 _LEVELS = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}
 _CELLS_A_DIGIT = 5

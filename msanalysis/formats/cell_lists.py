@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..model.board import Board, Layout
+from ..model.cells import Cell, check_size
 from ..model.errors import BoardError
-from ..model.grid import Cell, check_size
 from .applying import solved_layout
 from .options import Entry, ReadOptions
 from .typed.meaning import interpret

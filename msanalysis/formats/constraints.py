@@ -6,8 +6,8 @@ from typing import NoReturn
 
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
+from ..model.cells import label
 from ..model.errors import BoardError
-from ..model.grid import label
 from .options import NotABoardError, ReadOptions, Written
 
 MOST_HIDDEN = 20_000
@@ -28,7 +28,7 @@ def refuse(data: bytes, options: ReadOptions) -> NoReturn:
 
 
 def write_dimacs(board: Board | Layout) -> Written:
-    from ..solver.opening_up import cnf_of
+    from ..solver.exact.export import cnf_of
 
     board = as_position(board)
     if board.hidden.sum() > MOST_HIDDEN:
@@ -50,7 +50,7 @@ def write_dimacs(board: Board | Layout) -> Written:
 def write_graphml(board: Board | Layout) -> Written:
     import networkx as nx
 
-    from ..solver.opening_up import constraint_graph
+    from ..solver.exact.export import constraint_graph
 
     graph, stream = nx.relabel_nodes(constraint_graph(board), label), io.BytesIO()
     graph.graph["free"] = " ".join(map(label, graph.graph["free"]))

@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from ..model.board import Board, Layout
-from ..model.display import SYMBOLS
+from ..model.cell_codes import SYMBOLS
+from ..model.cells import Cell, check_size
 from ..model.errors import BoardError
-from ..model.grid import Cell, check_size
 from .fields import Fields, is_json
 from .options import Written
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..model.cells import check_size
 from ..model.errors import BoardError
-from ..model.grid import check_size
 from . import cell_lists, jsonboard, literals
 from .applying import Read
 from .options import NotABoardError, ReadOptions

@@ -6,8 +6,8 @@ import math
 import numpy as np
 from numpy.lib import format as npy_format
 
+from ..model.cells import check_size
 from ..model.errors import BoardError
-from ..model.grid import check_size
 from .matrices import table_of
 from .options import Entry, ReadOptions
 from .typed.meaning import interpret

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..model.board import Board, Layout
 from ..model.boundary import convert_fields
+from ..model.cells import Array, Cell, where
 from ..model.errors import BoardError
-from ..model.grid import Array, Cell, where
 from ..model.replay import Replay
 from .fields import Fields
 

@@ -7,9 +7,9 @@ import re
 from urllib.parse import unquote
 
 from ..model.board import Board, Layout
-from ..model.display import BLANK, FLAG, HIDDEN, MINE
+from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+from ..model.cells import MAX_SIDE, check_size
 from ..model.errors import BoardError
-from ..model.grid import MAX_SIDE, check_size
 from .options import Entry, Written
 from .text import shown_position
 from .typed.lines import Line

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from ..model.board import Board, Layout
 from . import (
     bitmap,
-    carried,
     constraints,
     discord,
+    embedded,
     jsonboard,
     mbf,
     npy,
@@ -25,7 +25,7 @@ from . import (
 )
 from .applying import Part, Read
 from .options import MAX_BYTES, ReadOptions, Written
-from .replays import avf, borrowed, rawvf, record, recording, rmv
+from .replays import avf, game_record, rawvf, recording, rmv, toollib
 
 
 class WholeFile(NamedTuple):
@@ -52,7 +52,7 @@ class Format(NamedTuple):
 
 
 def _borrowed(kind: str) -> Format:
-    file = WholeFile(partial(borrowed.sniff, kind), partial(borrowed.read, kind), recording.MOST_BYTES)
+    file = WholeFile(partial(toollib.sniff, kind), partial(toollib.read, kind), recording.MOST_BYTES)
     return Format(kind, (f".{kind}",), file)
 
 
@@ -70,14 +70,14 @@ FORMATS = (
         (".png", ".jpg", ".jpeg", ".webp"),
         WholeFile(screenshots.sniff, screenshots.read, screenshots.MOST_BYTES),
     ),
-    Format("svg", (".svg",), WholeFile(carried.sniff_svg, carried.read_svg, screenshots.MOST_BYTES)),
+    Format("svg", (".svg",), WholeFile(embedded.sniff_svg, embedded.read_svg, screenshots.MOST_BYTES)),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
     Format("rmv", (".rmv",), WholeFile(rmv.sniff, rmv.read, recording.MOST_BYTES)),
     _borrowed("mvf"),
     Format("avf", (".avf",), WholeFile(avf.sniff, avf.read, recording.MOST_BYTES)),
     _borrowed("evf"),
     Format("rawvf", (".rawvf",), WholeFile(rawvf.sniff, rawvf.read)),
-    Format("game-record", file=WholeFile(record.sniff, record.read, record.MOST_BYTES)),
+    Format("game-record", file=WholeFile(game_record.sniff, game_record.read, game_record.MOST_BYTES)),
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
     Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
     Format("discord", write=discord.write),

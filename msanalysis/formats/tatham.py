@@ -7,8 +7,8 @@ from urllib.parse import unquote
 import numpy as np
 
 from ..model.board import Board, Layout
+from ..model.cells import check_size
 from ..model.errors import BoardError
-from ..model.grid import check_size
 from .options import Entry, Written
 from .text import as_layout
 

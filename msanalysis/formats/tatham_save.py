@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..model.board import Layout
-from ..model.display import FLAG
+from ..model.cell_codes import FLAG
+from ..model.cells import neighbours
 from ..model.errors import BoardError
-from ..model.grid import neighbours
 from ..model.replay import Action, Replay
 from . import tatham
 from .options import Entry, NotABoardError, ReadOptions

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ..model.board import Board, Layout, as_position
-from ..model.display import BLANK, MINE
+from ..model.cell_codes import BLANK, MINE
+from ..model.cells import label
 from ..model.errors import BoardError
-from ..model.grid import label
 from ..model.rule import rule_of
 from ..model.words import plain
 from . import literals

@@ -16,8 +16,8 @@ from .. import solver
 from ..model.board import Board, Layout, start_index
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.cells import Cell, neighbours
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
-from ..model.grid import Cell, neighbours
 from ..model.rule import rule_of
 from .changes import Change, Changes, changed
 
@@ -65,7 +65,7 @@ def mend(
         raise MinesweeperError(
             "this is a position; to mend it as a pencil puzzle, give the chosen --solution"
         )
-    from .clueing import fewest_clues, with_clues
+    from .adding_clues import fewest_clues, with_clues
 
     added, least = fewest_clues(board, solution, kept, rng, limit)
     cells = [divmod(cell, board.cols) for cell in added]

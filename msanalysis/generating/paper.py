@@ -10,11 +10,11 @@ from ..analysis.checking import likeliest_start
 from ..explaining.difficulty import of_puzzle, solved_as_far_as
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
+from ..model.cell_codes import BLANK, HIDDEN, MINE
+from ..model.cells import count_around
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.display import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError
-from ..model.grid import count_around
-from .clueing import with_clues
+from .adding_clues import with_clues
 from .pencil import without_clue
 
 # A small board is quick to try, and has few sets of clues that need a hard step.

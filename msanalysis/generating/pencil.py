@@ -13,13 +13,13 @@ from ..analysis.position import analyze
 from ..explaining.difficulty import of_puzzle
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cell_codes import HIDDEN
+from ..model.cells import count_around, neighbours
 from ..model.constraints import UNDECIDED, Problem, Sum
 from ..model.dealing import Deal
-from ..model.display import HIDDEN
 from ..model.errors import BudgetError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
-from ..model.grid import count_around, neighbours
-from ..solver.logic.sat import SatSolver
+from ..solver.exact.logic.sat import SatSolver
 
 
 def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) -> Iterator[Board]:

@@ -14,10 +14,10 @@ import numpy as np
 from ..analysis.atlas import ring, walls
 from ..model.board import Layout
 from ..model.budget import Budget, remembered
+from ..model.cells import Cell
 from ..model.dealing import Deal
 from ..model.errors import ImpossibleError
 from ..model.grades import WITH_TOTAL
-from ..model.grid import Cell
 from ..solver.guesses.patterns import Pattern, symmetries
 from .layouts import climb
 from .workbench import ANY_GRADE, Workbench, play_as_counts

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .boundary import convert_fields, index_on
-from .display import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade
+from .cell_codes import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade
+from .cells import Array, Cell, check_size, count_around, label, where
 from .errors import BoardError, MinesweeperError
-from .grid import Array, Cell, check_size, count_around, label, where
 from .rule import ClueRule, rule_named, rule_of
 
 _CODES = bytes(range(len(SYMBOLS)))

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from .cells import Cell, label
 from .errors import BoardError, MinesweeperError
-from .grid import Cell, label
 
 
 def as_whole(value: Any, name: str) -> int:

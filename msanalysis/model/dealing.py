@@ -8,8 +8,8 @@ import numpy as np
 
 from .board import Layout
 from .boundary import as_whole, convert_fields
+from .cells import Array, Cell, check_size, label, neighbours
 from .errors import MinesweeperError
-from .grid import Array, Cell, check_size, label, neighbours
 from .rule import rule_named
 from .streams import CLEAR, Stream, scatter_many, stream_key
 

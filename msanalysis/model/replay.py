@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .board import Board, Layout, display_of
-from .display import FLAG
+from .cell_codes import FLAG
+from .cells import Cell, count_around, neighbours
 from .errors import BoardError
-from .grid import Cell, count_around, neighbours
 from .rule import rule_of
 
 # The rules of play that fix no layout.

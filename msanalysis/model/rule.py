@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from .budget import Budget
+from .cells import Array
 from .constraints import Problem, propagate, values
 from .errors import BoardError
-from .grid import Array
 
 if TYPE_CHECKING:
     from .board import Board

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .grid import Array
+from .cells import Array
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
-from .grid import Cell, label
+from .cells import Cell, label
 
 # Persian, Indian scripts and emoji are spelt with these, and they do no harm.
 _JOINERS = "\u200c\u200d"

@@ -1,12 +1,12 @@
 """Games under four rules, the agents that play them, and a referee for many games."""
 
-from .agents import Agent
-from .arena import simulate
-from .entrants import make_agent
+from .agents.built_in import Agent
+from .agents.loading import make_agent
+from .arena.scores import Score
+from .arena.simulation import simulate
 from .game import RULES, Game
 from .moves import Loss, Move, Observation
-from .record import load_game, save_game
-from .scores import Score
+from .saving import load_game, save_game
 
 __all__ = [
     "RULES",

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..analysis.evaluation import Effort, error_for
+from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.verdict import judge
 from ..analysis.position import analyze
-from ..analysis.verdict import judge
 from ..explaining import Explanation, asking
 from ..model.board import Board, Layout
 from ..model.budget import Budget

@@ -13,14 +13,14 @@ from ..analysis.position import Analysis, solution_of
 from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, index_on
 from ..model.budget import DEFAULT_SECONDS, Budget
+from ..model.cell_codes import FLAG, HIDDEN
+from ..model.cells import Cell, label, neighbours
 from ..model.dealing import Deal
-from ..model.display import FLAG, HIDDEN
 from ..model.errors import IllegalMoveError, MinesweeperError
-from ..model.grid import Cell, label, neighbours
 from ..model.replay import BAYESWEEPER, RULES
 from ..model.rule import CLUE_RULES
 from ..model.streams import stream_key
-from . import bayes
+from . import bayesweeper
 from .coaching import Fatal, hint, judge_loss
 from .moves import Loss, Move, Observation
 
@@ -269,8 +269,8 @@ class Game:
             return self._follower.layout
         hidden = self.deal.rows * self.deal.cols - self._follower.opened
         rng = Random(stream_key(self.seed, self.number, hidden, index))
-        click = bayes.Click(self._analyse(budget), index, self.rules == "lenient", self.bias)
-        return bayes.judged_layout(click, self._follower.layout, rng, budget)
+        click = bayesweeper.Click(self._analyse(budget), index, self.rules == "lenient", self.bias)
+        return bayesweeper.judged_layout(click, self._follower.layout, rng, budget)
 
     def _first_layout(self, start: Cell, budget: Budget) -> bytes:
         if self._given:
@@ -288,7 +288,7 @@ class Game:
 
             return Recipe(deal, "no-guess").make(self.seed, self.number, self.budget).cells
         if self.bias and Random(key := stream_key(self.seed, self.number, "bias")).random() < self.bias:
-            return bayes.steered_deal(deal, self._follower.board, key, budget)
+            return bayesweeper.steered_deal(deal, self._follower.board, key, budget)
         return deal.layout(self.seed, self.number).cells
 
     def __repr__(self) -> str:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..analysis.verdict import Verdict
-from ..analysis.verdict_words import CUT_SHORT, beside_the_best, what_it_cost
+from ..analysis.best.verdict import Verdict
+from ..analysis.best.verdict_words import CUT_SHORT, beside_the_best, what_it_cost
 from ..model.board import Board, Layout
-from ..model.grid import Cell, label
+from ..model.cells import Cell, label
 from ..model.words import article, listed, percents
 
 

@@ -5,10 +5,10 @@ from itertools import islice
 from ..analysis.checking import likeliest_start
 from ..model.board import Layout
 from ..model.budget import DEFAULT_SECONDS
+from ..model.cell_codes import FLAG, HIDDEN
+from ..model.cells import where
 from ..model.dealing import Deal
-from ..model.display import FLAG, HIDDEN
 from ..model.errors import BoardError
-from ..model.grid import where
 from ..model.replay import BAYESWEEPER, REFEREED, RULES, Replay
 from .game import Game
 from .moves import Move

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..analysis.position import Analysis
-from ..model.grid import Cell, label
+from ..model.cells import Cell, label
 from ..model.words import chance, estimate, listed, percents
 
 if TYPE_CHECKING:
-    from ..analysis.best import BestMove, Candidate
+    from ..analysis.best.move import BestMove, Candidate
 
 
 def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:

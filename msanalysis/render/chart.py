@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from typing import TYPE_CHECKING
 
-from ..analysis.verdict import MISTAKES
+from ..analysis.best.verdict import MISTAKES
 from . import colours
 from .figure import Box, Figure, Label, Shape
 

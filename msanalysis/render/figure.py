@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
-from ..formats.carried import Shown
+from ..formats.embedded import Shown
+from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+from ..model.cells import Array, Cell
 from ..model.constraints import MINED, SAFE
-from ..model.display import BLANK, FLAG, HIDDEN, MINE
-from ..model.grid import Array, Cell
 from ..model.words import counted, plain
 from . import colours
 from .lettering import width_of

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..model.display import MINE
+from ..model.cell_codes import MINE
 from .scene import Scene, analysis_scene, board_scene
 
 if TYPE_CHECKING:

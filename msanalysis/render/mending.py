@@ -1,7 +1,7 @@
 """A mend, in words and as a scene."""
 
 from ..generating.mending import Mended
-from ..model.grid import label
+from ..model.cells import label
 from ..model.words import counted, listed
 from .scene import Scene, board_scene
 

@@ -11,10 +11,10 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..formats import carried
+from ..formats import embedded
+from ..model.cells import Array
 from ..model.errors import MinesweeperError
 from ..model.files import write_file
-from ..model.grid import Array
 from .figure import Box, Figure, Photo, lay_out
 from .lettering import file_of, runs
 from .scene import Scene, scenes_of
@@ -63,7 +63,7 @@ def _svg(figure: Figure) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" aria-label="A Minesweeper board" '
         'font-family="Helvetica, Arial, sans-serif" text-anchor="middle">',
-        *([carried.svg_element(boards)] if boards else []),
+        *([embedded.svg_element(boards)] if boards else []),
         f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
     ]
     for shape in shapes:
@@ -121,5 +121,5 @@ def _png(figure: Figure) -> bytes:
                 (x, y), shape.text, shape.fill, font(shape.size * scale), "mm" if shape.centred else "lm"
             )
     stream = io.BytesIO()
-    image.save(stream, "PNG", pnginfo=carried.png_info(figure.boards, image) if figure.boards else None)
+    image.save(stream, "PNG", pnginfo=embedded.png_info(figure.boards, image) if figure.boards else None)
     return stream.getvalue()

@@ -17,15 +17,15 @@ from ..analysis.provisional import Provisional
 from ..formats import dumps
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cells import Cell, where
 from ..model.errors import MinesweeperError
-from ..model.grid import Cell, where
 from ..model.words import digits, letter, plain, ratio
+from ..solver.exact.export import Part
 from ..solver.guesses.patterns import Pattern, Pocket
-from ..solver.opening_up import Part
 
 if TYPE_CHECKING:
-    from ..analysis.best import BestMove
-    from ..analysis.verdict import Verdict
+    from ..analysis.best.move import BestMove
+    from ..analysis.best.verdict import Verdict
     from ..explaining import Explanation, Step
 
 Record = dict[str, Any]

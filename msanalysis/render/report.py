@@ -14,20 +14,20 @@ from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
+from ..model.cell_codes import HIDDEN
+from ..model.cells import Cell, count_around, to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
-from ..model.display import HIDDEN
 from ..model.grades import GRADES
-from ..model.grid import Cell, count_around, to_cells, where
 from ..model.rule import CLUE_RULES, rule_of
 from ..model.words import chance, counted, digits, letter, listed, plain, ratio
+from ..solver.exact.export import Part
 from ..solver.guesses.patterns import Pocket
-from ..solver.opening_up import Part
 from .candidates import best_facts, candidate_table
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
 
 if TYPE_CHECKING:
-    from ..analysis.best import BestMove
+    from ..analysis.best.move import BestMove
     from ..analysis.checking import Check
     from ..explaining import Explanation, Solved
 

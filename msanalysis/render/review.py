@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ..analysis.verdict_words import points
-from ..model.grid import label
+from ..analysis.best.verdict_words import points
+from ..model.cells import label
 from ..model.words import counted, listed, percents, plain
 from ..reviewing.headline import worst_survived
 from .records import Record, cell_record, cells_record, verdict_record

@@ -12,14 +12,14 @@ import numpy as np
 from ..analysis.position import Analysis, state_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
+from ..model.cell_codes import HIDDEN, MINE
+from ..model.cells import Array, Cell, count_around, label, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.display import HIDDEN, MINE
-from ..model.grid import Array, Cell, count_around, label, where
 from ..model.words import letter
-from ..solver.opening_up import Part
+from ..solver.exact.export import Part
 
 if TYPE_CHECKING:
-    from ..analysis.best import BestMove
+    from ..analysis.best.move import BestMove
     from ..explaining import Explanation, Step
 
 # What a mark on a cell means. A cell has one mark, the last that it was given.

@@ -18,7 +18,7 @@ from .terminal import draw, side_by_side
 
 if TYPE_CHECKING:
     from ..model.board import Board
-    from ..model.grid import Cell
+    from ..model.cells import Cell
     from ..play import Score
     from ..solver.guesses.patterns import Pattern, Pocket
 

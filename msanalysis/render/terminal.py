@@ -6,9 +6,9 @@ from math import ceil, isnan
 
 from rich.text import Text
 
+from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+from ..model.cells import Cell
 from ..model.constraints import MINED, SAFE
-from ..model.display import BLANK, FLAG, HIDDEN, MINE
-from ..model.grid import Cell
 from . import colours
 from .scene import MARKS, Scene, percent
 

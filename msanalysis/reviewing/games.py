@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.clicks import three_bv
-from ..analysis.evaluation import Effort, error_for
+from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.verdict import MISTAKES, RISK_SECONDS, Verdict, judge, riskless
 from ..analysis.position import Analysis, analyze
-from ..analysis.verdict import MISTAKES, RISK_SECONDS, Verdict, judge, riskless
+from ..analysis.three_bv import three_bv
 from ..explaining import Explanation, explain
 from ..explaining.proofs import easiest_proof
 from ..formats.options import Entry, ReadOptions
@@ -25,9 +25,9 @@ from ..formats.sources import read_sources
 from ..model.board import Board
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.display import FLAG, HIDDEN
+from ..model.cell_codes import FLAG, HIDDEN
+from ..model.cells import Cell, where
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
-from ..model.grid import Cell, where
 from ..model.replay import Played, Replay, is_left_to_chance
 from . import headline
 from .risks import screened

@@ -7,9 +7,9 @@ from functools import partial
 from math import isclose, lcm
 from typing import TYPE_CHECKING
 
-from ..analysis.verdict import MISTAKES
-from ..analysis.verdict_words import a_guess, the_guess, what_it_cost, what_it_was
-from ..model.grid import label
+from ..analysis.best.verdict import MISTAKES
+from ..analysis.best.verdict_words import a_guess, the_guess, what_it_cost, what_it_was
+from ..model.cells import label
 from ..model.replay import is_left_to_chance
 from ..model.words import article, counted, percents
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..analysis.verdict import RISK_SECONDS
+from ..analysis.best.verdict import RISK_SECONDS
 from ..model.budget import Budget
 from ..model.constraints import SAFE
 from ..model.errors import BudgetError

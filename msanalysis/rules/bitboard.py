@@ -6,7 +6,7 @@ Every row is followed by one spare byte, which keeps the rows apart.
 
 from functools import lru_cache
 
-from ..model.grid import STEPS
+from ..model.cells import STEPS
 
 
 class Bitboard:

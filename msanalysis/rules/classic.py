@@ -6,10 +6,10 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cell_codes import HIDDEN
+from ..model.cells import STEPS, Array
 from ..model.constraints import MINED, UNDECIDED, Problem, Sum, propagate, state_of
-from ..model.display import HIDDEN
 from ..model.errors import InconsistentError
-from ..model.grid import STEPS, Array
 from ..model.rule import ClueRule
 from .bitboard import bitboard
 

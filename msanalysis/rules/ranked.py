@@ -14,6 +14,8 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cell_codes import BLANK, HIDDEN
+from ..model.cells import STEPS, Array, count_around, neighbours
 from ..model.constraints import (
     UNDECIDED,
     Clause,
@@ -26,9 +28,7 @@ from ..model.constraints import (
     sum_over,
     values,
 )
-from ..model.display import BLANK, HIDDEN
 from ..model.errors import InconsistentError
-from ..model.grid import STEPS, Array, count_around, neighbours
 from ..model.rule import ClueRule
 from ..model.words import counted
 

@@ -5,9 +5,10 @@ this room knows that, and `paths` alone chooses. Other rooms may also use the ex
 such as its sampler and its SAT solvers, but never a kernel.
 """
 
-from .engine import Solution, count_layouts, forced_cells, solve, solve_board
-from .follower import Follower
-from .many import ManyBoards
+from ..model.game_state import Change
+from .exact.engine import Solution, count_layouts, forced_cells, solve, solve_board
+from .game_solver import Follower
+from .many_boards import ManyBoards
 from .paths import foresee, never_compile, note_work
 from .questions import (
     Ending,
@@ -21,7 +22,6 @@ from .questions import (
     quick_posteriors_into,
     trace,
 )
-from .showing import Change
 
 __all__ = [
     "Change",

@@ -15,12 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.budget import Budget
+from ..model.cells import Array
 from ..model.constraints import UNDECIDED, Problem, Relation, Sum, propagate
 from ..model.errors import BudgetError
-from ..model.grid import Array
-from .counting.sampling import Sampler
-from .engine import solve
-from .logic.total import find_layouts
+from .exact.counting.sampling import Sampler
+from .exact.engine import solve
+from .exact.logic.total import find_layouts
 
 _CHAINS = 8
 _T_95 = 2.365  # Student's t for 7 degrees of freedom

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..model.budget import off_the_clock
 from .kernels import cache
-from .kernels.kits import ALL, CORE, GUESSING, Kit
+from .kernels.compile_groups import ALL, CORE, GUESSING, Kit
 
 if TYPE_CHECKING:
     from .kernels.adviser import CompiledAdviser

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ..model.board import Board, Layout, start_index
 from ..model.budget import Budget
+from ..model.cells import Array
 from ..model.errors import BudgetError, InconsistentError
-from ..model.grid import Array
 from ..model.rule import rule_of
 from . import paths
-from .engine import solve_board
-from .follower import Follower
+from .exact.engine import solve_board
+from .game_solver import Follower
 from .guesses.patterns import Pattern, pattern_at
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.

@@ -4,20 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..analysis.best import BestMove, find_best
+from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.move import BestMove, find_best
 from ..analysis.checking import Check, check
-from ..analysis.evaluation import Effort, error_for
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import Provisional, as_far_as_known
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
+from ..model.cells import Cell
 from ..model.errors import BudgetError
-from ..model.grid import Cell
 from ..model.rule import rule_of
 from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
-from ..solver.opening_up import Part
+from ..solver.exact.export import Part
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded, noting_trust
 
 # Playouts use all the time that they are given, so this much is kept back from them.

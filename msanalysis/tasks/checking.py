@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..analysis.checking import check, no_guess_starts
-from ..analysis.clicks import three_bv
 from ..analysis.position import analyze
+from ..analysis.three_bv import three_bv
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.display import HIDDEN
+from ..model.cell_codes import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.rule import rule_of
 from ..render.records import Record, cells_record

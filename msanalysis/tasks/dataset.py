@@ -12,11 +12,11 @@ from .. import solver
 from ..batch import batched
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cell_codes import HIDDEN
+from ..model.cells import Array
 from ..model.dealing import Deal
-from ..model.display import HIDDEN
 from ..model.errors import BudgetError
 from ..model.files import atomic
-from ..model.grid import Array
 from ..model.streams import stream_key
 
 # A shard is closed once its positions have this many cells in all, which bounds the memory.

@@ -6,7 +6,7 @@ from ..explaining.asking import hint
 from ..formats.options import Entry
 from ..model.board import as_position
 from ..model.budget import Budget
-from ..model.grid import Cell
+from ..model.cells import Cell
 from .results import earned
 
 

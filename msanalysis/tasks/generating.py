@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from .. import solver
-from ..analysis.clicks import three_bv
+from ..analysis.three_bv import three_bv
 from ..formats.writing import write
 from ..generating import Recipe
 from ..generating.recipe import caveat_of, is_uniform

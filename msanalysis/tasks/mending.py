@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from ..analysis.clicks import three_bv
+from ..analysis.three_bv import three_bv
 from ..formats.fields import GRADING, Fields
 from ..formats.options import Entry
 from ..formats.writing import write
 from ..generating.mending import Mended, mend
 from ..model.board import Layout
 from ..model.budget import Budget
+from ..model.cells import Cell
 from ..model.errors import BudgetError, ImpossibleError
-from ..model.grid import Cell
 from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
 from .checking import grade_record

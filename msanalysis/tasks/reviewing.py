@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from ..analysis.evaluation import Effort
+from ..analysis.best.evaluation import Effort
 from ..formats.options import Entry
 from ..model.replay import is_left_to_chance
 from ..render.records import Record

@@ -17,7 +17,7 @@ from .. import __version__, solver
 from ..model.dealing import PRESETS, Deal
 from ..model.errors import IllegalMoveError, MinesweeperError
 from ..play import Game
-from ..play.agents import AGENTS
+from ..play.agents.built_in import AGENTS
 from ..render.game import RULES_IN_BRIEF
 from . import boards, layouts, reviews
 from . import schemas as s

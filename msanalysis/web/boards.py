@@ -8,9 +8,9 @@ from dataclasses import replace
 from importlib import resources
 from itertools import islice
 
-from ..analysis.best import BestMove, find_best
+from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.move import BestMove, find_best
 from ..analysis.checking import check, likeliest_start, no_guess_starts
-from ..analysis.evaluation import Effort, error_for
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import as_far_as_known
 from ..explaining import Explanation, explain
@@ -22,8 +22,8 @@ from ..formats.sources import read_stream
 from ..formats.writing import write
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
+from ..model.cells import Cell, label, where
 from ..model.errors import BoardError, BudgetError
-from ..model.grid import Cell, label, where
 from ..model.words import plain
 from ..render.picture import data_url, render
 from ..render.records import analysis_record, cell_record, cells_record, explanation_record

@@ -8,9 +8,9 @@ from ..explaining import solve_steps
 from ..formats import jsonboard
 from ..generating.mending import mend
 from ..model.board import Layout
-from ..model.display import HIDDEN
+from ..model.cell_codes import HIDDEN
+from ..model.cells import label, where
 from ..model.errors import BoardError, IllegalMoveError
-from ..model.grid import label, where
 from ..render.mending import sentence_on
 from ..render.records import cell_record, cells_record, step_record
 from ..render.report import ending_of

@@ -1,6 +1,6 @@
 """Requests about a played game, translated for the library. They run in worker processes."""
 
-from ..analysis.evaluation import Effort, error_for
+from ..analysis.best.evaluation import Effort, error_for
 from ..formats.options import Entry
 from ..model.errors import BoardError
 from ..model.replay import Replay

@@ -6,15 +6,15 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..model.cell_codes import FLAG
+from ..model.cells import where
 from ..model.dealing import Deal
-from ..model.display import FLAG
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
-from ..model.grid import where
 from ..play import Agent, Game, Move, make_agent
+from ..play.agents.asking import take_one_cell
 from ..play.coaching import hint
 from ..play.game import keep_last, loss_awaiting_playouts
-from ..play.record import to_record
-from ..play.turns import take_one_cell
+from ..play.saving import to_record
 from ..render.records import cell_record, cells_record
 from . import schemas as s
 from .boards import to_analysis, to_explanation, to_position

@@ -9,8 +9,8 @@ from support import FINNED
 
 import msanalysis as ms
 from msanalysis.model.budget import UNLIMITED
-from msanalysis.solver import paths, playouts
-from msanalysis.solver.guesses import advice, policy
+from msanalysis.solver import paths
+from msanalysis.solver.guesses import advice, playouts, policy
 from msanalysis.solver.kernels import features
 
 

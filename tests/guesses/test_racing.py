@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import msanalysis as ms
-from msanalysis.analysis.racing import FAIR_DRAWS, FEWEST_DRAWS, Entrant, Race
+from msanalysis.analysis.best.racing import FAIR_DRAWS, FEWEST_DRAWS, Entrant, Race
 from msanalysis.model.budget import UNLIMITED, Budget
 
 

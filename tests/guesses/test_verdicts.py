@@ -9,12 +9,12 @@ import pytest
 from support import FINNED, FINNED_TEXT, msa, records
 
 import msanalysis as ms
-from msanalysis.analysis import evaluation, perfect
-from msanalysis.analysis.evaluation import Effort, error_for
+from msanalysis.analysis.best import evaluation, perfect_play
+from msanalysis.analysis.best.evaluation import Effort, error_for
+from msanalysis.analysis.best.verdict import judge
 from msanalysis.analysis.position import solution_of
-from msanalysis.analysis.verdict import judge
 from msanalysis.model.budget import Budget
-from msanalysis.solver import playouts
+from msanalysis.solver.guesses import playouts
 
 OPEN = ms.parse("mines: 9\n1??????\n" + "???????\n" * 5)
 SAFE_BESIDE_OPEN = ms.parse("mines: 9\n1??????\n1??????\n" + "???????\n" * 4)
@@ -140,7 +140,7 @@ def script(monkeypatch):
         return draws[key]
 
     monkeypatch.setattr(playouts, "play_out", play_out)
-    monkeypatch.setattr(perfect, "is_worth_searching", lambda *_: False)
+    monkeypatch.setattr(perfect_play, "is_worth_searching", lambda *_: False)
     wins["played"] = draws
     return wins
 
@@ -273,8 +273,10 @@ def test_a_budget_that_ends_before_the_move_is_played_keeps_the_advice(script, m
 
 def test_whether_to_search_goes_by_the_budget_that_was_granted():
     result = ms.analyze(ms.parse("mines: 4\n" + "???????\n" * 4))
-    assert result.layouts == 20_475 and perfect.is_worth_searching(result, Budget(30).share(0.01).at_most(1))
-    assert not perfect.is_worth_searching(result, Budget(20).at_least(100))
+    assert result.layouts == 20_475 and perfect_play.is_worth_searching(
+        result, Budget(30).share(0.01).at_most(1)
+    )
+    assert not perfect_play.is_worth_searching(result, Budget(20).at_least(100))
 
 
 def test_the_first_move_has_no_risk():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import layouts
 
 import msanalysis as ms
-from msanalysis.model.display import cascade
+from msanalysis.model.cell_codes import cascade
 
 
 def test_dealing_is_uniform_and_keeps_the_opening_clear():

@@ -8,7 +8,7 @@ from support import FINNED
 
 import msanalysis as ms
 from msanalysis import play
-from msanalysis.play.record import to_record
+from msanalysis.play.saving import to_record
 
 KINDS = pytest.mark.parametrize("kind", [np.uint8, np.int8, np.int64, np.uint64, np.float32])
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import msanalysis as ms
 import msanalysis.play.env
 from msanalysis.play import RULES, Move, simulate
-from msanalysis.play.agents import Safest
-from msanalysis.play.baseline import opened_at_random
+from msanalysis.play.agents.built_in import Safest
+from msanalysis.play.arena.random_baseline import opened_at_random
 
 BEGINNER, INTERMEDIATE = ms.Deal.preset("beginner"), ms.Deal.preset("intermediate")
 

@@ -4,7 +4,7 @@ from support import msa, records
 
 import msanalysis as ms
 from msanalysis import solver
-from msanalysis.model.grid import where
+from msanalysis.model.cells import where
 from msanalysis.solver import paths
 from msanalysis.tasks import dataset
 from msanalysis.tasks.dataset import STAGING, WriteShards

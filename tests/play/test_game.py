@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import msanalysis as ms
-from msanalysis.model.grid import where
+from msanalysis.model.cells import where
 from msanalysis.play import RULES, Game, load_game, make_agent, save_game
-from msanalysis.play.record import from_record, to_record
-from msanalysis.play.turns import take_one_cell
+from msanalysis.play.agents.asking import take_one_cell
+from msanalysis.play.saving import from_record, to_record
 
 SMALL = ms.Deal(4, 4, 4)
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import msanalysis as ms
-from msanalysis.play.env import draw_seed
+from msanalysis.play.env.single import draw_seed
 
 SIZE = {"rows": 5, "cols": 6, "mines": 6}
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support import ROOT, cases, layouts, msa, records, shared
 
 import msanalysis as ms
-from msanalysis.analysis.clicks import three_bv
-from msanalysis.analysis.evaluation import Effort
+from msanalysis.analysis.best.evaluation import Effort
+from msanalysis.analysis.three_bv import three_bv
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.play import Game, save_game

@@ -263,7 +263,7 @@ def test_the_shared_faults():
 
 
 def test_question_marks_in_a_real_mvf():
-    from msanalysis.formats.replays.borrowed import _marks_of_mvf
+    from msanalysis.formats.replays.toollib import _marks_of_mvf
 
     data = shared("public/replays/expert.mvf").read_bytes()
     layout = ms.parse(data, kind="layout")

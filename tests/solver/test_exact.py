@@ -12,14 +12,14 @@ from support import FINNED, any_position, lattice, layouts, positions
 import msanalysis as ms
 from msanalysis.analysis.position import rule_that_fits
 from msanalysis.model.budget import Budget
+from msanalysis.model.cells import where
 from msanalysis.model.constraints import UNDECIDED
-from msanalysis.model.grid import where
 from msanalysis.model.rule import rule_of
-from msanalysis.solver import engine, graph
-from msanalysis.solver.counting import descent, plan, tally
-from msanalysis.solver.easy import after_easy_steps
 from msanalysis.solver.estimate import estimate
-from msanalysis.solver.logic.backbone import Backbone
+from msanalysis.solver.exact import engine
+from msanalysis.solver.exact.counting import descent, plan, tally
+from msanalysis.solver.exact.local_deduction import after_easy_steps
+from msanalysis.solver.exact.logic.backbone import Backbone
 
 
 def problem_of(board):
@@ -32,7 +32,7 @@ def as_if_large(narrow_bytes, very_long_bits):
         patch.setattr(engine, "_NARROW_BYTES", narrow_bytes)
         patch.setattr(engine, "_FEW_SUMS", 0)
         patch.setattr(plan, "_FEW_BOXES", 0)
-        patch.setattr(graph, "_SHORT_CELLS", 0)
+        patch.setattr(components, "_SHORT_CELLS", 0)
         patch.setattr(descent, "_VERY_LONG_BITS", very_long_bits)
         patch.setattr(tally, "memo", {})
         yield

@@ -64,4 +64,6 @@ def test_a_full_disk_does_not_stop_a_run(tmp_path):
 
 
 def test_the_key_covers_what_the_kernels_take_from_the_model():
-    assert {"display.py", "grid.py", "grades.py", "field.py"} <= {source.name for source in cache.sources()}
+    assert {"cell_codes.py", "cells.py", "grades.py", "field.py"} <= {
+        source.name for source in cache.sources()
+    }

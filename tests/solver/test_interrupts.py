@@ -7,7 +7,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 from msanalysis.model.budget import Budget
-from msanalysis.solver.logic import cpsat
+from msanalysis.solver.exact.logic import cpsat
 
 
 class EndlessSolver(cp_model.CpSolver):

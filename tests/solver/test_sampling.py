@@ -7,7 +7,7 @@ from support import FINNED, any_position
 
 import msanalysis as ms
 from msanalysis.analysis.position import solution_of
-from msanalysis.solver.counting.sampling import Sampler
+from msanalysis.solver.exact.counting.sampling import Sampler
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import re
 from itertools import takewhile
 
 from ...model.board import Layout
+from ...model.cells import Cell, check_size
 from ...model.errors import BoardError
-from ...model.grid import Cell, check_size
 from .mouse import EVENTS, MOVE, Event
 
 Lines = list[tuple[int, str]]

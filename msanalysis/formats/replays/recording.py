@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from ...model.board import Layout
-from ...model.display import HIDDEN
+from ...model.cell_codes import HIDDEN
+from ...model.cells import Cell, check_size, where
 from ...model.errors import BoardError
-from ...model.grid import Cell, check_size, where
 from ...model.replay import REFEREED, Replay
 from .mouse import Event, Mouse, Settings
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...model.grid import Cell
+from ...model.cells import Cell
 from ...model.replay import Replay
 from ..options import ReadOptions
 from .mouse import EARLY_FLAG, MOVE, Event, Settings

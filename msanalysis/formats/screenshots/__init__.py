@@ -2,7 +2,7 @@
 
 import re
 
-from .. import carried
+from .. import embedded
 from ..applying import Part
 from ..options import Entry, ReadOptions
 
@@ -19,6 +19,6 @@ def read(data: bytes, options: ReadOptions) -> Entry | list[Part]:
     from .reading import read_screenshot
 
     image = opened(data)
-    if not options.crop and (text := carried.in_png(image)):
-        return carried.read(text, options)
+    if not options.crop and (text := embedded.in_png(image)):
+        return embedded.read(text, options)
     return read_screenshot(pixels_of(image, options.crop), options)

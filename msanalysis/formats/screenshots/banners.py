@@ -5,7 +5,7 @@ Where a board ends, the frame or margin at its flanks goes round the corner. A b
 
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .lattice import Axis, Lattice
 
 # In cells beyond an edge: where a frame would be, and where a banner would be even if it left a sliver.

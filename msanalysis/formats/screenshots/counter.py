@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .lattice import Lattice
 
 # Where each segment lies in a digit that is 12 wide and 22 high: its rows, then its columns.

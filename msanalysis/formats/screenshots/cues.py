@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from . import glyphs
 from .glyphs import SIDE
 from .lattice import Lattice

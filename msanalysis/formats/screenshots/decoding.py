@@ -6,8 +6,8 @@ import warnings
 import numpy as np
 from PIL import Image, ImageOps
 
+from ...model.cells import Array
 from ...model.errors import BoardError
-from ...model.grid import Array
 
 MOST_PIXELS = 50_000_000
 _TOO_LARGE = f"this picture is past the limit of {MOST_PIXELS // 10**6} megapixels"

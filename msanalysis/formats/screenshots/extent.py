@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .banners import sides_under_a_banner
 from .finding import Sighting
 from .roles import COVERED, OUTSIDE

@@ -7,7 +7,7 @@ from math import ceil
 import cv2
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .cues import Cues
 from .lattice import Axis, Lattice, lattices, refined
 from .roles import COVERED, NUMBER, OUTSIDE, roles_of

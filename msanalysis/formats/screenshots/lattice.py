@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .glyphs import SIDE
 
 _PITCHES = 8, 130

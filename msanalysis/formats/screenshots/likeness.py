@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .glyphs import SIDE
 
 _COARSE = 8

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import cv2
 
+from ...model.cells import Array, label
 from ...model.errors import BoardError
-from ...model.grid import Array, label
 from ...model.words import counted, listed
 from ..options import Entry, NotABoardError, Picture, ReadOptions
 from .counter import read_counter

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...model.grid import Array
+from ...model.cells import Array
 from .cues import KINDS, Cues
 
 # A COVERED cell is on the board but cannot be seen. A CLOSED one is hidden, or shows a flag or a mine.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ...model.cells import MAX_SIDE
 from ...model.errors import BoardError
-from ...model.grid import MAX_SIDE
 from .headers import DOT_MINE, OWN, bare, read_header
 from .lines import Line, Role, dashes_are_a_row, role_of
 from .prose import is_an_example_answer

@@ -5,9 +5,9 @@ from collections.abc import Set
 
 import numpy as np
 
-from ...model.display import HIDDEN
+from ...model.cell_codes import HIDDEN
+from ...model.cells import Array, Cell, count_around, where
 from ...model.errors import BoardError
-from ...model.grid import Array, Cell, count_around, where
 from ...model.rule import rule_named
 from ..options import Entry, ReadOptions
 from .sheets import Sheet

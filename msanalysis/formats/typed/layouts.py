@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...model.board import Layout
+from ...model.cells import count_around
 from ...model.errors import BoardError
-from ...model.grid import count_around
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
 from .symbols import DIGITS, EMPTY, FIXED, HIDING, HIT

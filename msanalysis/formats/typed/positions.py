@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ...model.board import Board, Layout
-from ...model.display import FLAG, HIDDEN, MINE
+from ...model.cell_codes import FLAG, HIDDEN, MINE
+from ...model.cells import Cell
 from ...model.errors import BoardError
-from ...model.grid import Cell
 from ..applying import solved_layout
 from ..fitting import fits
 from ..options import Rereading

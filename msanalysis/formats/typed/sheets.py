@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...model.board import Board, Layout
-from ...model.display import FLAG, MINE
+from ...model.cell_codes import FLAG, MINE
+from ...model.cells import MAX_SIDE
 from ...model.errors import BoardError
-from ...model.grid import MAX_SIDE
 from ..applying import Read
 from ..fields import OURS, Fields, to_header
 from ..options import MAX_BYTES, Entry, ReadOptions

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from math import gcd
 
+from ...model.cells import check_size
 from ...model.errors import BoardError
-from ...model.grid import check_size
 from .lines import Line
 from .other_rules import ONLY_SQUARES
 from .symbols import DIGITS, HIDING, MINES

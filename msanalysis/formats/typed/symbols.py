@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ...model.display import BLANK, FLAG, HIDDEN, MINE
+from ...model.cell_codes import BLANK, FLAG, HIDDEN, MINE
 
 HIT = "💥"
 DIGITS = frozenset("0123456789")

@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ...model.cells import Cell, check_size
 from ...model.errors import BoardError
-from ...model.grid import Cell, check_size
 from . import spaces
 from .lines import Line
 from .rulers import ruler_labels, without_side_labels

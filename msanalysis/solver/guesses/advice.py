@@ -15,13 +15,13 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
+from ...model.cells import Array
 from ...model.errors import InconsistentError
-from ...model.grid import Array
 from .. import paths
-from ..counting.sampling import Sampler
-from ..engine import Solution, solve_board
+from ..exact.counting.sampling import Sampler
+from ..exact.engine import Solution, solve_board
 from ..kernels import features
-from ..kernels.kits import TooWide
+from ..kernels.compile_groups import TooWide
 from .endgame import endgame_of
 
 if TYPE_CHECKING:

@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...model.budget import Budget
+from ...model.cells import Array
 from ...model.errors import BudgetError
-from ...model.grid import Array
 from .. import paths
-from ..counting.sampling import Sampler
-from ..engine import Solution
-from ..kernels.kits import SEARCH
+from ..exact.counting.sampling import Sampler
+from ..exact.engine import Solution
+from ..kernels.compile_groups import SEARCH
 
 if TYPE_CHECKING:
     from ..kernels.search import CompiledSearch

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.grid import Array, Cell
+from ...model.cells import Array, Cell
 from .endgame import Endgame, counts_among
 
 NAMES = ("pair", "box", "chain", "finned-box")

@@ -14,16 +14,16 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
+from ...model.cell_codes import HIDDEN
+from ...model.cells import Array, count_around, neighbours, to_cells
 from ...model.constraints import MINED, UNDECIDED
-from ...model.display import HIDDEN
 from ...model.errors import BudgetError
-from ...model.grid import Array, count_around, neighbours, to_cells
-from ..counting.combine import Combination
-from ..counting.descent import mines_in_boxes
-from ..counting.series import dot
-from ..counting.tally import tally
-from ..engine import Solution
-from ..graph import Component, Shape
+from ..exact.components import Component, Shape
+from ..exact.counting.combine import Combination
+from ..exact.counting.descent import mines_in_boxes
+from ..exact.counting.series import dot
+from ..exact.counting.tally import tally
+from ..exact.engine import Solution
 from .patterns import Pattern, Pocket
 
 LARGEST = 16

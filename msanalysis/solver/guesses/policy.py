@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.grid import Array
+from ...model.cells import Array
 from .advice import Adviser, cell_at, place_of
 
 ENDGAME_LAYOUTS = 1500

@@ -7,12 +7,12 @@ It raises TooWide where the exact engine must answer.
 from math import exp
 
 from ...model.budget import Budget
-from ...model.grid import Array
-from . import advising, drawing, ending, field, search, sweep, weigh
+from ...model.cells import Array
+from . import advising, drawing, field, perfect_play, search, sweep, weigh
+from .compile_groups import TooWide
 from .features import FEATURES, NONE
 from .field import NO_TOTAL, OK
 from .jit import direct
-from .kits import TooWide
 
 _MOST_LAYOUTS = 1 << 13
 
@@ -23,8 +23,8 @@ class CompiledAdviser:
         self._now, self._trial = (self._counting(f) for f in (self._field, self._trial_field))
         self._outlook = advising.new_outlook(self._field)
         self._draw = drawing.new_draw(self._field, self._now[2])
-        self._ending = ending.new_ending(self._field, _MOST_LAYOUTS)
-        self._search = search.new_search(_MOST_LAYOUTS, ending.MOST_CELLS, 8 * _MOST_LAYOUTS)
+        self._ending = perfect_play.new_ending(self._field, _MOST_LAYOUTS)
+        self._search = search.new_search(_MOST_LAYOUTS, perfect_play.MOST_CELLS, 8 * _MOST_LAYOUTS)
         self._search.allocate(_MOST_LAYOUTS, "key_a", "key_b")
         self._codes = self._field.codes.view("u1").data
         self._look_ahead, self._draw_layout = direct(advising.look_ahead), direct(drawing.draw)
@@ -61,7 +61,7 @@ class CompiledAdviser:
         fits = self._field.has_total and self.layouts < _MOST_LAYOUTS
         if (
             not fits
-            or direct(ending.play_perfectly)(*self._now, self._ending, self._search, self._draw) != OK
+            or direct(perfect_play.play_perfectly)(*self._now, self._ending, self._search, self._draw) != OK
         ):
             raise TooWide
         return self._ending.best, self._ending.wins / self._search.n_layouts

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ...model.grid import Array
+from ...model.cells import Array
 
 # All are signed, since Numba turns a mix of signed and unsigned integers into a float.
 Int8s = Annotated[Array, np.int8]

@@ -6,8 +6,8 @@ grid, and an *index* is a place in the board's own reading order.
 
 import numpy as np
 
-from ...model.display import BLANK, HIDDEN, MINE
-from ...model.grid import STEPS
+from ...model.cell_codes import BLANK, HIDDEN, MINE
+from ...model.cells import STEPS
 from .arrays import Floats, Int8s, Int16s, Int32s, Int64s
 from .jit import entry, kernel, lowest_bit, popcount
 from .structs import Struct, struct

@@ -20,7 +20,7 @@ import numba
 from numba.core.dispatcher import Dispatcher
 
 from . import cache
-from .kits import Kit
+from .compile_groups import Kit
 from .structs import numba_type
 
 _SECONDS_BETWEEN_LOOKS = 0.02

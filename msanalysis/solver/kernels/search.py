@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.grid import Array
+from ...model.cells import Array
 from .arrays import Int8s, Int32s, Int64s
 from .jit import entry, kernel
 from .structs import Struct, struct

@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba.extending import models, register_model
 
-from ...model.grid import Array
+from ...model.cells import Array
 
 _SCALARS: dict[Any, tuple[Any, Any]] = {
     int: (numba.int64, ctypes.c_int64),

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.display import HIDDEN
+from ...model.cell_codes import HIDDEN
+from ...model.cells import Array
 from ...model.grades import WITH_TOTAL
-from ...model.grid import Array
 from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, walking, weigh
 from .field import NO_TOTAL, OK, PAUSED
 from .jit import direct

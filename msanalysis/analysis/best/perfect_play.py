@@ -1,0 +1,98 @@
+"""Exact win chances under perfect play: of a whole position, or within one pocket."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.cells import Array
+from ...model.constraints import MINED
+from ...solver.exact.counting.sampling import Sampler
+from ...solver.exact.engine import Solution, count_layouts
+from ...solver.guesses.endgame import Endgame, counts_among, endgame_of
+from ..position import Analysis, solution_of
+
+# The search is tried on this many layouts for each second of the budget, within these bounds.
+_LAYOUTS_A_SECOND = 800
+_LAYOUTS = 10_000, 300_000
+_MOST_CELLS = 400
+
+
+class PerfectPlay:
+    """A game tree, with the cells of its columns."""
+
+    def __init__(self, game: Endgame, cells: Sequence[int]) -> None:
+        self._game, self.cells = game, list(cells)
+
+    def win_chance(self, opened: Sequence[int]) -> Fraction:
+        """After opening these cells at once."""
+        if not set(opened) <= set(self.cells):
+            return Fraction(0)
+        columns = [self.cells.index(cell) for cell in opened]
+        return Fraction(self._game.wins_opening(columns), len(self._game.shows))
+
+    def best(self) -> tuple[int, Fraction]:
+        column, wins = self._game.best_opening()
+        return self.cells[column], Fraction(wins, len(self._game.shows))
+
+
+def _playable(result: Analysis) -> list[int]:
+    return np.flatnonzero(result.board.hidden.ravel() & (solution_of(result).state != MINED)).tolist()
+
+
+def is_worth_searching(result: Analysis, budget: Budget) -> bool:
+    """False where a search of the whole game has no hope of finishing."""
+    most = float(np.clip(_LAYOUTS_A_SECOND * budget.granted, *_LAYOUTS))
+    return solution_of(result).layouts <= most and len(_playable(result)) <= _MOST_CELLS
+
+
+def whole_game(result: Analysis, budget: Budget) -> PerfectPlay:
+    cells = _playable(result)
+    return PerfectPlay(endgame_of(solution_of(result), cells, result.board.cols, budget), cells)
+
+
+def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
+    """Of every hidden cell. Cells that are mirror images of each other are searched once."""
+    twin = _first_twins(board)
+    win: dict[int, Fraction] = {}
+    for cell in np.flatnonzero(board.hidden).tolist():
+        win[cell] = game.win_chance([cell]) if twin[cell] == cell else win[int(twin[cell])]
+    return win
+
+
+def _first_twins(board: Board) -> Array:
+    """For each cell, the first one that a symmetry of the position takes it to."""
+    codes, places = board.to_array(), np.arange(len(board.cells)).reshape(board.rows, board.cols)
+    images = [np.rot90(side, turns) for side in (places, places.T) for turns in range(4)]
+    return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
+
+
+class PocketGuess(NamedTuple):
+    """A pocket's ``best`` cell, and the ``share`` of that cell's wins which some other guess there gets."""
+
+    best: int
+    share: Fraction
+
+
+def pocket_guess(result: Analysis, guessed: Sequence[int], budget: Budget) -> PocketGuess | None:
+    """None unless all of these cells lie in one pocket."""
+    for pocket in result.pockets or []:
+        cells = [result.board.index(cell) for cell in pocket.cells]
+        if set(guessed) <= set(cells):
+            game = _pocket_game(result.board, solution_of(result), cells, budget)
+            best, most = game.best()
+            return PocketGuess(best, game.win_chance(guessed) / most)
+    return None
+
+
+def _pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
+    """A pocket is a game of its own, the same however the mines lie outside it."""
+    outside = Sampler(solution.tables).draw(Random(0))
+    held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}
+    inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
+    mines = np.array([[layout[cell] for cell in cells] for layout in budget.pace(inside)], np.uint8)
+    return PerfectPlay(Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells)

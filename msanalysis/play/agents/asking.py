@@ -1,0 +1,118 @@
+"""Asking an agent for its move, and making sense of its answer."""
+
+from __future__ import annotations
+
+import operator
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...model.boundary import index_on
+from ...model.budget import Budget
+from ...model.cell_codes import FLAG, HIDDEN
+from ...model.cells import Cell
+from ...model.errors import IllegalMoveError, MinesweeperError
+from ..game import Game
+from ..moves import Move
+from .built_in import Agent
+
+# A move of any kind, or cells to open in turn.
+Answer = Move | list[Cell]
+
+_SECONDS_BETWEEN_ALARMS = 0.05
+
+
+class _TimeIsUp(BaseException):
+    """No Exception, so that an agent's own handlers let it through."""
+
+
+def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
+    if seconds is None:
+        return _understood(agent.act(game.observe()))
+    with _time_limit(seconds):
+        answer = agent.act(game.observe())
+    return _understood(answer)
+
+
+def take_one_cell(game: Game, agent: Agent) -> None:
+    """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
+    seen = game.observe()
+    move = next(moves_in(_understood(agent.act(replace(seen, board=game._follower.board))), game))
+    if seen.board.cells[seen.board.index(move.cell)] == FLAG:
+        game.flag(move.cell)
+    game.move(move)
+
+
+def _understood(answer: Any) -> Answer:
+    if isinstance(answer, Move):
+        return answer
+    try:
+        several = len(answer) and not np.isscalar(answer[0])
+        return [(operator.index(row), operator.index(col)) for row, col in (answer if several else [answer])]
+    except (TypeError, ValueError, KeyError):
+        raise IllegalMoveError(
+            f"act returned {answer!r:.60}, which is no cell, Move or list of cells"
+        ) from None
+
+
+def moves_in(answer: Answer, game: Game) -> Iterator[Move]:
+    """Play each move before taking the next, since a list skips cells that have opened."""
+    if isinstance(answer, Move):
+        yield answer
+        return
+    yield Move("open", answer[0])
+    for cell in answer[1:]:
+        if not game.over and game._follower.code(index_on(cell, game.deal.rows, game.deal.cols)) == HIDDEN:
+            yield Move("open", cell)
+
+
+def safe_cells_in(answer: Answer, game: Game) -> list[int]:
+    """The cells of a list, if it is quickly seen that every move of it is legal and provably safe."""
+    follower, rows, cols = game._follower, game.deal.rows, game.deal.cols
+    if isinstance(answer, Move) or game._flags or not follower.opened:
+        return []
+    cells = [row * cols + col for row, col in answer if 0 <= row < rows and 0 <= col < cols]
+    is_legal = len(cells) == len(answer) and follower.code(cells[0]) == HIDDEN
+    return cells if is_legal and follower.are_seen_to_be_safe(cells) else []
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """A block that overruns is an illegal move. Where there are alarms, it is also stopped."""
+    budget = Budget(seconds)
+    overran = IllegalMoveError(f"a move overran the budget of {seconds:g} s")
+    try:
+        with _alarm(budget):
+            yield
+    except _TimeIsUp:
+        raise overran from None
+    except MinesweeperError:
+        if budget.seconds:
+            raise
+    if not budget.seconds:
+        raise overran
+
+
+@contextmanager
+def _alarm(budget: Budget) -> Iterator[None]:
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        # The budget stands still while kernels are compiled, so the alarm may be early.
+        if not budget.seconds:
+            raise _TimeIsUp
+
+    before = signal.signal(signal.SIGALRM, ring)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, min(budget.seconds, 1e6) + 1e-3, _SECONDS_BETWEEN_ALARMS)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)

@@ -1,0 +1,81 @@
+"""The built-in agents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Protocol
+
+from ...analysis.position import Analysis
+from ...model.boundary import as_seed
+from ...model.budget import DEFAULT_SECONDS, Budget
+from ...model.cells import Array, Cell, to_cells
+from ...solver import Follower
+from ..game import BAYESWEEPER
+from ..moves import Move, Observation
+from . import ranked_guesses
+from .pafg import Pafg
+
+
+class Agent(Protocol):
+    """One instance plays one game. If its constructor takes ``seed``, it is given one for its own dice."""
+
+    def act(self, observation: Observation) -> Cell | Move | Sequence[Cell]:
+        """A cell to open, a `Move`, or a list of cells to open in turn unless they have opened."""
+
+
+def opening_cell(rows: int, cols: int, first: str) -> Cell:
+    """A corner is likeliest to be a zero. Where a zero is promised, a cell further in opens more."""
+    return (0, 0) if first == "safe" else (min(3, rows // 2), min(3, cols // 2))
+
+
+class RandomAgent:
+    def __init__(self, seed: int = 0) -> None:
+        self._rng = Random(as_seed(seed))
+
+    def act(self, observation: Observation) -> Cell:
+        return divmod(self.pick(observation.board.hidden.ravel()), observation.board.cols)
+
+    def pick(self, is_hidden: Array) -> int:
+        (hidden,) = is_hidden.nonzero()
+        return int(hidden[self._rng.randrange(len(hidden))])
+
+
+class Safest:
+    """Opens safe cells and, at a forced guess, the first cell of M(S)."""
+
+    def __init__(self, budget: float = DEFAULT_SECONDS) -> None:
+        self._seconds = budget
+        self._follower: Follower | None = None
+
+    def act(self, observation: Observation) -> list[Cell]:
+        board, budget = observation.board, Budget(self._seconds)
+        if not observation.started:
+            self._follower = None
+            return [opening_cell(board.rows, board.cols, observation.first)]
+        self._follower = self._follower or Follower(board.rows, board.cols, board.mines, board.clues)
+        self._follower.see(board)
+        cells = self._follower.safe_cells(budget) or [self._guess(self._follower, observation.rules, budget)]
+        return to_cells(cells, board.cols)
+
+    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
+        return game.safest(budget)
+
+
+class Best(Safest):
+    """Searches endgames and looks ahead before them. In Bayesweeper nothing beats M(S)."""
+
+    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
+        if rules not in BAYESWEEPER and game.rule.shows_counts:
+            return game.best_guess(budget)
+        if rules not in BAYESWEEPER and game.rule.changes:
+            return ranked_guesses.guess(Analysis(game.board, game.solution(budget), budget.seconds), budget)
+        return super()._guess(game, rules, budget)
+
+
+AGENTS: dict[str, Callable[..., Agent]] = {
+    "random": RandomAgent,
+    "pafg": Pafg,
+    "safest": Safest,
+    "best": Best,
+}

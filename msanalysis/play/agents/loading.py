@@ -1,0 +1,95 @@
+"""Agents as the arena holds them: loaded once, and sent whole to whichever process plays them."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import pickle
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from ...batch.code import code_digest
+from ...model.boundary import as_seed
+from ...model.budget import DEFAULT_SECONDS
+from ...model.errors import MinesweeperError
+from .built_in import AGENTS, Agent
+
+Maker = Callable[..., Agent]
+
+
+class AgentError(MinesweeperError):
+    """An agent could not be loaded. That stops a run, and is never a forfeit."""
+
+    def __init__(self, name: str, cause: BaseException | str) -> None:
+        super().__init__(
+            name, f"{type(cause).__name__}: {cause}" if isinstance(cause, BaseException) else cause
+        )
+
+    def __str__(self) -> str:
+        return "cannot load the agent {}: {}".format(*self.args)
+
+
+class Entrant:
+    """A built-in agent's name, ``module:Class`` (which imports and so runs that module), or a class."""
+
+    def __init__(self, agent: str | Maker) -> None:
+        self.is_built_in = isinstance(agent, str) and agent in AGENTS
+        self.name = agent if isinstance(agent, str) else _name_of(agent)
+        self._packed = b""
+        self._maker: Maker | None = _import(agent) if isinstance(agent, str) else agent
+        if not callable(self._maker) or not hasattr(self._maker, "act"):
+            raise MinesweeperError(f"the agent {self.name} must be a class with a method act(observation)")
+
+    def make(self, seed: int, budget: float) -> Agent:
+        """An agent for one game. ``seed`` and ``budget`` go to a constructor that takes them."""
+        try:
+            self._maker = self._maker or pickle.loads(self._packed)
+            offered = {"seed": seed, "budget": budget}
+            return self._maker(**{key: value for key, value in offered.items() if key in self._parameters})
+        except (Exception, SystemExit) as error:
+            raise AgentError(self.name, error) from error
+
+    @cached_property
+    def _parameters(self) -> set[str]:
+        assert self._maker is not None
+        return set(inspect.signature(self._maker).parameters)
+
+    def digest(self) -> str:
+        return code_digest(self._maker)
+
+    def pack(self) -> bool:
+        """Get ready to be sent. A class from a notebook or a script goes by value. False if it cannot go."""
+        import cloudpickle
+
+        try:
+            self._packed = cloudpickle.dumps(self._maker)
+        except Exception:
+            return False
+        return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The class is unpacked in `make`, where a failure can be told as one."""
+        return vars(self) | {"_maker": None}
+
+
+def _name_of(maker: Any) -> str:
+    kind = maker if hasattr(maker, "__qualname__") else type(maker)
+    return f"{kind.__module__}:{kind.__qualname__}"
+
+
+def _import(name: str) -> Maker:
+    if name in AGENTS:
+        return AGENTS[name]
+    module, _, attribute = name.partition(":")
+    if not module or not attribute:
+        raise MinesweeperError(f"the agents are {', '.join(AGENTS)} and your own module:Class; not {name!r}")
+    try:
+        return getattr(importlib.import_module(module), attribute)
+    except (Exception, SystemExit) as error:
+        raise AgentError(name, error) from None
+
+
+def make_agent(name: str | Maker, seed: int = 0, budget: float = DEFAULT_SECONDS) -> Agent:
+    """An agent for one game. ``seed`` and ``budget`` go to a constructor that takes them."""
+    return Entrant(name).make(as_seed(seed), budget)

@@ -1,0 +1,1 @@
+"""Simulations: agents play many games on the same deals, and are scored."""

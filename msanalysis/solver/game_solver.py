@@ -1,0 +1,245 @@
+"""The one object that follows a game: to what is shown, it adds what can be deduced."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from ..model.board import Layout
+from ..model.budget import Budget
+from ..model.cell_codes import FLAG, HIDDEN
+from ..model.cells import Array
+from ..model.constraints import SAFE, UNDECIDED, Problem
+from ..model.errors import BudgetError
+from ..model.game_state import Showing
+from ..model.grades import ONE_CLUE, WITH_TOTAL
+from . import paths
+from .exact.deducer import Deducer
+from .exact.engine import Solution, solve
+from .guesses import advice, policy
+from .guesses.patterns import pattern_at
+from .guesses.pockets import Found, find_pockets
+
+if TYPE_CHECKING:
+    from .kernels.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Follower(Showing):
+    """Any question may raise BudgetError.
+
+    Deduction never looks at the mines. What was worked out is kept from move to move.
+    """
+
+    def __init__(self, rows: int, cols: int, mines: int | None, clues: str, title: str | None = None) -> None:
+        super().__init__(rows, cols, mines, clues, title)
+        #: The hardest step that `advance` has needed.
+        self.grade = ONE_CLUE
+        self._deducer: Deducer | None = None
+        self._path: Workspace | Deducer | None = None  # where `advance` last stopped
+
+    @classmethod
+    def of(cls, layout: Layout) -> Follower:
+        """A referee for this layout, with nothing open yet."""
+        follower = cls(layout.rows, layout.cols, layout.mines, layout.clues, layout.title)
+        follower.layout = layout.cells
+        return follower
+
+    def _moved(self) -> None:
+        super()._moved()
+        self._solution: Solution | None = None
+        self._is_stuck = False
+
+    def forget(self) -> None:
+        super().forget()
+        self._safe: list[int] = []
+        # The constraints, with the number of earlier displays and the display that they cover.
+        self._known: tuple[Problem, int, bytes] | None = None
+
+    # What a player can work out.
+
+    def _problem(self, budget: Budget) -> Problem:
+        board = self.board
+        if self._known is None or (not self.rule.changes and self._known[2] != board.cells):
+            self._known = self.rule.problem(board, budget), len(board.history), board.cells
+        problem, displays, before = self._known
+        for cells in (*board.history[displays:], board.cells):
+            if cells != before:
+                problem = self.rule.updated(problem, before, replace(board, cells=cells, history=()), budget)
+                before = cells
+        self._known = problem, len(board.history), board.cells
+        return problem
+
+    def solution(self, budget: Budget, *, counted: bool = False) -> Solution:
+        """All that can be proved and, if ``counted``, the posteriors too."""
+        solution = self._solution
+        if solution is None or (counted and solution.count is None):
+            solution = solve(self._problem(budget), budget)
+            if not solution.complete:
+                raise BudgetError(solution.reason)
+            if self.rule.changes:
+                self._known = solution.settled(budget), len(self._history), self.board.cells
+            self._solution = solution
+        return solution.counted() if counted else solution
+
+    def posteriors(self, budget: Budget) -> Array:
+        """P(mine) as a grid of floats, in which a 0 is exact."""
+        if (chances := self._posteriors_by_kernels()) is not None:
+            return chances
+        with paths.standing_in(self.rule.shows_counts):
+            return self.solution(budget, counted=True).probabilities().reshape(self.rows, self.cols)
+
+    def _posteriors_by_kernels(self) -> Array | None:
+        space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
+        return None if space is None else space.posteriors_again(self._shown, self.mines)
+
+    def are_seen_to_be_safe(self, cells: list[int]) -> bool:
+        """A quick look, with no budget. False may only mean that it takes more to know."""
+        space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
+        return space is not None and space.are_safe(self._shown, self.mines, cells)
+
+    def safe_cells(self, budget: Budget) -> list[int]:
+        """Some provably safe hidden cells, in order; none only if there are none.
+
+        They are what is left of the last answer; or else those that single clues prove; or else all.
+        """
+        self._safe = [cell for cell in self._safe if self._shown[cell] in (HIDDEN, FLAG)]
+        if not self._safe and not self._is_stuck:
+            found = self._safe_by_kernels() if self.rule.shows_counts else None
+            self._safe = self._safe_by_engine(budget) if found is None else found
+            self._is_stuck = not self._safe
+        return self._safe
+
+    def _safe_by_kernels(self) -> list[int] | None:
+        if (space := paths.workspace(self.rows, self.cols)) is None:
+            return None
+        if (plain := space.plainly_safe(self._shown, self.mines)) != []:
+            return plain
+        chances = self._posteriors_by_kernels()
+        return None if chances is None else self._hidden_among(chances.ravel() == 0)
+
+    def _safe_by_engine(self, budget: Budget) -> list[int]:
+        with paths.standing_in(self.rule.shows_counts):
+            plain = self._hidden_among(np.frombuffer(self._problem(budget).state, np.uint8) == SAFE)
+            return plain or self._hidden_among(self.solution(budget).state == SAFE)
+
+    def _hidden_among(self, marked: Array) -> list[int]:
+        return (marked & self.board.hidden.ravel()).nonzero()[0].tolist()
+
+    def next_safe(self, budget: Budget) -> list[int]:
+        """What logic opens next. Where numbers depend on the order, it is the first safe cell alone."""
+        if self.cleared:
+            return []
+        safe = self._safe_by_engine(budget)
+        if not self.rule.changes:
+            return safe
+        if safe and UNDECIDED in self._problem(budget).state[: safe[0]]:
+            safe = self._hidden_among(self.solution(budget).state == SAFE)
+        return safe[:1]
+
+    # Playing the layout by logic.
+
+    def advance(self, clicks: list[int], budget: Budget, hardest: int = WITH_TOTAL) -> bool:
+        """Open these safe cells, then all that steps up to ``hardest`` prove.
+
+        True if that clears the layout.
+        """
+        if not self.rule.shows_counts:
+            while clicks := clicks or self.next_safe(budget):
+                budget.check()
+                for cell in clicks:
+                    self.open(cell)
+                clicks = []
+            return self.cleared
+        while True:
+            space = paths.workspace(self.rows, self.cols)
+            if space is not None and self._advance_on(space, clicks, hardest, budget):
+                return self.cleared
+            self._deducer = self._deducer or Deducer(self.rows, self.cols)
+            with paths.standing_in():
+                if self._advance_on(self._deducer, clicks, hardest, budget):
+                    return self.cleared
+
+    def _advance_on(self, path: Workspace | Deducer, clicks: list[int], hardest: int, budget: Budget) -> bool:
+        if path.holds is not self._moment:
+            path.begin(self.layout, self._shown, self.mines)
+        path.holds = None
+        finished = path.advance(clicks, hardest, budget)
+        self._show(path.shown)
+        self._path = path
+        self.grade, path.holds = max(self.grade, path.grade), self._moment
+        return finished
+
+    def _stopped_in_kernels(self) -> Workspace | None:
+        path = self._path
+        return None if path is None or isinstance(path, Deducer) or path.holds is not self._moment else path
+
+    def _stopped_in(self) -> Workspace | Deducer:
+        assert self._path is not None and self._path.holds is self._moment, "ask straight after `advance`"
+        return self._path
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_path": None}
+
+    def undecided(self) -> int:
+        """Straight after `advance`, with plain counts: how many cells it left undecided."""
+        return self._stopped_in().undecided
+
+    def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
+        """Likewise, of the cells that are not barred: those where a change might let logic go on, and the
+        undecided ones beyond. The first are undecided cells beside a clue, and the mines that wall them
+        in."""
+        return self._stopped_in().edge(barred)
+
+    def safest(self, budget: Budget, *, truly_safe: bool = False) -> int:
+        """At a forced guess: the first cell of M(S) or, for the walk, of the cells that are in truth safe."""
+        if (space := self._stopped_in_kernels()) and (cell := space.safest(truly_safe)) is not None:
+            return cell
+        among = self.board.hidden.ravel()
+        if truly_safe:
+            among &= np.frombuffer(self.layout, np.uint8) == 0
+        return self._safest_among(among, budget)[0]
+
+    def all_safest(self, budget: Budget) -> list[int]:
+        """At a forced guess: M(S)."""
+        space = self._stopped_in_kernels()
+        return (space and space.all_safest()) or self._safest_among(self.board.hidden.ravel(), budget)
+
+    def _safest_among(self, among: Array, budget: Budget) -> list[int]:
+        with paths.standing_in(self.rule.shows_counts):
+            solution = self.solution(budget, counted=True)
+            return solution.safest(among, solution.probabilities())
+
+    def ask(self, question: Callable[[advice.Adviser], T], budget: Budget) -> T:
+        """With plain counts: put a question about this position to an adviser."""
+        return advice.ask(self.rows, self.cols, bytes(self._shown), self.mines, budget, question)
+
+    def best_guess(self, budget: Budget) -> int:
+        """At a forced guess, with plain counts: the `best` agent's cell or, if time is short, the safest."""
+        with suppress(BudgetError):
+            share = budget.share(0.7)
+            return self.ask(lambda adviser: policy.choose(adviser, self.rows, self.cols, share), share).cell
+        return self.safest(budget)
+
+    def pockets(self, budget: Budget) -> list[Found]:
+        """At a forced guess, with plain counts: the pockets, in reading order."""
+        if (space := self._stopped_in_kernels()) and (found := space.pockets()) is not None:
+            return [
+                (cells, pattern_at(cells, arrangements, self.cols))
+                for _, cells, arrangements in sorted(found)
+            ]
+        with paths.standing_in():
+            return find_pockets(self.board, self.solution(budget, counted=True), budget)
+
+    def forced_guesses(self, start: int, budget: Budget) -> Iterator[int]:
+        """The walk. It pauses at each forced guess, yielding the cell that it will open."""
+        cell = start
+        while not self.advance([cell], budget):
+            budget.check()
+            cell = self.safest(budget, truly_safe=True)
+            yield cell

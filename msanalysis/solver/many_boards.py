@@ -1,0 +1,57 @@
+"""Many boards of one deal, for a referee that moves on all of them at once. This always uses kernels."""
+
+import numpy as np
+
+from ..model.cell_codes import HIDDEN
+from ..model.cells import Array
+from ..model.dealing import Deal
+from . import paths
+from .kernels.compile_groups import MANY
+
+
+class ManyBoards:
+    """``layouts``, ``shown`` and ``opened`` have a row for each board, and may be written to.
+
+    A method takes the numbers of some ``boards``, and a cell on each of them.
+    """
+
+    def __init__(self, count: int, deal: Deal) -> None:
+        from .kernels import deal_and_open, jit
+
+        paths.load(MANY)
+        self._scatter, self._reveal = jit.direct(deal_and_open.deal), jit.direct(deal_and_open.reveal)
+        self._deal = deal
+        m = self._many = deal_and_open.Many(
+            rows=deal.rows, cols=deal.cols, mines=deal.mines, reach=deal.first == "opening"
+        )
+        m.allocate(count * deal.rows * deal.cols, "layouts", "shown")
+        m.allocate(count, "opened", "boards", "clicks", "keys", "numbers")
+        m.allocate(deal.rows * deal.cols, "waiting")
+        self.layouts, self.shown = (cells.view(np.uint8).reshape(count, -1) for cells in (m.layouts, m.shown))
+        self.opened = m.opened
+        self.shown[:] = HIDDEN
+
+    @staticmethod
+    def are_worthwhile() -> bool:
+        """For a caller that can do without: whether the kernels are at hand, or the work is large."""
+        return paths.use(MANY)
+
+    def deal(self, boards: Array, starts: Array, keys: list[int], numbers: range | int = 0) -> None:
+        """Lay the mines as `Deal.layout` does. Each start must leave room for them."""
+        self._many.keys[: len(boards)], self._many.numbers[: len(boards)] = keys, numbers
+        self._scatter(self._many, self._listed(boards, starts))
+
+    def reveal(self, boards: Array, cells: Array) -> None:
+        """Open hidden safe cells, and whatever their zeros open."""
+        self._reveal(self._many, self._listed(boards, cells))
+
+    def _listed(self, boards: Array, cells: Array) -> int:
+        self._many.boards[: len(boards)], self._many.clicks[: len(boards)] = boards, cells
+        return len(boards)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy needs a struct of its own."""
+        return type(self), (len(self.opened), self._deal), (self.layouts, self.shown, self.opened)
+
+    def __setstate__(self, arrays: tuple[Array, Array, Array]) -> None:
+        self.layouts[:], self.shown[:], self.opened[:] = arrays
