@@ -4,7 +4,7 @@ import sys
 
 from msanalysis.solver import paths
 
-from . import against_release, analysis, batches, first_run, games, limits, processes, server, ways_in
+from . import analysis, batches, games, limits, processes, server, ways_in
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -15,7 +15,6 @@ GROUPS = {
     "find-guesses": batches.find_guesses,
     "simulate": games.simulate,
     "start-up": processes.start_up,
-    "first-run": first_run.cold_times,
     "budgets": limits.budgets,
     "memory": limits.memory,
     "jobs": processes.jobs,
@@ -28,7 +27,6 @@ GROUPS = {
     "screenshots": ways_in.screenshots,
     "review": ways_in.reviews,
     "stacks": ways_in.stacks,
-    "release": against_release.speeds,
     "serve": server.under_strain,
 }
 

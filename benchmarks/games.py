@@ -7,16 +7,26 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis import play
-from msanalysis.model.cell_codes import cascade
+from msanalysis.model.game_state import GameState
 from msanalysis.play.agents.built_in import Safest
 from msanalysis.solver.exact.counting import tally
 
 from .analysis import median_analysis
 from .inputs import EXPERT, SEED, peer, tier
 from .measure import Row, faster, one_core, over, race, timed, within
-from .workloads import Safest as UsersSafest
 
 _PEER = "the same on `cal_probability_onboard`"
+
+
+class UsersSafest:
+    """The built-in agent's policy, as a user would write it."""
+
+    def act(self, observation: Any) -> list[Any]:
+        board = observation.board
+        if not observation.started:
+            return [(3, 3)]
+        risks = np.where(board.hidden, ms.probabilities(board), 2)
+        return np.argwhere(risks == 0).tolist() or [divmod(int(risks.argmin()), board.cols)]
 
 
 def _peer_game(layout: ms.Layout) -> bool:
@@ -24,17 +34,14 @@ def _peer_game(layout: ms.Layout) -> bool:
 
     True if won.
     """
-    counts, mines, opened = layout.counts, layout.to_array().ravel(), bytearray(len(layout.cells))
-    flat, cells = counts.tobytes(), [EXPERT.start_index]
+    game, mines, cells = GameState.of(layout), layout.to_array().ravel(), [EXPERT.start_index]
     while not mines[cells].any():
-        for cell in cells:
-            for run in cascade(flat, cell, layout.cols):
-                opened[run] = b"\1" * (run.stop - run.start)
-        if opened.count(0) == layout.mines:
+        game.open(cells)
+        if game.cleared:
             return True
-        grid = np.where(opened, counts.ravel(), ms.HIDDEN)
+        grid = game.board.to_array().ravel()
         chances = np.ravel(
-            peer().cal_probability_onboard(grid.reshape(counts.shape).tolist(), layout.mines)[0]
+            peer().cal_probability_onboard(grid.reshape(layout.rows, -1).tolist(), layout.mines)[0]
         )
         chances[grid < ms.HIDDEN] = 2
         cells = np.flatnonzero(chances < 1e-9).tolist() or [int((chances < chances.min() + 1e-9).argmax())]

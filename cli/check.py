@@ -9,7 +9,6 @@ from typer import Option
 import msanalysis as ms
 from msanalysis.formats.options import Entry
 from msanalysis.model.budget import DEFAULT_SECONDS, Budget
-from msanalysis.model.rule import rule_of
 from msanalysis.tasks.checking import EXPECTATIONS, CheckBoards
 from msanalysis.tasks.results import NO
 
@@ -77,7 +76,7 @@ def check(
                 out, CheckBoards(budget, expect, grade), boards or [], reading.layouts, runner
             ):
                 record = result["record"]
-                if grade and entry.board and not rule_of(entry.board).shows_counts:
+                if grade and entry.board and not entry.board.variant.has_plain_counts:
                     out.note("grades are for classic clues only", entry.source)
                 if not out.for_people:
                     out.record(record)

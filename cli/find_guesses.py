@@ -15,7 +15,6 @@ from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import label
-from msanalysis.model.rule import rule_of
 from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
@@ -79,7 +78,7 @@ def find_guesses(
     ):
         if generate:
             deal = dealing.deal(reading.clues)
-            if not rule_of(deal).shows_counts:
+            if not deal.variant.is_standard:
                 out.note(_CLASSIC_ONLY)
             census = count_deals(
                 out, WalkDeals(deal, seed, generate, budget, pattern, bool(folder)), runner, save
@@ -97,7 +96,7 @@ def find_guesses(
                 ):
                     assert entry.board is not None
                     census.add(result["record"], entry.board, pattern)
-                    if not rule_of(entry.board).shows_counts:
+                    if not entry.board.variant.is_standard:
                         out.note(_CLASSIC_ONLY, entry.source)
                     for guess, text in result["extra"]["positions"]:
                         save(

@@ -11,7 +11,7 @@ from msanalysis import MinesweeperError
 from msanalysis.formats.registry import SUFFIXES
 from msanalysis.model.cells import Cell
 from msanalysis.model.files import refuse_existing
-from msanalysis.model.rule import CLUE_RULES
+from msanalysis.model.variant import NAMED_VARIANTS
 
 _BOARD_HELP = "A file, a folder, - for standard input, a Tatham ID or a puzz.link URL."
 Boards = Annotated[list[str], typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)]
@@ -32,7 +32,8 @@ Start = Annotated[
     Option("--start", metavar="ROW,COL", help="A layout's first click; for generate, also random."),
 ]
 Clues = Annotated[
-    str | None, Option("--clues", metavar="RULE", help=f"What the numbers mean: {' or '.join(CLUE_RULES)}.")
+    str | None,
+    Option("--clues", metavar="RULE", help=f"What the numbers mean: {' or '.join(NAMED_VARIANTS)}."),
 ]
 
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same output.")]

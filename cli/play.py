@@ -162,7 +162,7 @@ class _Session:
         return self.draw()
 
     def draw(self) -> None:
-        from msanalysis.model.cell_codes import FLAG
+        from msanalysis.model.cells import FLAG
         from msanalysis.render.game import game_scene
         from msanalysis.render.report import wrapped
         from msanalysis.render.terminal import draw

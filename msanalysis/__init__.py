@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .generating import Recipe, generate
     from .generating.mending import Mended, mend
     from .model.board import Board, Layout
-    from .model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+    from .model.cells import BLANK, FLAG, HIDDEN, MINE
     from .model.dealing import Deal
     from .model.errors import (
         BoardError,
@@ -42,8 +42,7 @@ if TYPE_CHECKING:
     )
     from .render.picture import save_image
     from .reviewing import Review, ReviewedMove, review
-    from .solver.exact.export import constraint_graph, cp_sat_model
-    from .solver.guesses.patterns import Pocket
+    from .solver import Pocket, constraint_graph, cp_sat_model
 
 # A name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
@@ -54,19 +53,18 @@ _HOMES = {
     "model.board": "Board Layout",
     "analysis.checking": "Check check",
     "model.dealing": "Deal",
-    "model.cell_codes": "BLANK FLAG HIDDEN MINE",
+    "model.cells": "BLANK FLAG HIDDEN MINE",
     "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "
     "MinesweeperError MinesweeperWarning",
     "explaining": "Explanation Solved Step explain solve_steps",
     "formats": "dumps load load_all parse save",
     "generating": "Recipe generate",
-    "solver.guesses.patterns": "Pocket",
     "render.picture": "save_image",
     "reviewing": "Review ReviewedMove review",
     "explaining.difficulty": "Difficulty difficulty",
     "generating.mending": "Mended mend",
     "analysis.stacks": "probabilities_of",
-    "solver.exact.export": "constraint_graph cp_sat_model",
+    "solver": "Pocket constraint_graph cp_sat_model",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

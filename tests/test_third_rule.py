@@ -7,9 +7,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import msanalysis as ms
-from msanalysis.model.cells import neighbours
 from msanalysis.model.constraints import Problem, state_of, sum_over
-from msanalysis.model.rule import CLUE_RULES, ClueRule, register
+from msanalysis.model.rule import ClueRule
+from msanalysis.model.variant import NAMED_VARIANTS, Variant
 from msanalysis.play import Game, load_game, make_agent, save_game, simulate
 
 
@@ -19,23 +19,23 @@ class Capped(ClueRule):
     name = "capped"
     highest = 3
 
-    def show(self, counts, opened):
-        return np.minimum(counts, 3)
+    def show(self, geometry, mines, opened):
+        return np.minimum(geometry.count_around(mines), 3)
 
     def constraints(self, board, budget):
         state, sums = state_of(board), {}
         for clue, code in enumerate(board.cells):
             if code < ms.HIDDEN:
                 domain = 1 << code if code < 3 else -1 << 3
-                sums[clue] = sum_over(neighbours(clue, board.rows, board.cols), state, domain)
+                sums[clue] = sum_over(board.geometry.neighbours(clue), state, domain)
         return Problem(state, sums, [], board.mines)
 
 
 @pytest.fixture(scope="module", autouse=True)
 def capped():
-    register(Capped())
+    NAMED_VARIANTS["capped"] = Variant(Capped())
     yield
-    del CLUE_RULES["capped"]
+    del NAMED_VARIANTS["capped"]
 
 
 dense = st.builds(

@@ -8,7 +8,6 @@ fit is a softmax regression with the playouts' results as its counts.
 
 import json
 import sys
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,7 @@ from msanalysis.model.budget import UNLIMITED, Budget
 from msanalysis.model.cells import Array
 from msanalysis.model.streams import stream_key
 from msanalysis.solver.guesses import playouts, policy
-from msanalysis.solver.guesses.advice import Adviser, cell_at
+from msanalysis.solver.guesses.advice import Adviser
 
 SEED = 1
 GAMES = 10_000
@@ -34,32 +33,31 @@ WEIGHTS = Path(policy.__file__).with_name("weights.json")
 Sample = tuple[Array, Array, Array]
 
 
-def choose_quickly(adviser: Adviser, rows: int, cols: int, budget: Budget) -> policy.Guess:
+def choose_quickly(adviser: Adviser, budget: Budget) -> policy.Guess:
     if adviser.layouts < QUICK_ENDGAME_LAYOUTS:
-        return policy.choose(adviser, rows, cols, budget)
-    place = adviser.early_guess() or adviser.shortlist(1)[0]
-    return policy.Guess(cell_at(place, cols), 1 - adviser.map[place])
+        return policy.choose(adviser, budget)
+    if (cell := adviser.early_guess()) is None:
+        cell = adviser.shortlist(1)[0]
+    return policy.Guess(cell, 1 - adviser.risk(cell))
 
 
-def describe(adviser: Adviser, board: ms.Board) -> tuple[list[int], Array, Array] | None:
+def describe(adviser: Adviser) -> tuple[list[int], Array, Array] | None:
     """The candidates, their features and the phases, where the weights would have a say."""
-    places = adviser.shortlist(policy.CANDIDATES)
-    if adviser.layouts < policy.ENDGAME_LAYOUTS or adviser.early_guess() or len(places) < 2:
+    cells = adviser.shortlist(policy.CANDIDATES)
+    if adviser.layouts < policy.ENDGAME_LAYOUTS or adviser.early_guess() is not None or len(cells) < 2:
         return None
-    rows = adviser.look_ahead(places, policy.ENOUGH, UNLIMITED).astype(np.float32)
-    cells = [cell_at(place, board.cols) for place in places]
-    return cells, rows, policy.phases(policy.count_uncertain(adviser), len(board.cells))
+    rows = adviser.look_ahead(cells, policy.ENOUGH, UNLIMITED).astype(np.float32)
+    return cells, rows, policy.phases(adviser)
 
 
 def sample(span: tuple[int, int]) -> list[Sample]:
-    playouts.get_ready()
     samples = []
     for number in range(span[0], sum(span)):
         layout = DEALS[number % 2].layout(SEED, number)
-        game = solver.Follower.of(layout)
+        game = solver.GameSolver.of(layout)
         for _ in game.forced_guesses(layout.index(layout.start or (0, 0)), UNLIMITED):
             board = game.board
-            if found := game.ask(partial(describe, board=board), UNLIMITED):
+            if found := game.ask(describe, UNLIMITED):
                 keys = [stream_key(SEED, number, game.opened, k) for k in range(PLAYOUTS)]
                 wins = [sum(play(board, cell, key) for key in keys) for cell in found[0]]
                 samples.append((found[1], found[2], np.array(wins)))

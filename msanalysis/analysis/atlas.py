@@ -15,12 +15,10 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import DEFAULT_SECONDS, Budget, remembered
-from ..model.cell_codes import HIDDEN, MINE
-from ..model.cells import STEPS, Cell, count_around
+from ..model.cells import HIDDEN, MINE, Cell
 from ..model.errors import MinesweeperError
-from ..solver.exact.engine import solve_board
-from ..solver.guesses.patterns import BOX, NAMES, Pattern, symmetries, touching
-from ..solver.guesses.pockets import find_pockets
+from ..model.geometry import SQUARE_OFFSETS, SQUARES
+from ..solver import BOX, NAMES, Pattern, find_pockets, solve_board, symmetries, touching
 
 MOST_CELLS = 8
 _MOST_LOOKED_UP = 12
@@ -81,7 +79,7 @@ def _grown(shapes: list[list[Cell]]) -> list[list[Cell]]:
 
 def ring(cells: Sequence[Cell]) -> list[Cell]:
     """The cells that touch these."""
-    return sorted({(r + dr, c + dc) for r, c in cells for dr, dc in STEPS} - set(cells))
+    return sorted({(r + dr, c + dc) for r, c in cells for dr, dc in SQUARE_OFFSETS} - set(cells))
 
 
 def walls(cells: Sequence[Cell], arrangements: Sequence[int]) -> list[Cell]:
@@ -99,7 +97,7 @@ def witness(pattern: Pattern) -> Board:
     known = mines > 0
     for k, cell in enumerate(cells):
         mines[cell] = pattern.arrangements[0] >> k & 1
-    codes = np.where(known, MINE, count_around(mines)).astype(np.uint8)
+    codes = np.where(known, MINE, SQUARES.geometry(*mines.shape).count_around(mines)).astype(np.uint8)
     codes[tuple(np.transpose(cells))] = HIDDEN
     return Board(len(codes), len(codes[0]), codes.tobytes(), int(mines.sum()), title=pattern.name)
 

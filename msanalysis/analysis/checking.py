@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from .. import solver
 from ..model.board import Board, Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cell_codes import cascade
-from ..model.cells import Cell, where
+from ..model.cells import Cell, to_cells, where
 from ..model.errors import MinesweeperError
+from .three_bv import openings
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Check:
     opened: int
     _grade: int | None = field(repr=False)
     _budget: float = field(repr=False, compare=False)
-    _game: solver.Follower | None = field(default=None, repr=False, compare=False)
+    _game: solver.GameSolver | None = field(default=None, repr=False, compare=False)
 
     @property
     def grade(self) -> int | None:
@@ -45,20 +43,8 @@ def check(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Check:
     if not game.cleared:
         return Check(layout, "forced-guess", game.opened, None, budget, game)
     return Check(
-        layout, "no-guess", game.opened, game.grade if game.rule.shows_counts else None, budget, game
+        layout, "no-guess", game.opened, game.grade if game.variant.has_plain_counts else None, budget, game
     )
-
-
-def openings(layout: Layout, budget: Budget) -> tuple[list[Cell], int]:
-    """The first zero of each opening, and the number of cells that the openings show between them."""
-    counts, shown = layout.counts, bytearray(len(layout.cells))
-    flat, starts = counts.tobytes(), []
-    for index in budget.pace(np.flatnonzero((counts == 0) & (layout.to_array() == 0)).tolist()):
-        if not shown[index]:
-            starts.append(divmod(index, layout.cols))
-            for run in cascade(flat, index, layout.cols):
-                shown[run] = b"\1" * (run.stop - run.start)
-    return starts, shown.count(1)
 
 
 def likeliest_start(layout: Layout) -> Cell:
@@ -71,7 +57,7 @@ def likeliest_start(layout: Layout) -> Cell:
 
 def no_guess_starts(layout: Layout, budget: Budget) -> tuple[list[Cell], int]:
     """One cell of each opening from which the layout is no-guess, and the number of openings."""
-    starts, good = openings(layout, budget)[0], []
+    starts, good = to_cells(openings(layout), layout.cols), []
     for cell in starts:
         budget.check()
         if check(replace(layout, start=cell), budget=budget.seconds).verdict == "no-guess":

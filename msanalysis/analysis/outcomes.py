@@ -10,11 +10,9 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.cells import count_around, neighbours
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import InconsistentError
-from ..solver.exact.counting.sampling import Sampler
-from ..solver.exact.engine import Solution, count_layouts, solve_board
+from ..solver import Sampler, Solution, count_layouts, solve_board
 
 _SAMPLES = 16
 
@@ -32,7 +30,7 @@ def joint_safety(solution: Solution, cells: Sequence[int], budget: Budget) -> Fr
 
 def outcomes(board: Board, solution: Solution, cell: int, budget: Budget) -> Iterator[tuple[int, Solution]]:
     """Each number that a hidden cell may show, and the position that follows."""
-    around = solution.state[list(neighbours(cell, board.rows, board.cols))]
+    around = solution.state[list(board.geometry.neighbours(cell))]
     for number in range(int((around == MINED).sum()), int((around != SAFE).sum()) + 1):
         after = replace(
             board, cells=board.cells[:cell] + bytes([number]) + board.cells[cell + 1 :], clicked=None
@@ -64,7 +62,9 @@ def dead_cells(board: Board, solution: Solution, budget: Budget) -> list[int]:
     for _ in range(_SAMPLES):
         budget.check()
         mines = np.frombuffer(sampler.draw(rng), np.uint8).reshape(seen.shape)
-        seen |= np.where(mines, 0, 1 << count_around(mines).astype(np.uint16)).astype(np.uint16)
+        seen |= np.where(mines, 0, 1 << board.geometry.count_around(mines).astype(np.uint16)).astype(
+            np.uint16
+        )
     suspects = np.flatnonzero((solution.state == UNDECIDED) & (np.bitwise_count(seen.ravel()) <= 1))
     return [cell for cell in suspects.tolist() if _shows_one_number(board, solution, cell, budget)]
 

@@ -16,17 +16,11 @@ from .. import solver
 from ..model.board import Board, Layout, as_position
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
-from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
-from ..model.cells import Array, Cell, to_cells, where
+from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cell, to_cells, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
-from ..model.rule import CLUE_RULES, rule_of
-from ..solver.exact.clashing_flags import not_all_mines
-from ..solver.exact.counting.sampling import Sampler
-from ..solver.exact.engine import Solution
-from ..solver.exact.export import Part, parts_of
-from ..solver.guesses.patterns import Pocket
-from ..solver.guesses.pockets import describe, find_pockets
+from ..model.variant import NAMED_VARIANTS
+from ..solver import Part, Pocket, Sampler, Solution, describe, find_pockets, not_all_mines, parts_of
 from .outcomes import outcomes
 
 if TYPE_CHECKING:
@@ -147,7 +141,7 @@ class Analysis:
         Classic clues only.
         """
         index, solution = self.board.index(cell), solution_of(self).counted()
-        if not rule_of(self.board).shows_counts:
+        if not self.board.variant.has_plain_counts:
             raise MinesweeperError("the numbers that a cell may show are for classic clues only")
         if solution.state[index] == MINED:
             return {}
@@ -176,7 +170,7 @@ class Analysis:
     @cached_property
     def pockets(self) -> list[Pocket] | None:
         """Pockets of up to 16 cells. None under ranked clues, which have none, or if the budget ended."""
-        if not rule_of(self.board).shows_counts:
+        if not self.board.variant.is_standard:
             return None
         if self._solution is None:
             return []
@@ -210,8 +204,8 @@ class Analysis:
 
     @cached_property
     def _rule_that_fits(self) -> str | None:
-        if self._solution is None and rule_of(self.board).shows_counts:
-            for name in CLUE_RULES.keys() - {self.board.clues}:
+        if self._solution is None and self.board.variant.is_standard:
+            for name in NAMED_VARIANTS.keys() - {self.board.clues}:
                 with self._leftover.spend() as budget, suppress(BoardError, InconsistentError):
                     if solver.solve_board(replace(self.board, clues=name), budget.at_most(3)).complete:
                         return name
@@ -226,8 +220,7 @@ class Analysis:
         return svg_of(self)
 
 
-# Other rooms need these too. They are functions so that `Analysis` promises its users no more than it means
-# to.
+# Other rooms need these. They are functions, since every public method of `Analysis` is promised to users.
 
 
 def solution_of(result: Analysis) -> Solution:
@@ -237,7 +230,7 @@ def solution_of(result: Analysis) -> Solution:
     return result._solution
 
 
-def state_of(result: Analysis) -> Array:
+def proved_state_of(result: Analysis) -> Array:
     """A grid of SAFE, MINED and UNDECIDED."""
     return result._state
 
@@ -256,16 +249,14 @@ def analyze(
     default for ranked clues, a position too wide to count gets sampled posteriors and ``error``.
     """
     board, limit = as_position(board), Budget(budget)
-    estimate = rule_of(board).changes if estimate is None else estimate
+    estimate = board.variant.rule.changes if estimate is None else estimate
     try:
         solution = solver.solve_board(board, limit.share(0.4) if estimate else limit)
         result = Analysis(board, solution, limit.seconds)
         if estimate and not result.exact:
-            from ..solver.estimate import estimate as run_sampler
-
             try:
                 limit.check()
-                chances, error = run_sampler(solution.problem, limit.share(0.95))
+                chances, error = solver.estimate(solution.problem, limit.share(0.95))
                 result.mine_probability, result.error = (a.reshape(board.rows, -1) for a in (chances, error))
             except BudgetError:
                 result.reason += ", and there was too little time for an estimate"
@@ -302,7 +293,7 @@ def sample(
         if held.setdefault(position.index(cell), MINED) != MINED:
             raise MinesweeperError("a cell cannot be held both safe and mined")
     try:
-        problem = rule_of(position).problem(position, limit).assuming(held, limit)
+        problem = position.variant.rule.problem(position, limit).assuming(held, limit)
         sampler = Sampler(solver.count_layouts(problem, limit))
     except InconsistentError:
         if not held:
@@ -310,6 +301,6 @@ def sample(
         raise InconsistentError("no layout fits this position with those cells held") from None
     rng = Random(as_seed(seed))
     return (
-        Layout(position.rows, position.cols, sampler.draw(rng), clues=position.clues)
+        Layout(position.rows, position.cols, sampler.draw(rng), variant=position.variant)
         for _ in range(as_whole(count, "count"))
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..model.budget import Budget
 from ..model.cells import Cell
 from ..model.words import counted, listed
-from .position import Analysis, analyze, solution_of, state_of
+from .position import Analysis, analyze, proved_state_of, solution_of
 
 
 class Provisional(Analysis):
@@ -57,7 +57,9 @@ def _assuming(proved: Analysis, total: int | None, budget: Budget) -> Analysis |
     if total is None:
         return None
     assumed = analyze(replace(proved.board, mines=total), budget=budget.seconds)
-    return assumed if assumed.layouts and (state_of(assumed) == state_of(proved)).all() else None
+    return (
+        assumed if assumed.layouts and (proved_state_of(assumed) == proved_state_of(proved)).all() else None
+    )
 
 
 def as_far_as_known(

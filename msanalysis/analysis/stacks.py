@@ -11,8 +11,7 @@ import numpy as np
 from .. import solver
 from ..batch.runner import Runner, all_cores
 from ..model.budget import DEFAULT_SECONDS
-from ..model.cell_codes import BLANK, HIDDEN
-from ..model.cells import Array, check_size
+from ..model.cells import BLANK, HIDDEN, Array, check_size
 from ..model.errors import BoardError
 
 _CHUNK_CELLS = 250_000
@@ -44,7 +43,6 @@ def probabilities_of(
     # Equal chunks, as many for each thread, unless that makes them too small to be worth handing over.
     chunks = min(threads * ceil(stack.size / _CHUNK_CELLS / threads), 1 + stack.size // _FEW_CELLS)
     step = max(1, ceil(len(stack) / max(1, chunks)))
-    solver.foresee(stack.size)
 
     def work(first: int) -> None:
         solver.posteriors_into(chances, stack, totals, range(first, min(len(stack), first + step)), budget)

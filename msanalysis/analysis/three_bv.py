@@ -1,22 +1,37 @@
-"""3BV: the fewest left clicks that clear a layout."""
+"""Openings, and 3BV: the fewest left clicks that clear a layout."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ..model.board import Layout
-from ..model.cells import Array, count_around
+from ..model.cells import Array
+from ..model.game_state import GameState
+from ..model.geometry import SQUARES
+
+
+def openings(layout: Layout) -> list[int]:
+    """The first zero of each opening, which is a patch of cells that one click opens."""
+    return _first_zeros(layout, (layout.counts == 0) & (layout.to_array() == 0))
+
+
+def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
+    cells = np.flatnonzero(zeros)
+    if layout.variant.grid == SQUARES:
+        # Every layout that is checked comes through here, and a cascade in Python costs more than the check.
+        import cv2
+
+        labels = cv2.connectedComponents(zeros.view(np.uint8), connectivity=8)[1]
+        return sorted(dict(zip(labels[zeros][::-1].tolist(), cells[::-1].tolist(), strict=True)).values())
+    game = GameState.of(replace(layout, clues="classic"))
+    return [cell for cell in cells.tolist() if game.open([cell])]
 
 
 def three_bv(layout: Layout, among: Array | None = None) -> tuple[int, int]:
     """The 3BV, and how much of it is openings. With ``among``, only the clicks on those cells count."""
-    # Every layout that is checked comes through here, and a cascade in Python costs more than the check.
-    import cv2
-
-    safe = np.logical_not(layout.to_array())
+    safe = layout.to_array() == 0
     zeros = safe & (layout.counts == 0)
-    alone = safe & ~zeros & (count_around(zeros) == 0)
-    count, labels = cv2.connectedComponents(zeros.astype(np.uint8), connectivity=8)
-    if among is None:
-        return count - 1 + int(alone.sum()), count - 1
-    first_zeros = np.unique(labels[zeros], return_index=True)[1]
-    starts = int(among[zeros][first_zeros].sum())
-    return starts + int((alone & among).sum()), starts
+    starts, alone = _first_zeros(layout, zeros), safe & ~zeros & ~layout.geometry.beside(zeros)
+    if among is not None:
+        starts, alone = [cell for cell in starts if among.flat[cell]], alone & among
+    return len(starts) + int(np.count_nonzero(alone)), len(starts)

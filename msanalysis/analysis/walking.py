@@ -9,9 +9,7 @@ from functools import cached_property
 from .. import solver
 from ..model.board import Board, Layout, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
-from ..model.rule import rule_of
-from ..solver.guesses.patterns import Pocket
-from ..solver.guesses.pockets import describe
+from ..solver import Pocket, describe
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Walk:
     @cached_property
     def pockets(self) -> list[Pocket] | None:
         """Each pocket that stood at a forced guess, once. None under ranked clues, which have no pockets."""
-        if not rule_of(self.layout).shows_counts:
+        if not self.layout.variant.is_standard:
             return None
         ordered = sorted((guess, cells, pattern) for cells, (guess, pattern) in self._sightings.items())
         with self._leftover.spend() as budget:
@@ -48,7 +46,7 @@ class Walk:
         """The position at each forced guess, numbered from 1; with ``pattern``, where one first shows."""
         wanted = {guess for guess, found in self._sightings.values() if pattern in (found.name, found.key)}
         last = self.guesses if pattern is None else max(wanted, default=0)
-        game, cell = solver.Follower.of(self.layout), start_index(self.layout)
+        game, cell = solver.GameSolver.of(self.layout), start_index(self.layout)
         for number in range(1, last + 1):
             with self._leftover.spend() as budget:
                 budget.check()

@@ -2,7 +2,7 @@
 
 It is JSON lines: a header with the settings, then for each chunk a digest of its input and its result. Every
 line has a checksum, which covers the header too. Lines are only appended, and one that a kill cut short is
-dropped. Version 1 had no checksums, and `unsummed` checks its results instead.
+dropped. Version 1 had no checksums, and `checkpoint_v1` checks its results instead.
 
 A task may have:
 
@@ -28,6 +28,8 @@ from typing import Any, BinaryIO
 from .. import __version__
 from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.files import atomic, write_file
+from ..model.geometry import SQUARES
+from ..model.variant import Variant
 
 FORMAT, VERSION = "msanalysis-checkpoint", 2
 _FIRST_RELEASE = "1.0.0"
@@ -80,7 +82,10 @@ def settings_of(task: Any) -> dict[str, Any]:
     left_out = {field.name for field in fields if not field.compare}
     settings: dict[str, Any] = {}
     for name, value in vars(task).items():
-        if name not in left_out:
+        if isinstance(value, Variant):
+            # Its clues are a field beside it, and the usual grid goes without saying.
+            settings |= {} if value.grid == SQUARES else {"grid": value.grid.name}
+        elif name not in left_out:
             settings |= settings_of(value) if dataclasses.is_dataclass(value) else {name: value}
     return json.loads(json.dumps(settings | {"task": type(task).__name__}))
 

@@ -69,7 +69,7 @@ class _Pocket(BaseModel):
     key: str
 
 
-class _Walk(BaseModel):
+class _WalkRecord(BaseModel):
     source: str
     verdict: Literal["no-guess", "forced-guess", "safe-move", "solved", "inconsistent"]
     guesses: Count = 0
@@ -83,7 +83,7 @@ class _Saved(BaseModel):
 
 class _Walked(BaseModel):
     status: Literal[0, 1]
-    record: _Walk
+    record: _WalkRecord
     extra: _Saved
 
 

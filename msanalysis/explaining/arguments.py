@@ -37,7 +37,7 @@ def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> S
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
     """The step that proves one cell from the clues of this proof. It is always found, however it is told."""
     part = notes.only(proof.clues, proof.uses_total)
-    if part.rule.shows_counts and len(proof.clues) <= _MOST_CLUES:
+    if part.variant.has_plain_counts and len(proof.clues) <= _MOST_CLUES:
         try:
             step = _by_supposing(part, cell, value, _MOST_DEPTH, budget.share(0.8))
         except BudgetError:
@@ -54,7 +54,7 @@ def _by_search(part: Notes, cell: int, value: int, proof: Proof, budget: Budget)
     """The last resort, which states what the solver found."""
     if proof.uses_total:
         return _by_search_with_total(part, cell, value, proof.clues, budget)
-    if part.rule.shows_counts:
+    if part.variant.has_plain_counts:
         lines = [f"A search finds no way to place the mines of {part.names(proof.clues)} with that"]
         return _supposed(part, cell, value, Refutation(lines, set(proof.clues)))
     kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
@@ -70,7 +70,7 @@ def _by_supposing(notes: Notes, cell: int, value: int, depth: int, budget: Budge
 def _by_search_with_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> Step:
     what = notes.names(clues) if clues else "the hidden cells"
     lines, groups = [f"A search finds no way to meet {what} with just that many mines"], None
-    if notes.rule.shows_counts:
+    if notes.variant.has_plain_counts:
         with suppress(BudgetError, InconsistentError):
             lines, groups = counting.count_by_parts(notes, cell, 1 - value, budget)
     return _supposed(notes, cell, value, Refutation(lines, set(clues)), groups)

@@ -6,14 +6,12 @@ from dataclasses import replace
 from ..analysis.best.evaluation import Effort, error_for
 from ..analysis.best.move import BestMove, find_best
 from ..analysis.flags import flag_warnings, trust_warning
-from ..analysis.position import Analysis, analyze, solution_of, state_of
+from ..analysis.position import Analysis, analyze, proved_state_of, solution_of
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cell_codes import FLAG, MINE
-from ..model.cells import Cell, label
+from ..model.cells import FLAG, MINE, Cell, label
 from ..model.constraints import UNDECIDED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
-from ..model.rule import rule_of
 from ..model.words import article, estimate, listed, percents
 from .explanation import Explanation
 from .proofs import easiest_proof, smallest_proof
@@ -38,7 +36,7 @@ def explain(
         known = "given as a mine" if board.cells[board.index(cell)] == MINE else "open already"
         raise MinesweeperError(f"cell {label(cell)} is {known}; ask about a hidden cell")
     result = _analysed(board, budget)
-    if state_of(result)[cell] != UNDECIDED:
+    if proved_state_of(result)[cell] != UNDECIDED:
         found = smallest_proof(board, result, cell, limit)
     elif result.status == "unknown":
         raise BudgetError(f"the budget ran out before {label(cell)} was decided")
@@ -61,7 +59,7 @@ def hint(board: Board, seconds: float, by_safety: bool = False, unsure: Collecti
         raise MinesweeperError("this position is solved: no safe cell is still hidden")
     else:
         solution_of(result).counted()
-        found = _guess(result, by_safety or not rule_of(board).shows_counts, budget)
+        found = _guess(result, by_safety or not board.variant.is_standard, budget)
         if board.to_array()[found.cell] == FLAG:
             found = _with_warnings(found, [f"To open {label(found.cell)}, take its flag off first."])
     return _with_warnings(found, [*flag_warnings(result), *trust_warning(board)])
@@ -117,5 +115,5 @@ def _odds(result: Analysis, cell: Cell) -> str:
 def _undecided(result: Analysis, cell: Cell, text: str, budget: Budget) -> Explanation:
     board = result.board
     pair = two_layouts(solution_of(result), board.index(cell), budget)
-    layouts = [Layout(board.rows, board.cols, cells, clues=board.clues) for cells in pair]
+    layouts = [Layout(board.rows, board.cols, cells, variant=board.variant) for cells in pair]
     return Explanation(board, cell, "undecided", text, layouts=layouts)

@@ -8,15 +8,14 @@ from ..model.budget import Budget
 from ..model.cells import to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.words import counted, letter
-from ..solver.exact.components import components
-from ..solver.exact.counting.tally import tally
+from ..solver import components, tally
 from .bounds import Bound, holding_at_least, holding_at_most
 from .steps import Group, Notes, Step
 
 KIND = "counting mines"
 
 
-class Count(NamedTuple):
+class MineCount(NamedTuple):
     """Groups that share no cell. They give a floor to the number of mines, or else a ceiling."""
 
     bounds: list[Bound]
@@ -58,7 +57,7 @@ def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step 
     find = holding_at_least if value == SAFE else holding_at_most
     if not (bounds := find(notes, left, budget, cell)):
         return None
-    count = Count([bound for bound in bounds if bound.clues], value == SAFE)
+    count = MineCount([bound for bound in bounds if bound.clues], value == SAFE)
     rest = rest.difference(*(bound.cells for bound in count.bounds))
     *lines, total = count.lines(notes)
     if value == SAFE:
@@ -70,15 +69,15 @@ def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step 
     return replace(step, groups=count.groups(notes.board.cols), mines_left=left)
 
 
-def miscount(notes: Notes, placed: list[int], budget: Budget) -> Count | None:
+def miscount(notes: Notes, placed: list[int], budget: Budget) -> MineCount | None:
     """Groups that hold more mines than are left, or fewer. The first has any mines just ``placed``."""
     left = notes.mines_left()
     why = "by the lines above" if placed[1:] else "as said above"
     first = [Bound(frozenset(placed), len(placed), len(placed), why=why)] if placed else []
     if (bounds := holding_at_least(notes, left + 1, budget)) is not None:
-        return Count(first + bounds, is_floor=True)
+        return MineCount(first + bounds, is_floor=True)
     if (bounds := holding_at_most(notes, left - 1, budget)) is not None:
-        return Count(first + bounds, is_floor=False)
+        return MineCount(first + bounds, is_floor=False)
     return None
 
 

@@ -12,12 +12,11 @@ import numpy as np
 
 from ..model.board import Board, Layout, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cell_codes import MINE
+from ..model.cells import MINE
 from ..model.constraints import MINED, SAFE
 from ..model.errors import MinesweeperError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
-from ..model.rule import rule_of
-from ..solver import Follower
+from ..solver import GameSolver
 from . import named_steps
 from .stepper import provable
 from .steps import Notes
@@ -43,7 +42,7 @@ class Difficulty:
 
 def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
     """Of a no-guess layout or a pencil puzzle with one solution; None for any other. Classic clues only."""
-    if not rule_of(board).shows_counts:
+    if not board.variant.has_plain_counts:
         raise MinesweeperError("grades are for classic clues only")
     limit = Budget(budget)
     return _of_layout(board, limit) if isinstance(board, Layout) else of_puzzle(board, WITH_TOTAL, limit)
@@ -65,7 +64,7 @@ def solved_as_far_as(board: Board, hardest: int, budget: Budget) -> bytes:
 
 
 def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
-    game, clicks, moments = Follower.of(layout), [start_index(layout)], []
+    game, clicks, moments = GameSolver.of(layout), [start_index(layout)], []
     mines: list[int] = []
     while not game.advance(clicks, budget, ONE_CLUE):
         codes = np.frombuffer(game.board.cells, np.uint8).copy()

@@ -23,13 +23,13 @@ def one_clue(notes: Notes, clue: int) -> Step | None:
 
 def every_one_clue(notes: Notes, budget: Budget) -> list[Step]:
     """All the one-clue steps that apply now."""
-    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
+    clues = budget.pace(notes.live_clues()) if notes.variant.has_plain_counts else ()
     return [step for clue in clues if (step := one_clue(notes, clue))]
 
 
 def every_two_clues(notes: Notes, budget: Budget) -> list[Step]:
     """All the two-clue steps that apply now, those with the best-known names first."""
-    clues = budget.pace(notes.live_clues()) if notes.rule.shows_counts else ()
+    clues = budget.pace(notes.live_clues()) if notes.variant.has_plain_counts else ()
     found = (step for clue in clues for step in two_clues(notes, clue))
     return sorted(found, key=lambda step: _BEST_KNOWN_FIRST.index(step.kind))
 
@@ -72,7 +72,7 @@ def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
         )
         if notes.need(light) == notes.board.cells[light]:
             reason = reason[: reason.rindex(", which needs")]
-        side_by_side = abs(heavy - light) in (1, notes.board.cols)
+        side_by_side = notes.variant.is_standard and abs(heavy - light) in (1, notes.board.cols)
         is_1_2 = side_by_side and (notes.need(light), notes.need(heavy)) == (1, 2)
         if is_1_2 and (row := _along_a_wall(notes, light, heavy - light)):
             yield row

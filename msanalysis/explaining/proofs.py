@@ -7,11 +7,10 @@ from itertools import groupby
 
 import numpy as np
 
-from ..analysis.position import Analysis, state_of
+from ..analysis.position import Analysis, proved_state_of
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.cell_codes import FLAG
-from ..model.cells import Cell, label, neighbours, to_cells
+from ..model.cells import FLAG, Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError
 from ..model.words import counted
@@ -28,7 +27,7 @@ _SECONDS_TO_COMPARE = 1.0
 
 def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -> Explanation:
     """By the fewest clues. One that needs the total starts from all that is plainly settled."""
-    index, value = board.index(cell), int(state_of(result)[cell])
+    index, value = board.index(cell), int(proved_state_of(result)[cell])
     start = Notes.of(board, budget)
     try:
         search = budget.share(0.8)
@@ -62,7 +61,7 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
     start = Notes.of(board, budget)
     wanted = set(start.indices(cells))
     try:
-        if not start.rule.shows_counts:
+        if not start.variant.has_plain_counts:
             return smallest_proof(board, result, _by_fewest_clues(start, cells, budget.share(0.4)), budget)
         route = easiest_route(_with_right_flags(start, result, wanted), wanted, budget.share(0.7))
     except BudgetError:
@@ -73,7 +72,7 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
     ]
     proof = _as_used(start, route.steps)
     is_least = _has_fewest_clues(
-        route.start, board.index(proved[0]), int(state_of(result)[proved[0]]), proof, budget
+        route.start, board.index(proved[0]), int(proved_state_of(result)[proved[0]]), proof, budget
     )
     return _written(route, proved[0], proof._replace(minimal=is_least, fewest=is_least))
 
@@ -111,7 +110,7 @@ def _has_fewest_clues(start: Notes, cell: int, value: int, proof: Proof, budget:
 
 def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> Notes:
     """A copy in which the flags on certain mines are settled, but for any that are to be proved."""
-    is_right = (notes.board.to_array() == FLAG) & (state_of(result) == MINED)
+    is_right = (notes.board.to_array() == FLAG) & (proved_state_of(result) == MINED)
     is_right.flat[list(wanted)] = False
     notes = notes.copy()
     notes.decide(np.flatnonzero(is_right).tolist(), MINED)
@@ -126,7 +125,7 @@ def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
         if notes.state[cell] != UNDECIDED:
             break
     *earlier, last = taken
-    if last.uses_total or not start.rule.shows_counts:
+    if last.uses_total or not start.variant.has_plain_counts:
         return taken
     return [*needed_for(start, earlier, set(start.indices(last.clues))), last]
 
@@ -134,7 +133,9 @@ def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
 def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
     """A long run of one-clue steps is told as one."""
     told: list[Step] = []
-    for easy, group in groupby(taken[:-1], lambda step: step.kind == "one clue" and notes.rule.shows_counts):
+    for easy, group in groupby(
+        taken[:-1], lambda step: step.kind == "one clue" and notes.variant.has_plain_counts
+    ):
         run = list(group)
         if easy and len(run) > _LONGEST_RUN:
             clues = notes.indices(cell for step in run for cell in step.clues)
@@ -181,7 +182,7 @@ def _settled(start: Notes, proof: Proof, value: int) -> list[int]:
     cells = np.flatnonzero(board.hidden.ravel() & (np.frombuffer(start.state, np.uint8) == value)).tolist()
     if proof.uses_total:
         return cells
-    near = {cell for clue in proof.clues for cell in neighbours(clue, board.rows, board.cols)}
+    near = {cell for clue in proof.clues for cell in board.geometry.neighbours(clue)}
     return [cell for cell in cells if cell in near]
 
 

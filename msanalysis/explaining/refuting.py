@@ -11,7 +11,7 @@ from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE
 from ..model.words import counted
 from . import named_steps
-from .counting import Count, miscount
+from .counting import MineCount, miscount
 from .steps import Notes, Step, bears_on, capital, needed_for
 
 _MOST_STEPS = 40
@@ -29,7 +29,7 @@ class Refutation:
 
     lines: list[str]
     clues: set[int]
-    count: Count | None = None
+    count: MineCount | None = None
 
     @property
     def length(self) -> int:

@@ -7,10 +7,10 @@ import numpy as np
 from ..analysis.position import analyze
 from ..model.board import Board, Layout, as_position, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cell_codes import HIDDEN, MINE
+from ..model.cells import MINE
 from ..model.constraints import SAFE
 from ..model.errors import BudgetError, InconsistentError
-from ..solver import Follower
+from ..solver import GameSolver
 from .arguments import argue
 from .smallest import Prover
 from .stepper import steps
@@ -81,11 +81,11 @@ def _deduce(log: _Log, budget: Budget) -> bool:
 
 
 def _play(layout: Layout, log: _Log, budget: Budget) -> bool:
-    play = Follower.of(layout)
-    play.open(start_index(layout))
+    play = GameSolver.of(layout)
+    play.open([start_index(layout)])
     while not play.cleared:
         notes = log.notes()
-        if play.rule.shows_counts:
+        if play.variant.has_plain_counts:
             safe = _until_safe(notes, log, budget)
         elif safe := play.next_safe(budget):
             # Ranks depend on the order of opening, so it must be the order that `check` uses.
@@ -93,9 +93,7 @@ def _play(layout: Layout, log: _Log, budget: Budget) -> bool:
             log.add(argue(notes, safe[0], SAFE, proof, budget))
         if not safe:
             return False
-        for cell in budget.pace(safe):
-            if play.code(cell) == HIDDEN:
-                play.open(cell)
+        play.open(budget.pace(safe))
         log.see(play.board)
     return True
 

@@ -34,7 +34,7 @@ def steps(
     while go_on():
         budget.check()
         found = False
-        for clue in budget.pace(notes.sums) if notes.rule.shows_counts else ():
+        for clue in budget.pace(notes.sums) if notes.variant.has_plain_counts else ():
             if step := named_steps.one_clue(notes, clue):
                 found = True
                 notes.record(step)
@@ -86,7 +86,7 @@ def provable(notes: Notes, with_total: bool, budget: Budget) -> dict[int, int]:
 
 def plainest_step(notes: Notes, forced: dict[int, int], with_total: bool, budget: Budget) -> Step:
     """The shortest argument that is found for any one of these cells."""
-    if with_total and notes.rule.shows_counts:
+    if with_total and notes.variant.has_plain_counts:
         with suppress(BudgetError):
             if step := plainest_count(notes, forced, budget.share(0.6)):
                 return step

@@ -12,7 +12,6 @@ from ..model.board import Board
 from ..model.budget import UNLIMITED, Budget
 from ..model.cells import Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, Problem, Sum, sum_over, undecided_in
-from ..model.rule import rule_of
 
 GRADE_OF = {
     "one clue": 1,
@@ -70,7 +69,7 @@ class Notes:
     """Clue-by-clue constraints, with the cells proved so far taken out of them."""
 
     def __init__(self, board: Board, raw: Problem, budget: Budget) -> None:
-        self.board, self.raw, self.rule = board, raw, rule_of(board)
+        self.board, self.raw, self.variant, self.rule = board, raw, board.variant, board.variant.rule
         self.state = bytearray(raw.state)
         self.sums = dict(raw.sums)
         self.clues_at: dict[int, list[int]] = defaultdict(list)
@@ -81,7 +80,7 @@ class Notes:
     @classmethod
     def of(cls, board: Board, budget: Budget) -> Notes:
         """With nothing proved yet."""
-        return cls(board, rule_of(board).constraints(board, budget), budget)
+        return cls(board, board.variant.rule.constraints(board, budget), budget)
 
     def problem(self) -> Problem:
         """Without the classic clues that have nothing left to say."""
@@ -184,7 +183,7 @@ class Notes:
         return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
 
     def name(self, clue: int) -> str:
-        noun = "" if self.rule.shows_counts else f"{self.rule.noun} "
+        noun = "" if self.variant.has_plain_counts else f"{self.rule.noun} "
         return f"the {noun}{self.board.cells[clue]} at {self.at([clue])}"
 
     def names(self, clues: Iterable[int]) -> str:

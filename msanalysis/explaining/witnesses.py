@@ -4,9 +4,7 @@ from random import Random
 
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, Problem
-from ..solver.exact.components import components
-from ..solver.exact.counting.sampling import Sampler
-from ..solver.exact.engine import Solution, count_layouts
+from ..solver import Sampler, Solution, components, count_layouts
 from ..solver.exact.logic.total import find_layouts
 
 

@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.board import Board, Layout
-from ..model.cell_codes import FLAG, HIDDEN, MINE
-from ..model.cells import count_around
+from ..model.cells import FLAG, HIDDEN, MINE
 from ..model.errors import BoardError
 from ..model.replay import Replay
-from ..model.rule import rule_of
 from .fields import GRADING
 from .options import Entry, ReadOptions, Rereading
 
@@ -82,11 +80,11 @@ def solved_layout(board: Board) -> Layout | None:
     """The layout of a position in which every cell that is not known to be safe must be a mine."""
     codes = board.to_array()
     mines, is_clue = board.hidden | (codes == MINE), codes < HIDDEN
-    if (rule_of(board).show(count_around(mines), ~mines) != codes)[is_clue].any():
+    if (board.variant.rule.show(board.geometry, mines, ~mines) != codes)[is_clue].any():
         return None
     if board.mines is None:
         # Without a total, only a clue that counts it can make a cell a mine.
-        is_forced = (count_around(is_clue) > 0) & rule_of(board).shows_counts
+        is_forced = board.geometry.beside(is_clue) & board.variant.has_plain_counts
         if (board.hidden & ~is_forced).any():
             return None
     elif board.mines != mines.sum():
@@ -108,7 +106,7 @@ def _idle_options(entry: Entry, options: ReadOptions) -> list[str]:
         idle.append("--pairs")
     if options.trust_flags and not (isinstance(board, Board) and FLAG in board.cells):
         idle.append("--trust-flags")
-    if not options.cascade and not (isinstance(board, Board) and rule_of(board).changes):
+    if not options.cascade and not (isinstance(board, Board) and board.variant.rule.changes):
         idle.append("--no-cascade")
     if options.move is not None and not (entry.game and isinstance(board, Board)):
         idle.append("--move")

@@ -28,7 +28,7 @@ def refuse(data: bytes, options: ReadOptions) -> NoReturn:
 
 
 def write_dimacs(board: Board | Layout) -> Written:
-    from ..solver.exact.export import cnf_of
+    from ..solver import cnf_of
 
     board = as_position(board)
     if board.hidden.sum() > MOST_HIDDEN:
@@ -50,7 +50,7 @@ def write_dimacs(board: Board | Layout) -> Written:
 def write_graphml(board: Board | Layout) -> Written:
     import networkx as nx
 
-    from ..solver.exact.export import constraint_graph
+    from ..solver import constraint_graph
 
     graph, stream = nx.relabel_nodes(constraint_graph(board), label), io.BytesIO()
     graph.graph["free"] = " ".join(map(label, graph.graph["free"]))

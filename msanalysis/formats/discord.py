@@ -1,7 +1,7 @@
 """Discord messages. A layout is playable, as spoilers around emoji; a position is plain emoji."""
 
 from ..model.board import Board, Layout
-from ..model.cell_codes import BLANK, HIDDEN, MINE
+from ..model.cells import BLANK, HIDDEN, MINE
 from .options import Written
 from .text import looks_like_layout
 from .typed.symbols import SHORTCODES

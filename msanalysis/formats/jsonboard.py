@@ -4,8 +4,7 @@ import json
 from typing import Any
 
 from ..model.board import Board, Layout
-from ..model.cell_codes import SYMBOLS
-from ..model.cells import Cell, check_size
+from ..model.cells import SYMBOLS, Cell, check_size
 from ..model.errors import BoardError
 from .fields import Fields, is_json
 from .options import Written

@@ -7,8 +7,7 @@ import re
 from urllib.parse import unquote
 
 from ..model.board import Board, Layout
-from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
-from ..model.cells import MAX_SIDE, check_size
+from ..model.cells import BLANK, FLAG, HIDDEN, MAX_SIDE, MINE, check_size
 from ..model.errors import BoardError
 from .options import Entry, Written
 from .text import shown_position

@@ -7,8 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..model.board import Layout
-from ..model.cell_codes import FLAG
-from ..model.cells import neighbours
+from ..model.cells import FLAG
 from ..model.errors import BoardError
 from ..model.replay import Action, Replay
 from . import tatham
@@ -21,7 +20,7 @@ _ACTIONS = {"O": "open", "F": "flag", "C": "chord"}
 _STATES = ("MOVE", "SOLVE", "RESTART")
 
 
-class _Record(NamedTuple):
+class _SaveLine(NamedTuple):
     key: str
     value: str
     line: int
@@ -65,17 +64,17 @@ def read(data: bytes, options: ReadOptions) -> Entry:
     return Entry(game=replace(game, undone_deaths=undone), notes=notes)
 
 
-def _records(text: str) -> Iterator[_Record]:
+def _records(text: str) -> Iterator[_SaveLine]:
     for number, line in enumerate(text.splitlines(), 1):
         if line.strip():
             found = _RECORD.fullmatch(line.lstrip())
             if not found or len(found[3].rstrip().encode()) != int(found[2]):
                 raise BoardError("this line of the saved game is damaged or cut off", number)
-            yield _Record(found[1], found[3].rstrip(), number)
+            yield _SaveLine(found[1], found[3].rstrip(), number)
 
 
-def _since_restart(states: list[_Record]) -> tuple[list[_Record], list[str]]:
-    made: list[_Record] = []
+def _since_restart(states: list[_SaveLine]) -> tuple[list[_SaveLine], list[str]]:
+    made: list[_SaveLine] = []
     notes: list[str] = []
     for state in states:
         if state.key == "SOLVE":
@@ -87,7 +86,7 @@ def _since_restart(states: list[_Record]) -> tuple[list[_Record], list[str]]:
     return made, notes
 
 
-def _actions(state: _Record, layout: Layout) -> list[Action]:
+def _actions(state: _SaveLine, layout: Layout) -> list[Action]:
     actions = []
     for move in state.value.rstrip(";").split(";"):
         found = _MOVE.fullmatch(move)
@@ -103,11 +102,11 @@ def _with_fatal_chord(game: Replay, hit: list[int]) -> Replay:
     seen, layout = last.before.cells, game.layout
 
     def would_hit_just_those(cell: int) -> bool:
-        around = neighbours(cell, layout.rows, layout.cols)
+        around = layout.geometry.neighbours(cell)
         is_met = seen[cell] == sum(seen[near] == FLAG for near in around)
         return is_met and {near for near in around if layout.cells[near] and seen[near] != FLAG} == set(hit)
 
-    centres = list(filter(would_hit_just_those, neighbours(hit[0], layout.rows, layout.cols)))
+    centres = list(filter(would_hit_just_those, layout.geometry.neighbours(hit[0])))
     if centres and len(hit) > 1:
         return replace(game, actions=(*game.actions[: -len(hit)], Action("chord", centres[0])))
     return replace(game, fatal_chords=tuple(divmod(centre, layout.cols) for centre in centres))

@@ -3,10 +3,8 @@
 from typing import Any
 
 from ..model.board import Board, Layout, as_position
-from ..model.cell_codes import BLANK, MINE
-from ..model.cells import label
+from ..model.cells import BLANK, MINE, label
 from ..model.errors import BoardError
-from ..model.rule import rule_of
 from ..model.words import plain
 from . import literals
 from .fields import Fields, to_header
@@ -28,7 +26,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
         lost.append("the title's control codes, which are spelt out")
     if board.mines is not None:
         lines.append(f"mines: {board.mines}")
-    if not rule_of(board).shows_counts or board.mines is None:
+    if not board.variant.has_plain_counts or board.mines is None:
         lines.append(f"clues: {board.clues}")
     if isinstance(board, Layout):
         if board.start:

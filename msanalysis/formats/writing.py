@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..model.board import Board, Layout
 from ..model.errors import BoardError
-from ..model.rule import rule_of
 from . import jsonboard, text
 from .fields import Fields
 from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
@@ -43,9 +42,10 @@ def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
 def write(board: Board | Layout, format: str, fields: Fields | None = None) -> tuple[bytes, list[str]]:
     """The bytes, and a note on each thing that was lost. Our text and JSON also carry the ``fields``."""
     check_format(format)
+    board.variant.check_storable()
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
-    if not is_ours and not rule_of(board).shows_counts:
+    if not is_ours and not board.variant.is_standard:
         raise BoardError(
             f"{format} cannot say that clues are {board.clues}, and they would be read as counts; use text"
         )

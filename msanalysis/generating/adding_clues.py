@@ -14,11 +14,9 @@ import numpy as np
 
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.cell_codes import BLANK, HIDDEN, MINE
+from ..model.cells import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
-from ..model.rule import rule_of
-from ..solver import count_layouts, solve
-from ..solver.exact.counting.sampling import Sampler
+from ..solver import Sampler, count_layouts, solve
 
 # A rival that differs only near one cell is ruled out by few clues, so it tells the most.
 _REACHES = (1, 2, 4, 1000)
@@ -79,7 +77,7 @@ def _check_fits(puzzle: Board, solution: Layout) -> None:
 
 
 def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layout | None:
-    found = solve(rule_of(puzzle).problem(puzzle, budget), budget, for_draws=True).counted()
+    found = solve(puzzle.variant.rule.problem(puzzle, budget), budget).counted()
     if not (undecided := found.undecided):
         return None
     cell = rng.choice(undecided)
@@ -92,5 +90,10 @@ def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layo
         }
         with suppress(InconsistentError):
             problem = found.problem.assuming(held | {cell: 1 - solution.cells[cell]}, budget)
-            return Layout(puzzle.rows, puzzle.cols, Sampler(count_layouts(problem, budget)).draw(rng))
+            return Layout(
+                puzzle.rows,
+                puzzle.cols,
+                Sampler(count_layouts(problem, budget)).draw(rng),
+                variant=puzzle.variant,
+            )
     raise AssertionError("an undecided cell has a layout for each value")

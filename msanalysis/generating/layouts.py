@@ -9,7 +9,7 @@ import numpy as np
 from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
-from ..solver import Follower
+from ..solver import GameSolver
 from .workbench import ANY_GRADE, Workbench, tries_for
 
 # Dealing is affordable if it succeeds this often within this many cells. A walk costs five times as much.
@@ -41,7 +41,7 @@ def _count_guesses(layout: Layout, deal: Deal, budget: Budget, most: int | None 
     """The walk's guesses. With ``most``, it stops once there are more."""
     budget.check()
     guesses = 0
-    for _ in Follower.of(layout).forced_guesses(deal.start_index, budget):
+    for _ in GameSolver.of(layout).forced_guesses(deal.start_index, budget):
         guesses += 1
         if most is not None and guesses > most:
             break

@@ -16,9 +16,8 @@ from .. import solver
 from ..model.board import Board, Layout, start_index
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import Cell, neighbours
+from ..model.cells import Cell
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
-from ..model.rule import rule_of
 from .changes import Change, Changes, changed
 
 _EDGE_TRIES = 1500
@@ -55,7 +54,7 @@ def mend(
     Raises BudgetError if no mend is found in time.
     """
     limit, rng, kept = Budget(budget), Random(as_seed(seed)), {board.index(cell) for cell in keep}
-    if not rule_of(board).shows_counts:
+    if not board.variant.has_plain_counts:
         raise MinesweeperError("mending is for classic clues only")
     if isinstance(board, Layout):
         if solution is not None:
@@ -76,12 +75,11 @@ class _Mender:
     def __init__(self, layout: Layout, kept: set[int], rng: Random) -> None:
         self._layout, self._start, self._rng, self._total = layout, start_index(layout), rng, layout.mines
         self._barred = bytes(cell in kept or cell == self._start for cell in range(len(layout.cells)))
-        self._around = set(neighbours(self._start, layout.rows, layout.cols))
+        self._around = set(layout.geometry.neighbours(self._start))
 
     def mend(self, budget: Budget) -> Mended:
         cells, floor = self._layout.cells, 0
         if not self._play(cells, budget).cleared:
-            solver.foresee(_EDGE_TRIES * len(cells))
             cells, floor = self._search(budget)
         mended = replace(self._layout, cells=cells)
         if not solver.clears_exactly(mended, budget):
@@ -176,9 +174,9 @@ class _Mender:
                     break
         return best, fewest
 
-    def _play(self, cells: bytes, budget: Budget) -> solver.Follower:
+    def _play(self, cells: bytes, budget: Budget) -> solver.GameSolver:
         budget.check()
-        game = solver.Follower(self._layout.rows, self._layout.cols, self._total, self._layout.clues)
+        game = solver.GameSolver(self._layout.rows, self._layout.cols, self._total, self._layout.variant)
         game.lay(cells)
         game.advance([self._start], budget)
         return game

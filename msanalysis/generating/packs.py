@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.checking import check
-from ..analysis.position import analyze, state_of
+from ..analysis.position import analyze, proved_state_of
 from ..explaining.difficulty import Difficulty, difficulty
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
-from ..model.rule import rule_of
 from .paper import on_paper
 
 MOST_SIDE = 50
@@ -33,7 +32,7 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
 
     No cell opens on paper, so a layout is given the clues it needs, and keeps its grade if it can.
     """
-    if not rule_of(board).shows_counts:
+    if not board.variant.is_standard:
         raise MinesweeperError("booklets are for classic clues only")
     if max(board.rows, board.cols) > MOST_SIDE:
         raise MinesweeperError(f"a booklet's boards have at most {MOST_SIDE} cells a side")
@@ -51,5 +50,7 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
         raise MinesweeperError(
             "this puzzle has several solutions, so it cannot be solved from the page; see msa mend"
         )
-    solution = Layout(puzzle.rows, puzzle.cols, state_of(result).astype(np.uint8).tobytes())
+    solution = Layout(
+        puzzle.rows, puzzle.cols, proved_state_of(result).astype(np.uint8).tobytes(), variant=puzzle.variant
+    )
     return Printable(puzzle, solution, graded, grade)

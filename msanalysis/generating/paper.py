@@ -10,8 +10,7 @@ from ..analysis.checking import likeliest_start
 from ..explaining.difficulty import of_puzzle, solved_as_far_as
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
-from ..model.cell_codes import BLANK, HIDDEN, MINE
-from ..model.cells import count_around
+from ..model.cells import BLANK, HIDDEN, MINE
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError
 from .adding_clues import with_clues
@@ -50,8 +49,8 @@ def _filled(puzzle: Board, layout: Layout, grade: int, rng: Random, budget: Budg
         state = np.frombuffer(solved_as_far_as(known, grade, budget), np.uint8).reshape(safe.shape)
         if not (undecided := state == UNDECIDED).any():
             return puzzle
-        useful = safe & puzzle.hidden & (undecided | (count_around(undecided) > 0))
-        beside = useful & (count_around(~undecided) > 0)
+        useful = safe & puzzle.hidden & (undecided | (layout.geometry.count_around(undecided) > 0))
+        beside = useful & layout.geometry.beside(~undecided)
         choices = np.flatnonzero(beside if beside.any() else useful).tolist()
         puzzle = with_clues(puzzle, layout, [rng.choice(choices)])
         # What has been proved stays so, and need not be worked out again.

@@ -13,8 +13,7 @@ from ..analysis.position import analyze
 from ..explaining.difficulty import of_puzzle
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.cell_codes import HIDDEN
-from ..model.cells import count_around, neighbours
+from ..model.cells import HIDDEN
 from ..model.constraints import UNDECIDED, Problem, Sum
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
@@ -23,15 +22,15 @@ from ..solver.exact.logic.sat import SatSolver
 
 
 def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) -> Iterator[Board]:
-    rng, size = Random(key), deal.rows * deal.cols
+    rng, size = Random(key), deal.size
     while True:
         budget.check()
         mines = np.zeros((deal.rows, deal.cols), np.uint8)
         mines.flat[rng.sample(range(size), deal.mines)] = 1
         # Without a total, nothing could tell of a mine that has only mines around it.
-        if total or not (mines & (count_around(1 - mines) == 0)).any():
-            full = np.where(mines, HIDDEN, count_around(mines)).astype(np.uint8).tobytes()
-            solved = Board(deal.rows, deal.cols, full, deal.mines if total else None)
+        if total or not (mines & ~deal.geometry.beside(1 - mines)).any():
+            full = np.where(mines, HIDDEN, deal.geometry.count_around(mines)).astype(np.uint8).tobytes()
+            solved = Board(deal.rows, deal.cols, full, deal.mines if total else None, variant=deal.variant)
             hardest = grades[-1]
             puzzle = (
                 _thin(solved, rng, budget)
@@ -96,7 +95,7 @@ class _Rival:
     def __init__(self, full: Board, budget: Budget) -> None:
         rows, cols = full.rows, full.cols
         sums = {
-            cell: Sum(neighbours(cell, rows, cols), 0, 1 << code)
+            cell: Sum(full.geometry.neighbours(cell), 0, 1 << code)
             for cell, code in budget.pace(enumerate(full.cells))
             if code != HIDDEN
         }

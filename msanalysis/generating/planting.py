@@ -18,7 +18,7 @@ from ..model.cells import Cell
 from ..model.dealing import Deal
 from ..model.errors import ImpossibleError
 from ..model.grades import WITH_TOTAL
-from ..solver.guesses.patterns import Pattern, symmetries
+from ..solver import Pattern, symmetries
 from .layouts import climb
 from .workbench import ANY_GRADE, Workbench, play_as_counts
 
@@ -76,7 +76,7 @@ def _sites(deal: Deal, pattern: Pattern, rng: Random, budget: Budget) -> Iterato
 
 
 def _site(deal: Deal, pinned: dict[int, int], pattern: Pattern, budget: Budget) -> _Site | None:
-    mines = np.zeros(deal.rows * deal.cols, np.uint8)
+    mines = np.zeros(deal.size, np.uint8)
     mines[list(pinned)] = list(pinned.values())
     game = play_as_counts(deal, mines.tobytes(), sum(pinned.values()), WITH_TOTAL, budget)
     if (spared := game.undecided()) <= len(pinned):
@@ -116,5 +116,5 @@ def _pin(deal: Deal, cells: list[Cell], pattern: Pattern, rng: Random) -> dict[i
     }
     if any(pinned.get(cell) or divmod(cell, deal.cols) in cells for cell in deal.kept_clear):
         return None
-    room = deal.rows * deal.cols - len({*pinned, *deal.kept_clear})
+    room = deal.size - len({*pinned, *deal.kept_clear})
     return pinned if 0 <= deal.mines - sum(pinned.values()) <= room else None

@@ -20,7 +20,6 @@ from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import GRADES, WITH_TOTAL
-from ..model.rule import rule_of
 from ..model.streams import new_seed, stream_key
 from . import layouts, planting
 from .workbench import ANY_GRADE
@@ -58,7 +57,7 @@ class Recipe:
         else:
             convert_fields(self, wholes=("grade",))
         grades = _grades(self)
-        lacks_counts = not rule_of(self.deal).shows_counts
+        lacks_counts = not self.deal.variant.has_plain_counts
         faults = [
             (self.kind not in KINDS, f"the kinds are {', '.join(KINDS)}; not {self.kind!r}"),
             (self.method not in METHODS, f"the methods are {', '.join(METHODS)}; not {self.method!r}"),
@@ -77,6 +76,7 @@ class Recipe:
             (not self.total and self.kind != "pencil", "only a pencil puzzle can leave out its total"),
             (self.pattern and self.method == "uniform", "a planted pattern cannot be uniform"),
             (lacks_counts and self.kind != "no-guess", f"the kind {self.kind} is for classic clues only"),
+            (self.pattern and not self.deal.variant.is_standard, "patterns are for the standard game only"),
             (lacks_counts and self.grade, "grades are for classic clues only"),
         ]
         for faulty, message in faults:
@@ -200,7 +200,7 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     if fewer > 12 or comb(len(room), fewer) > _FEW_LAYOUTS:
         return None
     for cells in combinations(room, deal.mines):
-        mines = np.zeros(deal.rows * deal.cols, np.uint8)
+        mines = np.zeros(deal.size, np.uint8)
         mines[list(cells)] = 1
         if recipe._accepts(deal.wrap(mines), budget):
             return None

@@ -7,7 +7,7 @@ from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.streams import CLEAR, Stream
-from ..solver import Follower
+from ..solver import GameSolver
 
 ANY_GRADE = range(ONE_CLUE, WITH_TOTAL + 1)
 # These numbers decide which boards a seed gives, so they must not change.
@@ -20,12 +20,12 @@ _FAR_PARTNERS, _PARTNERS = 20, 200
 
 def tries_for(deal: Deal, cells: int) -> int:
     """About as many layouts as have this many cells between them."""
-    return max(4, min(cells // 100, cells // (deal.rows * deal.cols)))
+    return max(4, min(cells // 100, cells // (deal.size)))
 
 
-def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget) -> Follower:
+def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget) -> GameSolver:
     """How far logic gets. No rule tells more than plain counts do, so under any rule it gets no further."""
-    game = Follower(deal.rows, deal.cols, mines, "classic")
+    game = GameSolver(deal.rows, deal.cols, mines, deal.variant.with_plain_counts)
     game.lay(layout)
     game.advance([deal.start_index], budget, hardest)
     return game
@@ -53,7 +53,7 @@ class Workbench:
     def _deal_again(self) -> None:
         self.cells = self._stream.scatter(self.blank, self._to_deal)
 
-    def _play(self, cells: bytearray, budget: Budget) -> Follower:
+    def _play(self, cells: bytearray, budget: Budget) -> GameSolver:
         budget.check()
         return play_as_counts(self._deal, bytes(cells), self._deal.mines, self._grades[-1], budget)
 

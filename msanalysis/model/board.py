@@ -11,30 +11,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .boundary import convert_fields, index_on
-from .cell_codes import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, cascade
-from .cells import Array, Cell, check_size, count_around, label, where
+from .cells import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, Array, Cell, check_size, label, where
 from .errors import BoardError, MinesweeperError
-from .rule import ClueRule, rule_named, rule_of
+from .geometry import Geometry
+from .variant import FROM_CLUES, Variant, settle_variant
 
 _CODES = bytes(range(len(SYMBOLS)))
 _IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
 
 
 @dataclass(frozen=True)
-class _Grid:
+class _Cells:
     rows: int
     cols: int
     cells: bytes = field(repr=False)
     _: KW_ONLY
-    clues: str = "classic"
+    clues: str = ""
     title: str | None = field(default=None, compare=False)
+    variant: Variant = field(default=FROM_CLUES, repr=False)
 
     def __post_init__(self) -> None:
         convert_fields(self, wholes=("rows", "cols"))
         check_size(self.rows, self.cols)
         if len(self.cells) != self.rows * self.cols:
             raise BoardError(f"{len(self.cells)} cells do not fill {self.cols}x{self.rows}")
-        rule_named(self.clues)
+        settle_variant(self)
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.variant.grid.geometry(self.rows, self.cols)
 
     def to_array(self) -> Array:
         """The cells as a read-only ``rows x cols`` array of uint8."""
@@ -55,7 +60,7 @@ class _Grid:
 
 
 @dataclass(frozen=True)
-class Board(_Grid):
+class Board(_Cells):
     """A position: what a player sees.
 
     ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
@@ -79,7 +84,7 @@ class Board(_Grid):
         convert_fields(self, wholes=("mines",), cells=("clicked",))
         if self.cells.translate(None, _CODES):
             raise BoardError("a cell's code must be a clue (0 to 9), HIDDEN, FLAG, MINE or BLANK (10 to 13)")
-        highest = rule_of(self).highest
+        highest = self.variant.rule.highest
         for code in range(highest + 1, HIDDEN):
             if code in self.cells:
                 raise BoardError(f"a {self.clues} clue is at most {highest}; is this a ranked board?")
@@ -137,7 +142,7 @@ class Board(_Grid):
 
 
 @dataclass(frozen=True)
-class Layout(_Grid):
+class Layout(_Cells):
     """Where every mine is (``cells`` is 1 there, else 0) and, usually, a safe cell to start from."""
 
     start: Cell | None = None
@@ -173,20 +178,21 @@ class Layout(_Grid):
     @property
     def counts(self) -> Array:
         """The number of mines around each cell."""
-        return count_around(self.to_array())
+        return self.geometry.count_around(self.to_array())
 
     def position(self, clicks: Iterable[Cell] | None = None) -> Board:
         """What a player sees after opening these safe cells; by default, the start."""
-        counts, opened = self.counts, bytearray(len(self.cells))
-        flat = counts.tobytes()
-        for index in [start_index(self)] if clicks is None else map(self.index, clicks):
-            if self.cells[index]:
-                raise MinesweeperError(f"cell {label(divmod(index, self.cols))} is a mine")
-            if not opened[index]:
-                for run in cascade(flat, index, self.cols):
-                    opened[run] = b"\1" * (run.stop - run.start)
-        codes = display_of(rule_of(self), counts, np.frombuffer(opened, np.uint8).reshape(counts.shape))
-        return Board(self.rows, self.cols, codes, self.mines, clues=self.clues, title=self.title)
+        from .game_state import GameState
+
+        game, cells = (
+            GameState.of(self),
+            [start_index(self)] if clicks is None else [*map(self.index, clicks)],
+        )
+        for cell in cells:
+            if self.cells[cell]:
+                raise MinesweeperError(f"cell {label(divmod(cell, self.cols))} is a mine")
+        game.open(cells)
+        return game.board
 
     def __str__(self) -> str:
         return self._lines(".*")
@@ -197,24 +203,14 @@ def unchecked_board(
     cols: int,
     cells: bytes,
     mines: int | None,
-    clues: str,
+    variant: Variant,
     title: str | None,
     history: tuple[bytes, ...],
 ) -> Board:
-    """For a referee, which makes a well-formed one at every move."""
+    """A board that skips its checks, for a game, which makes a well-formed one at every move."""
     board = object.__new__(Board)
-    vars(board).update(
-        rows=rows,
-        cols=cols,
-        cells=cells,
-        clues=clues,
-        title=title,
-        mines=mines,
-        cascade=True,
-        history=history,
-        clicked=None,
-        trusted_flags=(),
-    )
+    vars(board).update(rows=rows, cols=cols, cells=cells, mines=mines, title=title, history=history)
+    vars(board).update(variant=variant, clues=variant.rule.name)
     return board
 
 
@@ -222,11 +218,6 @@ def start_index(layout: Layout) -> int:
     if layout.start is None:
         raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")
     return layout.start[0] * layout.cols + layout.start[1]
-
-
-def display_of(rule: ClueRule, counts: Array, opened: Array) -> bytes:
-    """The codes that a player sees when these cells are open."""
-    return np.where(opened, rule.show(counts, opened), HIDDEN).astype(np.uint8).tobytes()
 
 
 def as_position(board: Board | Layout) -> Board:

@@ -1,63 +1,103 @@
-"""What a game shows and, for a referee, the layout behind it. `Follower` adds what can be deduced."""
+"""The state of one game: the cascade, chords, flags and undo. Play, replays and the solver all use it."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
-from .board import Board, display_of, unchecked_board
+from .board import Board, Layout, unchecked_board
 from .budget import TABLE_BYTES
-from .cell_codes import HIDDEN, cascade
-from .cells import Array, count_around, neighbours
-from .errors import BudgetError
-from .rule import rule_named
+from .cells import FLAG, HIDDEN, Array, label
+from .errors import BoardError, BudgetError, IllegalMoveError
+from .geometry import Geometry
+from .variant import Variant
 
-# What opening a cell replaced: for each run of cells, where it starts and the codes that it had.
-Change = list[tuple[int, bytes]]
+# From this many zeros at once, NumPy opens their neighbours faster than a loop does.
+_MANY_ZEROS = 48
 
 
-class Showing:
-    """Cells are indices in reading order.
+@dataclass(slots=True)
+class Turn:
+    """What one move changed, so that it can be undone. Layouts are packed, a bit to a cell."""
 
-    An agent's is told each display with `see`. A referee's is told the mines with `lay`, and opens cells
-    itself.
+    opened: array[int] = field(default_factory=lambda: array("i"))
+    toggled_flags: list[int] = field(default_factory=list)
+    old_layout: bytes = b""
+    new_layout: bytes = b""  # empty if the move laid none
+
+
+class GameState:
+    """What a player sees and, where they are known, the mines behind it. Cells are indices.
+
+    A referee places the mines with `lay`, and makes moves. A player does not know the mines, and is told each
+    position with `see`. ``layout`` has 1 at each mine, and is empty until they are laid.
     """
 
-    def __init__(self, rows: int, cols: int, mines: int | None, clues: str, title: str | None = None) -> None:
-        self.rows, self.cols, self.mines, self.rule = rows, cols, mines, rule_named(clues)
-        #: 1 at each mine; empty until it is laid.
-        self.layout = b""
+    def __init__(
+        self, rows: int, cols: int, mines: int | None, variant: Variant, title: str | None = None
+    ) -> None:
+        self.rows, self.cols, self.mines, self.variant, self.title = rows, cols, mines, variant, title
+        self.layout = self._counts = b""
         self.opened = 0
-        self._title = title
+        self.flags: set[int] = set()
+        self.turns: list[Turn] = []
         self._shown = bytearray([HIDDEN]) * (rows * cols)
         self._history: list[bytes] = []
         self._board: Board | None = None
-        self._counts = b""
         self.forget()
+
+    @classmethod
+    def of(cls, layout: Layout) -> Self:
+        """A game on this layout, with nothing open yet."""
+        game = cls(layout.rows, layout.cols, layout.mines, layout.variant, layout.title)
+        game.layout = layout.cells
+        return game
+
+    @classmethod
+    def seeing(cls, board: Board) -> Self:
+        """A game that has come to this position, with its mines not known."""
+        game = cls(board.rows, board.cols, board.mines, board.variant)
+        game.see(board)
+        return game
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.variant.grid.geometry(self.rows, self.cols)
 
     @property
     def board(self) -> Board:
-        """The position, with its earlier displays where those matter."""
+        """The position without its flags. If numbers can change, it has the earlier displays too."""
         if self._board is None:
-            shown, history = bytes(self._shown), tuple(self._history)
-            self._board = unchecked_board(
-                self.rows, self.cols, shown, self.mines, self.rule.name, self._title, history
-            )
+            self._board = self._as_board(self._shown)
         return self._board
 
     @property
+    def flagged_board(self) -> Board:
+        if not self.flags:
+            return self.board
+        codes = self._shown.copy()
+        for cell in self.flags:
+            codes[cell] = FLAG
+        return self._as_board(codes)
+
+    @property
     def shown(self) -> bytes:
-        """The board's cells, without the cost of a `Board`."""
+        """The cells of `board`, without the cost of making one."""
         return bytes(self._shown)
 
     @property
     def cleared(self) -> bool:
         return len(self._shown) - self.opened == self.mines
 
-    def code(self, cell: int) -> int:
-        return self._shown[cell]
+    def is_hidden(self, cell: int) -> bool:
+        return self._shown[cell] == HIDDEN
 
     def see(self, board: Board) -> None:
-        """Take a later display of the same game."""
+        """Go on to a later position of the same game."""
         if board.cells != self._shown or self._board is None:
             if len(board.history) < len(self._history):
                 self.forget()
@@ -65,84 +105,140 @@ class Showing:
             self._history, self._board = list(board.history), board
 
     def lay(self, layout: bytes) -> None:
-        """Put the mines here. They must fit what is shown."""
-        self.layout, self._counts, self._moment = layout, b"", object()
+        """Put the mines here. The caller makes sure that they fit what is shown."""
+        if layout != self.layout or not self.opened:
+            if self.turns:
+                turn = self.turns[-1]
+                turn.old_layout, turn.new_layout = turn.old_layout or _packed(self.layout), _packed(layout)
+            self.layout, self._counts = layout, b""
+            self._changed()
 
-    def open(self, cell: int) -> Change:
-        """Open a safe cell, and whatever its zeros open."""
-        runs = cascade(self._all_counts(), cell, self.cols)
-        return self._open_counts(runs) if self.rule.shows_counts else self._open_by_rule(runs)
+    def move_mines(self, layout: bytes, *, may_change_clues: bool = False) -> None:
+        """Put the mines where a file says they were. Raises BoardError if they do not fit the position."""
+        display = self._display(layout)
+        covers_open_cell = (self._as_grid(layout) & (self._as_grid(self._shown) < HIDDEN)).any()
+        if covers_open_cell or (display != self._shown and not may_change_clues):
+            raise BoardError("the game's mines move to places that do not fit the position")
+        self.lay(layout)
+        self._show(display)
 
-    def open_all(self, cells: list[int]) -> int:
-        """With plain counts: `open` each that is still hidden, for good. Returns how many those were."""
-        shown, counts, moves = self._shown, self._all_counts(), 0
-        for cell in cells:
-            if shown[cell] != HIDDEN:
-                continue
-            moves, shown[cell] = moves + 1, counts[cell]
-            # These cascades are mostly small, so cell by cell is faster than by runs.
-            zeros = [] if counts[cell] else [cell]
-            for zero in zeros:
-                for other in neighbours(zero, self.rows, self.cols):
-                    if shown[other] == HIDDEN:
-                        shown[other] = counts[other]
-                        if not counts[other]:
-                            zeros.append(other)
-        self._show(shown)
-        return moves
+    def targets(self, action: str, cell: int) -> list[int]:
+        """The hidden cells that an ``open``, ``flag`` or ``chord`` would open. Raises IllegalMoveError."""
+        if action == "chord":
+            return self._chord_targets(cell)
+        if action not in ("open", "flag"):
+            raise IllegalMoveError(f"a move is open, flag or chord, not {action!r}")
+        if not self.is_hidden(cell):
+            raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is open already")
+        if action == "open" and cell in self.flags:
+            raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is flagged; take the flag off first")
+        return [cell] if action == "open" else []
 
-    def _all_counts(self) -> bytes:
-        self._counts = self._counts or count_around(self._as_grid(self.layout)).tobytes()
-        return self._counts
+    def _chord_targets(self, cell: int) -> list[int]:
+        rule, around = self.variant.rule, self.geometry.neighbours(cell)
+        if not self.variant.has_plain_counts:
+            raise IllegalMoveError(
+                f"a {rule.noun} is no count of mines, so {rule.name} games have no chording"
+            )
+        if len(self.flags.intersection(around)) != self._shown[cell]:
+            raise IllegalMoveError("a chord needs an open number with as many flags around it")
+        if not (targets := [other for other in around if self.is_hidden(other) and other not in self.flags]):
+            raise IllegalMoveError("there is nothing left to open around that number")
+        return targets
 
-    def undo(self, change: Change) -> None:
-        """Take back the latest `open` that still stands."""
-        for start, codes in reversed(change):
-            self._shown[start : start + len(codes)] = codes
-        del self._history[-1:]
-        self._show(self._shown)
-        self.forget()
+    def toggle_flags(self, cells: Collection[int]) -> None:
+        self.flags.symmetric_difference_update(cells)
+        if self.turns:
+            self.turns[-1].toggled_flags += cells
 
-    def _open_counts(self, runs: Iterator[slice]) -> Change:
-        change: Change = []
-        for run in runs:
-            before = bytes(self._shown[run])
-            if hidden := before.count(HIDDEN):
-                change.append((run.start, before))
-                self._shown[run] = self._counts[run]
-                self.opened += hidden
-        self._moved()
-        return change
-
-    def _open_by_rule(self, runs: Iterator[slice]) -> Change:
-        before = bytes(self._shown)
-        if self.rule.changes and self.opened:
-            if len(self._history) * len(before) > TABLE_BYTES:
+    def open(self, cells: Iterable[int], *, flags_stop_cascades: bool = False) -> int:
+        """Open these safe cells in turn, and all that their zeros open. Returns how many needed a click."""
+        if self.variant.rule.changes and self.opened:
+            if len(self._history) * len(self._shown) > TABLE_BYTES:
                 raise BudgetError("the game's history of displays outgrew its memory cap")
-            self._history.append(before)
-        opened = np.frombuffer(before, np.uint8) < HIDDEN
-        for run in runs:
-            opened[run] = True
-        self._show(
-            bytearray(display_of(self.rule, self._as_grid(self._counts), opened.reshape(self.rows, -1)))
-        )
-        if self.rule.changes:
-            return [(0, before)]
-        changed = np.flatnonzero(self._as_grid(before) != self._as_grid(self._shown))
-        return [(cell, bytes([HIDDEN])) for cell in changed.tolist()]
+            self._history.append(bytes(self._shown))
+        self._counts = self._counts or self.geometry.count_around(self._as_grid(self.layout)).tobytes()
+        shown, counts, opened, clicks = self._shown, self._counts, [], 0
+        for cell in cells:
+            if shown[cell] == HIDDEN:
+                shown[cell], clicks = counts[cell], clicks + 1
+                opened.append(cell)
+                if not counts[cell]:
+                    opened += self._cascade(cell, self.flags if flags_stop_cascades else ())
+        if self.turns:
+            self.turns[-1].opened.extend(opened)
+        if self.flags:
+            self.toggle_flags(self.flags.intersection(opened))
+        if not self.variant.has_plain_counts:
+            self._shown = self._display(self.layout)
+        self.opened += len(opened)
+        self._changed()
+        return clicks
+
+    def _cascade(self, zero: int, stops: Collection[int]) -> list[int]:
+        """Open the neighbours of a zero, then those of each new zero, and so on. Returns the cells opened."""
+        shown, counts, geometry = self._shown, self._counts, self.geometry
+        opened: list[int] = []
+        zeros = [zero]
+        while zeros:
+            if len(zeros) < _MANY_ZEROS:
+                around = [
+                    cell for zero in zeros for cell in geometry.neighbours(zero) if shown[cell] == HIDDEN
+                ]
+            else:
+                cells = np.setdiff1d(geometry.table()[:, zeros], [len(shown)])
+                around = cells[np.frombuffer(shown, np.uint8)[cells] == HIDDEN].tolist()
+            zeros = []
+            for cell in around:
+                if shown[cell] == HIDDEN and cell not in stops:
+                    shown[cell] = counts[cell]
+                    opened.append(cell)
+                    if not counts[cell]:
+                        zeros.append(cell)
+        return opened
+
+    def begin_turn(self) -> None:
+        """All that is laid, flagged and opened from here to the next turn is what one `undo` takes back."""
+        self.turns.append(Turn())
+
+    def undo(self) -> None:
+        turn = self.turns.pop()
+        if turn.new_layout:
+            self.layout, self._counts = self.unpacked(turn.old_layout), b""
+        self.flags.symmetric_difference_update(turn.toggled_flags)
+        if turn.opened:
+            codes = bytearray(self._history.pop()) if self._history else self._shown
+            np.frombuffer(codes, np.uint8)[turn.opened] = HIDDEN
+            self._show(codes)
+            self.forget()
+
+    def unpacked(self, layout: bytes) -> bytes:
+        return np.unpackbits(np.frombuffer(layout, np.uint8))[: len(self._shown)].tobytes()
+
+    def forget(self) -> None:
+        """Drop all that was worked out, since the game has gone back. A subclass adds what it keeps."""
+        self._changed()
+
+    def _changed(self) -> None:
+        self._board = None
 
     def _show(self, codes: bytearray) -> None:
         self._shown, self.opened = codes, len(codes) - codes.count(HIDDEN)
-        self._moved()
+        self._changed()
 
-    def _moved(self) -> None:
-        self._board = None
-        # A new object for each state of the game. Whichever path `holds` it need not load the game again.
-        self._moment = object()
+    def _display(self, layout: bytes) -> bytearray:
+        """The codes that the player would see if the mines lay so."""
+        opened = self._as_grid(self._shown) < HIDDEN
+        numbers = self.variant.rule.show(self.geometry, self._as_grid(layout), opened)
+        return bytearray(np.where(opened, numbers, HIDDEN).astype(np.uint8))
 
-    def forget(self) -> None:
-        """Drop all that was worked out."""
-        self._moved()
+    def _as_board(self, codes: bytearray) -> Board:
+        about = self.mines, self.variant, self.title, tuple(self._history)
+        return unchecked_board(self.rows, self.cols, bytes(codes), *about)
 
     def _as_grid(self, cells: bytes | bytearray) -> Array:
         return np.frombuffer(cells, np.uint8).reshape(self.rows, self.cols)
+
+
+def _packed(layout: bytes) -> bytes:
+    return layout and np.packbits(np.frombuffer(layout, np.uint8)).tobytes()

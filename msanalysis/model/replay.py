@@ -3,28 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from .board import Board, Layout, display_of
-from .cell_codes import FLAG
-from .cells import Cell, count_around, neighbours
-from .errors import BoardError
-from .rule import rule_of
-
-# The rules of play that fix no layout.
-BAYESWEEPER = ("harsh", "lenient")
-RULES = ("classic", "ranked", *BAYESWEEPER)
-# Another program's rules under which mines move during play.
-REFEREED = "refereed"
-
-
-def is_left_to_chance(rules: str) -> bool:
-    """Whether the mines lay fixed, so that each risk was run. If not, a referee decided."""
-    return rules not in (*BAYESWEEPER, REFEREED)
+from .board import Board, Layout
+from .cells import Cell
+from .errors import BoardError, IllegalMoveError
+from .game_rules import REFEREED
+from .game_state import GameState
 
 
 class Action(NamedTuple):
@@ -39,7 +27,7 @@ class Action(NamedTuple):
     layout: bytes = b""  # where the mines lie from this action on, if they have moved
 
 
-class Played(NamedTuple):
+class PlayedMove(NamedTuple):
     """A *move*: an action that opened a cell or hit a mine."""
 
     action: Action
@@ -67,18 +55,16 @@ class Replay:
     undone_deaths: int = 0
     fatal_chords: tuple[Cell, ...] = ()
 
-    def moves(self) -> Iterator[Played]:
-        return _Table(self).play()
+    def moves(self) -> Iterator[PlayedMove]:
+        return Playback(self).moves()
 
     @cached_property
-    def ending(self) -> Ending:
-        table, last, count, start = _Table(self), None, 0, None
-        for last in table.play():
-            count += 1
-            start = start or divmod(last.action.cell, self.layout.cols)
-        result = "lost" if last and last.hit is not None else "won" if table.is_cleared else "unfinished"
-        start = self.layout.start if start is None or table.mines[self.layout.index(start)] else start
-        return Ending(result, count, table.board(), replace(self.layout, cells=table.mines, start=start))
+    def ending(self) -> ReplayEnd:
+        playback = Playback(self)
+        state, cells = playback.state, [move.action.cell for move in playback.moves()]
+        start = divmod(cells[0], state.cols) if cells and not state.layout[cells[0]] else self.layout.start
+        layout = replace(self.layout, cells=state.layout, start=start)
+        return ReplayEnd(playback.result, len(cells), state.flagged_board, layout)
 
     def move_or_last(self, move: int | None) -> int:
         """By default the last move; in a saved game that is not over, the move yet to be made."""
@@ -102,99 +88,61 @@ class Replay:
         return self.ending.board
 
 
-class Ending(NamedTuple):
+class ReplayEnd(NamedTuple):
     result: str  # won, lost or unfinished
     moves: int
     board: Board
     layout: Layout  # as the mines lay at the end, with the first click as its start
 
 
-class _Table:
-    """The board on which a replay is played out."""
+class Playback:
+    """A replay being played out, an action at a time. ``state`` is the game so far."""
 
     def __init__(self, replay: Replay) -> None:
-        self._replay, self._rule = replay, rule_of(replay.layout)
-        self._shape = replay.layout.rows, replay.layout.cols
-        self._opened = bytearray(len(replay.layout.cells))
-        self._flags: set[int] = set()
-        self._questioned: set[int] = set()
-        self._history: list[bytes] = []
-        self._lay(replay.layout.cells)
+        layout = replay.layout
+        self.state = GameState(layout.rows, layout.cols, layout.mines, layout.variant)
+        self.state.lay(layout.cells)
+        self.result = "unfinished"  # or won, or lost
+        self._replay = replay
+        self._question_marks: set[int] = set()
 
-    def _lay(self, mines: bytes) -> None:
-        self.mines, self._counts = mines, count_around(np.frombuffer(mines, np.uint8).reshape(self._shape))
-
-    def _move_mines(self, mines: bytes) -> None:
-        shown = self._display()
-        self._lay(mines)
-        changes_clues = self._display() != shown and self._replay.rules != REFEREED
-        if changes_clues or any(map(min, mines, self._opened)):
-            raise BoardError("this game is damaged: a layout does not fit the position")
-
-    @property
-    def is_cleared(self) -> bool:
-        return self._opened.count(0) == self._replay.layout.mines
-
-    def _display(self) -> bytes:
-        return display_of(
-            self._rule, self._counts, np.frombuffer(self._opened, np.uint8).reshape(self._shape)
-        )
-
-    def board(self) -> Board:
-        cells = bytearray(self._display())
-        for cell in self._flags:
-            cells[cell] = FLAG
-        mines, history = self._replay.layout.mines, tuple(self._history)
-        return Board(*self._shape, bytes(cells), mines, clues=self._rule.name, history=history)
-
-    def play(self) -> Iterator[Played]:
-        """What follows the end of the game is passed over."""
+    def moves(self) -> Iterator[PlayedMove]:
+        """Idle clicks are passed over, and so is whatever follows the end of the game."""
         for action in self._replay.actions:
-            if action.layout and action.layout != self.mines and self._replay.rules == REFEREED:
-                self._move_mines(action.layout)  # which may change the clues that the player sees
-            if action.kind == "flag-around":
-                self._flag_around(action.cell)
-            elif action.kind in ("flag", "mark"):
-                self._flag(action.cell, has_marks=action.kind == "mark")
-            elif targets := self._targets(action):
-                before = self.board()
-                if self._rule.changes and 1 in self._opened:
-                    self._history.append(self._display())
-                if action.layout and action.layout != self.mines:
-                    self._move_mines(action.layout)
-                hit = next((cell for cell in targets if self.mines[cell]), None)
-                self._open([cell for cell in targets if not self.mines[cell]])
-                yield Played(action, before, targets, hit)
-                if hit is not None or self.is_cleared:
-                    return
+            with suppress(IllegalMoveError):
+                if move := self.apply(action):
+                    yield move
+            if self.result != "unfinished":
+                return
+
+    def apply(self, action: Action) -> PlayedMove | None:
+        """Returns None for a flag. Raises IllegalMoveError for an action that the position does not allow."""
+        state, is_refereed = self.state, self._replay.rules == REFEREED
+        if action.layout and action.layout != state.layout:
+            state.move_mines(action.layout, may_change_clues=is_refereed)
+        if action.kind == "flag-around":
+            self._flag_around(action.cell)
+            return None
+        if not (targets := state.targets("flag" if action.kind == "mark" else action.kind, action.cell)):
+            self._flag(action.cell, has_marks=action.kind == "mark")
+            return None
+        before, hit = state.flagged_board, next((cell for cell in targets if state.layout[cell]), None)
+        if safe := [cell for cell in targets if not state.layout[cell]]:
+            state.open(safe, flags_stop_cascades=self._replay.flags_stop_cascades)
+        self.result = "lost" if hit is not None else "won" if state.cleared else "unfinished"
+        return PlayedMove(action, before, targets, hit)
 
     def _flag(self, cell: int, has_marks: bool) -> None:
-        was_flag, was_question = cell in self._flags, cell in self._questioned
-        self._flags.discard(cell)
-        self._questioned.discard(cell)
-        if was_flag and has_marks:
-            self._questioned.add(cell)
-        elif not (was_flag or self._opened[cell] or (was_question and has_marks)):
-            self._flags.add(cell)
+        """With question marks on, right clicks give a flag, then a question mark, then a bare cell."""
+        was_marked = cell in self._question_marks
+        self._question_marks.discard(cell)
+        if has_marks and cell in self.state.flags:
+            self._question_marks.add(cell)
+        if not (has_marks and was_marked):
+            self.state.toggle_flags([cell])
 
     def _flag_around(self, cell: int) -> None:
-        hidden = [near for near in neighbours(cell, *self._shape) if not self._opened[near]]
-        if self._opened[cell] and len(hidden) == self._counts.flat[cell]:
-            self._flags.update(hidden)
-
-    def _targets(self, action: Action) -> list[int]:
-        cells = [action.cell]
-        if action.kind == "chord":
-            around = neighbours(action.cell, *self._shape)
-            is_met = len(self._flags.intersection(around)) == self._counts.flat[action.cell]
-            cells = list(around) if self._opened[action.cell] and is_met else []
-        return [cell for cell in cells if not self._opened[cell] and cell not in self._flags]
-
-    def _open(self, cells: list[int]) -> None:
-        counts = self._counts.tobytes()
-        while cells:
-            cell = cells.pop()
-            if not self._opened[cell] and not (cell in self._flags and self._replay.flags_stop_cascades):
-                self._opened[cell] = 1
-                self._flags.discard(cell)
-                cells += neighbours(cell, *self._shape) if counts[cell] == 0 else ()
+        hidden = set(filter(self.state.is_hidden, self.state.geometry.neighbours(cell)))
+        if len(hidden) == self.state.shown[cell]:
+            self._question_marks -= hidden
+            self.state.toggle_flags(hidden - self.state.flags)

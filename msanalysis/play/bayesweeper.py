@@ -12,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import solver
-from ..analysis.position import Analysis
+from ..analysis.position import Analysis, solution_of
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cells import HIDDEN
 from ..model.dealing import Deal
-from ..model.rule import rule_of
-from ..solver.exact.counting.sampling import Sampler
+from ..model.streams import stream_key
+from ..solver import Sampler
 
 # A steered draw looks at up to this many layouts, fewer on a large board.
 _FIRST_CANDIDATES = 400
@@ -32,6 +33,11 @@ class Click(NamedTuple):
     cell: int
     lenient: bool
     bias: float
+
+
+def dice_for(seed: int, number: int, board: Board, cell: int) -> Random:
+    """The random numbers for a click. They are the same if it is undone and made again."""
+    return Random(stream_key(seed, number, board.cells.count(HIDDEN), cell))
 
 
 def judged_layout(click: Click, layout: bytes, rng: Random, budget: Budget) -> bytes:
@@ -53,7 +59,7 @@ def judged_layout(click: Click, layout: bytes, rng: Random, budget: Budget) -> b
 
 def _draws(result: Analysis, cell: int, mined: bool, rng: Random, budget: Budget) -> Iterator[bytes]:
     """Uniform among the consistent layouts that have this cell as asked."""
-    count = solver.count_layouts(rule_of(result.board).problem(result.board, budget), budget)
+    count = solution_of(result).tables
     # Where the cell is likely enough to be as asked, drawing again is cheaper than counting again.
     if abs(result.mine_probability.flat[cell] - mined) > 0.6:
         count = solver.count_layouts(count.problem.assuming({cell: int(mined)}, budget), budget)
@@ -83,8 +89,7 @@ def _most_interesting(layouts: Iterable[bytes], board: Board, cell: int, budget:
 
 
 def _interest(layout: bytes, board: Board, cell: int, budget: Budget) -> int:
-    game = solver.Follower(board.rows, board.cols, board.mines, board.clues)
-    game.see(board)
+    game = solver.GameSolver.seeing(board)
     game.lay(layout)
     if game.advance([cell], budget):
         return _TO_THE_END

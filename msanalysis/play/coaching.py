@@ -8,7 +8,7 @@ from ..analysis.position import analyze
 from ..explaining import Explanation, asking
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.replay import BAYESWEEPER
+from ..model.game_rules import BAYESWEEPER
 from .moves import Loss
 
 

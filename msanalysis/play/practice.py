@@ -5,19 +5,21 @@ from itertools import islice
 from ..analysis.checking import likeliest_start
 from ..model.board import Layout
 from ..model.budget import DEFAULT_SECONDS
-from ..model.cell_codes import FLAG, HIDDEN
-from ..model.cells import where
+from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BoardError
-from ..model.replay import BAYESWEEPER, REFEREED, RULES, Replay
-from .game import Game
+from ..model.game_rules import BAYESWEEPER, REFEREED, RULES
+from ..model.replay import Replay
+from .game import Game, play_on, solver_of
 from .moves import Move
 
 
 def _game_on(layout: Layout, rules: str, budget: float) -> Game:
     first = "opening" if rules in BAYESWEEPER else "safe"
-    game = Game(Deal(layout.rows, layout.cols, layout.mines, first, clues=layout.clues), rules, budget=budget)
-    game._given = layout.cells
+    game = Game(
+        Deal(layout.rows, layout.cols, layout.mines, first, variant=layout.variant), rules, budget=budget
+    )
+    solver_of(game).lay(layout.cells)
     return game
 
 
@@ -39,10 +41,8 @@ def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECOND
     game = _game_on(replay.layout, replay.rules, budget)
     for played in islice(replay.moves(), move - 1):
         for target in played.targets:
-            if game._follower.code(target) == HIDDEN:
-                game._play(
-                    Move("open", divmod(target, replay.layout.cols)), played.action.layout or game._mines
-                )
+            if solver_of(game).is_hidden(target):
+                play_on(game, Move("open", divmod(target, replay.layout.cols)), played.action.layout)
     for cell in where((replay.position(move).to_array() == FLAG) & game.board.hidden):
         game.flag(cell)
     return game

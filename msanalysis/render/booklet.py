@@ -9,7 +9,7 @@ from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import Canvas
 
 from ..generating.packs import Printable
-from ..model.cell_codes import BLANK, HIDDEN, MINE
+from ..model.cells import BLANK, HIDDEN, MINE
 from ..model.errors import MinesweeperError
 from ..model.grades import GRADES
 from ..model.words import counted, plain

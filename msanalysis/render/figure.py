@@ -5,8 +5,7 @@ from math import isnan
 from typing import NamedTuple
 
 from ..formats.embedded import Shown
-from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
-from ..model.cells import Array, Cell
+from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cell
 from ..model.constraints import MINED, SAFE
 from ..model.words import counted, plain
 from . import colours

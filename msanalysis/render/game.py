@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..model.cell_codes import MINE
+from ..model.cells import MINE
 from .scene import Scene, analysis_scene, board_scene
 
 if TYPE_CHECKING:

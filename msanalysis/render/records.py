@@ -20,8 +20,7 @@ from ..model.budget import Budget
 from ..model.cells import Cell, where
 from ..model.errors import MinesweeperError
 from ..model.words import digits, letter, plain, ratio
-from ..solver.exact.export import Part
-from ..solver.guesses.patterns import Pattern, Pocket
+from ..solver import Part, Pattern, Pocket
 
 if TYPE_CHECKING:
     from ..analysis.best.move import BestMove

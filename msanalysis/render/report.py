@@ -11,17 +11,15 @@ import numpy as np
 from rich.text import Text
 
 from ..analysis.flags import flag_warnings, trust_warning
-from ..analysis.position import Analysis, rule_that_fits, solution_of, state_of
+from ..analysis.position import Analysis, proved_state_of, rule_that_fits, solution_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cell_codes import HIDDEN
-from ..model.cells import Cell, count_around, to_cells, where
+from ..model.cells import HIDDEN, Cell, to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.grades import GRADES
-from ..model.rule import CLUE_RULES, rule_of
+from ..model.variant import variant_named
 from ..model.words import chance, counted, digits, letter, listed, plain, ratio
-from ..solver.exact.export import Part
-from ..solver.guesses.patterns import Pocket
+from ..solver import Part, Pocket
 from .candidates import best_facts, candidate_table
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
@@ -46,7 +44,7 @@ _STATUS = {
 def heading(source: str, board: Board | Layout) -> Text:
     total = "no mine total" if board.mines is None else counted(board.mines, "mine")
     about = f"{board.cols}x{board.rows}, {total}"
-    if not rule_of(board).shows_counts:
+    if not board.variant.has_plain_counts:
         about += f", {board.clues} clues"
     return Text.assemble((plain(": ".join(filter(None, [source, board.title]))), "bold"), f" ({about})")
 
@@ -148,7 +146,7 @@ def _large(number: int) -> str:
 def _summary(result: Analysis, cells: list[Cell]) -> str:
     if len(cells) <= 12:
         return listed(cells)
-    beside = count_around(result.board.to_array() < HIDDEN)
+    beside = result.board.geometry.beside(result.board.to_array() < HIDDEN)
     near = [cell for cell in cells if beside[cell]]
     if len(cells) - len(near) < 4:
         return listed(cells)
@@ -171,9 +169,10 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
     if not result.conflict_is_minimal:
         yield "", "The budget ended before this set was made minimal."
     if other := rule_that_fits(result):
+        noun = variant_named(other).rule.noun
         yield (
             "Hint",
-            f"these clues fit as {CLUE_RULES[other].noun}s: is this a {other} board? Try --clues {other}.",
+            f"these clues fit as {noun}s: is this a {other} board? Try --clues {other}.",
         )
 
 
@@ -185,7 +184,7 @@ def _provisional_facts(result: Provisional) -> Iterator[Fact]:
 
 
 def _inexact_facts(result: Analysis) -> Iterator[Fact]:
-    undecided = state_of(result) == UNDECIDED
+    undecided = proved_state_of(result) == UNDECIDED
     if result.error is None:
         advice = "more --budget" if "estimate" in result.reason else "--estimate, or more --budget"
         yield (
@@ -207,7 +206,7 @@ def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if result.pockets is None:
         yield (
             "Pockets",
-            "not known" if rule_of(result.board).shows_counts else "not looked for: they are classic only",
+            "not known" if result.board.variant.is_standard else "not looked for: they are classic only",
         )
         return
     lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
@@ -262,7 +261,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     lines = [heading(source, solved.board), Text()]
     proved_safe = np.zeros((solved.board.rows, solved.board.cols), bool)
     for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
-        if number == 1 or (step.grade > 1 and rule_of(solved.board).shows_counts):
+        if number == 1 or (step.grade > 1 and solved.board.variant.has_plain_counts):
             scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
             scene.letter_groups(step).state[proved_safe] = SAFE
             near = number > 1 and not step.uses_total

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..analysis.position import Analysis, state_of
+from ..analysis.position import Analysis, proved_state_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cell_codes import HIDDEN, MINE
-from ..model.cells import Array, Cell, count_around, label, where
+from ..model.cells import HIDDEN, MINE, Array, Cell, label, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
+from ..model.geometry import SQUARES
 from ..model.words import letter
-from ..solver.exact.export import Part
+from ..solver import Part
 
 if TYPE_CHECKING:
     from ..analysis.best.move import BestMove
@@ -64,7 +64,8 @@ class Scene:
     @cached_property
     def shows_zeros(self) -> bool:
         """On a screen a zero is a blank. In a pencil puzzle, where it has opened nothing, it is a clue."""
-        return bool(((self.codes == 0) & (count_around(self.codes >= HIDDEN) > 0)).any())
+        geometry = self.board.geometry if self.board else SQUARES.geometry(*self.codes.shape)
+        return bool(((self.codes == 0) & (geometry.count_around(self.codes >= HIDDEN) > 0)).any())
 
     def doubt(self, cells: Iterable[Cell]) -> Scene:
         """Nothing is said of cells that a screenshot did not show."""
@@ -113,7 +114,7 @@ def board_scene(board: Board | Layout) -> Scene:
 
 def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
     scene = board_scene(result.board)
-    scene.state, scene.chances = state_of(result), result.mine_probability
+    scene.state, scene.chances = proved_state_of(result), result.mine_probability
     scene.pockets = [pocket.cells for pocket in result.pockets or []]
     if isinstance(result, Provisional):
         scene.doubt(result.unsure)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ..analysis.position import Analysis, analyze, state_of
+from ..analysis.position import Analysis, analyze, proved_state_of
 from ..batch.statistics import Interval, wilson
 from ..model.grades import GRADES
 from ..model.words import counted, plain, ratio
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..model.board import Board
     from ..model.cells import Cell
     from ..play import Score
-    from ..solver.guesses.patterns import Pattern, Pocket
+    from ..solver import Pattern, Pocket
 
 CHECK_HEADER = f"{'verdict':<14}{'detail':<46}source"
 ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (rows parted by /)"
@@ -119,7 +119,7 @@ def pattern_table(
 
 def _example(title: str, result: Analysis, cells: list[Cell], width: int) -> Text:
     scene = board_scene(result.board).mark(cells, "optimal")
-    scene.state = state_of(result)
+    scene.state = proved_state_of(result)
     return Text(title + "\n", "bold") + draw(scene, width, scene.around(cells), key=False)
 
 

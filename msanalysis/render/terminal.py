@@ -6,8 +6,7 @@ from math import ceil, isnan
 
 from rich.text import Text
 
-from ..model.cell_codes import BLANK, FLAG, HIDDEN, MINE
-from ..model.cells import Cell
+from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Cell
 from ..model.constraints import MINED, SAFE
 from . import colours
 from .scene import MARKS, Scene, percent

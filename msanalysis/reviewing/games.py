@@ -25,10 +25,10 @@ from ..formats.sources import read_sources
 from ..model.board import Board
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cell_codes import FLAG, HIDDEN
-from ..model.cells import Cell, where
+from ..model.cells import FLAG, HIDDEN, Cell, where
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
-from ..model.replay import Played, Replay, is_left_to_chance
+from ..model.game_rules import is_left_to_chance
+from ..model.replay import PlayedMove, Replay
 from . import headline
 from .risks import screened
 
@@ -191,7 +191,7 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
 
 
 def _reviewed(
-    number: int, played: Played, is_safe: bool, rules: str, effort: Effort, budget: Budget
+    number: int, played: PlayedMove, is_safe: bool, rules: str, effort: Effort, budget: Budget
 ) -> ReviewedMove:
     board, proof = played.before, None
     cell = divmod(played.action.cell, board.cols)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..analysis.best.verdict import MISTAKES
 from ..analysis.best.verdict_words import a_guess, the_guess, what_it_cost, what_it_was
 from ..model.cells import label
-from ..model.replay import is_left_to_chance
+from ..model.game_rules import is_left_to_chance
 from ..model.words import article, counted, percents
 
 if TYPE_CHECKING:

@@ -1,8 +1,7 @@
-"""The clue rules, a module each. Importing this registers them; `model.rule` says what a rule is."""
+"""The clue rules, a module each. Importing this gives them names that files and options can use."""
 
-from ..model.rule import register
+from ..model.variant import NAMED_VARIANTS, Variant
 from .classic import Classic
 from .ranked import Ranked
 
-register(Classic())
-register(Ranked())
+NAMED_VARIANTS.update({rule.name: Variant(rule) for rule in (Classic(), Ranked())})

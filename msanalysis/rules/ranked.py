@@ -14,8 +14,7 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.cell_codes import BLANK, HIDDEN
-from ..model.cells import STEPS, Array, count_around, neighbours
+from ..model.cells import BLANK, HIDDEN, Array
 from ..model.constraints import (
     UNDECIDED,
     Clause,
@@ -29,6 +28,7 @@ from ..model.constraints import (
     values,
 )
 from ..model.errors import InconsistentError
+from ..model.geometry import Geometry
 from ..model.rule import ClueRule
 from ..model.words import counted
 
@@ -39,15 +39,11 @@ class Ranked(ClueRule):
     highest = 9
     changes = True
 
-    def show(self, counts: Array, opened: Array) -> Array:
+    def show(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
         """A cell with no open neighbour shows its count."""
-        rows, cols = counts.shape
+        counts = geometry.count_around(mines)
         own = 1 << counts.astype(np.int16)
-        padded = np.zeros((rows + 2, cols + 2), np.int16)
-        padded[1:-1, 1:-1] = own * opened
-        seen = np.zeros((rows, cols), np.int16)
-        for dr, dc in STEPS:
-            seen |= padded[1 + dr : rows + 1 + dr, 1 + dc : cols + 1 + dc]
+        seen = np.bitwise_or.reduce(geometry.values_around(own * opened))
         return np.where(seen > 0, 1 + np.bitwise_count(seen & (own - 1)), counts)
 
     def constraints(self, board: Board, budget: Budget) -> Problem:
@@ -155,18 +151,18 @@ def _support(below: int, own: int, seen: int, domains: tuple[int, ...]) -> dict[
 
 def _read(board: Board, display: bytes, before: bytes | None, found: Problem, budget: Budget) -> None:
     """Add what a display says, skipping cells around which nothing has changed since ``before``."""
-    rows, cols, state, sums = board.rows, board.cols, found.state, found.sums
+    rows, cols, geometry, state, sums = board.rows, board.cols, board.geometry, found.state, found.sums
     shown = np.frombuffer(display, np.uint8).reshape(rows, cols)
     fresh = shown < HIDDEN
     if before is not None:
         changed = shown != np.frombuffer(before, np.uint8).reshape(rows, cols)
-        fresh &= changed | (count_around(changed) > 0)
+        fresh &= changed | (geometry.count_around(changed) > 0)
     for clue in budget.pace(np.flatnonzero(fresh).tolist()):
-        around = neighbours(clue, rows, cols)
+        around = geometry.neighbours(clue)
         opened = tuple([cell for cell in around if display[cell] < HIDDEN or display[cell] == BLANK])
         for cell in (clue, *opened):
             if cell not in sums:
-                sums[cell] = sum_over(neighbours(cell, rows, cols), state)
+                sums[cell] = sum_over(geometry.neighbours(cell), state)
         domain = -1
         if opened:
             found.relations.append(Relation(clue, (clue, *opened), Rank(display[clue] - 1)))

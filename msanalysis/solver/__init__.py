@@ -1,48 +1,21 @@
-"""The one door to solving. It takes a `Budget`, picks a path, and returns typed results.
+"""The one door to solving. Other rooms import from here, and never learn how an answer was worked out.
 
-There are two paths: the exact engine (`engine`, on `counting` and `logic`) and the compiled `kernels`. Only
-this room knows that, and `paths` alone chooses. Other rooms may also use the exact engine's parts as tools,
-such as its sampler and its SAT solvers, but never a kernel.
+Behind it are the `exact` engine, the compiled `kernels`, and `guesses`, which uses both. Code that builds SAT
+or CP-SAT models of its own may also import `exact.logic`, which is too slow to load for every command.
 """
 
-from ..model.game_state import Change
+from .estimate import estimate
+from .exact.clashing_flags import not_all_mines
+from .exact.components import components
+from .exact.counting.sampling import Sampler
+from .exact.counting.tally import tally
 from .exact.engine import Solution, count_layouts, forced_cells, solve, solve_board
-from .game_solver import Follower
+from .exact.export import Part, cnf_of, constraint_graph, cp_sat_model, parts_of
+from .game_solver import GameSolver
+from .guesses.endgame import Endgame, endgame_of
+from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
+from .guesses.playouts import play_out, promising_guesses
+from .guesses.pockets import describe, find_pockets
 from .many_boards import ManyBoards
-from .paths import foresee, never_compile, note_work
-from .questions import (
-    Ending,
-    Sightings,
-    Trace,
-    clears_exactly,
-    play_by_logic,
-    play_game,
-    posteriors,
-    posteriors_into,
-    quick_posteriors_into,
-    trace,
-)
-
-__all__ = [
-    "Change",
-    "Ending",
-    "Follower",
-    "ManyBoards",
-    "Sightings",
-    "Solution",
-    "Trace",
-    "clears_exactly",
-    "count_layouts",
-    "forced_cells",
-    "foresee",
-    "never_compile",
-    "note_work",
-    "play_by_logic",
-    "play_game",
-    "posteriors",
-    "posteriors_into",
-    "quick_posteriors_into",
-    "solve",
-    "solve_board",
-    "trace",
-]
+from .posteriors import posteriors, posteriors_into, quick_posteriors_into
+from .whole_games import Sightings, clears_exactly, play_by_logic, play_game, trace

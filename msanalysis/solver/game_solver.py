@@ -1,4 +1,4 @@
-"""The one object that follows a game: to what is shown, it adds what can be deduced."""
+"""A game with a solver attached, for agents, referees, `check` and the walk."""
 
 from __future__ import annotations
 
@@ -9,20 +9,19 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ..model.board import Layout
 from ..model.budget import Budget
-from ..model.cell_codes import FLAG, HIDDEN
-from ..model.cells import Array
+from ..model.cells import FLAG, HIDDEN, Array
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.errors import BudgetError
-from ..model.game_state import Showing
+from ..model.game_state import GameState
 from ..model.grades import ONE_CLUE, WITH_TOTAL
+from ..model.variant import Variant
 from . import paths
 from .exact.deducer import Deducer
 from .exact.engine import Solution, solve
 from .guesses import advice, policy
 from .guesses.patterns import pattern_at
-from .guesses.pockets import Found, find_pockets
+from .guesses.pockets import Found, find_pockets, may_be_in_pocket
 
 if TYPE_CHECKING:
     from .kernels.workspace import Workspace
@@ -30,28 +29,27 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Follower(Showing):
-    """Any question may raise BudgetError.
+class GameSolver(GameState):
+    """A game in progress, with a solver that keeps what it has worked out from move to move.
 
-    Deduction never looks at the mines. What was worked out is kept from move to move.
+    Deduction never looks at the mines, even where they are laid. A method that takes a budget may raise
+    BudgetError.
     """
 
-    def __init__(self, rows: int, cols: int, mines: int | None, clues: str, title: str | None = None) -> None:
-        super().__init__(rows, cols, mines, clues, title)
+    def __init__(
+        self, rows: int, cols: int, mines: int | None, variant: Variant, title: str | None = None
+    ) -> None:
+        super().__init__(rows, cols, mines, variant, title)
+        paths.note_board(variant, rows * cols)
         #: The hardest step that `advance` has needed.
         self.grade = ONE_CLUE
         self._deducer: Deducer | None = None
         self._path: Workspace | Deducer | None = None  # where `advance` last stopped
 
-    @classmethod
-    def of(cls, layout: Layout) -> Follower:
-        """A referee for this layout, with nothing open yet."""
-        follower = cls(layout.rows, layout.cols, layout.mines, layout.clues, layout.title)
-        follower.layout = layout.cells
-        return follower
-
-    def _moved(self) -> None:
-        super()._moved()
+    def _changed(self) -> None:
+        self._board = None
+        # A new object for each state of the game. A path that `holds` it need not load the game again.
+        self._moment = object()
         self._solution: Solution | None = None
         self._is_stuck = False
 
@@ -65,12 +63,14 @@ class Follower(Showing):
 
     def _problem(self, budget: Budget) -> Problem:
         board = self.board
-        if self._known is None or (not self.rule.changes and self._known[2] != board.cells):
-            self._known = self.rule.problem(board, budget), len(board.history), board.cells
+        if self._known is None or (not self.variant.rule.changes and self._known[2] != board.cells):
+            self._known = self.variant.rule.problem(board, budget), len(board.history), board.cells
         problem, displays, before = self._known
         for cells in (*board.history[displays:], board.cells):
             if cells != before:
-                problem = self.rule.updated(problem, before, replace(board, cells=cells, history=()), budget)
+                problem = self.variant.rule.updated(
+                    problem, before, replace(board, cells=cells, history=()), budget
+                )
                 before = cells
         self._known = problem, len(board.history), board.cells
         return problem
@@ -82,7 +82,7 @@ class Follower(Showing):
             solution = solve(self._problem(budget), budget)
             if not solution.complete:
                 raise BudgetError(solution.reason)
-            if self.rule.changes:
+            if self.variant.rule.changes:
                 self._known = solution.settled(budget), len(self._history), self.board.cells
             self._solution = solution
         return solution.counted() if counted else solution
@@ -91,16 +91,16 @@ class Follower(Showing):
         """P(mine) as a grid of floats, in which a 0 is exact."""
         if (chances := self._posteriors_by_kernels()) is not None:
             return chances
-        with paths.standing_in(self.rule.shows_counts):
+        with paths.standing_in(self.variant.is_standard):
             return self.solution(budget, counted=True).probabilities().reshape(self.rows, self.cols)
 
     def _posteriors_by_kernels(self) -> Array | None:
-        space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
+        space = paths.workspace(self.variant, self.rows, self.cols)
         return None if space is None else space.posteriors_again(self._shown, self.mines)
 
     def are_seen_to_be_safe(self, cells: list[int]) -> bool:
-        """A quick look, with no budget. False may only mean that it takes more to know."""
-        space = paths.workspace(self.rows, self.cols) if self.rule.shows_counts else None
+        """Whether a quick look proves all these cells safe. False may mean only that it takes longer."""
+        space = paths.workspace(self.variant, self.rows, self.cols)
         return space is not None and space.are_safe(self._shown, self.mines, cells)
 
     def safe_cells(self, budget: Budget) -> list[int]:
@@ -110,13 +110,13 @@ class Follower(Showing):
         """
         self._safe = [cell for cell in self._safe if self._shown[cell] in (HIDDEN, FLAG)]
         if not self._safe and not self._is_stuck:
-            found = self._safe_by_kernels() if self.rule.shows_counts else None
+            found = self._safe_by_kernels()
             self._safe = self._safe_by_engine(budget) if found is None else found
             self._is_stuck = not self._safe
         return self._safe
 
     def _safe_by_kernels(self) -> list[int] | None:
-        if (space := paths.workspace(self.rows, self.cols)) is None:
+        if (space := paths.workspace(self.variant, self.rows, self.cols)) is None:
             return None
         if (plain := space.plainly_safe(self._shown, self.mines)) != []:
             return plain
@@ -124,7 +124,7 @@ class Follower(Showing):
         return None if chances is None else self._hidden_among(chances.ravel() == 0)
 
     def _safe_by_engine(self, budget: Budget) -> list[int]:
-        with paths.standing_in(self.rule.shows_counts):
+        with paths.standing_in(self.variant.is_standard):
             plain = self._hidden_among(np.frombuffer(self._problem(budget).state, np.uint8) == SAFE)
             return plain or self._hidden_among(self.solution(budget).state == SAFE)
 
@@ -136,7 +136,7 @@ class Follower(Showing):
         if self.cleared:
             return []
         safe = self._safe_by_engine(budget)
-        if not self.rule.changes:
+        if not self.variant.rule.changes:
             return safe
         if safe and UNDECIDED in self._problem(budget).state[: safe[0]]:
             safe = self._hidden_among(self.solution(budget).state == SAFE)
@@ -149,19 +149,18 @@ class Follower(Showing):
 
         True if that clears the layout.
         """
-        if not self.rule.shows_counts:
+        if not self.variant.has_plain_counts:
             while clicks := clicks or self.next_safe(budget):
                 budget.check()
-                for cell in clicks:
-                    self.open(cell)
+                self.open(clicks)
                 clicks = []
             return self.cleared
         while True:
-            space = paths.workspace(self.rows, self.cols)
+            space = paths.workspace(self.variant, self.rows, self.cols)
             if space is not None and self._advance_on(space, clicks, hardest, budget):
                 return self.cleared
-            self._deducer = self._deducer or Deducer(self.rows, self.cols)
-            with paths.standing_in():
+            self._deducer = self._deducer or Deducer(self.geometry)
+            with paths.standing_in(self.variant.is_standard):
                 if self._advance_on(self._deducer, clicks, hardest, budget):
                     return self.cleared
 
@@ -191,13 +190,15 @@ class Follower(Showing):
         return self._stopped_in().undecided
 
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
-        """Likewise, of the cells that are not barred: those where a change might let logic go on, and the
-        undecided ones beyond. The first are undecided cells beside a clue, and the mines that wall them
-        in."""
+        """Returns the frontier and the interior where `advance` has just stopped, less the barred cells.
+
+        The frontier is the undecided cells beside a clue, and the mines that wall them in: a change there
+        might let logic go on. The interior is the other undecided cells.
+        """
         return self._stopped_in().edge(barred)
 
     def safest(self, budget: Budget, *, truly_safe: bool = False) -> int:
-        """At a forced guess: the first cell of M(S) or, for the walk, of the cells that are in truth safe."""
+        """At a forced guess: the first safest cell or, with ``truly_safe``, the safest that is no mine."""
         if (space := self._stopped_in_kernels()) and (cell := space.safest(truly_safe)) is not None:
             return cell
         among = self.board.hidden.ravel()
@@ -206,35 +207,41 @@ class Follower(Showing):
         return self._safest_among(among, budget)[0]
 
     def all_safest(self, budget: Budget) -> list[int]:
-        """At a forced guess: M(S)."""
+        """At a forced guess: all the cells with the least chance of a mine."""
         space = self._stopped_in_kernels()
         return (space and space.all_safest()) or self._safest_among(self.board.hidden.ravel(), budget)
 
     def _safest_among(self, among: Array, budget: Budget) -> list[int]:
-        with paths.standing_in(self.rule.shows_counts):
+        with paths.standing_in(self.variant.is_standard):
             solution = self.solution(budget, counted=True)
             return solution.safest(among, solution.probabilities())
 
     def ask(self, question: Callable[[advice.Adviser], T], budget: Budget) -> T:
-        """With plain counts: put a question about this position to an adviser."""
+        """In the standard game: put a question about this position to an adviser."""
         return advice.ask(self.rows, self.cols, bytes(self._shown), self.mines, budget, question)
 
     def best_guess(self, budget: Budget) -> int:
-        """At a forced guess, with plain counts: the `best` agent's cell or, if time is short, the safest."""
+        """At a forced guess of the standard game: the `best` agent's cell, or the safest if time ends."""
         with suppress(BudgetError):
             share = budget.share(0.7)
-            return self.ask(lambda adviser: policy.choose(adviser, self.rows, self.cols, share), share).cell
+            return self.ask(lambda adviser: policy.choose(adviser, share), share).cell
         return self.safest(budget)
 
     def pockets(self, budget: Budget) -> list[Found]:
-        """At a forced guess, with plain counts: the pockets, in reading order."""
+        """In the standard game: the pockets, in reading order."""
         if (space := self._stopped_in_kernels()) and (found := space.pockets()) is not None:
             return [
                 (cells, pattern_at(cells, arrangements, self.cols))
                 for _, cells, arrangements in sorted(found)
             ]
-        with paths.standing_in():
+        with paths.standing_in(self.variant.is_standard):
             return find_pockets(self.board, self.solution(budget, counted=True), budget)
+
+    def pocket_of(self, cell: int, budget: Budget) -> tuple[int, ...]:
+        """In the standard game: the cells of the pocket that holds this cell, or none."""
+        if not may_be_in_pocket(self.board, self.posteriors(budget), cell):
+            return ()
+        return next((cells for cells, _ in self.pockets(budget) if cell in cells), ())
 
     def forced_guesses(self, start: int, budget: Budget) -> Iterator[int]:
         """The walk. It pauses at each forced guess, yielding the cell that it will open."""

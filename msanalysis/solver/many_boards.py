@@ -1,12 +1,13 @@
-"""Many boards of one deal, for a referee that moves on all of them at once. This always uses kernels."""
+"""Many standard boards of one deal, dealt and opened all at once by the kernels."""
 
 import numpy as np
 
-from ..model.cell_codes import HIDDEN
-from ..model.cells import Array
+from ..model.cells import HIDDEN, Array
 from ..model.dealing import Deal
 from . import paths
 from .kernels.compile_groups import MANY
+
+_MANY_CELLS = 150_000
 
 
 class ManyBoards:
@@ -24,17 +25,18 @@ class ManyBoards:
         m = self._many = deal_and_open.Many(
             rows=deal.rows, cols=deal.cols, mines=deal.mines, reach=deal.first == "opening"
         )
-        m.allocate(count * deal.rows * deal.cols, "layouts", "shown")
+        m.allocate(count * deal.size, "layouts", "shown")
         m.allocate(count, "opened", "boards", "clicks", "keys", "numbers")
-        m.allocate(deal.rows * deal.cols, "waiting")
+        m.allocate(deal.size, "waiting")
         self.layouts, self.shown = (cells.view(np.uint8).reshape(count, -1) for cells in (m.layouts, m.shown))
         self.opened = m.opened
         self.shown[:] = HIDDEN
 
-    @staticmethod
-    def are_worthwhile() -> bool:
-        """For a caller that can do without: whether the kernels are at hand, or the work is large."""
-        return paths.use(MANY)
+    @classmethod
+    def if_quicker(cls, count: int, deal: Deal) -> "ManyBoards | None":
+        """For a caller that can play the boards one at a time instead. None where that is the better way."""
+        is_large = count * deal.size > _MANY_CELLS
+        return cls(count, deal) if deal.variant.is_standard and paths.use(MANY, needed=is_large) else None
 
     def deal(self, boards: Array, starts: Array, keys: list[int], numbers: range | int = 0) -> None:
         """Lay the mines as `Deal.layout` does. Each start must leave room for them."""

@@ -1,8 +1,8 @@
-"""Which path answers: the exact engine, or the kernels. Both give the same answers.
+"""Which *path* answers a question: the exact engine, or the compiled kernels. Both give the same answers.
 
-Kernels that are in the cache are always used. Compiling them takes some seconds, once, so it waits until a
-process has shown that its work is not small: by the cells of the boards that it has asked about or says it
-will, or by the time that the exact engine has spent in their place.
+The kernels know only the standard game. If they are in the cache, they are used. Compiling them takes some
+seconds, so it waits until the work proves large: until the exact engine has spent a few seconds on many
+boards, or a long time on any. Callers need not say what is coming.
 """
 
 from __future__ import annotations
@@ -14,9 +14,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
-from ..model.budget import off_the_clock
+from ..model.budget import must_be_prompt, off_the_clock
+from ..model.variant import Variant
 from .kernels import cache
-from .kernels.compile_groups import ALL, CORE, GUESSING, Kit
+from .kernels.compile_groups import ALL, CORE, GUESSING, CompileGroup
 
 if TYPE_CHECKING:
     from .kernels.adviser import CompiledAdviser
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 # About 300 expert boards.
 _SMALL_CELLS = 150_000
+_SMALL_SECONDS_ON_MANY_CELLS = 3.0
 _SMALL_SECONDS = 20.0
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SIZES_KEPT = 4
@@ -35,7 +37,6 @@ _SIZES_KEPT = 4
 class _Process:
     cells: int = 0
     seconds: float = 0.0
-    may_compile: bool = True
     forced: str | None = None
     loaded: set[str] = field(default_factory=set)
     looked: dict[str, float] = field(default_factory=dict)
@@ -50,20 +51,16 @@ class _Thread(threading.local):
 _process, _thread = _Process(), _Thread()
 
 
-def note_work(cells: int) -> None:
-    """A board of this many cells is being asked about."""
-    _process.cells += cells
+def note_board(variant: Variant, cells: int) -> None:
+    """Count a board that is being asked about."""
+    if variant.is_standard:
+        _process.cells += cells
 
 
-def foresee(cells: int) -> None:
-    """Boards of this many cells in all are coming, so that a large batch compiles at once."""
+def note_stack(cells: int) -> None:
+    """A large stack of positions is one question, so it need not wait to prove large."""
     if cells > _SMALL_CELLS:
-        note_work(cells)
-
-
-def never_compile() -> None:
-    """For a process that must always answer at once. It still uses the kernels that others compile."""
-    _process.may_compile = False
+        use(CORE, needed=True)
 
 
 @contextmanager
@@ -87,54 +84,57 @@ def forced(path: str) -> Iterator[None]:
         _process.forced = before
 
 
-def use(kit: Kit, *, needed: bool = False) -> bool:
+def use(group: CompileGroup, *, needed: bool = False) -> bool:
     """Whether to use these kernels, which are then loaded. ``needed`` says that this work is never small."""
     if _process.forced == "exact":
         return False
-    if kit.purpose in _process.loaded:
+    if group.purpose in _process.loaded:
         return True
-    is_large = needed or _process.cells > _SMALL_CELLS or _process.seconds > _SMALL_SECONDS
-    if not (_process.forced or (is_large and _process.may_compile) or _is_cached(kit)):
+    small_seconds = _SMALL_SECONDS_ON_MANY_CELLS if _process.cells > _SMALL_CELLS else _SMALL_SECONDS
+    may_compile = (needed or _process.seconds > small_seconds) and not must_be_prompt.is_set()
+    if not (_process.forced or may_compile or _is_cached(group)):
         return False
-    load(kit)
+    load(group)
     return True
 
 
-def load(kit: Kit) -> None:
-    """Whatever the work. Outside this module it is for the few kernels that have no exact twin."""
-    if kit.purpose not in _process.loaded:
+def load(group: CompileGroup) -> None:
+    """Load or compile these kernels, however small the work is."""
+    if group.purpose not in _process.loaded:
         with off_the_clock():
             from .kernels import loading
 
-            loading.load(kit)
-        _process.loaded.update(other.purpose for other in ALL if set(other.entries) <= set(kit.entries))
+            loading.load(group)
+        _process.loaded.update(other.purpose for other in ALL if set(other.entries) <= set(group.entries))
 
 
 def compile_all() -> None:
     """For tests and benchmarks, which should find every kernel ready."""
-    for kit in ALL:
-        use(kit, needed=True)
+    for group in ALL:
+        use(group, needed=True)
 
 
-def is_ready(kit: Kit) -> bool:
-    """`use`, for work that is usually over before Numba could be imported. Only time spent makes it large."""
-    if _process.forced or kit.purpose in _process.loaded or _process.seconds > _SMALL_SECONDS:
-        return use(kit)
-    return bool(_process.loaded) and _is_cached(kit) and use(kit, needed=True)
+def is_ready(group: CompileGroup) -> bool:
+    """Whether to use these kernels for work that is usually over before Numba could be imported."""
+    if _process.forced or group.purpose in _process.loaded or _process.seconds > _SMALL_SECONDS:
+        return use(group)
+    return bool(_process.loaded) and _is_cached(group) and use(group, needed=True)
 
 
-def _is_cached(kit: Kit) -> bool:
+def _is_cached(group: CompileGroup) -> bool:
     """Another process may compile at any time, so the cache is looked at again now and then."""
     now = time.monotonic()
-    if now < _process.looked.get(kit.purpose, 0.0):
+    if now < _process.looked.get(group.purpose, 0.0):
         return False
-    _process.looked[kit.purpose] = now + _SECONDS_BETWEEN_LOOKS
-    return all(cache.is_sound(name) for name in kit.entries)
+    _process.looked[group.purpose] = now + _SECONDS_BETWEEN_LOOKS
+    return all(cache.is_sound(name) for name in group.entries)
 
 
-def workspace(rows: int, cols: int) -> Workspace | None:
+def workspace(variant: Variant, rows: int, cols: int) -> Workspace | None:
     """This thread's arrays for a size of board, or None if the exact engine should do the work."""
-    if (CORE.purpose not in _process.loaded or _process.forced) and not use(CORE):
+    if not variant.is_standard or (
+        (CORE.purpose not in _process.loaded or _process.forced) and not use(CORE)
+    ):
         return None
     if (rows, cols) not in _thread.workspaces:
         from .kernels.workspace import Workspace
@@ -144,7 +144,7 @@ def workspace(rows: int, cols: int) -> Workspace | None:
 
 
 def adviser(rows: int, cols: int) -> CompiledAdviser | None:
-    """The same, for choosing guesses."""
+    """This thread's compiled adviser for a size of board, or None if the exact engine should do the work."""
     if not use(GUESSING):
         return None
     if (rows, cols) not in _thread.advisers:

@@ -14,10 +14,9 @@ from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.cells import Cell
 from ..model.errors import BudgetError
-from ..model.rule import rule_of
 from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
-from ..solver.exact.export import Part
+from ..solver import Part
 from .results import DONE, NO, OUT_OF_BUDGET, Result, guarded, noting_trust
 
 # Playouts use all the time that they are given, so this much is kept back from them.
@@ -108,7 +107,7 @@ class Analyze:
 
     def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
         """For a layout: its check and, for the text, the position where logic gives out."""
-        if isinstance(board, Layout) and rule_of(board).shows_counts:
+        if isinstance(board, Layout) and board.variant.is_standard:
             with suppress(BudgetError):
                 found = check(board, budget=budget.seconds)
                 is_shown = self.width and found.verdict == "forced-guess"
@@ -124,4 +123,4 @@ def exit_status(result: Analysis) -> int:
     if not result.exact:
         return OUT_OF_BUDGET if result.error is None else DONE
     whole = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
-    return DONE if whole or not rule_of(result.board).shows_counts else OUT_OF_BUDGET
+    return DONE if whole or not result.board.variant.is_standard else OUT_OF_BUDGET

@@ -11,7 +11,7 @@ from ..batch.statistics import wilson
 from ..model.board import Board, Layout
 from ..model.errors import BudgetError
 from ..render.records import Record
-from ..solver.guesses.patterns import NAMES, Pocket
+from ..solver import NAMES, Pocket
 
 # Patterns first met after this many others are counted together, as "other".
 MOST_PATTERNS = 20_000

@@ -9,9 +9,8 @@ from ..analysis.three_bv import three_bv
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.cell_codes import HIDDEN
+from ..model.cells import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
-from ..model.rule import rule_of
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, earned, for_each
 
@@ -95,7 +94,7 @@ def _opened_by_first_click(layout: Layout) -> int:
 def grade_record(board: Board | Layout, budget: Budget) -> Record:
     from ..explaining.difficulty import difficulty
 
-    found = difficulty(board, budget=budget.seconds) if rule_of(board).shows_counts else None
+    found = difficulty(board, budget=budget.seconds) if board.variant.has_plain_counts else None
     return {"grade": found and found.grade, "score": found and found.score}
 
 

@@ -12,8 +12,7 @@ from .. import solver
 from ..batch import batched
 from ..model.board import Board
 from ..model.budget import Budget
-from ..model.cell_codes import HIDDEN
-from ..model.cells import Array
+from ..model.cells import HIDDEN, Array
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..model.files import atomic
@@ -25,7 +24,7 @@ _SHARD_CELLS = 5_000_000
 STAGING = ".incoming"
 
 
-class Position(NamedTuple):
+class DatasetPosition(NamedTuple):
     """``safest`` is M(S) at a forced guess, and otherwise empty."""
 
     game: int
@@ -34,7 +33,7 @@ class Position(NamedTuple):
     safest: list[int]
 
 
-class Written(TypedDict):
+class WrittenShards(TypedDict):
     shards: list[str]
     positions: int
     unfinished: int  # games that lack positions, for want of budget
@@ -55,24 +54,19 @@ class WriteShards:
     folder: str
 
     @property
-    def _cells(self) -> int:
-        return self.deal.rows * self.deal.cols
-
-    @property
     def _games_a_span(self) -> int:
         """As many as will usually fit one shard."""
-        positions = 5 if self.guesses_only else 1 + self._cells // 2
-        return max(1, _SHARD_CELLS // (self._cells * positions))
+        positions = 5 if self.guesses_only else 1 + self.deal.size // 2
+        return max(1, _SHARD_CELLS // (self.deal.size * positions))
 
     def spans(self) -> Iterator[tuple[int, int]]:
         for first in range(0, self.games, self._games_a_span):
             yield first, min(self._games_a_span, self.games - first)
 
-    def __call__(self, span: tuple[int, int]) -> Written:
-        solver.foresee(20 * self.games * self._cells)
+    def __call__(self, span: tuple[int, int]) -> WrittenShards:
         names: list[str] = []
         count, unfinished = 0, set[int]()
-        for positions in batched(self._positions(span, unfinished), lambda _: self._cells, _SHARD_CELLS):
+        for positions in batched(self._positions(span, unfinished), lambda _: self.deal.size, _SHARD_CELLS):
             arrays = self._arrays(positions, unfinished)
             count += len(arrays["game"])
             # In the order of their names, shards are in the order of play.
@@ -80,39 +74,39 @@ class WriteShards:
             names.append(f"shard-{span[0] // self._games_a_span:05}{part}.npz")
             with atomic(Path(self.folder, STAGING, names[-1]), overwrite=True) as stream:
                 np.savez(stream, **arrays, mines=self.deal.mines, seed=str(self.seed))
-        return Written(shards=names, positions=count, unfinished=len(unfinished))
+        return WrittenShards(shards=names, positions=count, unfinished=len(unfinished))
 
-    def _positions(self, span: tuple[int, int], unfinished: set[int]) -> Iterator[Position]:
+    def _positions(self, span: tuple[int, int], unfinished: set[int]) -> Iterator[DatasetPosition]:
         for number, mines in enumerate(self.deal.arrays(self.seed, *span), span[0]):
             try:
                 yield from self._play(number, mines.tobytes())
             except BudgetError:
                 unfinished.add(number)
 
-    def _play(self, number: int, layout: bytes) -> Iterator[Position]:
-        game = solver.Follower(self.deal.rows, self.deal.cols, self.deal.mines, self.deal.clues)
+    def _play(self, number: int, layout: bytes) -> Iterator[DatasetPosition]:
+        game = solver.GameSolver(self.deal.rows, self.deal.cols, self.deal.mines, self.deal.variant)
         game.lay(layout)
         cell, rng = self.deal.start_index, Random(stream_key(self.seed, number, "dataset"))
         while not layout[cell]:
             if not self.guesses_only:
                 for shown in self._before_safe_moves(game, cell):
-                    yield Position(number, layout, shown, [])
+                    yield DatasetPosition(number, layout, shown, [])
             if game.advance([cell], budget := Budget(self.budget)):
                 return
             safest = game.all_safest(budget)
-            yield Position(number, layout, game.shown, safest)
+            yield DatasetPosition(number, layout, game.shown, safest)
             cell = rng.choice(safest)
 
-    def _before_safe_moves(self, game: solver.Follower, start: int) -> Iterator[bytes]:
+    def _before_safe_moves(self, game: solver.GameSolver, start: int) -> Iterator[bytes]:
         """Open this cell, and then the safe ones in turn until there are none."""
-        game.open_all([start])
+        game.open([start])
         while not game.cleared and (safe := game.safe_cells(Budget(self.budget))):
             for cell in safe:
-                if game.code(cell) == HIDDEN:
+                if game.is_hidden(cell):
                     yield game.shown
-                    game.open_all([cell])
+                    game.open([cell])
 
-    def _arrays(self, positions: list[Position], unfinished: set[int]) -> dict[str, Any]:
+    def _arrays(self, positions: list[DatasetPosition], unfinished: set[int]) -> dict[str, Any]:
         games, layouts, shown, safest = zip(*positions, strict=True)
         boards = np.frombuffer(b"".join(shown), np.uint8).reshape(-1, self.deal.rows, self.deal.cols)
         chances, uncounted = self._posteriors(boards, games)

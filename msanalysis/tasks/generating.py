@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .. import solver
 from ..analysis.three_bv import three_bv
 from ..formats.writing import write
 from ..generating import Recipe
@@ -11,7 +10,6 @@ from ..generating.recipe import caveat_of, is_uniform
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, MinesweeperError
-from ..model.rule import rule_of
 from ..render.records import Record
 from .checking import grade_record
 
@@ -35,10 +33,12 @@ class MakeBoards:
             )
         if recipe.kind == "pencil" and not recipe.total and format == "mine":
             raise MinesweeperError("a .mine file needs the mine total; use --total")
-        size, clues = (recipe.deal.rows, recipe.deal.cols), recipe.deal.clues
+        size, variant = (recipe.deal.rows, recipe.deal.cols), recipe.deal.variant
         blank = bytes(size[0] * size[1])
         write(
-            Board(*size, blank, 0) if recipe.kind == "pencil" else Layout(*size, blank, (0, 0), clues=clues),
+            Board(*size, blank, 0, variant=variant)
+            if recipe.kind == "pencil"
+            else Layout(*size, blank, (0, 0), variant=variant),
             format,
         )
 
@@ -64,13 +64,11 @@ class MakeBoards:
 
     def prepare(self) -> tuple[str | None, int]:
         """The recipe's caveat, and how many boards make a chunk. Finding out takes one board's budget."""
-        recipe, size = self.recipe, self.recipe.deal.rows * self.recipe.deal.cols
+        recipe, size = self.recipe, self.recipe.deal.size
         if recipe.kind == "pencil":
             return None, 1
-        # Several layouts are played for each that is kept.
-        solver.foresee(5 * self.boards * size)
         budget = Budget(self.budget)
         caveat = caveat_of(recipe, budget)
-        if not rule_of(recipe.deal).shows_counts:
+        if not recipe.deal.variant.is_standard:
             return caveat, 1
         return caveat, max(1, min(200, (100_000 if is_uniform(recipe, budget) else 5_000) // size))

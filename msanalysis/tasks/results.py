@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NotRequired, TypedDict
 
-from .. import solver
 from ..analysis.flags import trust_warning
 from ..analysis.position import Analysis
 from ..analysis.provisional import Provisional, as_far_as_known
@@ -13,7 +12,6 @@ from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
-from ..model.rule import rule_of
 from ..render.records import cells_record
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
@@ -84,8 +82,6 @@ def _with_rereading(result: Result, entry: Entry) -> Result:
 
 
 def for_each(entries: list[Entry], work: Callable[[Entry], Result]) -> list[Result | None]:
-    layouts = (entry.board for entry in entries if isinstance(entry.board, Layout))
-    solver.foresee(sum(len(layout.cells) for layout in layouts if rule_of(layout).shows_counts))
     return [noting_trust(guarded(entry, work), entry) for entry in entries]
 
 
@@ -104,7 +100,7 @@ def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]
         board = entry.board
         if board is None:
             return 100
-        if not rule_of(board).shows_counts:
+        if not board.variant.is_standard:
             return 1000 * max(100, len(board.cells))
         return (1 if isinstance(board, Layout) else 30) * max(100, len(board.cells))
 

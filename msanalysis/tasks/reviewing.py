@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ..analysis.best.evaluation import Effort
 from ..formats.options import Entry
-from ..model.replay import is_left_to_chance
+from ..model.game_rules import is_left_to_chance
 from ..render.records import Record
 from ..render.review import review_record, review_text
 from ..reviewing.games import game_of, review_game

@@ -10,7 +10,7 @@ import numpy as np
 from ..batch import Runner
 from ..model.errors import MinesweeperError
 from ..model.folders import RunFolder
-from .dataset import STAGING, WriteShards, Written
+from .dataset import STAGING, WriteShards, WrittenShards
 
 Span = tuple[int, int]
 _SHARD = r"shard-\d{5,}(_\d{6})?\.npz"
@@ -25,7 +25,7 @@ class Dataset:
         self._staging = Path(task.folder, STAGING)
         self.folder = RunFolder(Path(task.folder), _SHARD, overwrite, staging=self._staging)
 
-    def write(self) -> Generator[tuple[int, Written], None, None]:
+    def write(self) -> Generator[tuple[int, WrittenShards], None, None]:
         """For each span in turn: how many games it had, and what was written."""
         if not self._is_resumed:
             self.folder.refuse_earlier()
@@ -43,7 +43,7 @@ class Dataset:
             if self._runner.checkpoint is None or not self.folder.is_replacing:
                 self.folder.discard()
 
-    def _gather(self, span: Span, written: Written) -> Written:
+    def _gather(self, span: Span, written: WrittenShards) -> WrittenShards:
         if fault := self._fault(span, written):
             if not (self._is_resumed and self._overwrite):
                 raise MinesweeperError(fault)
@@ -55,7 +55,7 @@ class Dataset:
                 self.folder.claim(name)
         return written
 
-    def _fault(self, span: Span, written: Written) -> str | None:
+    def _fault(self, span: Span, written: WrittenShards) -> str | None:
         paths = [self._find(name) for name in written["shards"]]
         advice = "pass --force to write it again" if self._is_resumed else "a cluster needs a shared folder"
         for path in paths:

@@ -1,7 +1,6 @@
 """Finding the guesses in boards that were read or are dealt, as `msa find-guesses` does."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +9,10 @@ from ..analysis.position import analyze
 from ..analysis.walking import Walk, walk
 from ..formats import dumps
 from ..formats.options import Entry
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
-from ..model.rule import rule_of
 from ..render.records import Record, pockets_record
 from .results import DONE, NO, Result, earned, for_each
 
@@ -54,7 +52,7 @@ class WalkBoards:
 
     def _position(self, entry: Entry, board: Board) -> Result:
         result = earned(entry, analyze(board, budget=self.budget, estimate=False), Budget(self.budget))
-        lacks_pockets = result.pockets is None and rule_of(board).shows_counts and not entry.unsure
+        lacks_pockets = result.pockets is None and board.variant.is_standard and not entry.unsure
         if result.status == "unknown" or lacks_pockets:
             raise BudgetError(result.reason or "the time budget ran out")
         matches = self.pattern is None or any(
@@ -84,7 +82,7 @@ class WalkDeals:
         sums: Counter[str] = Counter(boards=span[1])
         patterns: dict[str, list[int]] = {}
         saved: list[Any] = []
-        for number, layout in _dealt(self, span):
+        for number, layout in enumerate(self.deal.layouts(self.seed, *span), span[0]):
             budget = Budget(self.budget)
             try:
                 guesses, sightings = solver.trace(layout, budget)
@@ -122,7 +120,7 @@ class CheckDeals:
 
     def __call__(self, span: tuple[int, int]) -> Record:
         sums: Counter[str] = Counter(boards=span[1])
-        for _, layout in _dealt(self, span):
+        for layout in self.deal.layouts(self.seed, *span):
             try:
                 sums[
                     "no_guess"
@@ -134,12 +132,5 @@ class CheckDeals:
         return {"sums": dict(sums), "patterns": {}}
 
 
-def _dealt(task: WalkDeals | CheckDeals, span: tuple[int, int]) -> Iterator[tuple[int, Layout]]:
-    deal = task.deal
-    if rule_of(deal).shows_counts:
-        solver.foresee(task.boards * deal.rows * deal.cols)
-    return enumerate(map(deal.wrap, deal.arrays(task.seed, *span)), span[0])
-
-
 def deals_per_chunk(deal: Deal) -> int:
-    return max(1, min(4000, (480_000 if rule_of(deal).shows_counts else 1000) // (deal.rows * deal.cols)))
+    return max(1, min(4000, (480_000 if deal.variant.is_standard else 1000) // (deal.size)))

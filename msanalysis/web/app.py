@@ -13,7 +13,8 @@ from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from .. import __version__, solver
+from .. import __version__
+from ..model.budget import must_be_prompt
 from ..model.dealing import PRESETS, Deal
 from ..model.errors import IllegalMoveError, MinesweeperError
 from ..play import Game
@@ -205,7 +206,7 @@ def create_app(seconds: float, names: Collection[str] = LOOPBACK, any_address: b
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
         # Games have workers of their own, so that no analysis can keep one waiting.
         analysts, players = Workers(2, seconds), Workers(2, seconds)
-        solver.never_compile()
+        must_be_prompt.set()
         threading.Thread(target=_warm_up, daemon=True).start()
         try:
             yield {"seconds": seconds, "analysts": analysts, "lobby": Lobby(players, seconds)}

@@ -8,13 +8,11 @@ from ..explaining import solve_steps
 from ..formats import jsonboard
 from ..generating.mending import mend
 from ..model.board import Layout
-from ..model.cell_codes import HIDDEN
-from ..model.cells import label, where
+from ..model.cells import HIDDEN, label, where
 from ..model.errors import BoardError, IllegalMoveError
 from ..render.mending import sentence_on
 from ..render.records import cell_record, cells_record, step_record
 from ..render.report import ending_of
-from ..solver import Follower
 from . import schemas as s
 
 
@@ -60,11 +58,8 @@ def opened(request: s.OpenRequest, seconds: float) -> list[str]:
         raise BoardError("this position is not of this layout")
     if layout.cells[layout.index(cell)]:
         raise IllegalMoveError(f"{label(cell)} is a mine")
-    game = Follower.of(layout)
-    for index in map(layout.index, [*where(board.to_array() < HIDDEN), cell]):
-        if game.code(index) == HIDDEN:
-            game.open(index)
-    shown = np.where(game.board.hidden, board.to_array(), game.board.to_array())
+    after = layout.position([*where(board.to_array() < HIDDEN), cell])
+    shown = np.where(after.hidden, board.to_array(), after.to_array())
     return str(replace(board, cells=shown.astype(np.uint8).tobytes())).split()
 
 

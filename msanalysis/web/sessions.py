@@ -6,8 +6,7 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..model.cell_codes import FLAG
-from ..model.cells import where
+from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
 from ..play import Agent, Game, Move, make_agent

@@ -15,14 +15,13 @@ from msanalysis.explaining.counting import one_of
 from msanalysis.explaining.lessons import NAMES, lesson
 from msanalysis.explaining.steps import Notes
 from msanalysis.model.budget import UNLIMITED
-from msanalysis.model.rule import rule_of
-from msanalysis.solver import Follower
+from msanalysis.solver import GameSolver
 
 
 def hard_positions(deal, seeds):
     """Wherever steps of one and two clues give out, and some cell is safe all the same."""
     for layout in map(deal.layout, seeds):
-        game, clicks = Follower.of(layout), [layout.index(layout.start)]
+        game, clicks = GameSolver.of(layout), [layout.index(layout.start)]
         while not game.advance(clicks, UNLIMITED, 2):
             result = ms.analyze(game.board)
             if result.safe:
@@ -152,7 +151,7 @@ def test_a_count_does_without_a_long_lead_of_steps_that_it_does_not_need():
 
 def test_a_ceiling_may_take_two_clues():
     board = ms.parse("????\ns22s")
-    notes = Notes(board, rule_of(board).constraints(board, UNLIMITED), UNLIMITED)
+    notes = Notes(board, board.variant.rule.constraints(board, UNLIMITED), UNLIMITED)
     pairs = [(set(one.cells), one.most, one.why) for one in bounds._ceilings(notes) if one.clues[1:]]
     assert pairs[0] == (
         {0},

@@ -24,7 +24,7 @@ def ask(board, question):
 
 
 def choose(board):
-    return ask(board, lambda adviser: policy.choose(adviser, board.rows, board.cols, UNLIMITED, search=False))
+    return ask(board, lambda adviser: policy.choose(adviser, UNLIMITED, search=False))
 
 
 @given(st.integers(0, 10**6))
@@ -33,11 +33,9 @@ def test_the_look_ahead_agrees_with_brute_force(path, seed):
     assume(boards and boards[0].hidden.sum() <= 12)
     board = boards[0]
     found, hidden = [set(mines) for mines in brute.layouts(board)], set(brute.hidden(board))
-    places, rows = ask(
-        board, lambda a: (places := a.shortlist(4), a.look_ahead(places, 2.0, UNLIMITED).copy())
-    )
-    for place, row in zip(places, rows, strict=True):
-        cell, groups = divmod(advice.cell_at(place, board.cols), board.cols), {}
+    cells, rows = ask(board, lambda a: (cells := a.shortlist(4), a.look_ahead(cells, 2.0, UNLIMITED).copy()))
+    for index, row in zip(cells, rows, strict=True):
+        cell, groups = divmod(index, board.cols), {}
         safe = [mines for mines in found if cell not in mines]
         for mines in safe:
             groups.setdefault(len(mines & set(brute.around(board.rows, board.cols, cell))), []).append(mines)
@@ -80,31 +78,33 @@ class Scripted:
     """An adviser on a board of one row, whose cells have these risks and these values of one feature."""
 
     def __init__(self, risks, progress=None, layouts=10**6, early=None):
-        self.cols, self.layouts, self._early = len(risks), layouts, early
-        self.map = np.pad([risks], 2, constant_values=1).ravel()
+        self.size, self.layouts, self._early = len(risks), layouts, early
+        self.map = np.array(risks)
         self._progress = progress or [0] * len(risks)
 
     def early_guess(self):
-        return None if self._early is None else advice.place_of(self._early, self.cols)
+        return self._early
+
+    def risk(self, cell):
+        return self.map[cell]
 
     def shortlist(self, most):
         return [place for place, risk in enumerate(self.map) if 0 < risk < 1][:most]
 
     def look_ahead(self, places, enough, budget):
         rows = np.zeros((len(places), features.FEATURES))
-        rows[:, features.PROGRESS] = [self._progress[advice.cell_at(place, self.cols)] for place in places]
+        rows[:, features.PROGRESS] = [self._progress[place] for place in places]
         return rows
 
     def play_perfectly(self, budget):
         return 2, 0.6
 
     def choice(self, **options):
-        return tuple(policy.choose(self, 1, self.cols, UNLIMITED, **options))
+        return tuple(policy.choose(self, UNLIMITED, **options))
 
 
 def test_the_phases_of_a_game():
-    assert policy.phases(120, 240).tolist() == [1, 0.25, 1 / 16]
-    assert policy.count_uncertain(Scripted([0, 0.2, 1, 0.7, features.OPEN])) == 2
+    assert policy.phases(Scripted([0, 0.2, 1, 0.7, 0.5, features.OPEN] * 40)).tolist() == [1, 0.25, 1 / 16]
 
 
 def test_a_score_is_safety_times_the_weighted_features(monkeypatch):
@@ -112,7 +112,7 @@ def test_a_score_is_safety_times_the_weighted_features(monkeypatch):
     weights[features.PROGRESS, 0] = np.log(2)
     monkeypatch.setattr(policy, "fitted_weights", lambda: weights)
     adviser = Scripted([0.1, 0.25, 0.5], progress=[0, 1, 1])
-    assert policy.scores(adviser, adviser.shortlist(3), 3, UNLIMITED) == pytest.approx([0.6, 1, 2 / 3])
+    assert policy.best_first(adviser, [0, 1, 2], UNLIMITED) == [1, 2, 0]
     assert adviser.choice() == (1, 0.75, None)
 
 
@@ -125,9 +125,10 @@ def test_the_order_in_which_the_agent_thinks():
     assert Scripted([1, 0.5]).choice() == (1, 0.5, None)
 
 
-def guess_safest(adviser, rows, cols, budget):
-    place = min((risk, place) for place, risk in enumerate(adviser.map.round(9)) if 0 < risk < 1)[1]
-    return policy.Guess(advice.cell_at(place, cols), 1 - adviser.map[place])
+def guess_safest(adviser, budget):
+    risks = [round(adviser.risk(cell), 9) for cell in range(adviser.size)]
+    cell = risks.index(min(risk for risk in risks if 0 < risk < 1))
+    return policy.Guess(cell, 1 - adviser.risk(cell))
 
 
 def test_playouts_that_share_their_far_mines_are_still_unbiased():

@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 import msanalysis as ms
-from msanalysis.analysis.best.racing import FAIR_DRAWS, FEWEST_DRAWS, Entrant, Race
+from msanalysis.analysis.best.racing import FAIR_DRAWS, FEWEST_DRAWS, Contender, Race
 from msanalysis.model.budget import UNLIMITED, Budget
 
 
 def cycling(*wins, safety=1.0, **more):
-    return Entrant([0], safety, lambda draw: wins[draw % len(wins)], **more)
+    return Contender([0], safety, lambda draw: wins[draw % len(wins)], **more)
 
 
 def noisy(rng, *chances):
     """Moves that share most of their luck, as playouts from the same draws do."""
     shared = rng.uniform(-0.25, 0.25, 4000)
-    return [Entrant([0], 1.0, (win + shared + rng.normal(0, 0.09, 4000)).__getitem__) for win in chances]
+    return [Contender([0], 1.0, (win + shared + rng.normal(0, 0.09, 4000)).__getitem__) for win in chances]
 
 
 def giving_out(after, *wins):
@@ -26,7 +26,7 @@ def giving_out(after, *wins):
             raise ms.BudgetError("out of time")
         return wins[draw % len(wins)]
 
-    return Entrant([0], 1.0, play)
+    return Contender([0], 1.0, play)
 
 
 def test_the_estimates_are_the_textbook_ones():

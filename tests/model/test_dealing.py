@@ -1,11 +1,8 @@
-import brute
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from support import layouts
 
 import msanalysis as ms
-from msanalysis.model.cell_codes import cascade
 
 
 def test_dealing_is_uniform_and_keeps_the_opening_clear():
@@ -21,10 +18,3 @@ def test_dealing_many_is_dealing_each(rows, cols, density, seed):
     assert [row.tobytes() for row in deal.arrays(seed, 5, 20)] == [
         deal.layout(seed, k).cells for k in range(5, 25)
     ]
-
-
-@given(layouts(9))
-def test_the_cascade(layout):
-    runs = cascade(layout.counts.tobytes(), layout.index(layout.start), layout.cols)
-    opened = {divmod(index, layout.cols) for run in runs for index in range(run.start, run.stop)}
-    assert opened == brute.flood(layout.rows, layout.cols, set(layout.mine_cells), {layout.start})

@@ -1,15 +1,19 @@
+import brute
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from support import positions
 
 import msanalysis as ms
 import msanalysis.play.env
 from msanalysis.play import RULES, Move, simulate
 from msanalysis.play.agents.built_in import Safest
+from msanalysis.play.arena.move_kinds import MoveCounts
 from msanalysis.play.arena.random_baseline import opened_at_random
+from msanalysis.solver import GameSolver, ManyBoards
 
 BEGINNER, INTERMEDIATE = ms.Deal.preset("beginner"), ms.Deal.preset("intermediate")
 
@@ -71,7 +75,7 @@ def test_the_baseline_is_the_random_agent(rows, mines, first, start):
     deal, games = ms.Deal(rows, 7, mines, first, start), []
     simulate(deal, "random", 12, seed=-(10**30), on_game=games.append)
     opened = [round(game["progress"] * (rows * 7 - mines)) for game in games]
-    assert opened_at_random(deal, -(10**30), 2, 10) == opened[2:]
+    assert opened_at_random(ManyBoards(count, deal), deal, -(10**30), 2, 10) == opened[2:]
 
 
 class Hasty:
@@ -136,3 +140,18 @@ def test_the_gymnasium_environment(rules):
         return rewards
 
     assert episode() == episode()
+
+
+@given(positions(hidden=9))
+@example(ms.parse("mines: 4\n0000?\n11111\n1*22*\n12??2\n01???"))
+def test_a_guess_in_a_pocket_is_no_more_needless_than_in_a_review(path, board):
+    board, found = board.without_flags(), brute.layouts(board)
+    chances, pockets = brute.posteriors(board, found), [cells for cells, _ in brute.pockets(board, found)]
+    for cell in [cell for cell in chances if 0 < chances[cell] < 1 and 0 in chances.values()]:
+        least = min((chances[other] for cells in pockets if cell in cells for other in cells), default=0)
+        wanted = "safest-guess" if chances[cell] == least else "riskier-guess" if least else "needless-guess"
+        kinds = (
+            MoveCounts().judge(GameSolver.seeing(board), [board.index(cell)], 5, rules) for rules in RULES
+        )
+        assert board.hidden.all() or list(kinds) == [wanted, wanted, "needless-guess", "needless-guess"]
+        assert not least or ms.best_move(board, clicked=cell).clicked.kind != "needless-guess"

@@ -12,9 +12,14 @@ import msanalysis as ms
 from msanalysis.model.cells import where
 from msanalysis.play import RULES, Game, load_game, make_agent, save_game
 from msanalysis.play.agents.asking import take_one_cell
-from msanalysis.play.saving import from_record, to_record
+from msanalysis.play.saving import to_record
 
 SMALL = ms.Deal(4, 4, 4)
+
+
+def loaded(record, folder):
+    (folder / "game.json").write_text(json.dumps(record))
+    return load_game(folder / "game.json")
 
 
 def started(rules, seed, deal=SMALL, **options):
@@ -24,7 +29,7 @@ def started(rules, seed, deal=SMALL, **options):
 
 
 @given(st.sampled_from(RULES), st.integers(0, 10**6), st.randoms(use_true_random=True))
-def test_random_play_keeps_the_rules_and_replays(rules, seed, rng):
+def test_random_play_keeps_the_rules_and_replays(tmp_path, rules, seed, rng):
     game, boards = started(rules, seed, bias=rng.choice([0, 1]) * (rules in ("harsh", "lenient"))), []
     while not game.over:
         boards.append(board := game.board)
@@ -47,7 +52,7 @@ def test_random_play_keeps_the_rules_and_replays(rules, seed, rng):
                 assert (loss.kind == "bad-luck") == (win[cell] == max(win.values()))
                 assert loss.kind != "needless-guess" or not least
     assert frozenset(game.layout.mine_cells) in brute.layouts(game.board)
-    copy = from_record(json.loads(json.dumps(to_record(game))))
+    copy = loaded(to_record(game), tmp_path)
     assert (copy.board, copy.layout, copy.state) == (game.board, game.layout, game.state)
     for board in reversed(boards):
         copy.undo()
@@ -83,7 +88,7 @@ def test_after_a_protected_guess_the_layout_is_uniform():
         if str(game.board) == "01???\n01???" and (0, 2) in game.analysis().optimal:
             before = game.board
             game.open((0, 2))
-            drawn[game._follower.layout] += 1
+            drawn[game._state.layout] += 1
     wanted = sum((0, 2) not in mines for mines in brute.layouts(before))
     mean = drawn.total() / wanted
     assert len(drawn) == wanted == 6 and sum((n - mean) ** 2 / mean for n in drawn.values()) < 20.5
@@ -141,10 +146,45 @@ def test_a_record_of_version_1_replays(tmp_path):
         {"moves": [{"action": "open", "cell": [1, 1]}]},
         {"moves": [{"action": "open", "cell": [1, 1], "layout": "****" + "." * 12}]},
         {"rules": None},
+        {"rules": "ranked", "bias": 1},
+        {"rules": "harsh", "no_guess": True},
     ],
 )
-def test_a_damaged_record_is_refused(damage):
+def test_a_damaged_record_is_refused(damage, tmp_path):
     game = started("classic", 1)
     take_one_cell(game, make_agent("random"))
     with pytest.raises(ms.BoardError):
-        from_record(to_record(game) | damage)
+        loaded(to_record(game) | damage, tmp_path)
+
+
+FIRST = {"action": "open", "cell": [1, 1], "layout": "..*." + "..*." + "...." + "**.."}
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "cause"),
+    [
+        ("classic", [FIRST, {"action": "open", "cell": [1, 1]}], "move 2: 1,1 is open already"),
+        ("classic", [FIRST, {"action": "chord", "cell": [1, 2]}], "move 2: a chord needs"),
+        ("classic", [FIRST, {"action": "mark", "cell": [1, 4]}], 'move 2: "action" must be'),
+        ("classic", [FIRST, {"action": "open", "cell": [1, 5]}], "move 2: cell 1,5 is off the board"),
+        ("classic", [FIRST, *[{"action": "open", "cell": [1, 3]}] * 2], "move 3: the game is over"),
+        ("classic", [FIRST, FIRST | {"cell": [1, 4]}], "move 2: these rules draw no new layout"),
+        ("classic", [FIRST | {"action": "flag"}], "move 1: these rules draw no new layout"),
+        ("classic", [FIRST | {"cell": [1, 3]}], "move 1: the first click is on a mine"),
+        ("classic", [FIRST | {"layout": "*" * 16}], "move 1: its layout is not 16 cells with 4 mines"),
+        ("harsh", [FIRST, FIRST | {"cell": [1, 4], "layout": "." * 12 + "****"}], "move 2: .* do not fit"),
+        ("classic", [], "its end: it says 'playing', but its moves leave the game ready"),
+    ],
+)
+def test_playing_on_and_reviewing_refuse_a_record_alike(rules, moves, cause, tmp_path):
+    record = to_record(Game(ms.Deal(4, 4, 4), rules)) | {"moves": moves, "state": "playing"}
+    with pytest.raises(ms.BoardError, match=cause):
+        loaded(record, tmp_path)
+    with pytest.raises(ms.BoardError, match=cause):
+        ms.review(tmp_path / "game.json")
+
+
+def test_a_record_with_only_flags_can_be_played_on(tmp_path):
+    game = Game(SMALL, seed=1)
+    game.flag((1, 1))
+    assert loaded(to_record(game), tmp_path).board == game.board

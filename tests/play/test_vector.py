@@ -119,8 +119,9 @@ def test_a_refused_action_changes_nothing():
 
 
 def test_what_only_the_loop_can_do_goes_to_the_loop():
-    assert make(wrappers=[gymnasium.wrappers.FlattenObservation]).reset()[0].shape == (4, 30)
-    same_step = make(vector_kwargs={"autoreset_mode": AutoresetMode.SAME_STEP})
+    flattened = make(vectorization_mode="sync", wrappers=[gymnasium.wrappers.FlattenObservation])
+    assert flattened.reset()[0].shape == (4, 30)
+    same_step = make(vectorization_mode="sync", vector_kwargs={"autoreset_mode": AutoresetMode.SAME_STEP})
     assert same_step.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP
     limited = make(max_episode_steps=1, disable_env_checker=True)
     limited.reset(seed=1)

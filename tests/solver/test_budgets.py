@@ -65,8 +65,8 @@ def test_a_game_keeps_only_what_each_move_changed():
     game, agent = play.Game(ms.Deal(60, 60, 400), seed=1), play.make_agent("safest")
     while not game.over:
         game.open(agent.act(game.observe())[0])
-    kept = sum(len(codes) for turn in game._turns for change in turn.openings for _, codes in change)
-    assert len(game.moves) > 300 and kept < 3 * 3600
+    kept = sum(len(turn.opened) for turn in game._state.turns)
+    assert len(game.moves) > 300 and kept <= 3600
 
 
 def test_generate_tells_memory_from_time(monkeypatch):

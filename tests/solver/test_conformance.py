@@ -1,5 +1,5 @@
 """Every question that the solver takes, on both paths. The reference is brute force or, where a board is too
-large for that, `plain_walk`: the exact engine asked afresh at each step, with no kernel and no `Follower`."""
+large for that, `plain_walk`: the exact engine asked afresh at each step."""
 
 import brute
 import numpy as np
@@ -52,7 +52,7 @@ def test_float_posteriors(board):
 @given(positions())
 def test_safe_cells_are_safe_and_missing_only_if_there_are_none(board):
     chances = brute.posteriors(board, brute.layouts(board))
-    game = solver.Follower(board.rows, board.cols, board.mines, board.clues)
+    game = solver.GameSolver(board.rows, board.cols, board.mines, board.variant)
     game.see(board)
     safe = {board.index(cell) for cell, chance in chances.items() if not chance}
     found = game.safe_cells(Budget())

@@ -14,16 +14,15 @@ from msanalysis.analysis.position import rule_that_fits
 from msanalysis.model.budget import Budget
 from msanalysis.model.cells import where
 from msanalysis.model.constraints import UNDECIDED
-from msanalysis.model.rule import rule_of
 from msanalysis.solver.estimate import estimate
-from msanalysis.solver.exact import engine
+from msanalysis.solver.exact import components, engine
 from msanalysis.solver.exact.counting import descent, plan, tally
 from msanalysis.solver.exact.local_deduction import after_easy_steps
 from msanalysis.solver.exact.logic.backbone import Backbone
 
 
 def problem_of(board):
-    return rule_of(board).problem(board, Budget())
+    return board.variant.rule.problem(board, Budget())
 
 
 @contextmanager
@@ -86,7 +85,9 @@ def test_two_clues_prove_only_what_is_forced_and_leave_no_pair_undone(seed):
     layout = ms.Deal(7, 7, 14, "safe").layout(seed)
     is_open = ms.Deal(7, 7, 24, "safe").layout(seed, 1).to_array() > layout.to_array()
     before = problem_of(ms.Board.from_array(np.where(is_open, layout.counts, ms.HIDDEN)))
-    problem, forced = after_easy_steps(before, Budget()), engine.solve(before, Budget(), for_draws=True).state
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engine, "_FEW_SUMS", 10**6)  # so that the reference compares no pairs itself
+        problem, forced = after_easy_steps(before, Budget()), engine.solve(before, Budget()).state
     assert all(found in (truth, UNDECIDED) for found, truth in zip(problem.state, forced, strict=True))
     needs = [(set(cells), domain.bit_length() - 1 - base) for cells, base, domain in problem.sums.values()]
     for (ours, need), (theirs, their_need) in permutations(needs, 2):
@@ -97,7 +98,7 @@ def test_two_clues_prove_only_what_is_forced_and_leave_no_pair_undone(seed):
 def test_sat_and_cp_sat_prove_all_that_is_forced(board):
     found = brute.layouts(board)
     try:
-        solution = engine._prove(engine._Counter(problem_of(board), for_draws=False), Budget(), "")
+        solution = engine._prove(engine._Counter(problem_of(board)), Budget(), "")
     except ms.InconsistentError:
         assert not found
         return

@@ -64,6 +64,4 @@ def test_a_full_disk_does_not_stop_a_run(tmp_path):
 
 
 def test_the_key_covers_what_the_kernels_take_from_the_model():
-    assert {"cell_codes.py", "cells.py", "grades.py", "field.py"} <= {
-        source.name for source in cache.sources()
-    }
+    assert {"cells.py", "grades.py", "field.py"} <= {source.name for source in cache.sources()}

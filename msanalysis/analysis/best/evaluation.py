@@ -10,11 +10,11 @@ from typing import NamedTuple
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.errors import BudgetError
 from ...model.streams import stream_key
-from ...solver.guesses import advice, playouts, policy
+from ...solver import play_out, promising_guesses
 from ..outcomes import joint_safety
 from ..position import Analysis, solution_of
 from . import perfect_play
-from .racing import TIE, Entrant, Race
+from .racing import TIE, Contender, Race
 
 DEFAULT_ERROR = 0.02
 _LEAST_ERROR = 0.002
@@ -100,36 +100,35 @@ def _searched(result: Analysis, game: perfect_play.PerfectPlay, made: Sequence[i
 
 def _estimated(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
     budget.check()
-    playouts.get_ready()
 
-    def entrant(cells: Sequence[int], may_lead: bool = True) -> Entrant:
+    def contender(cells: Sequence[int], may_lead: bool = True) -> Contender:
         def play(draw: int) -> float:
-            return playouts.play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget)
+            return play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget)
 
         safety = float(joint_safety(solution_of(result), cells, budget))
-        return Entrant(cells, safety, play, may_lead)
+        return Contender(cells, safety, play, may_lead)
 
-    entrants = [entrant([cell]) for cell in _shortlist(result, budget)]
-    race = Race(entrants[0], effort.error)
-    race.choose(entrants[1:], budget.share(0.7) if made else budget)
-    judged = next((one for one in entrants if one.cells == list(made)), None)
+    contenders = [contender([cell]) for cell in _shortlist(result, budget)]
+    race = Race(contenders[0], effort.error)
+    race.choose(contenders[1:], budget.share(0.7) if made else budget)
+    judged = next((one for one in contenders if one.cells == list(made)), None)
     if made and judged is None:
-        judged = entrant(list(made), _may_be_best(result, made, budget))
+        judged = contender(list(made), _may_be_best(result, made, budget))
     if judged and judged is not race.leader:
         try:
             race.price(judged, budget)
         except BudgetError:
             judged, race.cut_short = None, True
-    if judged and judged not in entrants:
-        entrants.append(judged)
-    valued = {one: _valued(race, one) for one in entrants}
-    singles = [one for one in entrants if len(one.cells) == 1 and one.safety > 0]
+    if judged and judged not in contenders:
+        contenders.append(judged)
+    valued = {one: _valued(race, one) for one in contenders}
+    singles = [one for one in contenders if len(one.cells) == 1 and one.safety > 0]
     singles.sort(key=lambda one: (one is not race.leader, -valued[one].win))
     moves = [valued[one] for one in singles]
     return Evaluation(moves, valued[judged] if judged else None, cut_short=race.cut_short)
 
 
-def _valued(race: Race, move: Entrant) -> Valued:
+def _valued(race: Race, move: Contender) -> Valued:
     win, error = race.win(move)
     if move is race.leader:
         return Valued(move.cells, win, error, 0.0, race.doubt)
@@ -144,14 +143,7 @@ def _shortlist(result: Analysis, budget: Budget) -> list[int]:
     if result.safe:
         return [safest]
 
-    def favourites(adviser: advice.Adviser) -> list[int]:
-        first = policy.choose(adviser, board.rows, board.cols, budget, search=False).cell
-        places = adviser.shortlist(policy.CANDIDATES)
-        scores = dict(zip(places, policy.scores(adviser, places, len(board.cells), budget), strict=True))
-        liked = [advice.cell_at(place, board.cols) for place in sorted(places, key=lambda p: -scores[p])]
-        return list(dict.fromkeys([first, *liked]))[:_MOST_ESTIMATED]
-
-    cells = [*advice.ask(board.rows, board.cols, board.cells, board.mines, budget, favourites), safest]
+    cells = [*promising_guesses(board, budget)[:_MOST_ESTIMATED], safest]
     return list(dict.fromkeys(_or_better_in_its_pocket(result, cell, budget) for cell in cells))
 
 

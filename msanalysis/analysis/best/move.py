@@ -11,7 +11,6 @@ from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Cell, label, to_cells
 from ...model.errors import BudgetError, MinesweeperError
-from ...model.rule import rule_of
 from ..outcomes import dead_cells, progress
 from ..position import Analysis, analyze, solution_of
 from ..provisional import Provisional
@@ -86,7 +85,7 @@ def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | N
     board, solution = result.board, solution_of(result)
     verdict = _first_verdict(result, clicked, limit)
     evaluation, dead = None, []
-    if result.exact and result.status != "solved" and rule_of(board).shows_counts:
+    if result.exact and result.status != "solved" and board.variant.is_standard:
         made = [board.index(cell) for cell in verdict.guessed] if verdict else []
         with suppress(BudgetError):
             dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
@@ -94,7 +93,7 @@ def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | N
             evaluation = evaluate(result, made, effort, limit.share(0.95))
     best = _without_win_chance(result) if evaluation is None else _from(evaluation, result, limit)
     if verdict and needs_comparing(verdict):
-        is_classic = rule_of(board).shows_counts
+        is_classic = board.variant.is_standard
         verdict = by_win_chance(verdict, result, evaluation) if is_classic else among_safest(verdict, result)
     return replace(best, dead=dead, clicked=verdict)
 
@@ -132,7 +131,7 @@ def _qualified(best: BestMove, result: Provisional) -> BestMove:
 def _without_win_chance(result: Analysis) -> BestMove:
     if result.status == "solved":
         return BestMove(None, True, "only mines are left", {}, 1.0, 0.0)
-    shows_counts = rule_of(result.board).shows_counts
+    shows_counts = result.board.variant.is_standard
     if result.safe and shows_counts:
         return BestMove(result.safe[0], True, "a safe cell costs nothing", {}, cut_short=True)
     cell = result.safe[0] if result.safe else divmod(first_safest(result), result.board.cols)

@@ -11,9 +11,7 @@ from ...model.board import Board
 from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.constraints import MINED
-from ...solver.exact.counting.sampling import Sampler
-from ...solver.exact.engine import Solution, count_layouts
-from ...solver.guesses.endgame import Endgame, counts_among, endgame_of
+from ...solver import Endgame, Sampler, Solution, count_layouts, endgame_of
 from ..position import Analysis, solution_of
 
 # The search is tried on this many layouts for each second of the budget, within these bounds.
@@ -52,7 +50,7 @@ def is_worth_searching(result: Analysis, budget: Budget) -> bool:
 
 def whole_game(result: Analysis, budget: Budget) -> PerfectPlay:
     cells = _playable(result)
-    return PerfectPlay(endgame_of(solution_of(result), cells, result.board.cols, budget), cells)
+    return PerfectPlay(endgame_of(result.board.geometry, solution_of(result), cells, budget), cells)
 
 
 def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
@@ -66,8 +64,7 @@ def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
 
 def _first_twins(board: Board) -> Array:
     """For each cell, the first one that a symmetry of the position takes it to."""
-    codes, places = board.to_array(), np.arange(len(board.cells)).reshape(board.rows, board.cols)
-    images = [np.rot90(side, turns) for side in (places, places.T) for turns in range(4)]
+    codes, images = board.to_array(), board.geometry.symmetries()
     return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
 
 
@@ -95,4 +92,4 @@ def _pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget:
     held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}
     inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
     mines = np.array([[layout[cell] for cell in cells] for layout in budget.pace(inside)], np.uint8)
-    return PerfectPlay(Endgame(mines, counts_among(np.divmod(cells, board.cols), mines), budget), cells)
+    return PerfectPlay(Endgame.of(board.geometry, cells, mines, budget), cells)

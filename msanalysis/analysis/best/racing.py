@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entrant:
+class Contender:
     """A move that opens ``cells``. ``play(n)`` is its win chance on draw n, given that it is safe."""
 
     cells: Sequence[int]
@@ -59,11 +59,11 @@ class Race:
     estimate, BudgetError is raised. ``doubt`` is how much better than the leader a rival could still be.
     """
 
-    def __init__(self, favourite: Entrant, error: float) -> None:
+    def __init__(self, favourite: Contender, error: float) -> None:
         self.leader, self.cut_short = favourite, False
         self.doubt, self._error = 0.0, error
 
-    def choose(self, rivals: Sequence[Entrant], budget: Budget) -> None:
+    def choose(self, rivals: Sequence[Contender], budget: Budget) -> None:
         """Play until no rival looks better than the leader, nor could be better by more than the error."""
         moves = [self.leader, *rivals]
         self._run(rivals, lambda gap: _could_be_ahead_by(gap) > self._error, budget)
@@ -71,11 +71,11 @@ class Race:
         # It is never 0, which would pass for exact.
         self.doubt = max([1 / self.leader.draws, *map(_could_be_ahead_by, gaps)])
 
-    def price(self, move: Entrant, budget: Budget) -> None:
+    def price(self, move: Contender, budget: Budget) -> None:
         """Play until this move's gap to the leader is known. If it turns out ahead, it takes the lead."""
         self._run([move], lambda gap: gap.error > self._error, budget)
 
-    def gap(self, move: Entrant) -> Estimate:
+    def gap(self, move: Contender) -> Estimate:
         """How much more often the leader wins than this move."""
         if not move.wins:
             own, ahead = self.win(move), self.win(self.leader)
@@ -83,7 +83,7 @@ class Race:
         gaps = self._gaps(move)
         return Estimate(float(gaps.mean()), _error(_variance(gaps, move.safety) / len(gaps), len(gaps)))
 
-    def win(self, move: Entrant) -> Estimate:
+    def win(self, move: Contender) -> Estimate:
         """The leader's win chance is its mean, and a rival's is that less the gap."""
         if not move.wins:
             return Estimate(move.safety / 2, move.safety / 2)
@@ -94,10 +94,10 @@ class Race:
         win = np.clip(np.mean(self.leader.wins) - gaps.mean(), 0, move.safety)
         return Estimate(float(win), _error(variance, len(gaps)))
 
-    def _gaps(self, move: Entrant) -> Array:
+    def _gaps(self, move: Contender) -> Array:
         return np.subtract(self.leader.wins[: move.draws], move.wins)
 
-    def _run(self, rivals: Sequence[Entrant], is_vague: Callable[[Estimate], bool], budget: Budget) -> None:
+    def _run(self, rivals: Sequence[Contender], is_vague: Callable[[Estimate], bool], budget: Budget) -> None:
         running = [self.leader, *(rival for rival in rivals if rival.safety >= _HOPELESS)]
         for move in running:
             move.play_up_to(FEWEST_DRAWS, budget)
@@ -114,16 +114,16 @@ class Race:
         except BudgetError:
             self.cut_short = True
 
-    def _is_ahead(self, move: Entrant) -> bool:
+    def _is_ahead(self, move: Contender) -> bool:
         return move.may_lead and self.gap(move).value < -TIE
 
-    def _pass_the_lead(self, running: list[Entrant]) -> None:
+    def _pass_the_lead(self, running: list[Contender]) -> None:
         """A rival takes the lead only if it is ahead on all of the leader's draws."""
         for move in running:
             if move.draws == self.leader.draws >= FAIR_DRAWS and self._is_ahead(move):
                 self.leader = move
 
-    def _needs_draws(self, move: Entrant, is_vague: Callable[[Estimate], bool]) -> bool:
+    def _needs_draws(self, move: Contender, is_vague: Callable[[Estimate], bool]) -> bool:
         if move.draws < FAIR_DRAWS:
             return True
         if move is self.leader:

@@ -9,7 +9,6 @@ from ...model.budget import Budget
 from ...model.cells import Cell, to_cells
 from ...model.constraints import SAFE
 from ...model.errors import BudgetError
-from ...model.rule import rule_of
 from ..outcomes import joint_safety
 from ..position import Analysis, solution_of
 from . import perfect_play, verdict_words
@@ -76,7 +75,7 @@ def judge(
     verdict = by_risk(result, cell, targets, budget)
     if not needs_comparing(verdict):
         return verdict
-    if by_safety or not rule_of(result.board).shows_counts:
+    if by_safety or not result.board.variant.is_standard:
         return among_safest(verdict, result)
     if not with_cost and result.safe and not perfect_play.is_worth_searching(result, budget):
         return replace(by_win_chance(verdict, result, None), cut_short=False)

@@ -1,17 +1,56 @@
-"""Our own game records, read as replays. `play.record` writes them, and opens them to be played on."""
+"""Our own game record, version 1: JSON with a game's settings, its moves, and each layout that was drawn.
+
+Because the layouts are in it, a record replays the same whatever becomes of the random numbers.
+"""
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...model.board import Layout
-from ...model.boundary import as_whole, index_on
+from ...model.boundary import index_on
+from ...model.dealing import Deal
 from ...model.errors import BoardError, MinesweeperError
-from ...model.replay import RULES, Action, Replay
+from ...model.game_rules import BAYESWEEPER, RULES, check_rules
+from ...model.replay import Action, Playback, Replay
 from ..options import ReadOptions
 
 FORMAT, VERSION = "msanalysis-game", 1
 MOST_BYTES = 100_000_000
+
+_TO_TEXT, _FROM_TEXT = bytes.maketrans(b"\0\1", b".*"), bytes.maketrans(b".*", b"\0\1")
+_TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false", list: "a list"}
+
+
+class GameRecord(NamedTuple):
+    """``state`` is ``ready``, ``playing``, ``won`` or ``lost``. The other fields are a game's own."""
+
+    deal: Deal
+    rules: str
+    seed: Any
+    number: int
+    bias: float
+    no_guess: bool
+    state: str
+    actions: list[Action]
+
+    def to_dict(self) -> dict[str, Any]:
+        deal, moves = self.deal, []
+        deal.variant.check_storable()
+        for action in self.actions:
+            move = {"action": action.kind, "cell": [place + 1 for place in divmod(action.cell, deal.cols)]}
+            moves.append(
+                move | ({"layout": action.layout.translate(_TO_TEXT).decode()} if action.layout else {})
+            )
+        board = {"rows": deal.rows, "cols": deal.cols, "mines": deal.mines, "first": deal.first}
+        clues = {} if deal.clues in RULES else {"clues": deal.clues}
+        dice = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
+        header = {"format": FORMAT, "version": VERSION, "rules": self.rules}
+        return {**header, **board, **clues, **dice, "state": self.state, "moves": moves}
+
+    def replay(self, layout: bytes) -> Replay:
+        mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant)
+        return Replay(mines, tuple(self.actions), self.rules, flags_stop_cascades=False, saved=True)
 
 
 def sniff(head: bytes) -> bool:
@@ -19,49 +58,75 @@ def sniff(head: bytes) -> bool:
 
 
 def read(data: bytes, options: ReadOptions) -> Replay:
-    try:
-        record = json.loads(data)
-        if record["version"] > VERSION:
-            raise BoardError(
-                f"this is version {record['version']} of the format; upgrade msanalysis to read it"
-            )
-        replay = _replay(record)
-    except json.JSONDecodeError as error:
-        raise BoardError(f"this game record is cut off or damaged: {error.msg}", error.lineno) from None
-    except BoardError:
-        raise
-    except KeyError as error:
-        raise BoardError(f"this game record is damaged: it lacks {error}") from None
-    except MinesweeperError as error:
-        raise BoardError(f"this game record is damaged: {error}") from None
-    except (TypeError, ValueError, AttributeError, RecursionError):
-        raise BoardError("this game record is damaged: a field has a value of the wrong kind") from None
-    result, said = replay.ending.result, record.get("state", replay.ending.result)
-    if result != (said if said in ("won", "lost") else "unfinished"):
-        raise BoardError(
-            f"this game record is damaged: it says {said!r:.20}, but its moves leave the game {result}"
-        )
-    return replay
-
-
-def _replay(record: dict[str, Any]) -> Replay:
-    rows, cols, rules, actions = (
-        as_whole(record["rows"], "rows"),
-        as_whole(record["cols"], "cols"),
-        record["rules"],
-        [],
-    )
-    for move in record["moves"]:
-        (row, col), text = [as_whole(number, "a cell") for number in move["cell"]], move.get("layout", "")
-        if move["action"] not in ("open", "flag", "chord") or rules not in RULES:
-            raise MinesweeperError("it has an unknown action, or unknown rules")
-        if text and (len(text) != rows * cols or text.strip(".*") or text.count("*") != record["mines"]):
-            raise MinesweeperError("a layout does not fit its settings")
-        mines = bytes(symbol == "*" for symbol in text)
-        actions.append(Action(move["action"], index_on((row - 1, col - 1), rows, cols), None, mines))
-    if (first := next((action.layout for action in actions if action.layout), None)) is None:
+    record = parse(data)
+    if (layout := next((action.layout for action in record.actions if action.layout), None)) is None:
         raise BoardError("this game has no move yet, and so no layout")
-    layout = Layout(
-        rows, cols, first, clues=record.get("clues", "ranked" if rules == "ranked" else "classic")
+    return record.replay(layout)
+
+
+def parse(text: bytes) -> GameRecord:
+    """Raises BoardError unless every move is legal, and the game comes to the state that the record says."""
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BoardError(f"this is no game record, or it is cut off: {error.msg}", error.lineno) from None
+    except (ValueError, RecursionError):
+        raise BoardError("this is no game record") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise BoardError("this is no game record; msa play --record FILE writes one")
+    if type(version := data.get("version")) is int and version > VERSION:
+        raise BoardError(f"this is version {version} of the format; upgrade msanalysis to read it")
+    place = "its settings"
+    try:
+        record = _settings(data)
+        # Until the first click brings a layout, any with the right number of mines will do.
+        playback = Playback(record.replay((b"\1" * record.deal.mines).ljust(record.deal.size, b"\0")))
+        for number, move in enumerate(_field(data, "moves", list), 1):
+            place = f"move {number}"
+            record.actions.append(_played(move, record, playback))
+        place, state = "its end", playback.result
+        if state == "unfinished":
+            state = "playing" if playback.state.opened else "ready"
+        if data.get("state", state) != state:
+            raise MinesweeperError(f"it says {data['state']!r:.20}, but its moves leave the game {state}")
+    except MinesweeperError as error:
+        raise BoardError(f"this game record is damaged at {place}: {error}") from None
+    return record._replace(state=state)
+
+
+def _field(data: Any, name: str, *types: type) -> Any:
+    if not isinstance(data, dict) or type(data.get(name)) not in types:
+        raise MinesweeperError(f'"{name}" must be {_TYPE_NAMES[types[0]]}')
+    return data[name]
+
+
+def _settings(data: dict[str, Any]) -> GameRecord:
+    _, rows, cols, mines, number = (
+        _field(data, name, int) for name in ("version", "rows", "cols", "mines", "number")
     )
-    return Replay(layout, tuple(actions), rules, flags_stop_cascades=False, saved=True)
+    rules, bias = _field(data, "rules", str), _field(data, "bias", float, int)
+    deal = Deal(rows, cols, mines, _field(data, "first", str), clues=data.get("clues", "classic"))
+    seed, no_guess = _field(data, "seed", int, float, str), _field(data, "no_guess", bool, int)
+    deal = check_rules(deal, rules, bias, no_guess)
+    return GameRecord(deal, rules, seed, number, bias, no_guess, "ready", [])
+
+
+def _played(move: Any, record: GameRecord, playback: Playback) -> Action:
+    """Reads one move, and makes it."""
+    deal, kind, cell = record.deal, _field(move, "action", str), _field(move, "cell", list)
+    if playback.result != "unfinished":
+        raise MinesweeperError("the game is over")
+    if kind not in ("open", "flag", "chord") or [type(number) for number in cell] != [int, int]:
+        raise MinesweeperError('"action" must be open, flag or chord, and "cell" must be [row, column]')
+    is_first, text = not playback.state.opened and kind != "flag", ""
+    if is_first or "layout" in move:
+        if kind == "flag" or not (is_first or record.rules in BAYESWEEPER):
+            raise MinesweeperError("these rules draw no new layout there")
+        text = _field(move, "layout", str)
+        if len(text) != deal.size or text.strip(".*") or text.count("*") != deal.mines:
+            raise MinesweeperError(f"its layout is not {deal.size} cells with {deal.mines} mines")
+    index = index_on((cell[0] - 1, cell[1] - 1), deal.rows, deal.cols)
+    playback.apply(action := Action(kind, index, layout=text.encode().translate(_FROM_TEXT)))
+    if is_first and playback.result == "lost":
+        raise MinesweeperError("the first click is on a mine")
+    return action

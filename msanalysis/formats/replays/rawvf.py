@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from ...model.board import Layout
 from ...model.errors import BoardError
-from ...model.replay import REFEREED, Replay
+from ...model.game_rules import REFEREED
+from ...model.replay import Replay
 from ..applying import Part
 from ..options import ReadOptions
 from .mouse import Settings

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from ...model.board import Layout
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Cell, check_size, where
+from ...model.cells import HIDDEN, Cell, check_size, where
 from ...model.errors import BoardError
-from ...model.replay import REFEREED, Replay
+from ...model.game_rules import REFEREED
+from ...model.replay import Replay
 from .mouse import Event, Mouse, Settings
 
 MOST_BYTES = 5_000_000

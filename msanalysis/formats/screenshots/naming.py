@@ -6,10 +6,9 @@ from contextlib import suppress
 import cv2
 import numpy as np
 
-from ...model import cell_codes
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cells import Array, Cell, count_around, where
+from ...model.cells import FLAG, HIDDEN, Array, Cell, where
 from ...model.errors import BudgetError
 from ..fitting import fits
 from . import glyphs
@@ -73,13 +72,13 @@ class Cells:
     @property
     def has_sure_flags(self) -> bool:
         """Whether the flags can be counted."""
-        closed = self._glyphs[self._codes >= cell_codes.HIDDEN]
+        closed = self._glyphs[self._codes >= HIDDEN]
         flagged = closed[:, glyphs.FLAG] + closed[:, glyphs.CROSSED]
         bare = closed[:, [glyphs.EMPTY, glyphs.MINE, glyphs.QUESTION]].sum(axis=1)
         return not self.unsure and bool((np.maximum(flagged, bare) > _SURE_ROLE).all())
 
     def _board(self, codes: Array, clicked: Cell | None = None) -> Board:
-        cells = np.where(codes == _UNSURE, cell_codes.HIDDEN, codes).astype(np.uint8)
+        cells = np.where(codes == _UNSURE, HIDDEN, codes).astype(np.uint8)
         return Board(*self._shape, cells.tobytes(), clicked=clicked)
 
     def _sure_codes(self, roles: Array) -> Array:
@@ -87,9 +86,9 @@ class Cells:
         is_flag = np.isin(glyph, (glyphs.FLAG, glyphs.CROSSED))
         is_digit = self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > _SURE_ROLE
         closed = (roles[:, CLOSED] > _SURE_ROLE) & ~is_digit
-        codes[closed] = np.where(is_flag, cell_codes.FLAG, cell_codes.HIDDEN)[closed]
+        codes[closed] = np.where(is_flag, FLAG, HIDDEN)[closed]
         # Every game opens the four cells that share a side with a zero.
-        beside_hidden = self._beside(codes == cell_codes.HIDDEN)
+        beside_hidden = self._beside(codes == HIDDEN)
         codes[(roles[:, ZERO] > _SURE_ROLE) & ~is_digit & ~is_flag & ~beside_hidden] = 0
         sure = self._is_number & (self._digits.max(axis=1) > _SURE_DIGIT)
         codes[sure] = 1 + self._digits[sure].argmax(axis=1)
@@ -110,14 +109,14 @@ class Cells:
     def _doubt_the_odd_one(self, looks: Array) -> None:
         """A bare hidden cell that is far unlike all the others may have something over it."""
         is_bare = np.isin(self._glyphs.argmax(axis=1), (glyphs.EMPTY, glyphs.OTHER))
-        if len(hidden := np.flatnonzero(is_bare & (self._codes == cell_codes.HIDDEN))) > 3:
+        if len(hidden := np.flatnonzero(is_bare & (self._codes == HIDDEN))) > 3:
             nearest_other = np.partition(distances(looks[hidden], looks[hidden]), 1, axis=1)[:, 1]
             self._codes[hidden[nearest_other > _FAR_UNLIKE]] = _UNSURE
 
     def _close_marked_cells(self, rims: Array) -> None:
         """A cell with just the rim of a hidden one is hidden, whatever strange mark or pointer is on it."""
         hidden, marked = (
-            self._codes == cell_codes.HIDDEN,
+            self._codes == HIDDEN,
             self._glyphs[:, glyphs.EMPTY : glyphs.FLAG].sum(axis=1) < 0.5,
         )
         if hidden.any() and self._is_number.any():
@@ -125,22 +124,17 @@ class Cells:
                 distances(rims, rims[cells]).min(axis=1) for cells in (hidden, self._is_number)
             )
             has_its_rim = to_hidden < np.minimum(_SAME_RIM, 0.3 * to_open)
-            self._codes[(self._codes == _UNSURE) & marked & has_its_rim] = cell_codes.HIDDEN
+            self._codes[(self._codes == _UNSURE) & marked & has_its_rim] = HIDDEN
 
     def _find_missed_zeros(self, kinds: Array, budget: Budget) -> None:
         """Empty cells of one look are zeros if numbers alone hem them in, and none of those needs them."""
-        is_empty, is_closed = self._glyphs[:, glyphs.EMPTY] > _SURE_ROLE, self._codes == cell_codes.HIDDEN
+        is_empty, is_closed = self._glyphs[:, glyphs.EMPTY] > _SURE_ROLE, self._codes == HIDDEN
         for kind in np.unique(kinds[is_empty & is_closed]):
             group = is_empty & (kinds == kind)
             rim = self._beside(group) & ~group
             numbers = int((rim & self._is_number).sum())
             has_rival = (is_closed & is_empty & ~group).any()  # for the look of a hidden cell
-            if (
-                kind
-                and has_rival
-                and numbers
-                and not (rim & (is_closed | (self._codes == cell_codes.FLAG))).any()
-            ):
+            if kind and has_rival and numbers and not (rim & (is_closed | (self._codes == FLAG))).any():
                 as_zeros = np.where(group, 0, self._codes)
                 if fits(self._board(as_zeros), budget):
                     self._codes[group & (self._codes != 0)] = 0 if numbers >= _MANY_NUMBERS else _UNSURE
@@ -178,9 +172,7 @@ class Cells:
                 yield group
 
     def _mines(self) -> Array:
-        return np.flatnonzero(
-            (self._glyphs.argmax(axis=1) == glyphs.MINE) & (self._codes == cell_codes.HIDDEN)
-        )
+        return np.flatnonzero((self._glyphs.argmax(axis=1) == glyphs.MINE) & (self._codes == HIDDEN))
 
     def _mine_hit(self) -> Cell | None:
         """The one mine that lies on red."""
@@ -213,8 +205,8 @@ def _clashing(board: Board) -> list[Cell]:
     from ...solver.exact.logic.conflict import find_conflict
 
     codes = board.to_array()
-    if lacking := where((codes < cell_codes.HIDDEN) & (codes > count_around(board.hidden))):
+    if lacking := where((codes < HIDDEN) & (codes > board.geometry.count_around(board.hidden))):
         return lacking
     with suppress(BudgetError):
         return [divmod(clue, board.cols) for clue in find_conflict(board, Budget(_SECONDS)).clues]
-    return where(codes < cell_codes.HIDDEN)
+    return where(codes < HIDDEN)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.board import Board
-from ...model.cell_codes import FLAG
+from ...model.cells import FLAG
 from ...model.words import counted
 from ..fitting import fits
 

@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 
 from ...model.board import Board, Layout
-from ...model.cell_codes import HIDDEN
+from ...model.cells import HIDDEN
 from ...model.errors import BoardError
 from ..fitting import fits
 from .sheets import Sheet

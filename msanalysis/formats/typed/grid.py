@@ -5,10 +5,9 @@ from collections.abc import Set
 
 import numpy as np
 
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array, Cell, count_around, where
+from ...model.cells import HIDDEN, Array, Cell, where
 from ...model.errors import BoardError
-from ...model.rule import rule_named
+from ...model.variant import variant_named
 from ..options import Entry, ReadOptions
 from .sheets import Sheet
 from .symbols import DIGITS, KNOWN, LOOKALIKES, MINES, normalise
@@ -21,7 +20,8 @@ class SymbolGrid:
     def __init__(self, table: Table, sheet: Sheet, options: ReadOptions) -> None:
         self.table, self.facts, self.options = table, sheet.facts, options
         self.entry = Entry(notes=[*sheet.notes, *table.notes], fields=dict(sheet.fields), has_symbols=True)
-        self.rule = rule_named(options.clues or sheet.facts.get("clues", "classic"))
+        self.variant = variant_named(options.clues or sheet.facts.get("clues", "classic"))
+        self.geometry = self.variant.grid.geometry(len(table.rows), len(table.rows[0]))
         self.kind = options.kind or sheet.facts.get("kind")
         # In the order in which they first appear, so that an error points at the first fault.
         self.order = list(dict.fromkeys(symbol for row in table.rows for symbol in row))
@@ -68,7 +68,7 @@ class SymbolGrid:
         marked, total = self.marked(mines), self.facts.get("mines", self.options.mines)
         if self.kind == "layout" or self.options.start or "start" in self.facts:
             return True
-        return total == marked.sum() or not (marked & (count_around(~marked) == 0)).any()
+        return total == marked.sum() or not (marked & (self.geometry.count_around(~marked) == 0)).any()
 
     def note(self, text: str) -> None:
         self.entry.notes.append(text)
@@ -89,14 +89,14 @@ class SymbolGrid:
         return found[0] if len(found) == 1 else None
 
     def touch(self, these: Set[str], those: Set[str]) -> bool:
-        return bool((self.marked(these) & (count_around(self.marked(those)) > 0)).any())
+        return bool((self.marked(these) & (self.geometry.count_around(self.marked(those)) > 0)).any())
 
     def miscounts(self, mines: Set[str]) -> list[Cell]:
         """The digits that are not the count of these mines around them."""
         digits = self.coded(
             {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.order}
         )
-        return where((digits < HIDDEN) & (digits != count_around(self.marked(mines))))
+        return where((digits < HIDDEN) & (digits != self.geometry.count_around(self.marked(mines))))
 
 
 def name_of(symbol: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...model.errors import BoardError
-from ...model.rule import CLUE_RULES
+from ...model.variant import NAMED_VARIANTS
 from ..fields import from_header
 from .other_rules import words_of
 from .symbols import KNOWN
@@ -23,7 +23,7 @@ _MINE_WORDS = {"mine", "mines", "bomb", "bombs"}
 _COUNTING_WORDS = {"n", "nb", "no", "num", "number", "amount", "count", "total", "of"}
 _LEFT_WORDS = {"left", "remaining"}
 _NUMBERS = ("mines", "mines left", "rows", "cols", "version")
-_CHOICES: dict[str, Any] = {"clues": CLUE_RULES, "cascade": ("yes", "no"), "kind": ("position", "layout")}
+_CHOICES: dict[str, Any] = {"clues": NAMED_VARIANTS, "cascade": ("yes", "no"), "kind": ("position", "layout")}
 _CELLS = ("start", "clicked")
 _KEYS = (*_NUMBERS, *_CHOICES, *_CELLS, "title", "size")
 _KEYED = re.compile(r"([A-Za-z][A-Za-z _-]{1,24}?) *([:=,;\t]| (?=[0-9]+$))[\s,;\"]*(.*)")

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...model.board import Layout
-from ...model.cells import count_around
 from ...model.errors import BoardError
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
@@ -42,7 +41,7 @@ def _has_one_safe_symbol(grid: SymbolGrid) -> bool:
 
 def _is_bitmap(grid: SymbolGrid) -> bool:
     """Zeros with ones, or with one kind of mine. As counts they could not hold."""
-    is_said_to_be_clues = "clues" in grid.facts or not grid.rule.shows_counts
+    is_said_to_be_clues = "clues" in grid.facts or not grid.variant.has_plain_counts
     if is_said_to_be_clues and not (grid.table.is_matrix or grid.kind == "layout"):
         return False
     marks = grid.symbols - {"0"}
@@ -67,7 +66,7 @@ def read_layout(grid: SymbolGrid) -> Layout:
     (rows, cols), facts = grid.table.shape, grid.facts
     cells = grid.marked(grid.mines).astype(np.uint8).tobytes()
     start = grid.options.start or facts.get("start") or grid.table.start
-    layout = Layout(rows, cols, cells, start, clues=grid.rule.name, title=facts.get("title"))
+    layout = Layout(rows, cols, cells, start, variant=grid.variant, title=facts.get("title"))
     if facts.get("mines", layout.mines) != layout.mines:
         raise BoardError(
             f"the header says {facts['mines']} mines, but the layout has {layout.mines}", column=1
@@ -82,6 +81,6 @@ def _check_safe_cells(grid: SymbolGrid) -> None:
         cause = f"a layout has only mines, '.' and digits, not {symbol!r}; a position has no start"
         raise grid.table.error_at(symbol, f"{cause}, and another mine is named with --mine-symbol")
     for row, col in grid.miscounts(grid.mines):
-        count = count_around(grid.marked(grid.mines))[row, col]
+        count = grid.geometry.count_around(grid.marked(grid.mines))[row, col]
         cause = f"this cell says {grid.table.rows[row][col]}, but has {count} mines around it"
         raise grid.table.error(f"{cause}; correct it, or write '.'", row, col)

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from ...model.errors import BoardError
-from ...model.rule import CLUE_RULES
+from ...model.variant import NAMED_VARIANTS
 
 ONLY_SQUARES = "only square cells with eight neighbours are solved"
 
@@ -60,7 +60,7 @@ def check_field(name: str, value: Any, depth: int = 0) -> None:
                 check_field(name if is_outers else str(inner), inner_value, depth + 1)
             return
     said = _as_words(value)
-    if said in CLUE_RULES and said != "classic" and not _FREE_TEXT.fullmatch(key):
+    if said in NAMED_VARIANTS and said != "classic" and not _FREE_TEXT.fullmatch(key):
         advice = f"write 'clues: {said}'"
     else:
         advice = ONLY_SQUARES

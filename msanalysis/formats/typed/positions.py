@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from ...model.board import Board, Layout
-from ...model.cell_codes import FLAG, HIDDEN, MINE
-from ...model.cells import Cell
+from ...model.cells import FLAG, HIDDEN, MINE, Cell
 from ...model.errors import BoardError
 from ..applying import solved_layout
 from ..fitting import fits
@@ -28,8 +27,10 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
     else:
         codes |= dict.fromkeys(_hidden_as_told(grid) if grid.hidden else _choose_hidden(grid), HIDDEN)
         clicked = _hide_what_was_not_seen(grid, codes)
-    if codes.get("9") == 9 > grid.rule.highest:
-        cause = f"a {grid.rule.name} clue is at most {grid.rule.highest}; is this a ranked board?"
+    if codes.get("9") == 9 > grid.variant.rule.highest:
+        cause = (
+            f"a {grid.variant.rule.name} clue is at most {grid.variant.rule.highest}; is this a ranked board?"
+        )
         raise grid.table.error_at("9", f"{cause} Add 'clues: ranked', or give --mine-symbol 9 or --hidden 9")
     cells = grid.coded(codes).tobytes()
     board = Board(
@@ -37,7 +38,7 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
         cols,
         cells,
         _total(grid, cells),
-        clues=grid.rule.name,
+        variant=grid.variant,
         cascade=facts.get("cascade") != "no",
         title=facts.get("title"),
         clicked=facts.get("clicked", clicked),

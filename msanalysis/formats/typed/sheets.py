@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...model.board import Board, Layout
-from ...model.cell_codes import FLAG, MINE
-from ...model.cells import MAX_SIDE
+from ...model.cells import FLAG, MAX_SIDE, MINE
 from ...model.errors import BoardError
 from ..applying import Read
 from ..fields import OURS, Fields, to_header

@@ -3,7 +3,7 @@ around them.
 """
 
 from ...model.errors import BoardError
-from ...model.rule import rule_named
+from ...model.variant import variant_named
 from ..options import NotABoardError, ReadOptions
 from . import gaps, markdown
 from .cutter import NUMBERS
@@ -22,7 +22,7 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
         raise (BoardError if is_meant else NotABoardError)("no grid follows these headers")
     lines = markdown.without_rule(sheet, lines)
     blanks = [gap for gap in sheet.gaps if not gap.text.strip()]
-    enough = 5 if rule_named(options.clues or sheet.facts.get("clues", "classic")).changes else 4
+    enough = 5 if variant_named(options.clues or sheet.facts.get("clues", "classic")).rule.changes else 4
     table = _under_size_lines(sheet, lines, blanks, enough, options.format) or tabulate(lines, blanks, enough)
     _check_prose(sheet, table)
     gaps.check_rules(sheet, table)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ...model.cell_codes import BLANK, FLAG, HIDDEN, MINE
+from ...model.cells import BLANK, FLAG, HIDDEN, MINE
 
 HIT = "💥"
 DIGITS = frozenset("0123456789")

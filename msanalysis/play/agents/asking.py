@@ -14,10 +14,9 @@ import numpy as np
 
 from ...model.boundary import index_on
 from ...model.budget import Budget
-from ...model.cell_codes import FLAG, HIDDEN
-from ...model.cells import Cell
+from ...model.cells import FLAG, Cell
 from ...model.errors import IllegalMoveError, MinesweeperError
-from ..game import Game
+from ..game import Game, solver_of
 from ..moves import Move
 from .built_in import Agent
 
@@ -42,7 +41,7 @@ def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
 def take_one_cell(game: Game, agent: Agent) -> None:
     """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
     seen = game.observe()
-    move = next(moves_in(_understood(agent.act(replace(seen, board=game._follower.board))), game))
+    move = next(moves_in(_understood(agent.act(replace(seen, board=solver_of(game).board))), game))
     if seen.board.cells[seen.board.index(move.cell)] == FLAG:
         game.flag(move.cell)
     game.move(move)
@@ -67,18 +66,18 @@ def moves_in(answer: Answer, game: Game) -> Iterator[Move]:
         return
     yield Move("open", answer[0])
     for cell in answer[1:]:
-        if not game.over and game._follower.code(index_on(cell, game.deal.rows, game.deal.cols)) == HIDDEN:
+        if not game.over and solver_of(game).is_hidden(index_on(cell, game.deal.rows, game.deal.cols)):
             yield Move("open", cell)
 
 
 def safe_cells_in(answer: Answer, game: Game) -> list[int]:
     """The cells of a list, if it is quickly seen that every move of it is legal and provably safe."""
-    follower, rows, cols = game._follower, game.deal.rows, game.deal.cols
-    if isinstance(answer, Move) or game._flags or not follower.opened:
+    state, rows, cols = solver_of(game), game.deal.rows, game.deal.cols
+    if isinstance(answer, Move) or state.flags or not state.opened:
         return []
     cells = [row * cols + col for row, col in answer if 0 <= row < rows and 0 <= col < cols]
-    is_legal = len(cells) == len(answer) and follower.code(cells[0]) == HIDDEN
-    return cells if is_legal and follower.are_seen_to_be_safe(cells) else []
+    is_legal = len(cells) == len(answer) and state.is_hidden(cells[0])
+    return cells if is_legal and state.are_seen_to_be_safe(cells) else []
 
 
 @contextmanager

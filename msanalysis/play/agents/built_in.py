@@ -10,8 +10,8 @@ from ...analysis.position import Analysis
 from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Array, Cell, to_cells
-from ...solver import Follower
-from ..game import BAYESWEEPER
+from ...model.game_rules import BAYESWEEPER
+from ...solver import GameSolver
 from ..moves import Move, Observation
 from . import ranked_guesses
 from .pafg import Pafg
@@ -46,29 +46,29 @@ class Safest:
 
     def __init__(self, budget: float = DEFAULT_SECONDS) -> None:
         self._seconds = budget
-        self._follower: Follower | None = None
+        self._game: GameSolver | None = None
 
     def act(self, observation: Observation) -> list[Cell]:
         board, budget = observation.board, Budget(self._seconds)
         if not observation.started:
-            self._follower = None
+            self._game = None
             return [opening_cell(board.rows, board.cols, observation.first)]
-        self._follower = self._follower or Follower(board.rows, board.cols, board.mines, board.clues)
-        self._follower.see(board)
-        cells = self._follower.safe_cells(budget) or [self._guess(self._follower, observation.rules, budget)]
+        self._game = self._game or GameSolver(board.rows, board.cols, board.mines, board.variant)
+        self._game.see(board)
+        cells = self._game.safe_cells(budget) or [self._guess(self._game, observation.rules, budget)]
         return to_cells(cells, board.cols)
 
-    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
+    def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
         return game.safest(budget)
 
 
 class Best(Safest):
     """Searches endgames and looks ahead before them. In Bayesweeper nothing beats M(S)."""
 
-    def _guess(self, game: Follower, rules: str, budget: Budget) -> int:
-        if rules not in BAYESWEEPER and game.rule.shows_counts:
+    def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
+        if rules not in BAYESWEEPER and game.variant.is_standard:
             return game.best_guess(budget)
-        if rules not in BAYESWEEPER and game.rule.changes:
+        if rules not in BAYESWEEPER and game.variant.rule.changes:
             return ranked_guesses.guess(Analysis(game.board, game.solution(budget), budget.seconds), budget)
         return super()._guess(game, rules, budget)
 

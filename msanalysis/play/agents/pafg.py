@@ -8,8 +8,7 @@ import networkx as nx
 import numpy as np
 
 from ...model.board import Board
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array, Cell, count_around, neighbours, to_cells
+from ...model.cells import HIDDEN, Array, Cell, to_cells
 from ..moves import Observation
 
 _LARGEST_GROUP = 20
@@ -41,10 +40,8 @@ class Pafg:
 
     def _equations(self, board: Board) -> list[Equation]:
         equations = []
-        for clue in np.flatnonzero(~board.hidden & (count_around(board.hidden) > 0)).tolist():
-            around = [
-                cell for cell in neighbours(clue, board.rows, board.cols) if board.cells[cell] >= HIDDEN
-            ]
+        for clue in np.flatnonzero(~board.hidden & (board.geometry.count_around(board.hidden) > 0)).tolist():
+            around = [cell for cell in board.geometry.neighbours(clue) if board.cells[cell] >= HIDDEN]
             if cells := [cell for cell in around if cell not in self._mines]:
                 equations.append((cells, board.cells[clue] - len(around) + len(cells)))
         return equations

@@ -5,17 +5,17 @@ from collections import Counter
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN
+from ...model.cells import HIDDEN
 from ...model.errors import BudgetError
-from ...solver import Follower
+from ...model.game_rules import is_left_to_chance
+from ...solver import GameSolver
 
 KINDS = ("first", "safe", "safest-guess", "riskier-guess", "needless-guess", "provable-mine", "unknown")
-FORCED = ("safest-guess", "riskier-guess")
 _ROUNDING = 1e-9
 
 
-class Tally:
-    """For one game."""
+class MoveCounts:
+    """The moves of one game, counted by kind."""
 
     def __init__(self) -> None:
         self.kinds: Counter[str] = Counter()
@@ -23,8 +23,8 @@ class Tally:
         self.was_forced = False
         self._safe: set[int] = set()
 
-    def judge(self, game: Follower, cells: list[int], seconds: float) -> str:
-        """A move that is about to open these cells. A chord counts as its riskiest."""
+    def judge(self, game: GameSolver, cells: list[int], seconds: float, rules: str) -> str:
+        """The kind of a move that is about to open these cells. A chord counts as its riskiest cell."""
         if not game.opened:
             return "first"
         if self._safe.issuperset(cells):
@@ -34,18 +34,27 @@ class Tally:
             safe = game.safe_cells(budget)
             self._safe.update(safe)
             self.was_forced |= not safe
-            return "safe" if self._safe.issuperset(cells) else self._by_risk(game, cells, budget)
+            return "safe" if self._safe.issuperset(cells) else _kind_by_risk(game, cells, budget, rules)
         except BudgetError:
             return "unknown"
-
-    def _by_risk(self, game: Follower, cells: list[int], budget: Budget) -> str:
-        chances = game.posteriors(budget).ravel()
-        risk = max(map(chances.item, cells))
-        if risk in (0, 1):
-            return "provable-mine" if risk else "safe"
-        least = chances[np.frombuffer(game.shown, np.uint8) == HIDDEN].min()
-        return "needless-guess" if least == 0 else FORCED[bool(risk > least + _ROUNDING)]
 
     def add(self, kind: str, times: int = 1) -> None:
         self.kinds[kind] += times
         self.last = kind
+
+
+def _kind_by_risk(game: GameSolver, cells: list[int], budget: Budget, rules: str) -> str:
+    chances = game.posteriors(budget).ravel()
+    risk = max(map(chances.item, cells))
+    if risk in (0, 1):
+        return "provable-mine" if risk else "safe"
+    least = chances[np.frombuffer(game.shown, np.uint8) == HIDDEN].min()
+    if least == 0:
+        # A pocket must be guessed some time, so a guess there is no more needless here than in a review.
+        guessed = [cell for cell in cells if chances[cell]]
+        has_pockets = game.variant.is_standard and is_left_to_chance(rules)
+        pocket = game.pocket_of(guessed[0], budget) if has_pockets else ()
+        if not set(guessed) <= set(pocket):
+            return "needless-guess"
+        least = chances[list(pocket)].min()
+    return "riskier-guess" if risk > least + _ROUNDING else "safest-guess"

@@ -5,17 +5,16 @@ Every simulation plays them, for the skill spread.
 
 import numpy as np
 
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array
+from ...model.cells import HIDDEN, Array
 from ...model.dealing import Deal
 from ...model.streams import stream_key
 from ...solver import ManyBoards
 from ..agents.built_in import RandomAgent
 
 
-def opened_at_random(deal: Deal, seed: int, first: int, count: int) -> list[int]:
-    """The cells open at the end of each game. The clues are plain counts, and any start leaves room."""
-    boards, live, numbers = ManyBoards(count, deal), np.arange(count), range(first, first + count)
+def opened_at_random(boards: ManyBoards, deal: Deal, seed: int, first: int, count: int) -> list[int]:
+    """The cells open at the end of each game. Any start must leave room for the mines."""
+    live, numbers = np.arange(count), range(first, first + count)
     agents = [RandomAgent(stream_key(seed, number, "agent")) for number in numbers]
 
     def choices() -> Array:
@@ -27,7 +26,7 @@ def opened_at_random(deal: Deal, seed: int, first: int, count: int) -> list[int]
     while True:
         is_safe = boards.layouts[live, cells] == 0
         boards.reveal(live := live[is_safe], cells[is_safe])
-        live = live[boards.opened[live] < deal.rows * deal.cols - deal.mines]
+        live = live[boards.opened[live] < deal.size - deal.mines]
         if not len(live):
             return boards.opened.tolist()
         cells = choices()

@@ -6,7 +6,7 @@ from typing import Any
 from ...batch.statistics import Interval, Mean, paired_interval, wilson
 from ...model.dealing import Deal
 from .move_kinds import KINDS
-from .one_game import Outcome, Played
+from .one_game import Outcome, PlayedGame
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Score:
     moves: dict[str, int | None] = field(default_factory=dict, hash=False)
 
 
-def summed(games: list[Played], first: list[Played], baseline: list[int]) -> dict[str, Any]:
+def summed(games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]) -> dict[str, Any]:
     """A chunk of one agent's games, as a checkpoint holds it.
 
     On the same deals, ``first`` are the games of the run's first agent, and ``baseline`` the cells that the
@@ -50,7 +50,7 @@ def summed(games: list[Played], first: list[Played], baseline: list[int]) -> dic
         "opened": Mean.sums([ours.opened for ours in outcomes]),
         "difference": Mean.sums([a.won - b.outcome.won for a, b in zip(outcomes, first, strict=True)]),
         "spread": Mean.sums([a.opened - b for a, b in zip(outcomes, baseline, strict=True)]),
-        "moves": {kind: sum(game.tally.kinds[kind] for game in games) for kind in KINDS},
+        "moves": {kind: sum(game.counts.kinds[kind] for game in games) for kind in KINDS},
     }
 
 
@@ -77,7 +77,7 @@ class Sums:
         self.spread.add(part["spread"])
 
     def score(self, name: str, deal: Deal, games: int, seed: int) -> Score:
-        safe_cells = deal.rows * deal.cols - deal.mines
+        safe_cells = deal.size - deal.mines
         return Score(
             name,
             games,

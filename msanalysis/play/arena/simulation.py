@@ -9,20 +9,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from ... import solver
 from ...batch import Runner, spans
 from ...model.boundary import as_seed, as_whole
 from ...model.budget import DEFAULT_SECONDS
 from ...model.dealing import Deal
 from ...model.errors import MinesweeperError, MinesweeperWarning
-from ...model.rule import rule_of
+from ...model.game_rules import BAYESWEEPER, check_rules
 from ...model.streams import new_seed
+from ...solver import ManyBoards
 from ..agents.built_in import opening_cell
 from ..agents.loading import Entrant, Maker
-from ..game import BAYESWEEPER, Game, check_rules
+from ..game import Game
 from ..saving import to_record
 from .move_kinds import KINDS
-from .one_game import GUESSES, Played, play_by_turns, play_in_solver
+from .one_game import GUESSES, PlayedGame, play_by_turns, play_in_solver
 from .random_baseline import opened_at_random
 from .scores import Score, Sums, summed
 
@@ -50,8 +50,9 @@ class Games:
 
     @property
     def revised(self) -> str:
-        """The last release that changed what these games come to. Before 1.2.0 no ``code`` was kept."""
-        if not all(entrant.is_built_in for entrant in self.entrants):
+        """The last release that changed these games' results. 1.2.0 changed Bayesweeper's draws, and began to
+        keep a digest of users' ``code``."""
+        if self.rules in BAYESWEEPER or not all(entrant.is_built_in for entrant in self.entrants):
             return "1.2.0"
         return "1.0.0" if set(self.agents) <= _STEADY_AGENTS else "1.1.0"
 
@@ -60,8 +61,6 @@ class Games:
         return {f"the agent {one.name}": one.digest() for one in self.entrants if not one.is_built_in}
 
     def __call__(self, span: tuple[int, int]) -> list[dict[str, Any]]:
-        if rule_of(self.deal).shows_counts:
-            solver.foresee(self.games * self.deal.rows * self.deal.cols)
         # What an agent prints must not end up among the results.
         with contextlib.redirect_stdout(sys.stderr):
             played = [self._play_span(entrant, *span) for entrant in self.entrants]
@@ -75,7 +74,7 @@ class Games:
         ]
 
     def _summed(
-        self, name: str, games: list[Played], first: list[Played], baseline: list[int]
+        self, name: str, games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]
     ) -> dict[str, Any]:
         sums = summed(games, first, baseline)
         if self._is_solvers(name):
@@ -84,29 +83,29 @@ class Games:
 
     @property
     def _is_classic(self) -> bool:
-        return self.rules not in BAYESWEEPER and rule_of(self.deal).shows_counts
+        return self.rules not in BAYESWEEPER and self.deal.variant.is_standard
 
     def _opened_at_random(self, first: int, count: int) -> list[int]:
-        any_start_has_room = self.deal.mines + 9 <= self.deal.rows * self.deal.cols
-        if self._is_classic and any_start_has_room and solver.ManyBoards.are_worthwhile():
-            return opened_at_random(self.deal, self.seed, first, count)
+        any_start_has_room = self.deal.mines + 9 <= self.deal.size
+        if self._is_classic and any_start_has_room and (boards := ManyBoards.if_quicker(count, self.deal)):
+            return opened_at_random(boards, self.deal, self.seed, first, count)
         return [game.outcome.opened for game in self._play_span(Entrant(BASELINE), first, count)]
 
     def _is_solvers(self, name: str) -> bool:
         return name in GUESSES and self._is_classic and not self.keeps_games
 
-    def _play_span(self, entrant: Entrant, first: int, count: int) -> list[Played]:
+    def _play_span(self, entrant: Entrant, first: int, count: int) -> list[PlayedGame]:
         if not self._is_solvers(entrant.name):
             return [self._play(entrant, number) for number in range(first, first + count)]
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
         )
         return [
-            play_in_solver(entrant.name, deal.wrap(mines), self.budget)
-            for mines in deal.arrays(self.seed, first, count)
+            play_in_solver(entrant.name, layout, self.budget)
+            for layout in deal.layouts(self.seed, first, count)
         ]
 
-    def _play(self, entrant: Entrant, number: int) -> Played:
+    def _play(self, entrant: Entrant, number: int) -> PlayedGame:
         game = Game(self.deal, self.rules, seed=self.seed, number=number, bias=self.bias, budget=self.budget)
         is_timed = self.timed and not entrant.is_built_in
         return play_by_turns(
@@ -115,13 +114,13 @@ class Games:
 
     @property
     def per_chunk(self) -> int:
-        if not rule_of(self.deal).shows_counts:
+        if not self.deal.variant.is_standard:
             games = 2
         elif self.rules not in BAYESWEEPER and set(self.agents) <= {"safest", BASELINE}:
             games = 1000
         else:
             games = 20
-        return min(games, max(1, games * 480 // (self.deal.rows * self.deal.cols)))
+        return min(games, max(1, games * 480 // (self.deal.size)))
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ class RecordedGames(Games):
     keeps_games: ClassVar[bool] = True
 
     def _summed(
-        self, name: str, games: list[Played], first: list[Played], baseline: list[int]
+        self, name: str, games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]
     ) -> dict[str, Any]:
         return super()._summed(name, games, first, baseline) | {
             "games": [_result(name, one) for one in games]
@@ -142,7 +141,7 @@ class RecordedGames(Games):
         return min(20, super().per_chunk)
 
 
-def _result(name: str, played: Played) -> dict[str, Any]:
+def _result(name: str, played: PlayedGame) -> dict[str, Any]:
     game, outcome = played.game, played.outcome
     assert game is not None
     result = "forfeited" if outcome.forfeited else "unfinished" if outcome.unfinished else game.state
@@ -153,7 +152,7 @@ def _result(name: str, played: Played) -> dict[str, Any]:
         "result": result,
         "progress": game.progress,
     }
-    moves = {"moves": {kind: played.tally.kinds[kind] for kind in KINDS}, "last_move": played.tally.last}
+    moves = {"moves": {kind: played.counts.kinds[kind] for kind in KINDS}, "last_move": played.counts.last}
     return about | moves | ({"record": to_record(game)} if result == "lost" else {})
 
 

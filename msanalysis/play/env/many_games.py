@@ -1,6 +1,4 @@
-"""Many games with plain counts, played at once as arrays. Each goes just as a `Game` with its seed does."""
-
-from random import Random
+"""Many standard games, played at once as arrays. Each goes just as a `Game` with its seed does."""
 
 import numpy as np
 
@@ -8,10 +6,9 @@ from ...analysis.position import analyze
 from ...analysis.stacks import probabilities_of
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array, count_around
+from ...model.cells import HIDDEN, Array
 from ...model.dealing import Deal
-from ...model.replay import BAYESWEEPER
+from ...model.game_rules import BAYESWEEPER
 from ...model.streams import stream_key
 from ...solver import ManyBoards
 from .. import bayesweeper
@@ -31,8 +28,10 @@ class ManyGames:
     def __init__(self, count: int, deal: Deal, rules: str) -> None:
         self._deal, self._rules, self._boards = deal, rules, ManyBoards(count, deal)
         self.state, self._seeds = np.zeros(count, np.int64), np.zeros(count, np.int64)
-        kept_clear = 1 + count_around(np.full((deal.rows, deal.cols), deal.first == "opening")).ravel()
-        self._can_start = kept_clear <= deal.rows * deal.cols - deal.mines
+        kept_clear = (
+            1 + deal.geometry.count_around(np.full((deal.rows, deal.cols), deal.first == "opening")).ravel()
+        )
+        self._can_start = kept_clear <= deal.size - deal.mines
 
     @property
     def shown(self) -> Array:
@@ -82,9 +81,9 @@ class ManyGames:
             self._judge(game, int(cells[game]))
 
     def _judge(self, game: int, cell: int) -> None:
-        hidden = int(self.shown.shape[1] - self._boards.opened[game])
-        rng = Random(stream_key(int(self._seeds[game]), 0, hidden, cell))
-        click = bayesweeper.Click(analyze(self.board(game)), cell, self._rules == "lenient", 0.0)
+        board = self.board(game)
+        rng = bayesweeper.dice_for(int(self._seeds[game]), 0, board, cell)
+        click = bayesweeper.Click(analyze(board), cell, self._rules == "lenient", 0.0)
         layout = bayesweeper.judged_layout(click, self._boards.layouts[game].tobytes(), rng, Budget())
         self._boards.layouts[game] = np.frombuffer(layout, np.uint8)
 

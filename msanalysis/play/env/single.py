@@ -1,19 +1,14 @@
-"""A Gymnasium environment for the four rules. Importing this module registers it.
-
-The ids are ``msanalysis/Classic-v0``, ``Ranked-v0``, ``Harsh-v0`` and ``Lenient-v0``.
-"""
+"""The Gymnasium environment for one game."""
 
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array
+from ...model.cells import HIDDEN, Array
 from ...model.dealing import Deal
 from ...model.errors import IllegalMoveError, MinesweeperError
-from ..game import RULES, Game
+from ..game import Game
 
 _SEED_BITS = 53
 
@@ -103,35 +98,5 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         return game.board.to_array().copy(), info
 
 
-class _Settings(dict[str, Any]):
-    """An id's keyword arguments, which also let `make_vec` take ``wrappers`` and ``vector_kwargs``.
-
-    Gymnasium refuses those for an id that has a native vector environment. But it first looks for them here,
-    in its own copy of the spec, with the caller's as the default. If there are any, that copy loses its
-    native environment, and Gymnasium uses its own loop.
-    """
-
-    spec: EnvSpec
-
-    def pop(self, key: str, default: Any = None, /) -> Any:
-        value = super().pop(key, default)
-        if value and key in ("wrappers", "vector_kwargs"):
-            self.spec.vector_entry_point = None
-        return value
-
-
 def env_id(rules: str) -> str:
     return f"msanalysis/{rules.capitalize()}-v0"
-
-
-def _register(rules: str) -> None:
-    name, settings = env_id(rules), _Settings(rules=rules)
-    gymnasium.register(
-        name, f"{__name__}:MinesweeperEnv", vector_entry_point=f"{__package__}.vector:make_vector_env"
-    )
-    settings.spec = gymnasium.spec(name)
-    settings.spec.kwargs = settings
-
-
-for _rules in RULES:
-    _register(_rules)

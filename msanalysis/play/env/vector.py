@@ -12,10 +12,8 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import SyncVectorEnv, VectorEnv
 
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array
+from ...model.cells import HIDDEN, Array
 from ...model.errors import IllegalMoveError
-from ...model.rule import rule_of
 from .many_games import STATES, WON, ManyGames
 from .single import MinesweeperEnv, draw_seed, env_id, refuse_options
 
@@ -27,11 +25,7 @@ def make_vector_env(num_envs: int = 1, rules: str = "classic", **settings: Any) 
     make_one = partial(gymnasium.make, env_id(rules), **settings)
     model = make_one().unwrapped
     assert isinstance(model, MinesweeperEnv)
-    if (
-        rule_of(model.deal).shows_counts
-        and not model.bias
-        and settings.get("max_episode_steps") in (None, -1)
-    ):
+    if model.deal.variant.is_standard and not model.bias and settings.get("max_episode_steps") in (None, -1):
         return MinesweeperVectorEnv(num_envs, model)
     return _Looped([make_one] * num_envs)
 

@@ -9,21 +9,21 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN, MINE
-from ...model.cells import count_around, neighbours
+from ...model.cells import HIDDEN, MINE
 from ...model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum, undecided_in
+from ...model.geometry import Geometry
 from ...model.grades import MANY_CLUES, ONE_CLUE, TWO_CLUES, WITH_TOTAL
 from .engine import forced_cells
 from .local_deduction import STEPS_BETWEEN_CHECKS, Clues
 
 
 class Deducer:
-    def __init__(self, rows: int, cols: int) -> None:
-        self._rows, self._cols = rows, cols
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry, self._shape = geometry, (geometry.rows, geometry.cols)
         self.holds: object = None
 
     def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
-        shape = self._rows, self._cols
+        shape, count_around = self._shape, self._geometry.count_around
         self._counts = count_around(np.frombuffer(layout, np.uint8).reshape(shape)).tobytes()
         self._total, self.shown, self.grade = total, bytearray(shown), ONE_CLUE
         codes = np.frombuffer(shown, np.uint8).reshape(shape)
@@ -52,9 +52,9 @@ class Deducer:
                 return not self.undecided
 
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
-        state = np.frombuffer(self._clues.state, np.uint8).reshape(self._rows, self._cols)
-        undecided, seen = state == UNDECIDED, count_around(state == SAFE) > 0
-        walls = (state == MINED) & (count_around(undecided) > 0)
+        state = np.frombuffer(self._clues.state, np.uint8).reshape(self._shape)
+        undecided, seen = state == UNDECIDED, self._geometry.beside(state == SAFE)
+        walls = (state == MINED) & self._geometry.beside(undecided)
         allowed = np.frombuffer(barred, np.uint8).reshape(state.shape) == 0
         edge, beyond = allowed & seen & (undecided | walls), allowed & undecided & ~seen
         return np.flatnonzero(edge).tolist(), np.flatnonzero(beyond).tolist()
@@ -78,7 +78,7 @@ class Deducer:
     def _read(self, clue: int) -> None:
         need = self.shown[clue] = self._counts[clue]
         cells, state = [], self._clues.state
-        for cell in neighbours(clue, self._rows, self._cols):
+        for cell in self._geometry.neighbours(clue):
             if state[cell] == UNDECIDED:
                 cells.append(cell)
             elif state[cell] == MINED:

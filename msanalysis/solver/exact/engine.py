@@ -16,7 +16,6 @@ from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.constraints import MINED, SAFE, UNDECIDED, Problem, state_of, undecided_in
 from ...model.errors import BudgetError
-from ...model.rule import rule_of
 from .components import Component, components, part_of
 from .counting.count import Count, Odds
 from .counting.tally import Tally, tally
@@ -110,7 +109,7 @@ def _newly_proved(problem: Problem, state: Array) -> dict[int, int]:
 def solve_board(board: Board, budget: Budget) -> Solution:
     """`solve` for a position. If even its constraints take too long to write down, nothing is proved."""
     try:
-        problem = rule_of(board).problem(board, budget)
+        problem = board.variant.rule.problem(board, budget)
     except BudgetError as error:
         unread = Problem(state_of(board), {}, [], board.mines)
         return Solution(unread, np.frombuffer(unread.state, np.uint8), False, reason=str(error))
@@ -126,12 +125,9 @@ def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
     return forced
 
 
-def solve(problem: Problem, budget: Budget, *, for_draws: bool = False) -> Solution:
-    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError.
-
-    With ``for_draws`` it is slower, and its problem and tables are those of `count_layouts`.
-    """
-    counter = _Counter(problem, for_draws)
+def solve(problem: Problem, budget: Budget) -> Solution:
+    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError."""
+    counter = _Counter(problem)
     try:
         count = counter.count(budget, 0.6)
         odds = count.odds(budget.share(0.8))
@@ -146,24 +142,20 @@ def solve(problem: Problem, budget: Budget, *, for_draws: bool = False) -> Solut
 
 
 def count_layouts(problem: Problem, budget: Budget) -> Count:
-    """Only the count, for sampling. Raises InconsistentError or BudgetError.
-
-    What a seed draws depends on the components and on the order of their joins. So these stay as they were
-    released, and what makes counting faster by changing them is left out ``for_draws``.
-    """
-    return _Counter(problem, for_draws=True).count(budget, 1.0)
+    """Only the count, which is enough to draw layouts from. Raises InconsistentError or BudgetError."""
+    return _Counter(problem).count(budget, 1.0)
 
 
 class _Counter:
     """Counts a problem. What is proved on the way is kept, in case counting fails."""
 
-    def __init__(self, problem: Problem, for_draws: bool) -> None:
-        self.problem, self.for_draws = problem, for_draws
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
         self.backbone = Backbone()
         self._memory = 0  # what the narrow components have left
 
     def count(self, budget: Budget, share: float) -> Count:
-        if len(self.problem.sums) > _FEW_SUMS and not self.for_draws:
+        if len(self.problem.sums) > _FEW_SUMS:
             self.problem = after_easy_steps(self.problem, budget)
         parts, self._memory = components(self.problem, budget), budget.memory
         trials = [self._if_narrow(part, budget, share) for part in budget.pace(parts)]
@@ -173,18 +165,16 @@ class _Counter:
         self._shrink([part for part, found in zip(parts, trials, strict=True) if not found], budget)
         parts, rest = components(self.problem, budget), budget.share(share, self._memory)
         known = {found.shape: found for found in tallies}
-        tallies = [
-            known.get(part.shape) or tally(part.shape, rest, for_draws=self.for_draws) for part in parts
-        ]
+        tallies = [known.get(part.shape) or tally(part.shape, rest) for part in parts]
         return Count(self.problem, parts, tallies, rest)
 
     def _if_narrow(self, part: Component, budget: Budget, share: float) -> Tally | None:
-        if len(part.boxes) > _MANY_BOXES and not self.for_draws:
+        if len(part.boxes) > _MANY_BOXES:
             return None
         trial = budget.share(share, min(self._memory, _NARROW_BYTES * (len(part.boxes) + 10)))
         allowance = trial.memory
         try:
-            found = tally(part.shape, trial, for_draws=self.for_draws)
+            found = tally(part.shape, trial)
         except BudgetError:
             budget.check()
             return None

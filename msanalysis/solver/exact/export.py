@@ -10,7 +10,6 @@ from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Cell, to_cells
 from ...model.constraints import Clause, Problem, undecided_in, values
 from ...model.errors import BudgetError
-from ...model.rule import rule_of
 from .components import components
 from .counting.tally import tally
 from .engine import Solution, solve_board
@@ -91,7 +90,7 @@ def cnf_of(board: Board, budget: Budget) -> Cnf:
     """Nothing is deduced first, so another solver's answer owes nothing to ours."""
     from pysat.card import CardEnc, EncType
 
-    problem = rule_of(board).constraints(board, budget)
+    problem = board.variant.rule.constraints(board, budget)
     formula = Formula(problem, budget)
     formula.watch(undecided_in(problem.state))
     size, clauses, mines = formula.size, formula.clauses, list(formula.mine.values())
@@ -112,6 +111,6 @@ def cp_sat_model(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> t
     from .logic.cpsat import TotalSolver
 
     board, limit = as_position(board), Budget(budget)
-    problem = rule_of(board).constraints(board, limit)
+    problem = board.variant.rule.constraints(board, limit)
     model, mines = TotalSolver(problem, limit, watch=undecided_in(problem.state)).hand_over()
     return model, {divmod(cell, board.cols): mines[cell] for cell in sorted(mines)}

@@ -1,7 +1,7 @@
 """All that is asked of one position in order to choose a guess there, on either path.
 
-An adviser is told a position with `begin`. Its ``map`` is then as `kernels.features` reads it, and a *place*
-is a cell of that map.
+An adviser is told a position with `begin`. It takes and gives cells' indices. Only inside it are there
+*places*, which are the cells of the walled ``map`` that `kernels.features` reads.
 """
 
 from __future__ import annotations
@@ -29,22 +29,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Adviser: TypeAlias = "CompiledAdviser | ExactAdviser"
-_WALL = 2
-
-
-def place_of(cell: int, cols: int) -> int:
-    return (cell // cols + _WALL) * (cols + 2 * _WALL) + cell % cols + _WALL
-
-
-def cell_at(place: int, cols: int) -> int:
-    row, col = divmod(place, cols + 2 * _WALL)
-    return (row - _WALL) * cols + col - _WALL
 
 
 def ask(
     rows: int, cols: int, codes: bytes, total: int | None, budget: Budget, question: Callable[[Adviser], T]
 ) -> T:
-    """The answer to a question about a consistent position of plain counts. Raises BudgetError."""
+    """The answer to a question about a consistent position of the standard game. Raises BudgetError."""
     if (compiled := paths.adviser(rows, cols)) is not None:
         with suppress(TooWide):
             compiled.begin(codes, total, budget)
@@ -57,7 +47,8 @@ def ask(
 
 class ExactAdviser:
     def __init__(self, rows: int, cols: int) -> None:
-        self._rows, self._cols, self._width = rows, cols, cols + 2 * _WALL
+        self._rows, self._cols, self._width = rows, cols, cols + 2 * features.WALL
+        self.size = rows * cols
 
     def begin(self, codes: bytes | bytearray, total: int | None, budget: Budget) -> None:
         self._board = Board(self._rows, self._cols, bytes(codes), total)
@@ -69,35 +60,35 @@ class ExactAdviser:
     def _map_of(self, board: Board, solution: Solution) -> Array:
         chances = solution.probabilities().reshape(self._rows, self._cols)
         return np.pad(
-            np.where(board.hidden | (chances == 1), chances, features.OPEN), _WALL, constant_values=1
+            np.where(board.hidden | (chances == 1), chances, features.OPEN), features.WALL, constant_values=1
         ).ravel()
 
+    def risk(self, cell: int) -> float:
+        return self.map[features.place_of(cell, self._cols)]
+
     def early_guess(self) -> int | None:
-        """The place of a guess that is best made now, if there is one."""
+        """A guess that is best made now, if there is one."""
         place = features.find_early_guess(self.map.tolist(), self._width, len(self.map))
-        return None if place == features.NONE else place
+        return None if place == features.NONE else features.cell_at(place, self._cols)
 
     def shortlist(self, most: int) -> list[int]:
-        """The places of the most promising guesses."""
+        """The most promising guesses."""
         places = np.zeros(most + 1, np.int32)
         count = features.list_candidates(
             self.map.tolist(), self._width, len(self.map), most, places, np.zeros(most + 1)
         )
-        return places[:count].tolist()
+        return [features.cell_at(place, self._cols) for place in places[:count].tolist()]
 
-    def look_ahead(self, places: list[int], enough: float, budget: Budget) -> Array:
-        """A row of features for each place.
-
-        Its numbers are tried until they cover ``enough`` of its safety.
-        """
-        rows = np.zeros((len(places), features.FEATURES))
-        for place, row in zip(places, rows, strict=True):
-            features.describe_cell(self.map, self._width, place, row, 0)
-            self._add_outcomes(place, row, enough, budget)
+    def look_ahead(self, cells: list[int], enough: float, budget: Budget) -> Array:
+        """A row of features for each cell, from as many of its numbers as cover ``enough`` of its cases."""
+        rows = np.zeros((len(cells), features.FEATURES))
+        for cell, row in zip(cells, rows, strict=True):
+            features.describe_cell(self.map, self._width, features.place_of(cell, self._cols), row, 0)
+            self._add_outcomes(cell, row, enough, budget)
         return rows
 
-    def _add_outcomes(self, place: int, row: Array, enough: float, budget: Budget) -> None:
-        cell, codes, covered = cell_at(place, self._cols), self._board.cells, 0.0
+    def _add_outcomes(self, cell: int, row: Array, enough: float, budget: Budget) -> None:
+        codes, covered = self._board.cells, 0.0
         for number in range(9):
             after = Board(
                 self._rows, self._cols, codes[:cell] + bytes([number]) + codes[cell + 1 :], self._board.mines
@@ -106,7 +97,7 @@ class ExactAdviser:
                 solution = solve_board(after, budget).counted()
             except InconsistentError:
                 continue
-            chance = solution.layouts / self._solution.layouts / (1 - self.map[place])
+            chance = solution.layouts / self._solution.layouts / (1 - self.risk(cell))
             is_last = covered + chance >= enough
             share, later = 1 - covered if is_last else chance, self._map_of(after, solution).tolist()
             if share > 0:
@@ -121,7 +112,7 @@ class ExactAdviser:
     def play_perfectly(self, budget: Budget) -> tuple[int, float]:
         """At a forced guess: the cell that wins most often, and how often."""
         cells = self._solution.undecided
-        game = endgame_of(self._solution, cells, self._cols, budget)
+        game = endgame_of(self._board.geometry, self._solution, cells, budget)
         column, wins = game.best_opening()
         return cells[column], wins / self._solution.layouts
 

@@ -18,6 +18,7 @@ import numpy as np
 from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.errors import BudgetError
+from ...model.geometry import Geometry
 from .. import paths
 from ..exact.counting.sampling import Sampler
 from ..exact.engine import Solution
@@ -35,29 +36,29 @@ _TINY = 5
 _MEMO_BYTES = 400_000_000
 
 
-def counts_among(cells: Sequence[Array], mines: Array) -> Array:
-    """What each cell would show in each layout, of the mines on these cells (given as rows, then columns)."""
-    rows, cols = cells
-    return mines @ (np.maximum(abs(rows - rows[:, None]), abs(cols - cols[:, None])) == 1).astype(np.uint8)
-
-
-def endgame_of(solution: Solution, cells: list[int], cols: int, budget: Budget) -> "Endgame":
-    """The game tree of a counted position, with a column for each of these cells. They must include all the
-    undecided ones."""
-    pick = np.array(cells)
-    mines = np.array(
-        [np.frombuffer(layout, np.uint8)[pick] for layout in budget.pace(Sampler(solution.tables))]
-    )
-    return Endgame(mines, counts_among(np.divmod(cells, cols), mines), budget)
+def endgame_of(geometry: Geometry, solution: Solution, cells: list[int], budget: Budget) -> "Endgame":
+    """The game tree of a counted position. ``cells`` must include all the undecided ones."""
+    layouts, pick = budget.pace(Sampler(solution.tables)), np.array(cells)
+    mines = np.array([np.frombuffer(layout, np.uint8)[pick] for layout in layouts])
+    return Endgame.of(geometry, cells, mines, budget)
 
 
 class Endgame:
-    """``mines`` and ``counts`` have a row for each layout and a column for each hidden cell."""
+    """A game tree. ``mines`` and ``numbers`` have a row for each layout and a column for each hidden cell."""
 
-    def __init__(self, mines: Array, counts: Array, budget: Budget) -> None:
-        self.shows = np.where(mines, MINE, counts).astype(np.uint8)
+    #: The numbers must be less than this.
+    NUMBERS = MINE
+
+    def __init__(self, mines: Array, numbers: Array, budget: Budget) -> None:
+        self.shows = np.where(mines, MINE, numbers).astype(np.uint8)
         self._live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
         self._budget = budget
+
+    @classmethod
+    def of(cls, geometry: Geometry, cells: Sequence[int], mines: Array, budget: Budget) -> "Endgame":
+        """The game under plain counts, in which only these cells differ from one layout to another."""
+        counts = [[cell in around for cell in cells] for around in map(geometry.neighbours, cells)]
+        return cls(mines, mines @ np.array(counts, np.uint8).T, budget)
 
     def _value(self, layouts: Array, floor: int = 0) -> int:
         """How many of these layouts are won, if that is above ``floor``; otherwise a bound that is not."""
@@ -72,8 +73,8 @@ class Endgame:
         return self._plain.value(layouts, floor, self._budget)
 
     @cached_property
-    def _plain(self) -> "_Search":
-        return _Search(self._live)
+    def _plain(self) -> "_TreeSearch":
+        return _TreeSearch(self._live)
 
     @cached_property
     def _compiled(self) -> "CompiledSearch":
@@ -99,7 +100,7 @@ class Endgame:
         return choice, best
 
     def wins_opening(self, columns: list[int], floor: int = -1) -> int:
-        """The same after opening these cells first. An answer of ``floor`` or less may be only a bound."""
+        """The layouts won after opening these cells. An answer of ``floor`` or less may be only a bound."""
         safe = np.flatnonzero((self.shows[:, columns] != MINE).all(axis=1))
         shown = self.shows[safe][:, columns] @ MINE ** np.arange(len(columns))
         bound = len(safe)
@@ -110,7 +111,7 @@ class Endgame:
         return bound
 
 
-class _Search:
+class _TreeSearch:
     """Sets of layouts are the bits of an integer. A cell is the sets in which it shows each number."""
 
     def __init__(self, shows: Array) -> None:

@@ -12,7 +12,8 @@ import numpy as np
 
 from ...model.budget import Budget
 from ...model.cells import Array, Cell
-from .endgame import Endgame, counts_among
+from ...model.geometry import SQUARES, Geometry
+from .endgame import Endgame
 
 NAMES = ("pair", "box", "chain", "finned-box")
 # Shapes that fit a square of this side are spelt out in their key.
@@ -85,8 +86,9 @@ class Pattern:
         """The chance of clearing it by perfect play, with everything outside it known."""
         if "_win" not in self.__dict__:
             mines = np.array(self.arrangements)[:, None] >> np.arange(len(self.cells)) & 1
-            counts = counts_among(tuple(np.array(self.cells).T), mines)
-            wins = Endgame(mines, counts, budget).wins()
+            side = max(map(max, self.cells)) + 1
+            cells = [row * side + col for row, col in self.cells]
+            wins = Endgame.of(Geometry(SQUARES, side, side), cells, mines, budget).wins()
             self.__dict__["_win"] = Fraction(wins, len(self.arrangements))
         return self.__dict__["_win"]
 

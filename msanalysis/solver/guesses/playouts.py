@@ -17,22 +17,32 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array, count_around
+from ...model.cells import HIDDEN, Array
 from ...model.streams import stream_key
 from .. import paths
-from ..game_solver import Follower
+from ..game_solver import GameSolver
 from ..kernels.compile_groups import GUESSING
 from . import policy
-from .advice import Adviser
+from .advice import Adviser, ask
 from .policy import Guess
 
-Chooser = Callable[[Adviser, int, int, Budget], Guess]
+Chooser = Callable[[Adviser, Budget], Guess]
 
 
-def get_ready() -> None:
+def _get_ready() -> None:
     """Playouts are never small work. And their draws differ between the paths, so a seed must keep to one."""
     paths.use(GUESSING, needed=True)
+
+
+def promising_guesses(board: Board, budget: Budget) -> list[int]:
+    """The guesses that are worth playing out: the agent's own, and then its next choices in order."""
+
+    def favourites(adviser: Adviser) -> list[int]:
+        first = policy.choose(adviser, budget, search=False).cell
+        return [first, *policy.best_first(adviser, adviser.shortlist(policy.CANDIDATES), budget)]
+
+    _get_ready()
+    return list(dict.fromkeys(ask(board.rows, board.cols, board.cells, board.mines, budget, favourites)))
 
 
 def draw_layout(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget) -> bytes:
@@ -47,7 +57,7 @@ def draw_layout(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget)
 
 def _in_order(layout: bytes, board: Board, safe: Sequence[int], order: Array) -> bytes:
     """The layout, with the mines that lie beside no open cell moved to the first such cells in ``order``."""
-    is_far = (board.hidden & (count_around(board.to_array() < HIDDEN) == 0)).ravel()
+    is_far = (board.hidden & ~board.geometry.beside(board.to_array() < HIDDEN)).ravel()
     is_far[list(safe)] = False
     far, mines = order[is_far[order]], np.frombuffer(layout, np.uint8).copy()
     mines[far] = np.arange(len(far)) < mines[far].sum()
@@ -59,15 +69,15 @@ def play_out(
 ) -> float:
     """The weight of one game in which these cells turn out to be safe, and the agent plays on from there."""
     order = np.random.default_rng(key).permutation(len(board.cells))
-    game = Follower(board.rows, board.cols, board.mines, board.clues)
-    game.see(board.without_flags())
+    game = GameSolver.seeing(board.without_flags())
+    _get_ready()
 
     def lay(adviser: Adviser, safe: Sequence[int]) -> None:
         layout = draw_layout(adviser, safe, stream_key(key, game.opened), budget)
         game.lay(_in_order(layout, game.board, safe, order))
 
     def guess(adviser: Adviser) -> Guess:
-        chosen = choose(adviser, board.rows, board.cols, budget)
+        chosen = choose(adviser, budget)
         if chosen.win is None and game.layout[chosen.cell]:
             lay(adviser, [chosen.cell])
         return chosen

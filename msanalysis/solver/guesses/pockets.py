@@ -14,8 +14,7 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array, count_around, neighbours, to_cells
+from ...model.cells import HIDDEN, Array, to_cells
 from ...model.constraints import MINED, UNDECIDED
 from ...model.errors import BudgetError
 from ..exact.components import Component, Shape
@@ -33,7 +32,7 @@ Found = tuple[tuple[int, ...], Pattern]
 
 def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found]:
     """Each pocket's cells and pattern, in reading order. The solution must have its count."""
-    search = _Search(board, solution, budget)
+    search = _PocketSearch(board, solution, budget)
     closed = {}
     for cell in sorted(search.possible):
         if cell in search.possible and (cells := search.close(cell)):
@@ -45,6 +44,32 @@ def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found
     ]
 
 
+def may_be_in_pocket(board: Board, chances: Array, cell: int) -> bool:
+    """A quick test from P(mine) alone. False is certain, and True is only a maybe."""
+    return bool(_peeled(board, (chances > 0) & (chances < 1), chances == 1, cell).flat[cell])
+
+
+def _peeled(board: Board, undecided: Array, mined: Array, asked: int | None = None) -> Array:
+    """The undecided cells, less many that can be in no pocket. It stops once the cell ``asked`` about is out.
+
+    The total binds together all the cells that no clue touches, so if those are many, they are out. And a
+    cell is out if it is the only one left beside some cell that is out and may be safe.
+    """
+    geometry, codes = board.geometry, board.to_array()
+    possible, mined = undecided.reshape(codes.shape), mined.reshape(codes.shape)
+    touched = possible & geometry.beside(codes < HIDDEN)
+    if board.mines is not None and np.count_nonzero(possible) - np.count_nonzero(touched) > LARGEST:
+        possible = touched
+    for _ in range(20):
+        if asked is not None and not possible.flat[asked]:
+            break
+        seen = possible & geometry.beside(~mined & ~possible & (geometry.count_around(possible) == 1))
+        if not seen.any():
+            break
+        possible = possible & ~seen
+    return possible
+
+
 def describe(found: Found, cols: int, budget: Budget) -> Pocket:
     cells, pattern = found
     win: Fraction | None = None
@@ -53,7 +78,7 @@ def describe(found: Found, cols: int, budget: Budget) -> Pocket:
     return Pocket(pattern.name, to_cells(cells, cols), len(pattern.arrangements), win, pattern.key)
 
 
-class _Search:
+class _PocketSearch:
     def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
         count = solution.tables
         self.board, self.budget, self.state = board, budget, solution.state
@@ -79,22 +104,12 @@ class _Search:
             for b, box in enumerate(part.boxes)
             for cell in box
         }
-        self.possible = self._peel(count.free if self.left is not None and count.n_free > LARGEST else [])
+        self.possible = set(
+            np.flatnonzero(_peeled(board, self.state == UNDECIDED, self.state == MINED)).tolist()
+        )
         self._factors: dict[int, frozenset[int]] = {}
         self._mines: dict[int, list[int]] = {}
         self._arrangements: dict[tuple[int, ...], Array] = {}
-
-    def _peel(self, ruled_out: list[int]) -> set[int]:
-        """A quick first cut: a cell is in no pocket if a cell that is in none, and no mine, sees it alone."""
-        state = self.state.reshape(self.board.rows, self.board.cols)
-        possible = state == UNDECIDED
-        possible.flat[ruled_out] = False
-        for _ in range(20):
-            seen = possible & (count_around((state != MINED) & ~possible & (count_around(possible) == 1)) > 0)
-            if not seen.any():
-                break
-            possible &= ~seen
-        return set(np.flatnonzero(possible).tolist())
 
     def close(self, seed: int) -> tuple[int, ...] | None:
         """The smallest set around a cell that leans on nothing else, if it is small enough."""
@@ -163,7 +178,7 @@ class _Search:
         """For each cell around these, the mask of those that it touches."""
         masks: dict[int, int] = {}
         for k, cell in enumerate(cells):
-            for other in neighbours(cell, self.board.rows, self.board.cols):
+            for other in self.board.geometry.counted_by(cell):
                 if other not in cells:
                     masks[other] = masks.get(other, 0) | 1 << k
         return masks

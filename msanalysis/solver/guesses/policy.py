@@ -1,4 +1,4 @@
-"""How the `best` agent guesses under plain counts.
+"""How the `best` agent guesses in the standard game.
 
 1. In an endgame, it searches the game tree.
 2. Otherwise it first makes any guess that can never be avoided.
@@ -15,7 +15,7 @@ import numpy as np
 
 from ...model.budget import Budget
 from ...model.cells import Array
-from .advice import Adviser, cell_at, place_of
+from .advice import Adviser
 
 ENDGAME_LAYOUTS = 1500
 _ENDGAME_CELLS = 62
@@ -35,37 +35,34 @@ class Guess(NamedTuple):
 
 @cache
 def fitted_weights() -> Array:
-    """A row for each feature, and a column for each of the `phases`."""
+    """A row for each feature, and a column for each phase of the game."""
     return np.array(json.loads(resources.files(__package__).joinpath("weights.json").read_text()))
 
 
-def phases(uncertain: int, cells: int) -> Array:
-    """How much a position counts as any, as a late one and as an early one."""
-    return np.array([1.0, _LATE_CELLS / (_LATE_CELLS + uncertain), (uncertain / cells) ** 4])
+def phases(adviser: Adviser) -> Array:
+    """How much each column of weights counts: that for all positions, for late ones, and for early ones."""
+    uncertain = _count_uncertain(adviser)
+    return np.array([1.0, _LATE_CELLS / (_LATE_CELLS + uncertain), (uncertain / adviser.size) ** 4])
 
 
-def count_uncertain(adviser: Adviser) -> int:
+def _count_uncertain(adviser: Adviser) -> int:
     return int(np.count_nonzero((adviser.map > 0) & (adviser.map < 1)))
 
 
-def scores(adviser: Adviser, places: list[int], cells: int, budget: Budget) -> Array:
-    """In proportion to each guess's win chance, as far as the model can tell."""
-    rows = adviser.look_ahead(places, ENOUGH, budget)
-    logs = np.log(1 - adviser.map[places]) + rows @ (
-        fitted_weights() @ phases(count_uncertain(adviser), cells)
-    )
+def best_first(adviser: Adviser, cells: list[int], budget: Budget) -> list[int]:
+    """These guesses in order of their win chance, as far as the fitted weights can tell it."""
+    rows, risks = adviser.look_ahead(cells, ENOUGH, budget), np.array([*map(adviser.risk, cells)])
+    logs = np.log(1 - risks) + rows @ (fitted_weights() @ phases(adviser))
     # Rounding lets a tie go to the first, whichever path worked it out.
-    return np.exp(logs - logs.max()).round(8)
+    return [cells[k] for k in np.argsort(-np.exp(logs - logs.max()).round(8), kind="stable")]
 
 
-def choose(adviser: Adviser, rows: int, cols: int, budget: Budget, search: bool = True) -> Guess:
-    """At a forced guess."""
-    if search and adviser.layouts < ENDGAME_LAYOUTS + 0.5 and count_uncertain(adviser) <= _ENDGAME_CELLS:
-        cell, win = adviser.play_perfectly(budget)
-        return Guess(cell, 1 - adviser.map[place_of(cell, cols)], win)
-    if (place := adviser.early_guess()) is None:
-        places = adviser.shortlist(CANDIDATES)
-        place = (
-            places[int(np.argmax(scores(adviser, places, rows * cols, budget)))] if places[1:] else places[0]
-        )
-    return Guess(cell_at(place, cols), 1 - adviser.map[place])
+def choose(adviser: Adviser, budget: Budget, search: bool = True) -> Guess:
+    """The agent's move at a forced guess."""
+    if search and adviser.layouts < ENDGAME_LAYOUTS + 0.5 and _count_uncertain(adviser) <= _ENDGAME_CELLS:
+        best, win = adviser.play_perfectly(budget)
+        return Guess(best, 1 - adviser.risk(best), win)
+    if (cell := adviser.early_guess()) is None:
+        cells = adviser.shortlist(CANDIDATES)
+        cell = best_first(adviser, cells, budget)[0] if cells[1:] else cells[0]
+    return Guess(cell, 1 - adviser.risk(cell))

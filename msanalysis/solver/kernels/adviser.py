@@ -10,7 +10,7 @@ from ...model.budget import Budget
 from ...model.cells import Array
 from . import advising, drawing, field, perfect_play, search, sweep, weigh
 from .compile_groups import TooWide
-from .features import FEATURES, NONE
+from .features import FEATURES, NONE, cell_at, place_of
 from .field import NO_TOTAL, OK
 from .jit import direct
 
@@ -19,11 +19,12 @@ _MOST_LAYOUTS = 1 << 13
 
 class CompiledAdviser:
     def __init__(self, rows: int, cols: int) -> None:
+        self.size, self._cols = rows * cols, cols
         self._field, self._trial_field = field.new_field(rows, cols), field.new_field(rows, cols)
         self._now, self._trial = (self._counting(f) for f in (self._field, self._trial_field))
         self._outlook = advising.new_outlook(self._field)
         self._draw = drawing.new_draw(self._field, self._now[2])
-        self._ending = perfect_play.new_ending(self._field, _MOST_LAYOUTS)
+        self._tables = perfect_play.new_tables(self._field, _MOST_LAYOUTS)
         self._search = search.new_search(_MOST_LAYOUTS, perfect_play.MOST_CELLS, 8 * _MOST_LAYOUTS)
         self._search.allocate(_MOST_LAYOUTS, "key_a", "key_b")
         self._codes = self._field.codes.view("u1").data
@@ -42,14 +43,19 @@ class CompiledAdviser:
             raise TooWide
         self.layouts = exp(min(self._now[2].log_layouts, 700))
 
+    def risk(self, cell: int) -> float:
+        return self.map[place_of(cell, self._cols)]
+
     def early_guess(self) -> int | None:
         place = direct(advising.early_guess)(self._field, self._outlook)
-        return None if place == NONE else place
+        return None if place == NONE else cell_at(place, self._cols)
 
     def shortlist(self, most: int) -> list[int]:
-        return self._outlook.cells[: direct(advising.shortlist)(self._field, self._outlook, most)].tolist()
+        count = direct(advising.shortlist)(self._field, self._outlook, most)
+        return [cell_at(place, self._cols) for place in self._outlook.cells[:count].tolist()]
 
-    def look_ahead(self, places: list[int], enough: float, budget: Budget) -> Array:
+    def look_ahead(self, cells: list[int], enough: float, budget: Budget) -> Array:
+        places = [place_of(cell, self._cols) for cell in cells]
         self._outlook.cells[: len(places)], log_layouts = places, self._now[2].log_layouts
         for k in range(len(places)):
             budget.check()
@@ -61,10 +67,10 @@ class CompiledAdviser:
         fits = self._field.has_total and self.layouts < _MOST_LAYOUTS
         if (
             not fits
-            or direct(perfect_play.play_perfectly)(*self._now, self._ending, self._search, self._draw) != OK
+            or direct(perfect_play.play_perfectly)(*self._now, self._tables, self._search, self._draw) != OK
         ):
             raise TooWide
-        return self._ending.best, self._ending.wins / self._search.n_layouts
+        return self._tables.best, self._tables.wins / self._search.n_layouts
 
     def draw(self, key: int) -> bytes:
         self._draw.state = key

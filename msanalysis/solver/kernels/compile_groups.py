@@ -7,12 +7,12 @@ class TooWide(Exception):
     """The kernels cannot answer this question."""
 
 
-class Kit(NamedTuple):
+class CompileGroup(NamedTuple):
     purpose: str
     entries: tuple[str, ...]
 
 
-CORE = Kit(
+CORE = CompileGroup(
     "checking and walking boards",
     (
         "field.load",
@@ -28,8 +28,8 @@ CORE = Kit(
         "walking.walk",
     ),
 )
-SEARCH = Kit("searching endgames", ("search.solve",))
-GUESSING = Kit(
+SEARCH = CompileGroup("searching endgames", ("search.solve",))
+GUESSING = CompileGroup(
     "choosing guesses",
     (
         *CORE.entries,
@@ -42,5 +42,5 @@ GUESSING = Kit(
         "perfect_play.play_perfectly",
     ),
 )
-MANY = Kit("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
+MANY = CompileGroup("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
 ALL = (GUESSING, CORE, SEARCH, MANY)

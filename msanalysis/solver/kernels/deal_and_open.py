@@ -1,6 +1,6 @@
 """Dealing and opening cells on many boards in one call: the twins of `Stream.scatter` and `cascade`."""
 
-from ...model.cell_codes import HIDDEN
+from ...model.cells import HIDDEN
 from .arrays import Int8s, Int32s, Int64s
 from .jit import entry, kernel
 from .splitmix import STEP, mix

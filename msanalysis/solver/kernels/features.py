@@ -5,14 +5,14 @@ These functions are plain Python, and this module loads no Numba: the exact path
 
 Each reads a *map*: P(mine) for each cell of a grid with a wall two cells thick. The wall has 1, since it
 hides as much as a mine does, and an open cell has OPEN. A cell is *uncertain* if it has more than 0 and less
-than
-1.
+than 1.
 """
 
 from math import log
 
 from .arrays import Floats, Int32s
 
+WALL = 2
 OPEN = -1.0
 NONE = -1
 _SLACK = 1e-9
@@ -185,3 +185,13 @@ def add_fifty_fifties(mine: Floats, width: int, size: int, chance: float, out: F
     out[row + PAIR_RISK_SQUARED] += chance * pairs_squared
     out[row + BOX_RISK] += chance * boxes
     out[row + BOX_BOUND] += chance * bound
+
+
+def place_of(cell: int, cols: int) -> int:
+    """Where a cell of the board lies on the map."""
+    return (cell // cols + WALL) * (cols + 2 * WALL) + cell % cols + WALL
+
+
+def cell_at(place: int, cols: int) -> int:
+    row, col = divmod(place, cols + 2 * WALL)
+    return (row - WALL) * cols + col - WALL

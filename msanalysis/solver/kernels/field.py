@@ -6,8 +6,8 @@ grid, and an *index* is a place in the board's own reading order.
 
 import numpy as np
 
-from ...model.cell_codes import BLANK, HIDDEN, MINE
-from ...model.cells import STEPS
+from ...model.cells import BLANK, HIDDEN, MINE
+from ...model.geometry import SQUARE_OFFSETS
 from .arrays import Floats, Int8s, Int16s, Int32s, Int64s
 from .jit import entry, kernel, lowest_bit, popcount
 from .structs import Struct, struct
@@ -24,7 +24,7 @@ BITS = np.array([mask.bit_count() for mask in range(256)], np.int64)
 _MIDDLE = 3 * 8 + 3
 _WINDOW = np.array(
     [
-        sum(1 << _MIDDLE + 8 * dr + dc for k, (dr, dc) in enumerate(STEPS) if mask >> k & 1)
+        sum(1 << _MIDDLE + 8 * dr + dc for k, (dr, dc) in enumerate(SQUARE_OFFSETS) if mask >> k & 1)
         for mask in range(256)
     ]
 )
@@ -68,7 +68,7 @@ class Field(Struct):
 
 def new_field(rows: int, cols: int) -> Field:
     f = Field(rows=rows, cols=cols, width=cols + 4, size=(rows + 4) * (cols + 4))
-    f.attach("steps", np.array([dr * f.width + dc for dr, dc in STEPS]))
+    f.attach("steps", np.array([dr * f.width + dc for dr, dc in SQUARE_OFFSETS]))
     f.allocate(
         f.size,
         "state",

@@ -20,7 +20,7 @@ import numba
 from numba.core.dispatcher import Dispatcher
 
 from . import cache
-from .compile_groups import Kit
+from .compile_groups import CompileGroup
 from .structs import numba_type
 
 _SECONDS_BETWEEN_LOOKS = 0.02
@@ -28,10 +28,10 @@ _WORTH_A_HELPER = 10
 _loading = threading.Lock()
 
 
-def load(kit: Kit) -> None:
+def load(group: CompileGroup) -> None:
     with _loading:
-        if missing := _missing(kit.entries):
-            with _helper(kit, len(missing)), _progress(kit.purpose, len(missing)) as report:
+        if missing := _missing(group.entries):
+            with _helper(group, len(missing)), _progress(group.purpose, len(missing)) as report:
                 _compile_all(missing, report)
 
 
@@ -103,13 +103,13 @@ def _compile(function: Any, place: Path | None) -> None:
 
 
 @contextmanager
-def _helper(kit: Kit, missing: int) -> Iterator[None]:
+def _helper(group: CompileGroup, missing: int) -> Iterator[None]:
     with ExitStack() as stack:
         if missing >= _WORTH_A_HELPER and cache.folder() and (os.cpu_count() or 1) > 1:
             with suppress(OSError):
                 # It runs beside the package, so that it imports this very copy.
                 helper = subprocess.Popen(
-                    [sys.executable, "-m", __name__, *kit.entries],
+                    [sys.executable, "-m", __name__, *group.entries],
                     cwd=Path(__file__).parents[3],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,

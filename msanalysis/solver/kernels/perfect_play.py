@@ -18,7 +18,7 @@ _FUEL = 300_000_000
 
 
 @struct
-class Ending(Struct):
+class PerfectPlayTables(Struct):
     cells: Int32s  # the cell of each bit, in reading order
     n_cells: int
     bit_of: Int64s  # for a cell
@@ -34,8 +34,8 @@ class Ending(Struct):
     best: int  # an index
 
 
-def new_ending(f: Field, most_layouts: int) -> Ending:
-    e = Ending(capacity=200 * most_layouts)
+def new_tables(f: Field, most_layouts: int) -> PerfectPlayTables:
+    e = PerfectPlayTables(capacity=200 * most_layouts)
     e.allocate(MOST_CELLS, "cells")
     e.allocate(f.size, "bit_of")
     e.allocate(e.capacity, "layouts", "nodes")
@@ -43,7 +43,7 @@ def new_ending(f: Field, most_layouts: int) -> Ending:
 
 
 @kernel
-def _extend(e: Ending, layout: int, bits: int, mines: int, node: int) -> None:
+def _extend(e: PerfectPlayTables, layout: int, bits: int, mines: int, node: int) -> None:
     """Queue the layout with each choice of this many of the bits. Past the capacity it only counts."""
     subset = bits
     while True:
@@ -57,7 +57,7 @@ def _extend(e: Ending, layout: int, bits: int, mines: int, node: int) -> None:
 
 
 @kernel
-def _grow_part(s: Sweep, w: Weights, e: Ending, part: int, fewest: int, most: int) -> bool:
+def _grow_part(s: Sweep, w: Weights, e: PerfectPlayTables, part: int, fewest: int, most: int) -> bool:
     """Layouts must hold from ``fewest`` to ``most`` mines once this part is in.
 
     False if the queue is full.
@@ -92,7 +92,7 @@ def _grow_part(s: Sweep, w: Weights, e: Ending, part: int, fewest: int, most: in
 
 
 @kernel
-def _list_layouts(f: Field, s: Sweep, w: Weights, e: Ending) -> bool:
+def _list_layouts(f: Field, s: Sweep, w: Weights, e: PerfectPlayTables) -> bool:
     e.layouts[0], e.first, e.end = 0, 0, 1
     fewest_later, most_later = 0, s.n_free
     for part in range(s.n_parts):
@@ -117,7 +117,7 @@ def _list_layouts(f: Field, s: Sweep, w: Weights, e: Ending) -> bool:
 
 
 @kernel
-def _set_up(f: Field, e: Ending, g: Search, d: Draw) -> None:
+def _set_up(f: Field, e: PerfectPlayTables, g: Search, d: Draw) -> None:
     size = g.n_layouts = e.end - e.first
     d.state = 0
     for j in range(size):
@@ -140,7 +140,7 @@ def _set_up(f: Field, e: Ending, g: Search, d: Draw) -> None:
 
 
 @entry
-def play_perfectly(f: Field, s: Sweep, w: Weights, e: Ending, g: Search, d: Draw) -> int:
+def play_perfectly(f: Field, s: Sweep, w: Weights, e: PerfectPlayTables, g: Search, d: Draw) -> int:
     """Find ``wins`` and ``best`` at a forced guess with a total. ``g`` must have room for all its layouts."""
     e.n_cells = 0
     for cell in range(f.size):

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.cell_codes import HIDDEN
-from ...model.cells import Array
+from ...model.cells import HIDDEN, Array
 from ...model.grades import WITH_TOTAL
 from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, walking, weigh
 from .field import NO_TOTAL, OK, PAUSED

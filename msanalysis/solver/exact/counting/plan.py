@@ -34,11 +34,11 @@ def _least_growth(joined: int, left: int, right: int, boxes: int) -> float:
     return joined - 0.75 * max(left, right) - 0.25 * min(left, right) + 4 * log2(4 + boxes)
 
 
-def plan(lanes: Lanes, for_draws: bool, budget: Budget) -> list[Pair]:
-    """The pairs of tables to join, in order. See `engine.count_layouts` on ``for_draws``."""
+def plan(lanes: Lanes, budget: Budget) -> list[Pair]:
+    """The pairs of tables to join, in order."""
     if len(lanes.shape.sizes) <= 2:
         return [(0, 1)][: len(lanes.shape.sizes) - 1]
-    if for_draws or lanes.shape.tests:
+    if lanes.shape.tests:
         return _greedy(lanes, _smallest_result, budget)
     if len(lanes.shape.sizes) <= _FEW_BOXES:
         return _chain(lanes.shape)

@@ -36,7 +36,7 @@ class Tables(NamedTuple):
     joins: list[Join]
 
 
-def build(shape: Shape, for_draws: bool, budget: Budget) -> Tables:
+def build(shape: Shape, budget: Budget) -> Tables:
     key_bytes = len(shape.domains) * LANE // 7
     budget.charge(8 * key_bytes * len(shape.sizes))
     lanes = Lanes(shape)
@@ -61,7 +61,7 @@ def build(shape: Shape, for_draws: bool, budget: Budget) -> Tables:
     # A finished sum that has a single allowed value can stay in the states: it is the same in all of them.
     plain = lanes.exact == guards
     unpaid = 0
-    for left, right in plan(lanes, for_draws, budget):
+    for left, right in plan(lanes, budget):
         inside = covered[left] + covered[right]
         these, those = states[left], states[right]
         index: dict[int, int] = {}

@@ -82,15 +82,15 @@ class Tally:
 
 
 # Play changes a few components a move, and the same small shapes turn up on every board.
-memo: dict[tuple[Shape, bool], Tally] = {}
+memo: dict[Shape, Tally] = {}
 
 
-def tally(shape: Shape, budget: Budget, *, for_draws: bool = False) -> Tally:
-    """Count a component, or raise BudgetError. See `engine.count_layouts` on ``for_draws``."""
-    if found := memo.get((shape, for_draws)):
+def tally(shape: Shape, budget: Budget) -> Tally:
+    """Count a component, or raise BudgetError."""
+    if found := memo.get(shape):
         return found
     bits = sum(shape.sizes)
-    tables = build(shape, for_draws, budget)
+    tables = build(shape, budget)
     links = sum([len(join.links) for join in tables.joins])
     # For short values, pruning costs more than it saves.
     if shape.is_long or links > _MEMO_LINKS:
@@ -103,5 +103,5 @@ def tally(shape: Shape, budget: Budget, *, for_draws: bool = False) -> Tally:
     elif links <= _MEMO_LINKS:
         if len(memo) >= _MEMO_SIZE:
             memo.clear()
-        memo[shape, for_draws] = found
+        memo[shape] = found
     return found

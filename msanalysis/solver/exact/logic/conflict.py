@@ -8,10 +8,9 @@ import numpy as np
 
 from ....model.board import Board
 from ....model.budget import Budget
-from ....model.cell_codes import HIDDEN
+from ....model.cells import HIDDEN
 from ....model.constraints import UNDECIDED, reach
 from ....model.errors import BudgetError
-from ....model.rule import rule_of
 from .sat import SatSolver
 from .total import AnySolver, total_solver
 
@@ -27,7 +26,7 @@ class Core(NamedTuple):
 def find_conflict(board: Board, budget: Budget) -> Core:
     """For a position that is known to be inconsistent."""
     try:
-        raw = rule_of(board).constraints(board, budget)
+        raw = board.variant.rule.constraints(board, budget)
     except BudgetError:
         return Core(np.flatnonzero(board.to_array() < HIDDEN).tolist(), board.mines is not None, False)
     for clue, count in sorted(raw.sums.items()):

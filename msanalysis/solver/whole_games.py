@@ -1,0 +1,80 @@
+"""Playing a known layout through: by logic alone, as the walk does, or with an agent's guesses."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..model.board import Layout, start_index
+from ..model.budget import Budget
+from ..model.errors import BudgetError
+from . import paths
+from .game_solver import GameSolver
+from .guesses.patterns import Pattern, pattern_at
+
+# For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
+Sightings = dict[tuple[int, ...], tuple[int, Pattern]]
+
+
+class Trace(NamedTuple):
+    guesses: int
+    sightings: Sightings
+
+
+class GameEnd(NamedTuple):
+    won: bool
+    opened: int
+    guessed: bool
+    unfinished: bool  # the budget ran out
+
+
+def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
+    """The game from the layout's start to where logic gives out."""
+    game = GameSolver.of(layout)
+    game.advance([start_index(layout)], budget)
+    return game
+
+
+def trace(layout: Layout, budget: Budget) -> Trace:
+    """The walk's guesses, and the pockets that stood at them."""
+    game, guesses = GameSolver.of(layout), 0
+    if traced := _trace_in_one_call(layout):
+        return traced
+    sightings: Sightings = {}
+    for _ in game.forced_guesses(start_index(layout), budget):
+        guesses += 1
+        if game.variant.is_standard:
+            for cells, pattern in game.pockets(budget):
+                sightings.setdefault(cells, (guesses, pattern))
+    return Trace(guesses, sightings)
+
+
+def _trace_in_one_call(layout: Layout) -> Trace | None:
+    """None unless the kernels are in use, and can make the whole walk by themselves."""
+    space = paths.workspace(layout.variant, layout.rows, layout.cols)
+    if space is None or (walked := space.walk(layout.cells, start_index(layout), layout.mines)) is None:
+        return None
+    guesses, pockets = walked
+    sightings: Sightings = {}
+    for guess, cells, arrangements in pockets:
+        if cells not in sightings:
+            sightings[cells] = guess, pattern_at(cells, arrangements, layout.cols)
+    return Trace(guesses, sightings)
+
+
+def play_game(layout: Layout, guess: Callable[[GameSolver, Budget], int], seconds: float) -> GameEnd:
+    """A game that opens all that is safe and then the ``guess``, with ``seconds`` for each such turn."""
+    game, cell, guessed = GameSolver.of(layout), start_index(layout), False
+    try:
+        while not layout.cells[cell] and not game.advance([cell], budget := Budget(seconds)):
+            cell, guessed = guess(game, budget), True
+    except BudgetError:
+        return GameEnd(False, game.opened, guessed, True)
+    return GameEnd(game.cleared, game.opened, guessed, False)
+
+
+def clears_exactly(layout: Layout, budget: Budget) -> bool:
+    """Whether logic clears a layout, by the exact engine alone, as a check on what fast work found."""
+    game, safe = GameSolver.of(layout), [start_index(layout)]
+    while safe:
+        game.open(safe)
+        safe = game.next_safe(budget)
+    return game.cleared
