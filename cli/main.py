@@ -1,7 +1,6 @@
 """The list of commands, and how a run ends."""
 
 import gc
-import io
 import signal
 import sys
 import warnings
@@ -14,7 +13,7 @@ from msanalysis import MinesweeperError, __version__
 from msanalysis.tasks.results import BAD_INPUT, status_of
 
 from .groups import flattened
-from .output import CLOSED_PIPE, INTERRUPTED, discard_output, warn
+from .output import CLOSED_PIPE, INTERRUPTED, discard_output, is_closed_pipe, set_encodings, warn
 
 app = typer.Typer(
     add_completion=False,
@@ -86,9 +85,7 @@ def _register(asked: list[str]) -> None:
 
 
 def run() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    set_encodings()
     signal.signal(signal.SIGTERM, _interrupt)
     gc.set_threshold(100_000, 50)  # by default, collecting takes longer than listing a large board's cells
     warnings.showwarning = _show_warning
@@ -107,8 +104,8 @@ def run() -> NoReturn:
         warn("error: memory ran out")
         sys.exit(BAD_INPUT)
     except OSError as error:
-        if not isinstance(error, BrokenPipeError):
+        if not is_closed_pipe(error):
             warn(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
         discard_output()
-        sys.exit(CLOSED_PIPE if isinstance(error, BrokenPipeError) else BAD_INPUT)
+        sys.exit(CLOSED_PIPE if is_closed_pipe(error) else BAD_INPUT)
     sys.exit(0)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import errno
+import io
 import json
 import os
 import shutil
@@ -34,6 +36,20 @@ def warn(message: str) -> None:
         print(f"msa: {plain(message)}", file=sys.stderr, flush=True)
 
 
+def set_encodings() -> None:
+    """Pipes and files get UTF-8, even on Windows. What a console cannot show is spelt out."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows calls a write to a closed pipe an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
+
+
 def discard_output() -> None:
     """Python flushes once more as it exits, and must not fail again."""
     with contextlib.suppress(OSError):
@@ -57,9 +73,9 @@ class Output:
     def __enter__(self) -> Output:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: object) -> None:
         self._hide_bar()
-        if kind is BrokenPipeError:
+        if is_closed_pipe(error):
             discard_output()
             raise typer.Exit(CLOSED_PIPE)
         if kind is KeyboardInterrupt:
@@ -92,6 +108,8 @@ class Output:
 
     def show(self, text: str | Text = "") -> None:
         """Text for people. Anything of the user's in it must have been made `plain`."""
+        if "±" in text and not "±".encode(sys.stdout.encoding, "ignore"):
+            text = str(text).replace("±", "+/-")
         if isinstance(text, str) or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
             self.write(f"{text}\n")
         else:

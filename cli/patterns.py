@@ -88,7 +88,7 @@ def patterns(
             )
         elif out.for_people and names:
             out.show(tables.pattern_drawings(scenes[-len(names) :], out.width))
-            out.show("\n% P(mine)   * mine   > safest cells, M(S)")
+            out.show("\n% chance of a mine   * mine   > safest cells")
             out.show(wrapped(f"Steps that it also explains: {', '.join(NAMES)}.", out.width))
         if image and kind:
             if sizes.total() > len(scenes):

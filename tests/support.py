@@ -25,7 +25,7 @@ def shared(name):
 
 
 def cases(name):
-    return [json.loads(line) for line in shared(name).read_text().splitlines()]
+    return [json.loads(line) for line in shared(name).read_text("utf-8").splitlines()]
 
 
 def one_based(cells):
@@ -38,7 +38,7 @@ def command(*arguments):
 
 def msa(*arguments, stdin="", **options):
     done = subprocess.run(
-        command(*arguments), input=stdin, capture_output=True, text=True, timeout=300, **options
+        command(*arguments), input=stdin, capture_output=True, encoding="utf-8", timeout=300, **options
     )
     assert "Traceback" not in done.stderr
     return done

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor
 
 from ..model.errors import MinesweeperError
@@ -30,12 +31,13 @@ def _serve(parent: int, niceness: int) -> None:
         os.nice(niceness)
 
     def watch() -> None:
-        while os.getppid() == parent:
+        if os.name == "nt":  # where an orphan keeps its parent's id
+            psutil.Process(parent).wait()
+        while os.name != "nt" and os.getppid() == parent:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         os._exit(1)
 
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

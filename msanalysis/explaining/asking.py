@@ -104,11 +104,11 @@ def _advice(result: Analysis, best: BestMove, cell: Cell) -> str:
 def _odds(result: Analysis, cell: Cell) -> str:
     text = f"{label(cell)} is undecided: some layouts that fit have a mine there, and some do not."
     if result.exact:
-        text += f" P(mine) is {percents([result.fraction(cell)])[0]}."
+        text += f" The chance of a mine is {percents([result.fraction(cell)])[0]}."
         if result.status == "forced-guess":
             least = percents([result.fraction(result.optimal[0])])[0]
             text += "\nNo cell is safe, so a guess is forced. "
-            text += f"The safest cells, M(S), are {listed(result.optimal, 6)}, at {least}."
+            text += f"The safest cells are {listed(result.optimal, 6)}, at {least}."
     return text
 
 

@@ -1,5 +1,6 @@
 """Writing files so that nothing is lost: whole or not at all, and over another only when told to."""
 
+import errno
 import os
 import platform
 import secrets
@@ -61,9 +62,10 @@ def staged(path: str | os.PathLike[str], overwrite: bool = False) -> Iterator[Pa
     target = Path(os.path.realpath(path))
     partial = partial_name(target.parent)
     try:
-        # If a file stands where the folder should, opening says so more clearly.
         with suppress(FileExistsError):
             target.parent.mkdir(parents=True)
+        if not target.parent.is_dir():
+            raise NotADirectoryError(errno.ENOTDIR, "Not a directory")
         yield partial
         with open(partial, "r+b") as stream:
             os.fsync(stream.fileno())

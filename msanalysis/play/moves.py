@@ -57,8 +57,8 @@ class Loss:
         move = f"the chord on {label(verdict.cell)}" if verdict.is_chord else cell
         risk, least = percents([self.mine, self.least])
         chance = f"{move} had {article(risk)} {risk} chance of a mine"
-        safest = f"The safest cells, M(S), were {optimal}, " + (
-            f"at {least}." if self.least else "certainly safe."
+        safest = (
+            f"The safest cells were {optimal}, at {least}." if self.least else f"Safe to open were {optimal}."
         )
         if self.kind == "provable-mine":
             return f"A provable mine: {move} hit one in every layout that fits. {safest}"

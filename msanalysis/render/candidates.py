@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 
 
 def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
-    if best.clicked:
-        yield "Clicked", str(best.clicked)
-    elif result.board.clicked and result.status == "solved":
+    if not best.clicked and result.board.clicked and result.status == "solved":
         hit = f"{label(result.board.clicked)} was hit, but that move cannot be judged"
         yield "Clicked", f"{hit}: every safe cell is open here, so this is not what the player saw."
     if best.cell is None:
@@ -48,7 +46,7 @@ def _perfect(result: Analysis, best: BestMove, cell: Cell) -> str:
         return text
     most = chance(max(best.win[other] for other in worse))
     if cell not in result.optimal:
-        return f"{text} The safest cells, M(S), win at most {most}: safest is not always best."
+        return f"{text} The safest cells win at most {most}: safest is not always best."
     wins = "win" if worse[1:] else "wins"
     return f"{text} It beats other safest cells: {listed(worse, 8)} {wins} at most {most}."
 

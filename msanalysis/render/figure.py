@@ -156,7 +156,7 @@ def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[S
 
 def _key(scenes: Sequence[Scene]) -> Iterator[tuple[list[Box], str]]:
     if any(((scene.chances > 0) & (scene.chances < 1)).any() for scene in scenes):
-        yield [Box(6 * k, 0, 6, 15, colours.heat(k / 7)[0]) for k in range(8)], "P(mine), low to high"
+        yield [Box(6 * k, 0, 6, 15, colours.heat(k / 7)[0]) for k in range(8)], "chance of a mine"
     if any(((scene.codes >= HIDDEN) & (scene.state == SAFE)).any() for scene in scenes):
         yield [Box(0, 0, 15, 15, colours.SAFE)], "safe"
     if any(((scene.codes == MINE) | (scene.state == MINED)).any() for scene in scenes):

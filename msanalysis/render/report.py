@@ -14,12 +14,13 @@ from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, proved_state_of, rule_that_fits, solution_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cells import HIDDEN, Cell, to_cells, where
+from ..model.cells import to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.grades import GRADES
 from ..model.variant import variant_named
 from ..model.words import chance, counted, digits, letter, listed, plain, ratio
 from ..solver import Part, Pocket
+from .answer import answer, summary
 from .candidates import best_facts, candidate_table
 from .scene import analysis_scene, board_scene, explanation_scenes
 from .terminal import draw, side_by_side
@@ -32,13 +33,6 @@ if TYPE_CHECKING:
 Fact = tuple[str, str]
 
 _MOST_POCKETS = 12
-_STATUS = {
-    "safe-move": "some cell is safe in every layout",
-    "forced-guess": "no cell is safe, so a guess is needed",
-    "solved": "every hidden cell is a mine",
-    "inconsistent": "no layout fits",
-    "unknown": "the budget ended first, so more may be provable",
-}
 
 
 def heading(source: str, board: Board | Layout) -> Text:
@@ -77,12 +71,8 @@ def analysis_text(
     width: int,
     more: Iterable[Fact] = (),
 ) -> Text:
-    lines = [
-        heading(source, result.board),
-        Text(),
-        draw(analysis_scene(result, best), width),
-        Text(),
-    ]
+    lines = [heading(source, result.board), Text(wrapped(answer(result, best), width, 0)), Text()]
+    lines += [draw(analysis_scene(result, best), width), Text()]
     lines += fact_lines([*facts(result, best), *more], width)
     lines += fact_lines(_fraction_facts(result) if fractions and result.layouts else [], width)
     if best and best.candidates[1:]:
@@ -91,34 +81,32 @@ def analysis_text(
 
 
 def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
-    """What there is to say of a position, as labelled sentences."""
-    is_unread = isinstance(result, Provisional) and result.status == "unknown"
-    meaning = "no cell is proved safe by what the picture shows" if is_unread else _STATUS[result.status]
-    yield "Status", f"{result.status} ({meaning})"
+    """The details that follow the `answer`, as labelled sentences. Those for players come first."""
     if result.status == "inconsistent":
         yield from _conflict_facts(result)
-        yield from _flag_facts(result)
-        return
-    yield "Safe", _summary(result, result.safe) or ("none" if result.status != "unknown" else "none proved")
-    if result.certain_mines:
-        yield "Mines", _summary(result, result.certain_mines)
+    else:
+        yield from best_facts(result, best) if best else ()
+        if result.certain_mines:
+            yield "Mines", summary(result, result.certain_mines)
+        yield from _pocket_facts(result)
+    yield from _flag_facts(result)
+    yield "Status", result.status
     if result.layouts:
-        if result.optimal:
-            where_ = "the safe cells" if result.safe else _summary(result, result.optimal)
-            least = chance(result.fraction(result.optimal[0]))
-            yield "Safest", f"{where_}, with P(mine) {least}; these safest cells are M(S)"
-        total = " (no mine total was given, so layouts of every total count once)" * (
-            result.board.mines is None
-        )
-        yield "Layouts", _large(result.layouts) + " (unique)" * (result.layouts == 1) + total
+        yield from _count_facts(result, result.layouts)
     elif isinstance(result, Provisional):
         yield from _provisional_facts(result)
-    else:
+    elif result.layouts is None:
         yield from _inexact_facts(result)
-    yield from _pocket_facts(result)
-    if best:
-        yield from best_facts(result, best)
-    yield from _flag_facts(result)
+
+
+def _count_facts(result: Analysis, layouts: int) -> Iterator[Fact]:
+    if result.optimal:
+        least = chance(result.fraction(result.optimal[0]))
+        yield "M(S)", f"{counted(len(result.optimal), 'safest cell')}, with P(mine) {least}"
+    count = "1 (unique)" if layouts == 1 else _large(layouts)
+    if result.board.mines is None:
+        count += " (no mine total was given, so layouts of every total count once)"
+    yield "Layouts", count
 
 
 def _flag_facts(result: Analysis) -> Iterator[Fact]:
@@ -143,16 +131,6 @@ def _large(number: int) -> str:
     return f"{number:,}" if len(text) <= 18 else f"about {text[0]}.{text[1:4]}e{len(text) - 1}"
 
 
-def _summary(result: Analysis, cells: list[Cell]) -> str:
-    if len(cells) <= 12:
-        return listed(cells)
-    beside = result.board.geometry.beside(result.board.to_array() < HIDDEN)
-    near = [cell for cell in cells if beside[cell]]
-    if len(cells) - len(near) < 4:
-        return listed(cells)
-    return " and ".join(filter(None, [listed(near), f"{len(cells) - len(near):,} cells away from any clue"]))
-
-
 def _conflict_facts(result: Analysis) -> Iterator[Fact]:
     clues, total = result.conflict, f"the total of {counted(result.board.mines or 0, 'mine')}"
     if not clues and not result.conflict_uses_total:
@@ -160,12 +138,9 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
     elif not clues:
         yield "Conflict", f"{total} does not fit the known mines and the hidden cells"
     else:
-        cannot = "cannot all hold" if clues[1:] else "cannot hold"
-        yield (
-            "Conflict",
-            f"the clue{'s' * bool(clues[1:])} at {listed(clues, 40)} {cannot}"
-            + f" with {total}" * result.conflict_uses_total,
-        )
+        noun, cannot = ("clues", "cannot all hold") if clues[1:] else ("clue", "cannot hold")
+        clash = f"the {noun} at {listed(clues, 40)} {cannot}"
+        yield "Conflict", f"{clash} with {total}" if result.conflict_uses_total else clash
     if not result.conflict_is_minimal:
         yield "", "The budget ended before this set was made minimal."
     if other := rule_that_fits(result):
@@ -179,7 +154,7 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
 def _provisional_facts(result: Provisional) -> Iterator[Fact]:
     if result.optimal and not result.safe:
         least = result.mine_probability[result.optimal[0]]
-        yield "Safest", f"{_summary(result, result.optimal)}, with P(mine) about {least:.1%}"
+        yield "Safest", f"{summary(result, result.optimal)}, with P(mine) about {least:.1%}"
     yield "Not exact", f" {result.reason}. The marks come from the clues alone."
 
 
@@ -199,7 +174,7 @@ def _inexact_facts(result: Analysis) -> Iterator[Fact]:
     if not result.safe and undecided.any():
         least = result.mine_probability[undecided].min()
         cells = where(undecided & (result.mine_probability - result.error <= least))
-        yield "Safest", f"probably among {_summary(result, cells)}, with P(mine) about {least:.1%}"
+        yield "Safest", f"probably among {summary(result, cells)}, with P(mine) about {least:.1%}"
 
 
 def _pocket_facts(result: Analysis) -> Iterator[Fact]:
@@ -222,7 +197,7 @@ def _fraction_facts(result: Analysis) -> Iterator[Fact]:
             groups.setdefault(odds.fraction(), []).extend(odds.cells)
     for k, fraction in enumerate(sorted(groups, key=lambda fraction: (float(fraction), fraction))):
         cells = to_cells(groups[fraction], result.board.cols)
-        yield "" if k else "P(mine)", f"{ratio(fraction)} at {_summary(result, cells)}"
+        yield "" if k else "P(mine)", f"{ratio(fraction)} at {summary(result, cells)}"
 
 
 def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
@@ -238,38 +213,33 @@ def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
         ]
         key = "\nTwo of the layouts that fit. In each: S safe   * mine   @ this cell   > differs"
         picture = side_by_side(blocks, width) + Text(key, "dim")
-    return Text("\n\n").join(
-        [heading(source, explanation.board), picture, Text(wrapped(explanation.text, width))]
-    )
+    verdict, _, reasons = explanation.text.partition("\n")
+    top = Text.assemble(heading(source, explanation.board), "\n", wrapped(verdict, width, 0))
+    return Text("\n\n").join(filter(None, [top, picture, Text(wrapped(reasons, width))]))
 
 
 def stuck_text(result: Analysis, width: int) -> Text:
     """Where logic gives out on a layout."""
     about = [
-        f"{name}: " * bool(name) + fact for name, fact in facts(result) if name in ("Safest", "Pockets", "")
+        answer(result),
+        *(f"Pocket: {pocket_line(one)}" for one in (result.pockets or [])[:_MOST_POCKETS]),
     ]
-    lines = [
-        Text("Logic gives out here:"),
-        draw(analysis_scene(result), width),
-        Text(wrapped("\n".join(about), width)),
-    ]
-    return Text("\n").join([Text(), *lines, Text()])
+    picture = draw(analysis_scene(result), width)
+    return Text.assemble("\nLogic gives out here:\n", picture, "\n", wrapped("\n".join(about), width), "\n")
 
 
 def solution_text(source: str, solved: Solved, width: int) -> Text:
     """The numbered steps. Before each that needs more than one clue comes the board as it then stands."""
-    lines = [heading(source, solved.board), Text()]
+    ending = wrapped("\n".join([ending_of(solved), *trust_warning(solved.board)]), width)
+    lines = [heading(source, solved.board), Text(ending)]
     proved_safe = np.zeros((solved.board.rows, solved.board.cols), bool)
     for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
         if number == 1 or (step.grade > 1 and solved.board.variant.has_plain_counts):
             scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
             scene.letter_groups(step).state[proved_safe] = SAFE
             near = number > 1 and not step.uses_total
-            lines += [Text()] * (number > 1)
-            lines += [
-                draw(scene, width, scene.around(list(scene.marks), 2) if near else None, key=False),
-                Text(),
-            ]
+            window = scene.around(list(scene.marks), 2) if near else None
+            lines += [Text(), draw(scene, width, window, key=False), Text()]
         lines.append(Text(wrapped(step.told(number), width)))
         for cell in step.safe:
             proved_safe[cell] = True
@@ -280,8 +250,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     )
     scene = board_scene(solved.board)
     scene.state[proved_safe] = SAFE
-    ending = wrapped("\n".join([ending_of(solved), *trust_warning(solved.board)]), width)
-    return Text("\n").join([*lines, Text(), draw(scene, width), key, Text(ending)])
+    return Text("\n").join([*lines, Text(), draw(scene, width), key])
 
 
 def ending_of(solved: Solved) -> str:
@@ -289,7 +258,7 @@ def ending_of(solved: Solved) -> str:
     return {
         "cleared": f"Solved with no guess. The hardest step needed {GRADES[hardest]}.",
         "stuck": f"Logic gives out after {counted(len(solved.steps), 'step')}: nothing more can be proved.",
-        "budget": "The budget ran out here, so more may be provable.",
+        "budget": "The budget ran out before the end, so more may be provable.",
     }[solved.end]
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # What a mark on a cell means. A cell has one mark, the last that it was given.
 MARKS = {
-    "optimal": "safest cells, M(S)",
+    "optimal": "safest cells",
     "best": "best move",
     "dead": "dead cell",
     "clicked": "the click",

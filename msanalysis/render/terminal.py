@@ -108,7 +108,7 @@ def _key(scene: Scene, width: int) -> list[Text]:
     hidden = (scene.codes == HIDDEN) | (scene.codes == FLAG)
     graded = (hidden & (scene.chances > 0) & (scene.chances < 1)).any()
     present = [
-        (graded, "% P(mine)"),
+        (graded, "% chance of a mine"),
         ((hidden & (scene.state == SAFE)).any(), "S safe"),
         (((scene.codes == MINE) | (scene.state == MINED)).any(), "* mine"),
         ((scene.codes == FLAG).any(), "F flag"),

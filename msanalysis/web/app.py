@@ -1,6 +1,7 @@
 """The routes."""
 
 import gc
+import mimetypes
 import threading
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
@@ -219,6 +220,8 @@ def create_app(seconds: float, names: Collection[str] = LOOPBACK, any_address: b
     app.include_router(api)
     app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))
     app.get("/docs", include_in_schema=False)(lambda: FileResponse(STATIC / "docs.html"))
+    # Windows' registry may call a script plain text, and a browser would then refuse it.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (RequestValidationError, HTTPException, MinesweeperError):
         app.add_exception_handler(kind, _refuse)

@@ -25,6 +25,7 @@ from ..model.budget import Budget
 from ..model.cells import Cell, label, where
 from ..model.errors import BoardError, BudgetError
 from ..model.words import plain
+from ..render.answer import answer
 from ..render.picture import data_url, render
 from ..render.records import analysis_record, cell_record, cells_record, explanation_record
 from ..render.report import facts
@@ -56,7 +57,10 @@ def to_position(board: Board) -> s.Position:
 def to_analysis(result: Analysis, best: BestMove | None = None) -> s.Analysis:
     return s.Analysis(
         **analysis_record(result, best=best),
-        facts=[[name, for_the_page(fact)] for name, fact in facts(result, best)],
+        facts=[
+            [name, for_the_page(fact)]
+            for name, fact in [("Answer", answer(result, best)), *facts(result, best)]
+        ],
     )
 
 

@@ -8,12 +8,12 @@ RUN = ["find-guesses", "--generate", 300, "--preset", "beginner", "--seed", 5, "
 
 
 def resume(tmp_path, text):
-    (tmp_path / "journal").write_text(text)
+    (tmp_path / "journal").write_text(text, "utf-8")
     return msa(*RUN, "--checkpoint", tmp_path / "journal")
 
 
 def stored(version):
-    return (ROOT / f"tests/stored/checkpoint-{version}.jsonl").read_text()
+    return (ROOT / f"tests/stored/checkpoint-{version}.jsonl").read_text("utf-8")
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -37,7 +37,7 @@ def test_an_edited_result_is_refused(version, edit, tmp_path):
     edit(entry["result"])
     done = resume(tmp_path, text := f"{json.dumps(header)}\n{json.dumps(entry)}\n")
     assert done.returncode == 2 and "line 2: this checkpoint is damaged" in done.stderr
-    assert (tmp_path / "journal").read_text() == text
+    assert (tmp_path / "journal").read_text("utf-8") == text
 
 
 def test_an_edited_header_is_refused(tmp_path):
@@ -47,15 +47,15 @@ def test_an_edited_header_is_refused(tmp_path):
 def test_an_old_run_of_an_agent_that_has_changed_is_played_again_and_kept(tmp_path):
     run = ["simulate", "--agent", "best", "--games", 2, "--preset", "beginner", "--seed", 1, "--checkpoint"]
     fresh = msa(*run, journal := tmp_path / "journal")
-    settings = json.loads(journal.read_text().splitlines()[0])["settings"]
+    settings = json.loads(journal.read_text("utf-8").splitlines()[0])["settings"]
     del settings["timed"]
     journal.write_text(
         json.dumps({"format": "msanalysis-checkpoint", "version": 1, "settings": settings}) + "\n"
     )
-    old = journal.read_text()
+    old = journal.read_text("utf-8")
     done = msa(*run, journal)
     assert done.stdout == fresh.stdout and "done again" in done.stderr
-    assert (tmp_path / "journal.1.0.0").read_text() == old and not msa(*run, journal).stderr
+    assert (tmp_path / "journal.1.0.0").read_text("utf-8") == old and not msa(*run, journal).stderr
 
 
 def test_two_runs_cannot_share_a_checkpoint(tmp_path):
@@ -68,4 +68,7 @@ def test_a_checkpoint_refuses_changed_boards_and_other_files(tmp_path):
     assert msa("check", board, "--checkpoint", tmp_path / "journal").returncode == 0
     board.write_text("0?")
     assert "other settings" in msa("check", board, "--checkpoint", tmp_path / "journal").stderr
-    assert "no checkpoint" in msa("check", board, "--checkpoint", board).stderr and board.read_text() == "0?"
+    assert (
+        "no checkpoint" in msa("check", board, "--checkpoint", board).stderr
+        and board.read_text("utf-8") == "0?"
+    )

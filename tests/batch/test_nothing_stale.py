@@ -88,7 +88,7 @@ def test_what_an_agent_counts_as_it_plays_is_no_edit():
 
 
 def as_of_release(journal, release, edit=lambda entry: None):
-    header, *entries = map(json.loads, journal.read_text().splitlines())
+    header, *entries = map(json.loads, journal.read_text("utf-8").splitlines())
     header["msanalysis"] = release
     header["sum"] = checkpoint._header_sum(header)
     for entry in entries:
@@ -212,7 +212,9 @@ def test_a_stopped_generate_resumes_with_the_same_command(tmp_path, name, stop):
     run = [*GENERATE, 1, "--count", 400, "--out", tmp_path / name]
     resumable = [*run, "--checkpoint", journal := tmp_path / "journal"]
     with subprocess.Popen(command(*resumable), stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not (journal.exists() and journal.read_text().count("\n") > 2):
+        while process.poll() is None and not (
+            journal.exists() and journal.read_text("utf-8").count("\n") > 2
+        ):
             time.sleep(0.01)
         getattr(process, stop)()
     assert process.returncode and msa(*resumable).returncode == 0
@@ -220,7 +222,7 @@ def test_a_stopped_generate_resumes_with_the_same_command(tmp_path, name, stop):
     assert sorted(resumed) == [name, "journal"]
     assert msa(*run, "--force").returncode == 0 and contents(tmp_path) == resumed
     (tmp_path / name).write_text("someone else's")
-    assert "--force" in msa(*resumable).stderr and (tmp_path / name).read_text() == "someone else's"
+    assert "--force" in msa(*resumable).stderr and (tmp_path / name).read_text("utf-8") == "someone else's"
 
 
 def test_what_a_killed_process_left_is_swept_up(tmp_path):
@@ -236,12 +238,14 @@ def test_what_a_killed_process_left_is_swept_up(tmp_path):
 
 def test_a_pack_is_valid_json_and_keeps_its_fields(tmp_path):
     msa(*GENERATE, 1, "--count", 3, "--out", pack := tmp_path / "pack.json")
-    boards = [board | {"author": "Ada", "level": k} for k, board in enumerate(json.loads(pack.read_text()))]
+    boards = [
+        board | {"author": "Ada", "level": k} for k, board in enumerate(json.loads(pack.read_text("utf-8")))
+    ]
     pack.write_text(json.dumps(boards))
     assert len(boards) == 3 and {"seed", "grade"} <= boards[0].keys()
     msa("convert", pack, "--out", text := tmp_path / "pack.txt")
     msa("convert", text, "--out", lines := tmp_path / "pack.jsonl")
-    assert [json.loads(line) for line in lines.read_text().splitlines()] == boards
+    assert [json.loads(line) for line in lines.read_text("utf-8").splitlines()] == boards
     assert records(msa("mend", pack, "--json")) == [board | {"moved": [], "least": True} for board in boards]
     assert len({record["source"] for record in records(msa("check", pack, "--json"))}) == 3
     assert "cannot hold the field 'author'" in msa("convert", pack, "--to", "tatham").stderr

@@ -67,8 +67,8 @@ def cluster(tmp_path):
     )
     try:
         dask("scheduler", "--port", 0, "--scheduler-file", info, *local)
-        wait_until(lambda: info.exists() and info.read_text().rstrip().endswith("}"))
-        address = json.loads(info.read_text())["address"]
+        wait_until(lambda: info.exists() and info.read_text("utf-8").rstrip().endswith("}"))
+        address = json.loads(info.read_text("utf-8"))["address"]
         for _ in range(2):
             dask("worker", address, "--nthreads", 1, "--no-nanny", *local)
         wait_until(lambda: workers() == 2)

@@ -102,14 +102,14 @@ def test_generated_boards_pass_check(format):
 def test_convert_says_what_is_lost_and_never_overwrites_unasked(tmp_path):
     assert "cannot hold the mine total" in msa("convert", FINNED, "--to", "puzzlink").stderr
     (target := tmp_path / "board.mine").write_text("mine")
-    assert msa("convert", FINNED, "--out", target).returncode == 2 and target.read_text() == "mine"
+    assert msa("convert", FINNED, "--out", target).returncode == 2 and target.read_text("utf-8") == "mine"
     assert (
         msa("convert", "missing.txt", "--out", target, "--force").returncode == 2
-        and target.read_text() == "mine"
+        and target.read_text("utf-8") == "mine"
     )
-    assert msa(
-        "convert", FINNED, "--out", target, "--force"
-    ).returncode == 0 and target.read_text().startswith("5x5x4")
+    assert msa("convert", FINNED, "--out", target, "--force").returncode == 0 and target.read_text(
+        "utf-8"
+    ).startswith("5x5x4")
 
 
 def test_sample_explain_and_patterns():
@@ -183,7 +183,7 @@ def test_a_file_in_the_way_of_a_folder_is_named_and_kept(tmp_path):
     (tmp_path / "notes").write_text("mine")
     done = msa("analyze", FINNED, "--image", tmp_path / "notes/board.svg")
     assert done.returncode == 2 and "board.svg: Not a directory" in done.stderr
-    assert (tmp_path / "notes").read_text() == "mine"
+    assert (tmp_path / "notes").read_text("utf-8") == "mine"
 
 
 @pytest.mark.parametrize("name", ["boards.txt", "boards"])
@@ -193,10 +193,43 @@ def test_old_files_stay_when_a_board_fails(name, tmp_path):
     old.write_text(text := "11?\n1O?\n---\n" + FINNED_TEXT)
     done = msa("convert", old, "--out", tmp_path / name, "--force")
     assert done.returncode == 2 and "left as it was" in done.stderr
-    assert old.read_text() == text and list(old.parent.iterdir()) == [old]
+    assert old.read_text("utf-8") == text and list(old.parent.iterdir()) == [old]
 
 
 def test_fractions_past_their_limit_are_refused(monkeypatch):
     monkeypatch.setattr("msanalysis.render.records.MOST_DIGITS", 10)
     with pytest.raises(ms.MinesweeperError, match="--fractions"):
         analysis_record(ms.analyze(ms.load(FINNED)), fractions=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        (
+            ["analyze"],
+            "No cell is safe, so a guess is forced. The safest cells are 4,4 5,3 5,4 5,5, with a 33.3% ch",
+        ),
+        (["analyze", "--best"], "No cell is safe, so a guess is forced. The best guess is 4,4. The safest"),
+        (["analyze", "--clicked", "4,3"], "4,3 was a 66.7% guess, and 4,4 was better."),
+        (["analyze", "--given", "4,3=safe"], "Safe to open: 5,4 5,5."),
+        (["explain"], "No cell is safe, so a guess is forced. The best guess is 4,4"),
+        (["explain", "--steps"], "Logic gives out after 0 steps"),
+    ],
+)
+def test_the_answer_comes_before_the_drawing(arguments, answer):
+    top = msa(*arguments, "-", stdin=FINNED_TEXT).stdout.split("\n\n")[0]
+    assert " ".join(top.splitlines()[1:]).startswith(answer) and "M(S)" not in top
+
+
+def test_a_pipe_gets_utf_8_whatever_the_locale(tmp_path):
+    (tmp_path / "board.txt").write_text(f"title: 地雷\n{FINNED_TEXT}", "utf-8")
+    legacy = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "地雷" in msa("analyze", tmp_path / "board.txt", env=legacy).stdout
+
+
+def test_a_console_without_utf_8_gets_text_that_it_can_show(warm_cache):
+    board, console = "title: 地雷\nmines: 10\n1????????\n" + "?????????\n" * 8, {"PYTHONIOENCODING": "ascii"}
+    done = msa("analyze", "-", "--best", "--error", 20, stdin=board, env=os.environ | console)
+    assert (
+        done.returncode == 0 and done.stdout.isascii() and " +/- " in done.stdout and "\\u5730" in done.stdout
+    )

@@ -156,7 +156,7 @@ def test_a_folder_skips_strays_and_reports_broken_boards(tmp_path):
         "d.txt": "Just notes.",
     }
     for name, text in files.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
     found = [(bool(e.board), bool(e.error)) for e in read_sources([tmp_path], ReadOptions())]
     assert found == [(False, False), (True, False), (False, True), (False, False), (False, False)]
 
@@ -172,4 +172,4 @@ def test_files_are_overwritten_only_when_told(tmp_path):
 def test_files_of_version_1_open_whole(name, format):
     path = ROOT / "tests/stored" / name
     between = "---\n" if format == "text" else ""
-    assert between.join(ms.dumps(board, format) for board in ms.load_all(path)) == path.read_text()
+    assert between.join(ms.dumps(board, format) for board in ms.load_all(path)) == path.read_text("utf-8")

@@ -183,7 +183,9 @@ def test_commands_and_bad_pictures(tmp_path):
     assert (good["assumed_mines"], good["unsure"]) == (40, []) and "b.png: skipped" in done.stderr
     assert "broken or cut off" in broken["error"] and "50 megapixels" in huge["error"]
     done = msa("convert", tmp_path / "a.png", "--image", tmp_path / "reading.svg")
-    assert ms.parse(done.stdout, mines=40) == BOARD and "<image" in (tmp_path / "reading.svg").read_text()
+    assert ms.parse(done.stdout, mines=40) == BOARD and "<image" in (tmp_path / "reading.svg").read_text(
+        "utf-8"
+    )
 
 
 def labelled(folder):

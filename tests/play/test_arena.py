@@ -75,7 +75,7 @@ def test_the_baseline_is_the_random_agent(rows, mines, first, start):
     deal, games = ms.Deal(rows, 7, mines, first, start), []
     simulate(deal, "random", 12, seed=-(10**30), on_game=games.append)
     opened = [round(game["progress"] * (rows * 7 - mines)) for game in games]
-    assert opened_at_random(ManyBoards(count, deal), deal, -(10**30), 2, 10) == opened[2:]
+    assert opened_at_random(ManyBoards(10, deal), deal, -(10**30), 2, 10) == opened[2:]
 
 
 class Hasty:

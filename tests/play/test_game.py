@@ -119,7 +119,7 @@ def test_flags_and_chords():
 
 def test_an_observation_leads_to_no_layout():
     observation = started("ranked", 1).observe()
-    plain = (int, str, bytes, bool, tuple, type(None))
+    plain = (int, str, bytes, bool, tuple, type(None), type(SMALL.variant))
     assert all(isinstance(value, plain) for value in vars(observation.board).values())
     assert {type(value) for value in vars(observation).values()} == {ms.Board, str, bool}
 

@@ -97,7 +97,7 @@ def test_the_report(tmp_path):
     assert (
         "Lost at move" in done.stdout
         and "3BV/s" in done.stdout
-        and "mistake" in (tmp_path / "chances.svg").read_text()
+        and "mistake" in (tmp_path / "chances.svg").read_text("utf-8")
     )
     (record,) = records(msa("review", LOST, "--json"))
     (position,) = records(msa("analyze", LOST, "--json"))
@@ -109,7 +109,7 @@ def test_the_report(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_windows_saves_it(tmp_path, encoding):
-    (tmp_path / "g").write_bytes(LOST.read_text().replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "g").write_bytes(LOST.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert ms.load(tmp_path / "g") == ms.load(LOST)
 
 
@@ -153,7 +153,7 @@ def test_shared_games(tmp_path):
     for case in cases("cases/games.jsonl"):
         (tmp_path / "game").write_text(case["rawvf"])
         assert agrees(ms.review(tmp_path / "game", budget=0.5), case)
-    for case in map(json.loads, shared("public/replays/expected.jsonl").read_text().splitlines()):
+    for case in map(json.loads, shared("public/replays/expected.jsonl").read_text("utf-8").splitlines()):
         assert agrees(ms.review(shared("public/replays") / case["file"], budget=0.5), case)
 
 

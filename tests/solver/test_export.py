@@ -6,7 +6,6 @@ from fractions import Fraction
 import brute
 import networkx as nx
 import numpy as np
-import pyganak
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -29,7 +28,7 @@ def counted_outside(board):
     lines = [line.split() for line in ms.dumps(board, "dimacs").splitlines()]
     (shown,) = [[int(word) for word in line[3:-1]] for line in lines if line[:3] == ["c", "p", "show"]]
     assert len(shown) == board.hidden.sum()
-    counter = pyganak.Counter()
+    counter = pytest.importorskip("pyganak").Counter()
     counter.new_vars(int(next(line for line in lines if line[0] == "p")[2]))
     counter.add_clauses([[int(word) for word in line[:-1]] for line in lines if line[0] not in "cp"])
     counter.set_sampling_set(shown)

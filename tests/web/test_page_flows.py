@@ -60,7 +60,7 @@ def test_review_a_replay_and_try_again(page):
 
 def test_step_through_a_layout_and_mend_one(page):
     page.goto("/")
-    page.fill("#paste", (ROOT / "puzzles/no-guess/beginner-grade-3.txt").read_text())
+    page.fill("#paste", (ROOT / "puzzles/no-guess/beginner-grade-3.txt").read_text("utf-8"))
     expect(page.locator("#layout-verdict")).to_have_text("It needs no guess")
     opened = page.locator("#position .open").count()
     page.locator("#position .safe").first.click()

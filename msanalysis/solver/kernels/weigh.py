@@ -130,8 +130,3 @@ def backward(s: Sweep, w: Weights, part: int, marked: int, mined: Floats, clear:
 def chance_mined(s: Sweep, w: Weights, cell: int) -> float:
     """P(mine) of a cell that was unknown when the sweep was built."""
     return w.free_mined if s.box_of[cell] == NO_BOX else w.mined[s.box_of[cell]]
-
-
-@kernel
-def chance_clear(s: Sweep, w: Weights, cell: int) -> float:
-    return w.free_clear if s.box_of[cell] == NO_BOX else w.clear[s.box_of[cell]]
