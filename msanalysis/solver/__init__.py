@@ -4,7 +4,7 @@ Behind it are the `exact` engine, the compiled `kernels`, and `guesses`, which u
 or CP-SAT models of its own may also import `exact.logic`, which is too slow to load for every command.
 """
 
-from .estimate import estimate
+from .estimation import estimate
 from .exact.clashing_flags import not_all_mines
 from .exact.components import components
 from .exact.counting.sampling import Sampler
@@ -17,5 +17,5 @@ from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
 from .guesses.playouts import play_out, promising_guesses
 from .guesses.pockets import describe, find_pockets
 from .many_boards import ManyBoards
-from .posteriors import posteriors, posteriors_into, quick_posteriors_into
+from .probabilities import posteriors, posteriors_into, quick_posteriors_into
 from .whole_games import Sightings, clears_exactly, play_by_logic, play_game, trace

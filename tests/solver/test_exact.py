@@ -14,7 +14,7 @@ from msanalysis.analysis.position import rule_that_fits
 from msanalysis.model.budget import Budget
 from msanalysis.model.cells import where
 from msanalysis.model.constraints import UNDECIDED
-from msanalysis.solver.estimate import estimate
+from msanalysis.solver.estimation import estimate
 from msanalysis.solver.exact import components, engine
 from msanalysis.solver.exact.counting import descent, plan, tally
 from msanalysis.solver.exact.local_deduction import after_easy_steps
@@ -169,7 +169,7 @@ def test_the_estimate_is_held_to_exact_answers(clues):
     board = lattice(9)[0] if clues == "classic" else wide_ranked_position()
     exact = ms.analyze(board).mine_probability.ravel()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("msanalysis.solver.estimate._TARGET_ERROR", 0.05)
+        patch.setattr("msanalysis.solver.estimation._TARGET_ERROR", 0.05)
         chances, error = estimate(problem_of(board), Budget(200), window=20 * (clues == "classic"))
     assert 0 < error.max() <= 0.05
     distinct = np.unique(exact, return_index=True)[1]
