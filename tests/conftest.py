@@ -1,7 +1,12 @@
+from importlib.util import find_spec
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from msanalysis.solver import paths
+
+# The page's tests need Playwright, which CI always has.
+collect_ignore_glob = [] if find_spec("playwright") else ["web/browsing.py", "web/test_page*.py"]
 
 pytest.register_assert_rewrite("support")
 

@@ -60,10 +60,8 @@ def test_an_environment():
 
 
 def test_a_cluster():
-    from distributed import LocalCluster
-
     run = ["check", "--generate", 40, "--preset", "beginner", "--seed", 1, "--json"]
-    with LocalCluster(
+    with pytest.importorskip("distributed").LocalCluster(
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as cluster:
         assert records(msa(*run, "--scheduler", cluster.scheduler_address)) == records(msa(*run))

@@ -58,7 +58,9 @@ class Loss:
         risk, least = percents([self.mine, self.least])
         chance = f"{move} had {article(risk)} {risk} chance of a mine"
         safest = (
-            f"The safest cells were {optimal}, at {least}." if self.least else f"Safe to open were {optimal}."
+            f"The safest cells were {optimal}, at {least}."
+            if self.least
+            else f"It was safe to open {optimal}."
         )
         if self.kind == "provable-mine":
             return f"A provable mine: {move} hit one in every layout that fits. {safest}"

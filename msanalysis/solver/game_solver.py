@@ -40,7 +40,6 @@ class GameSolver(GameState):
         self, rows: int, cols: int, mines: int | None, variant: Variant, title: str | None = None
     ) -> None:
         super().__init__(rows, cols, mines, variant, title)
-        paths.note_board(variant, rows * cols)
         #: The hardest step that `advance` has needed.
         self.grade = ONE_CLUE
         self._deducer: Deducer | None = None

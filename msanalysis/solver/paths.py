@@ -1,8 +1,8 @@
 """Which *path* answers a question: the exact engine, or the compiled kernels. Both give the same answers.
 
 The kernels know only the standard game. If they are in the cache, they are used. Compiling them takes some
-seconds, so it waits until the work proves large: until the exact engine has spent a few seconds on many
-boards, or a long time on any. Callers need not say what is coming.
+seconds, so it waits until the work proves large: until many boards have been asked about, or the exact
+engine has spent long in the kernels' place. Callers need not say what is coming.
 """
 
 from __future__ import annotations
@@ -27,8 +27,7 @@ T = TypeVar("T")
 
 # About 300 expert boards.
 _SMALL_CELLS = 150_000
-_SMALL_SECONDS_ON_MANY_CELLS = 3.0
-_SMALL_SECONDS = 20.0
+_SMALL_SECONDS = 10.0
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SIZES_KEPT = 4
 
@@ -58,9 +57,9 @@ def note_board(variant: Variant, cells: int) -> None:
 
 
 def note_stack(cells: int) -> None:
-    """A large stack of positions is one question, so it need not wait to prove large."""
+    """Count a large stack of positions at once, so that none of it need wait for the kernels."""
     if cells > _SMALL_CELLS:
-        use(CORE, needed=True)
+        _process.cells += cells
 
 
 @contextmanager
@@ -90,8 +89,8 @@ def use(group: CompileGroup, *, needed: bool = False) -> bool:
         return False
     if group.purpose in _process.loaded:
         return True
-    small_seconds = _SMALL_SECONDS_ON_MANY_CELLS if _process.cells > _SMALL_CELLS else _SMALL_SECONDS
-    may_compile = (needed or _process.seconds > small_seconds) and not must_be_prompt.is_set()
+    is_large = needed or _process.cells > _SMALL_CELLS or _process.seconds > _SMALL_SECONDS
+    may_compile = is_large and not must_be_prompt.is_set()
     if not (_process.forced or may_compile or _is_cached(group)):
         return False
     load(group)

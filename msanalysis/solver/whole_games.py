@@ -26,16 +26,21 @@ class GameEnd(NamedTuple):
     unfinished: bool  # the budget ran out
 
 
+def _game_on(layout: Layout) -> GameSolver:
+    paths.note_board(layout.variant, len(layout.cells))
+    return GameSolver.of(layout)
+
+
 def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
     """The game from the layout's start to where logic gives out."""
-    game = GameSolver.of(layout)
+    game = _game_on(layout)
     game.advance([start_index(layout)], budget)
     return game
 
 
 def trace(layout: Layout, budget: Budget) -> Trace:
     """The walk's guesses, and the pockets that stood at them."""
-    game, guesses = GameSolver.of(layout), 0
+    game, guesses = _game_on(layout), 0
     if traced := _trace_in_one_call(layout):
         return traced
     sightings: Sightings = {}
@@ -62,7 +67,7 @@ def _trace_in_one_call(layout: Layout) -> Trace | None:
 
 def play_game(layout: Layout, guess: Callable[[GameSolver, Budget], int], seconds: float) -> GameEnd:
     """A game that opens all that is safe and then the ``guess``, with ``seconds`` for each such turn."""
-    game, cell, guessed = GameSolver.of(layout), start_index(layout), False
+    game, cell, guessed = _game_on(layout), start_index(layout), False
     try:
         while not layout.cells[cell] and not game.advance([cell], budget := Budget(seconds)):
             cell, guessed = guess(game, budget), True

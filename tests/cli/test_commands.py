@@ -135,7 +135,9 @@ def test_play_records_and_replays(tmp_path):
     played = msa(
         "play", "--rules", "harsh", "--seed", 1, "--record", tmp_path / "game.json", stdin=moves
     ).stdout
-    assert all(words in played for words in ("is safe, by", "P(mine)", "off the board", "You lost."))
+    assert all(
+        words in played for words in ("is safe, by", "% chance of a mine", "off the board", "You lost.")
+    )
     ending = played[played.index("You lost.") :].splitlines()[0]
     assert ending in msa("play", "--replay", tmp_path / "game.json").stdout
 

@@ -14,7 +14,6 @@ from msanalysis.analysis.best.evaluation import Effort, error_for
 from msanalysis.analysis.best.verdict import judge
 from msanalysis.analysis.position import solution_of
 from msanalysis.model.budget import Budget
-from msanalysis.solver.guesses import playouts
 
 OPEN = ms.parse("mines: 9\n1??????\n" + "???????\n" * 5)
 SAFE_BESIDE_OPEN = ms.parse("mines: 9\n1??????\n1??????\n" + "???????\n" * 4)
@@ -139,7 +138,7 @@ def script(monkeypatch):
             draws[key] = result.given(safe=[divmod(c, board.cols) for c in cells]).layouts / result.layouts
         return draws[key]
 
-    monkeypatch.setattr(playouts, "play_out", play_out)
+    monkeypatch.setattr(evaluation, "play_out", play_out)
     monkeypatch.setattr(perfect_play, "is_worth_searching", lambda *_: False)
     wins["played"] = draws
     return wins

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support import layouts, positions
+from support import FINNED, layouts, positions
 
 import msanalysis as ms
 from msanalysis import play, solver
@@ -77,7 +77,7 @@ def test_larger_walks_and_their_pockets(size, seed):
 
 @pytest.mark.parametrize("path", ["compiled"], indirect=True)
 def test_what_is_too_wide_goes_to_the_exact_engine_and_back(path, monkeypatch):
-    workspace, deal = paths.workspace(12, 12), ms.Deal(12, 12, 40)
+    workspace, deal = paths.workspace(FINNED.variant, 12, 12), ms.Deal(12, 12, 40)
     handed_over = []
     monkeypatch.setattr(workspace._sweep, "most_nodes", 40)
     monkeypatch.setattr(

@@ -68,7 +68,7 @@ def test_lose_read_why_and_study_the_position(page):
     settle(page, cell(page, "field", "8,8").click)
     settle(page, page.locator("#field .odds:not(.optimal)").first.click)
     expect(page.locator("#outcome")).to_contain_text(
-        re.compile(r"(A needless guess|A worse guess).*chance of a mine.*M\(S\), were")
+        re.compile(r"(A needless guess|A worse guess).*chance of a mine.*(safest cells were|safe to open)")
     )
     expect(page.locator("#field .mine")).to_have_count(99)
     page.click("#study")
