@@ -1,6 +1,7 @@
-"""What the import contracts cannot see."""
+"""What the import contracts cannot see, and the paths that the architecture page gives."""
 
 import ast
+import re
 from collections import defaultdict
 
 from support import ROOT
@@ -27,3 +28,11 @@ def test_no_room_uses_the_private_names_of_another():
             elif isinstance(node, ast.ImportFrom):
                 assert not any(is_private(alias.name) for alias in node.names), file
     assert used and [use for use in used if use[1] not in own[use[0]]] == []
+
+
+def test_the_architecture_names_files_that_exist():
+    files = [path.as_posix() for top in ("msanalysis", "cli", "tests") for path in (ROOT / top).rglob("*.py")]
+    named = re.findall(r"`([a-z_/]+\.py)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert (
+        len(named) > 30 and [name for name in named if not any(f.endswith(f"/{name}") for f in files)] == []
+    )

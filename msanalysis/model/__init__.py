@@ -1,1 +1,1 @@
-"""The vocabulary of every other room: cells, boards, deals, constraints, budgets and errors."""
+"""What every other room builds on: cells, variants, boards, the state of a game, budgets and errors."""

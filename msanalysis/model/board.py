@@ -61,15 +61,13 @@ class _Cells:
 
 @dataclass(frozen=True)
 class Board(_Cells):
-    """A position: what a player sees.
+    """A position: what a player sees. It is well formed, but only `analyze` says whether it is consistent.
 
     ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
     ``mines`` is the total, known mines included, or None. For ranked clues, ``cascade`` says that zeros
     opened their neighbours, and ``history`` holds the cells of earlier displays, oldest first.
     ``clicked`` is the hidden cell that the player opened next, where that is known. ``trusted_flags`` are
     the cells that are MINE only because `trusting_flags` made them so.
-
-    A Board is well formed, but it need not be consistent: that is for `analyze` to say.
     """
 
     mines: int | None = None
@@ -112,11 +110,8 @@ class Board(_Cells):
         return np.ndarray((self.rows, self.cols), bool, bytearray(self.cells).translate(_IS_HIDDEN))
 
     def without_flags(self) -> Board:
-        return (
-            replace(self, cells=self.cells.replace(bytes([FLAG]), bytes([HIDDEN])))
-            if FLAG in self.cells
-            else self
-        )
+        cells = self.cells.replace(bytes([FLAG]), bytes([HIDDEN]))
+        return replace(self, cells=cells) if FLAG in self.cells else self
 
     def trusting_flags(self) -> Board:
         """This position with every flag taken as a known mine."""
@@ -221,7 +216,7 @@ def start_index(layout: Layout) -> int:
 
 
 def as_position(board: Board | Layout) -> Board:
-    """A position as it is; a layout as it looks after its first click."""
+    """The position itself or, for a layout, what it shows after its first click."""
     if isinstance(board, Layout):
         return board.position()
     if not isinstance(board, Board):

@@ -1,4 +1,4 @@
-"""Callers' numbers become Python's own here, once. A NumPy integer would overflow in index arithmetic."""
+"""Turning callers' numbers into Python integers, since a NumPy integer can overflow as an index."""
 
 from typing import Any
 

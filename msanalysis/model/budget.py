@@ -44,7 +44,7 @@ must_be_prompt = threading.Event()
 
 @contextmanager
 def off_the_clock() -> Iterator[None]:
-    """No budget of this thread is charged for the block. It is for compiling and loading."""
+    """Time spent in this block is charged to no budget of this thread. It is for compiling and loading."""
     if _clock.paused_at is not None:
         yield
         return
@@ -59,8 +59,8 @@ def off_the_clock() -> Iterator[None]:
 class Budget:
     """A deadline, and an allowance of bytes for tables. It belongs to the thread that made it.
 
-    ``granted`` is the seconds of the whole call, and its shares keep that. A choice of method that goes by it
-    does not depend on how long the earlier work happened to take.
+    ``granted`` is the seconds given to the whole call, and is the same in every share. Choose a method by it,
+    so that the choice does not depend on how long earlier work happened to take.
     """
 
     def __init__(self, seconds: float = DEFAULT_SECONDS, memory: int = TABLE_BYTES) -> None:
@@ -99,7 +99,7 @@ class Budget:
         self.check()
 
     def pace(self, items: Iterable[T], every: int = _ITEMS_BETWEEN_CHECKS) -> Iterable[T]:
-        """The items, with a look at the clock after ``every`` so many."""
+        """Iterates over the items, and checks the deadline after ``every`` so many."""
         if isinstance(items, Sized) and len(items) < every:
             return items
         return self._paced(iter(items), every)
@@ -116,7 +116,7 @@ UNLIMITED = Budget(math.inf)
 
 
 class Leftover:
-    """What a call did not use of its budget. Its result's lazy parts share it, and only they run it down."""
+    """The time that a call did not use. The parts of its result that are worked out later draw on it."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
@@ -131,7 +131,7 @@ class Leftover:
 
 
 def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """A cache for a function whose last argument is a budget, which has no say in its answer."""
+    """Caches a function's answers by all its arguments but the last, which is a budget."""
     answers: dict[tuple[object, ...], T] = {}
 
     @wraps(function)

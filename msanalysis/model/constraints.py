@@ -88,7 +88,7 @@ class Problem:
         return undecided_in(state)
 
     def only(self, clues: Iterable[int]) -> Problem:
-        """What these clues say without the others. Meant for constraints with nothing deduced."""
+        """The problem with only these clues. Nothing may have been deduced in it yet."""
         kept = set(clues)
         relations = [relation for relation in self.relations if relation.clue in kept]
         needed = kept.union(*(relation.sums for relation in relations))
@@ -137,7 +137,7 @@ def values(domain: int) -> list[int]:
 
 
 def between(literals: Sequence[int], low: int, high: int) -> Iterator[Clause]:
-    """Clauses for "from low to high of these are true". Spelt out, so only for a handful."""
+    """Clauses that make from ``low`` to ``high`` of the literals true. It suits only a few literals."""
     if low > min(high, len(literals)) or high < 0:
         yield []
         return
@@ -203,7 +203,7 @@ def propagate(
 
 
 def _unsettled(relations: Iterable[Relation], sums: dict[int, Sum]) -> Iterator[Relation]:
-    """Relations over their unknown counts. With one left, its narrowed domain already says it all."""
+    """The relations that still tie two or more unknown counts, restated over those counts alone."""
     seen = set()
     for clue, clues, test in relations:
         unknown = tuple([other for other in clues if sums[other].domain.bit_count() > 1])

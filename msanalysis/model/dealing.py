@@ -90,7 +90,7 @@ class Deal:
         return Deal(self.rows, self.cols, self.mines, self.first, cell, variant=self.variant)
 
     def arrays(self, seed: int, first: int, count: int) -> Array:
-        """Boards number ``first`` onward of a seed, one to a row."""
+        """The mines of ``count`` boards of a seed, from number ``first`` on, with one board to a row."""
         first, count = as_whole(first, "first"), as_whole(count, "count")
         return scatter_many(stream_key(seed), first, count, self.barred, self.mines)
 
@@ -103,7 +103,7 @@ class Deal:
         return Layout(self.rows, self.cols, bytes(cells), self.start_cell, variant=self.variant)
 
     def layouts(self, seed: int, first: int, count: int) -> Iterator[Layout]:
-        """Boards number ``first`` onward of a seed. It is faster than `layout` for each."""
+        """The layouts that `layout` gives for ``count`` numbers from ``first`` on, but dealt faster."""
         return map(self.wrap, self.arrays(seed, first, count))
 
     def wrap(self, mines: Array) -> Layout:

@@ -2,7 +2,7 @@
 
 
 class MinesweeperError(ValueError):
-    """The base of them all. Raised by itself for a request that makes no sense."""
+    """The base of every error here. It is raised by itself for a request that makes no sense."""
 
 
 class BoardError(MinesweeperError):

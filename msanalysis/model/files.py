@@ -26,7 +26,7 @@ def refuse_existing(path: str | os.PathLike[str], overwrite: bool) -> None:
 
 
 def is_device(path: str | os.PathLike[str]) -> bool:
-    """A device or a pipe holds nothing to lose, and must not be replaced."""
+    """Whether the path is a device or a pipe. That is written in place, since it must not be replaced."""
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 

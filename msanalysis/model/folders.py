@@ -13,11 +13,11 @@ from .files import holds, partial_name, refuse_existing, write_file
 
 
 class RunFolder:
-    """Files whose names match ``pattern`` belong to a run. Any others in the folder are left alone.
+    """The output folder of one run. Files that match ``pattern`` belong to a run, and others are left alone.
 
-    Files of an earlier run are replaced only with ``overwrite``, and only by `finish`: until then new files
-    wait in ``staging``. A run that is resumed writes the same files again, and needs no leave for that.
-    If such files are among the run's ``sources``, only a file of the same name is ever replaced.
+    An earlier run's files are replaced only with ``overwrite``, and only by `finish`: until then new files
+    wait in ``staging``. A resumed run may write the same bytes again without ``overwrite``. If the run reads
+    its ``sources`` from this folder, a file is replaced only by one of the same name.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class RunFolder:
             write_file(self.path / name, data)
 
     def take(self, name: str) -> None:
-        """As `write`, for a file that is in ``staging`` already."""
+        """Move a file that is already in ``staging`` into the folder, or leave it to wait for `finish`."""
         if name in self._earlier and filecmp.cmp(self._staging / name, self.path / name, shallow=False):
             (self._staging / name).unlink()
             self.claim(name)
@@ -67,7 +67,7 @@ class RunFolder:
             os.replace(self._staging / name, self.path / name)
 
     def claim(self, name: str) -> None:
-        """This file of the folder is known to be this run's."""
+        """Count a file that is already in the folder as this run's."""
         self._earlier.discard(name)
 
     def refuse_earlier(self) -> None:

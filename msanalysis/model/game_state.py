@@ -198,7 +198,7 @@ class GameState:
         return opened
 
     def begin_turn(self) -> None:
-        """All that is laid, flagged and opened from here to the next turn is what one `undo` takes back."""
+        """Start a move. One `undo` takes back all that is laid, flagged and opened until the next."""
         self.turns.append(Turn())
 
     def undo(self) -> None:

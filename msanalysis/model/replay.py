@@ -16,9 +16,9 @@ from .game_state import GameState
 
 
 class Action(NamedTuple):
-    """``kind`` is ``open``, ``chord``, ``flag``, ``mark`` or ``flag-around``.
+    """One click of a replay. It may be idle, as a click on an open cell is.
 
-    To mark is to flag with question marks on. An action may be idle, as a click on an open cell is.
+    ``kind`` is ``open``, ``chord``, ``flag``, ``mark`` (a flag with question marks on) or ``flag-around``.
     """
 
     kind: str
@@ -38,7 +38,7 @@ class PlayedMove(NamedTuple):
 
 @dataclass(frozen=True)
 class Replay:
-    """``layout`` has the mines as they first lay, and ``rules`` is one of the rules of play.
+    """A played game: the ``layout`` as it first lay, the player's ``actions``, and the ``rules`` of play.
 
     In most programs a flag stops a cascade, and in ours it does not. ``seconds`` and ``clicks`` are known
     only for a recording of the mouse. A ``saved`` game was put aside to be taken up again. It may
@@ -67,7 +67,7 @@ class Replay:
         return ReplayEnd(playback.result, len(cells), state.flagged_board, layout)
 
     def move_or_last(self, move: int | None) -> int:
-        """By default the last move; in a saved game that is not over, the move yet to be made."""
+        """Checks the number of a move. None means the last one or, in an unfinished save, the next."""
         made = self.ending.moves
         has_next = self.ending.result == "unfinished"
         if move is None:
@@ -107,7 +107,7 @@ class Playback:
         self._question_marks: set[int] = set()
 
     def moves(self) -> Iterator[PlayedMove]:
-        """Idle clicks are passed over, and so is whatever follows the end of the game."""
+        """Plays every action, and yields the moves. It skips idle clicks, and stops when the game ends."""
         for action in self._replay.actions:
             with suppress(IllegalMoveError):
                 if move := self.apply(action):
@@ -116,7 +116,7 @@ class Playback:
                 return
 
     def apply(self, action: Action) -> PlayedMove | None:
-        """Returns None for a flag. Raises IllegalMoveError for an action that the position does not allow."""
+        """Makes one action. Returns None for a flag, and raises IllegalMoveError for an idle click."""
         state, is_refereed = self.state, self._replay.rules == REFEREED
         if action.layout and action.layout != state.layout:
             state.move_mines(action.layout, may_change_clues=is_refereed)

@@ -17,7 +17,7 @@ from .cells import Array
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)
 _LOW, _ALL = 2**32 - 1, 2**64 - 1
-# In a blank: a cell that may hold no mine.
+# A *blank* is a layout yet to be dealt: 0 where a mine may go, 1 at a mine, and CLEAR where none may.
 CLEAR = 2
 _BLOCK = 768
 # Streams are drawn side by side in groups of about this many numbers, which fit in the processor's cache.
@@ -74,10 +74,7 @@ class Stream:
                 return product >> 32
 
     def scatter(self, blank: bytes, mines: int) -> bytearray:
-        """A layout with mines added on a uniform choice of the blank's zeros.
-
-        Its other cells are 1 or CLEAR.
-        """
+        """A layout with ``mines`` more mines, on a uniform choice of the zeros of ``blank``."""
         # One more cell, which is never free, takes the draws that are rejected.
         size, layout = len(blank), bytearray(blank) + b"\1"
         while mines:

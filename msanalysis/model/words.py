@@ -42,7 +42,7 @@ def ratio(fraction: Fraction) -> str:
 
 
 def chance(fraction: Fraction) -> str:
-    """As a percentage and, if it is short, as a fraction."""
+    """A chance as a percentage and, if its denominator is small, as a fraction too."""
     if fraction.denominator == 1:
         return f"{int(100 * fraction)}%"
     share = f"{float(fraction):.1%}" if 0.001 < fraction < 0.999 else f"{100 * float(fraction):.6g}%"
@@ -50,7 +50,7 @@ def chance(fraction: Fraction) -> str:
 
 
 def percents(shares: Sequence[float | Fraction], decimals: int = 1) -> list[str]:
-    """With as many decimals as it takes to tell them from each other, and from certainty."""
+    """Percentages, with enough decimals to tell them from each other, and from 0 and 100."""
     values = {0.0, 1.0, *map(float, shares)}
     while decimals < 12 and len({f"{value:.{decimals}%}" for value in values}) < len(values):
         decimals += 1

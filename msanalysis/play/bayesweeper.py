@@ -1,7 +1,7 @@
-"""Bayesweeper's draws: a layout that agrees with the position and with the verdict on one click.
+"""Bayesweeper's referee: it decides whether a click is a mine, and then finds a layout that agrees.
 
-A hidden layout that is uniform given the position stays uniform if it already agrees with the verdict,
-so a new one is drawn only when it does not. A steered draw picks among many uniform ones.
+The hidden layout is kept if it agrees already, since it is then still uniform. With a bias, a draw is
+*steered*: it picks, among many uniform layouts, one that leads to a forced guess.
 """
 
 from collections.abc import Iterable, Iterator
@@ -58,7 +58,7 @@ def judged_layout(click: Click, layout: bytes, rng: Random, budget: Budget) -> b
 
 
 def _draws(result: Analysis, cell: int, mined: bool, rng: Random, budget: Budget) -> Iterator[bytes]:
-    """Uniform among the consistent layouts that have this cell as asked."""
+    """Endless uniform draws from the fitting layouts that have a mine at this cell, or have none."""
     count = solution_of(result).tables
     # Where the cell is likely enough to be as asked, drawing again is cheaper than counting again.
     if abs(result.mine_probability.flat[cell] - mined) > 0.6:

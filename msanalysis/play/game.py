@@ -22,10 +22,10 @@ from .moves import Loss, Move, Observation
 
 
 class Game:
-    """A game is fixed by its settings, its seed and its moves. Cells are ``(row, col)`` from 0.
+    """A game of Minesweeper, fixed by its settings, its seed and its moves. Cells are ``(row, col)`` from 0.
 
-    ``number`` picks one of the seed's games, and ``budget`` is for one move. A move that raises,
-    IllegalMoveError or BudgetError, leaves the game as it was. Give an agent `observe`, never the game.
+    ``number`` picks one of the seed's games, and ``budget`` is for one move. A move that raises an error
+    leaves the game as it was. Give an agent `observe`, never the game, which holds the hidden mines.
     """
 
     def __init__(
@@ -78,9 +78,8 @@ class Game:
         """The mines, once the game is over."""
         if not self.over:
             raise MinesweeperError("the layout is hidden until the game ends")
-        return Layout(
-            self.deal.rows, self.deal.cols, self._state.layout, self._start, variant=self.deal.variant
-        )
+        state = self._state
+        return Layout(state.rows, state.cols, state.layout, self._start, variant=state.variant)
 
     @property
     def loss(self) -> Loss | None:
@@ -94,7 +93,7 @@ class Game:
         return Observation(self.board, self.rules, self.deal.first, self._state.opened > 0)
 
     def analysis(self) -> Analysis:
-        """The position as a player could analyse it, under the uniform prior whatever the bias."""
+        """The analysis of what the player sees. Every fitting layout counts once, whatever the bias."""
         return self._analyse(Budget(self.budget))
 
     def _analyse(self, budget: Budget) -> Analysis:
@@ -134,6 +133,7 @@ class Game:
         self._play(move, b"")
 
     def _play(self, move: Move, scripted: bytes) -> None:
+        """Make a move. If a ``scripted`` layout is given, it is used and none is drawn."""
         if self.over:
             raise IllegalMoveError("the game is over")
         index = legal_index(self._state, move.cell)
@@ -181,9 +181,7 @@ class Game:
     def _first_layout(self, start: int, budget: Budget) -> bytes:
         if given := self._state.layout:
             if given[start]:
-                raise IllegalMoveError(
-                    "the first click is always safe, so on this layout it must go elsewhere"
-                )
+                raise IllegalMoveError("the first click is always safe, so it must go elsewhere")
             return given
         try:
             deal = self.deal.starting(divmod(start, self.deal.cols))
@@ -223,11 +221,11 @@ def play_on(game: Game, move: Move, layout: bytes) -> None:
 
 
 def loss_awaiting_playouts(game: Game) -> Cell | None:
-    """The mine that was hit, if that move is yet to be judged and judging it may take seconds."""
+    """The mine that was hit, if judging that move is yet to be done and may take seconds. Else None."""
     is_slow = game.rules not in BAYESWEEPER and game._state.variant.is_standard
     return divmod(game._fatal.hit, game.deal.cols) if game._fatal and is_slow and game._loss is None else None
 
 
 def keep_last(game: Game, moves: int) -> None:
-    """Bound the memory of a game that will never be saved, at the price of a shorter undo."""
+    """Forget all but the last moves. The game then cannot be saved, or undone further than that."""
     del game.moves[:-moves], game._state.turns[:-moves]

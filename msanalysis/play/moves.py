@@ -12,7 +12,7 @@ from ..model.words import article, listed, percents
 
 
 class Move(NamedTuple):
-    """``action`` is ``open``, ``flag`` or ``chord``."""
+    """A move of a game. ``action`` is ``open``, ``flag`` or ``chord``."""
 
     action: str
     cell: Cell

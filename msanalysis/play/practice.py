@@ -24,14 +24,14 @@ def _game_on(layout: Layout, rules: str, budget: float) -> Game:
 
 
 def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
-    """With its start open. A layout that has none is given one."""
+    """A game on this layout, with its start open. A layout with no start is given one."""
     game = _game_on(layout, layout.clues if layout.clues in RULES else "classic", budget)
     game.open(layout.start or likeliest_start(layout))
     return game
 
 
 def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECONDS) -> Game:
-    """As it stood before a move, counted from 1; by default, as `Replay.position` has it."""
+    """A replay's game as it stood before a move, counted from 1. `Replay.move_or_last` gives the default."""
     move = replay.move_or_last(move)
     has_room = replay.layout.mines + 9 <= len(replay.layout.cells)
     if replay.rules == REFEREED or (replay.rules in BAYESWEEPER and not has_room):

@@ -40,7 +40,7 @@ class Ranked(ClueRule):
     changes = True
 
     def show(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
-        """A cell with no open neighbour shows its count."""
+        """The rank of each cell, or its count if it has no open neighbour."""
         counts = geometry.count_around(mines)
         own = 1 << counts.astype(np.int16)
         seen = np.bitwise_or.reduce(geometry.values_around(own * opened))

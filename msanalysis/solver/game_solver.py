@@ -103,9 +103,9 @@ class GameSolver(GameState):
         return space is not None and space.are_safe(self._shown, self.mines, cells)
 
     def safe_cells(self, budget: Budget) -> list[int]:
-        """Some provably safe hidden cells, in order; none only if there are none.
+        """Some hidden cells that are proved safe, in order. It is empty only if no cell is safe.
 
-        They are what is left of the last answer; or else those that single clues prove; or else all.
+        The cheapest answer is given: the rest of the last one, or what single clues prove, or else all.
         """
         self._safe = [cell for cell in self._safe if self._shown[cell] in (HIDDEN, FLAG)]
         if not self._safe and not self._is_stuck:
@@ -131,7 +131,7 @@ class GameSolver(GameState):
         return (marked & self.board.hidden.ravel()).nonzero()[0].tolist()
 
     def next_safe(self, budget: Budget) -> list[int]:
-        """What logic opens next. Where numbers depend on the order, it is the first safe cell alone."""
+        """The cells that logic opens next. If numbers depend on the order of opening, only the first."""
         if self.cleared:
             return []
         safe = self._safe_by_engine(budget)
@@ -144,10 +144,7 @@ class GameSolver(GameState):
     # Playing the layout by logic.
 
     def advance(self, clicks: list[int], budget: Budget, hardest: int = WITH_TOTAL) -> bool:
-        """Open these safe cells, then all that steps up to ``hardest`` prove.
-
-        True if that clears the layout.
-        """
+        """Open these safe cells, then all that steps up to ``hardest`` prove. Returns `cleared`."""
         if not self.variant.has_plain_counts:
             while clicks := clicks or self.next_safe(budget):
                 budget.check()
@@ -185,7 +182,7 @@ class GameSolver(GameState):
         return vars(self) | {"_path": None}
 
     def undecided(self) -> int:
-        """Straight after `advance`, with plain counts: how many cells it left undecided."""
+        """How many cells are undecided where `advance` has just stopped. It needs plain counts."""
         return self._stopped_in().undecided
 
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
@@ -243,7 +240,7 @@ class GameSolver(GameState):
         return next((cells for cells, _ in self.pockets(budget) if cell in cells), ())
 
     def forced_guesses(self, start: int, budget: Budget) -> Iterator[int]:
-        """The walk. It pauses at each forced guess, yielding the cell that it will open."""
+        """Walks the layout, pausing at each forced guess to yield the safe cell that it will open."""
         cell = start
         while not self.advance([cell], budget):
             budget.check()

@@ -11,7 +11,7 @@ _MANY_CELLS = 150_000
 
 
 class ManyBoards:
-    """``layouts``, ``shown`` and ``opened`` have a row for each board, and may be written to.
+    """A batch of boards. ``layouts``, ``shown`` and ``opened`` have a row for each, and may be written to.
 
     A method takes the numbers of some ``boards``, and a cell on each of them.
     """
@@ -34,7 +34,7 @@ class ManyBoards:
 
     @classmethod
     def if_quicker(cls, count: int, deal: Deal) -> "ManyBoards | None":
-        """For a caller that can play the boards one at a time instead. None where that is the better way."""
+        """A batch, or None if playing the boards one at a time would be quicker."""
         is_large = count * deal.size > _MANY_CELLS
         return cls(count, deal) if deal.variant.is_standard and paths.use(MANY, needed=is_large) else None
 
@@ -52,7 +52,7 @@ class ManyBoards:
         return len(boards)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A copy needs a struct of its own."""
+        """Pickles the arrays alone, since the kernels' struct holds addresses."""
         return type(self), (len(self.opened), self._deal), (self.layouts, self.shown, self.opened)
 
     def __setstate__(self, arrays: tuple[Array, Array, Array]) -> None:

@@ -64,7 +64,7 @@ def note_stack(cells: int) -> None:
 
 @contextmanager
 def standing_in(kernels_could: bool = True) -> Iterator[None]:
-    """The exact engine does this block, and its time counts toward compiling if the kernels could have."""
+    """Marks a block of exact work. If the kernels could have done it, its time counts toward compiling."""
     start = time.thread_time()
     try:
         yield
@@ -108,7 +108,7 @@ def load(group: CompileGroup) -> None:
 
 
 def compile_all() -> None:
-    """For tests and benchmarks, which should find every kernel ready."""
+    """Make every kernel ready, as tests and benchmarks need."""
     for group in ALL:
         use(group, needed=True)
 
@@ -121,7 +121,7 @@ def is_ready(group: CompileGroup) -> bool:
 
 
 def _is_cached(group: CompileGroup) -> bool:
-    """Another process may compile at any time, so the cache is looked at again now and then."""
+    """Whether the cache has these kernels. Another process may add them, so it looks again later."""
     now = time.monotonic()
     if now < _process.looked.get(group.purpose, 0.0):
         return False
@@ -131,9 +131,8 @@ def _is_cached(group: CompileGroup) -> bool:
 
 def workspace(variant: Variant, rows: int, cols: int) -> Workspace | None:
     """This thread's arrays for a size of board, or None if the exact engine should do the work."""
-    if not variant.is_standard or (
-        (CORE.purpose not in _process.loaded or _process.forced) and not use(CORE)
-    ):
+    is_loaded = CORE.purpose in _process.loaded and not _process.forced
+    if not (variant.is_standard and (is_loaded or use(CORE))):
         return None
     if (rows, cols) not in _thread.workspaces:
         from .kernels.workspace import Workspace

@@ -53,7 +53,7 @@ def trace(layout: Layout, budget: Budget) -> Trace:
 
 
 def _trace_in_one_call(layout: Layout) -> Trace | None:
-    """None unless the kernels are in use, and can make the whole walk by themselves."""
+    """The whole walk from one kernel. None if the kernels are not in use, or cannot finish it."""
     space = paths.workspace(layout.variant, layout.rows, layout.cols)
     if space is None or (walked := space.walk(layout.cells, start_index(layout), layout.mines)) is None:
         return None
@@ -66,7 +66,7 @@ def _trace_in_one_call(layout: Layout) -> Trace | None:
 
 
 def play_game(layout: Layout, guess: Callable[[GameSolver, Budget], int], seconds: float) -> GameEnd:
-    """A game that opens all that is safe and then the ``guess``, with ``seconds`` for each such turn."""
+    """Plays a game: all that is safe, then the ``guess``, and so on, with ``seconds`` for each round."""
     game, cell, guessed = _game_on(layout), start_index(layout), False
     try:
         while not layout.cells[cell] and not game.advance([cell], budget := Budget(seconds)):

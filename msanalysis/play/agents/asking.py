@@ -27,7 +27,7 @@ _SECONDS_BETWEEN_ALARMS = 0.05
 
 
 class _TimeIsUp(BaseException):
-    """No Exception, so that an agent's own handlers let it through."""
+    """Stops an agent. It is not an `Exception`, so that the agent does not catch it."""
 
 
 def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
@@ -39,7 +39,7 @@ def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
 
 
 def take_one_cell(game: Game, agent: Agent) -> None:
-    """For watching a built-in agent: only its first cell is opened, and a person's flags do not bind it."""
+    """Make one move of a built-in agent, for a person who watches. The agent ignores the person's flags."""
     seen = game.observe()
     move = next(moves_in(_understood(agent.act(replace(seen, board=solver_of(game).board))), game))
     if seen.board.cells[seen.board.index(move.cell)] == FLAG:
@@ -60,7 +60,7 @@ def _understood(answer: Any) -> Answer:
 
 
 def moves_in(answer: Answer, game: Game) -> Iterator[Move]:
-    """Play each move before taking the next, since a list skips cells that have opened."""
+    """The moves in an answer. Make each before taking the next, since cells that have opened are skipped."""
     if isinstance(answer, Move):
         yield answer
         return
@@ -71,7 +71,7 @@ def moves_in(answer: Answer, game: Game) -> Iterator[Move]:
 
 
 def safe_cells_in(answer: Answer, game: Game) -> list[int]:
-    """The cells of a list, if it is quickly seen that every move of it is legal and provably safe."""
+    """An answer's cells if a quick look shows them all legal and proved safe; otherwise none."""
     state, rows, cols = solver_of(game), game.deal.rows, game.deal.cols
     if isinstance(answer, Move) or state.flags or not state.opened:
         return []

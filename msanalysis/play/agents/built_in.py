@@ -18,14 +18,14 @@ from .pafg import Pafg
 
 
 class Agent(Protocol):
-    """One instance plays one game. If its constructor takes ``seed``, it is given one for its own dice."""
+    """A player. One instance plays one game. If its constructor takes ``seed``, it is given one."""
 
     def act(self, observation: Observation) -> Cell | Move | Sequence[Cell]:
         """A cell to open, a `Move`, or a list of cells to open in turn unless they have opened."""
 
 
 def opening_cell(rows: int, cols: int, first: str) -> Cell:
-    """A corner is likeliest to be a zero. Where a zero is promised, a cell further in opens more."""
+    """An agent's first click. A corner is likeliest to be a zero, but a promised zero opens more inland."""
     return (0, 0) if first == "safe" else (min(3, rows // 2), min(3, cols // 2))
 
 
@@ -42,7 +42,7 @@ class RandomAgent:
 
 
 class Safest:
-    """Opens safe cells and, at a forced guess, the first cell of M(S)."""
+    """Opens safe cells and, at a forced guess, the first of the safest."""
 
     def __init__(self, budget: float = DEFAULT_SECONDS) -> None:
         self._seconds = budget
@@ -63,7 +63,7 @@ class Safest:
 
 
 class Best(Safest):
-    """Searches endgames and looks ahead before them. In Bayesweeper nothing beats M(S)."""
+    """Guesses by searching endgames, and by looking ahead. In Bayesweeper it takes a safest cell."""
 
     def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
         if rules not in BAYESWEEPER and game.variant.is_standard:

@@ -31,7 +31,7 @@ class AgentError(MinesweeperError):
 
 
 class Entrant:
-    """A built-in agent's name, ``module:Class`` (which imports and so runs that module), or a class."""
+    """An agent in a run, given as a built-in name, as a class, or as ``module:Class``, which is imported."""
 
     def __init__(self, agent: str | Maker) -> None:
         self.is_built_in = isinstance(agent, str) and agent in AGENTS
@@ -59,7 +59,7 @@ class Entrant:
         return code_digest(self._maker)
 
     def pack(self) -> bool:
-        """Get ready to be sent. A class from a notebook or a script goes by value. False if it cannot go."""
+        """Pickle the class for workers, by value if it is from a notebook. Returns False if that fails."""
         import cloudpickle
 
         try:
@@ -69,7 +69,7 @@ class Entrant:
         return True
 
     def __getstate__(self) -> dict[str, Any]:
-        """The class is unpacked in `make`, where a failure can be told as one."""
+        """Leaves the class packed, so that `make` can report a failure to unpack it."""
         return vars(self) | {"_maker": None}
 
 

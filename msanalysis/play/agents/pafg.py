@@ -1,7 +1,7 @@
-"""PAFG, the published baseline: first a corner, then Primary and Advanced reasoning, then a Guess.
+"""PAFG, the published baseline: a corner First, then Primary and Advanced reasoning, then a Guess.
 
 Primary reasoning is single clues. Advanced reasoning is Gaussian elimination, with every solution listed
-for groups of up to 20 cells. Any clue is read as a count, so under ranked rules it reasons from falsehoods.
+for groups of up to 20 cells. It reads any clue as a count, so under ranked rules its conclusions are wrong.
 """
 
 import networkx as nx

@@ -16,7 +16,7 @@ _FRONTIER_WEIGHT = 0.04
 
 
 def guess(result: Analysis, budget: Budget) -> int:
-    """Search an endgame. Before it: safety first, with a little for the chance of a zero."""
+    """The best cell by search in an endgame. Earlier, a safe cell that is also likely to be a zero."""
     solution, chances = solution_of(result), result.mine_probability
     if result.layouts is None:
         chances = estimate(solution.problem, budget.share(0.3))[0].reshape(chances.shape)

@@ -1,4 +1,4 @@
-"""Counting an agent's moves by kind. A run has millions, so forced guesses are told apart by safety alone."""
+"""Counting an agent's moves by kind. A run has millions, so guesses are compared by risk, with no search."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""One game of an agent's, played to its end and its moves counted by kind."""
+"""Playing one of an agent's games to its end, and counting its moves by kind."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ _MOST_MOVES_A_CELL = 10
 
 
 class Outcome(NamedTuple):
-    """Of one game or, summed, of many. Checkpoints hold these numbers in this order."""
+    """The figures of one game, or their sums over many. Checkpoints hold them in this order."""
 
     won: int = 0
     opened: int = 0
@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
 
 
 class PlayedGame(NamedTuple):
-    """``fault`` is why it was forfeited. The ``game`` is there only if it was kept."""
+    """A finished game. ``fault`` is why it was forfeited, and ``game`` is there only if it was kept."""
 
     outcome: Outcome
     counts: MoveCounts
@@ -45,19 +45,17 @@ def play_in_solver(name: str, layout: Layout, seconds: float) -> PlayedGame:
         counts.add("safest-guess" if name == "safest" else counts.judge(game, [cell], seconds, "classic"))
         return cell
 
-    ending = solver.play_game(layout, guess, seconds)
-    return PlayedGame(
-        Outcome(ending.won, ending.opened, ending.guessed, unfinished=ending.unfinished), counts
-    )
+    end = solver.play_game(layout, guess, seconds)
+    return PlayedGame(Outcome(end.won, end.opened, end.guessed, unfinished=end.unfinished), counts)
 
 
 def play_by_turns(
     entrant: Entrant, game: Game, *, is_timed: bool, is_judged: bool, is_kept: bool
 ) -> PlayedGame:
-    """If it ``is_timed``, an answer that overruns the game's budget is a forfeit.
+    """Plays a game by asking the agent for each move. If it ``is_timed``, overrunning the budget forfeits.
 
     Most answers are lists of safe cells. Unless the game ``is_kept``, those are opened all at once, and are
-    missing from its moves.
+    missing from its moves. Only if it ``is_judged`` are the moves counted by kind.
     """
     agent = entrant.make(stream_key(game.seed, game.number, "agent"), game.budget)
     state, counts, unfinished, fault = solver_of(game), MoveCounts(), False, None

@@ -1,7 +1,4 @@
-"""The random agent's games on fixed layouts, all at once.
-
-Every simulation plays them, for the skill spread.
-"""
+"""The random agent's games, played all at once. Every simulation needs them, for the skill spread."""
 
 import numpy as np
 

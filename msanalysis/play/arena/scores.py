@@ -1,4 +1,4 @@
-"""What an agent's games come to."""
+"""Summing an agent's games into its score."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,11 +11,11 @@ from .one_game import Outcome, PlayedGame
 
 @dataclass(frozen=True)
 class Score:
-    """One agent's run. Intervals are 95%, and differences are paired, game by game.
+    """One agent's results. Intervals are 95%, and differences are paired, game by game.
 
     ``difference`` is the win rate less that of the run's first agent. ``skill_spread`` is the mean progress
     less the random agent's. A game that is forfeited, or ``unfinished`` for lack of budget, is not won.
-    ``moves`` counts its moves by kind; ``safe`` is None where the solver opened safe cells by the patch.
+    ``moves`` counts its moves by kind. ``safe`` is None if the solver opened safe cells without counting.
     """
 
     agent: str

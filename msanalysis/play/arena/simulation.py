@@ -32,10 +32,7 @@ _STEADY_AGENTS = {"random", "pafg", "safest"}
 
 @dataclass(frozen=True)
 class Games:
-    """The batch task: a span of games in, sums for each agent out.
-
-    If ``timed``, users' agents have a limit.
-    """
+    """The batch task: plays a span of games, and gives each agent's sums. ``timed`` limits users' agents."""
 
     deal: Deal
     rules: str
@@ -50,8 +47,8 @@ class Games:
 
     @property
     def revised(self) -> str:
-        """The last release that changed these games' results. 1.2.0 changed Bayesweeper's draws, and began to
-        keep a digest of users' ``code``."""
+        """The last release that changed these games' results, so that older checkpoints are played again."""
+        # Earlier releases drew other layouts in Bayesweeper, and kept no digest of a user's code.
         if self.rules in BAYESWEEPER or not all(entrant.is_built_in for entrant in self.entrants):
             return "1.2.0"
         return "1.0.0" if set(self.agents) <= _STEADY_AGENTS else "1.1.0"
@@ -132,9 +129,8 @@ class RecordedGames(Games):
     def _summed(
         self, name: str, games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]
     ) -> dict[str, Any]:
-        return super()._summed(name, games, first, baseline) | {
-            "games": [_result(name, one) for one in games]
-        }
+        results = [_result(name, one) for one in games]
+        return super()._summed(name, games, first, baseline) | {"games": results}
 
     @property
     def per_chunk(self) -> int:
@@ -145,13 +141,8 @@ def _result(name: str, played: PlayedGame) -> dict[str, Any]:
     game, outcome = played.game, played.outcome
     assert game is not None
     result = "forfeited" if outcome.forfeited else "unfinished" if outcome.unfinished else game.state
-    about = {
-        "agent": name,
-        "game": game.number + 1,
-        "seed": game.seed,
-        "result": result,
-        "progress": game.progress,
-    }
+    about = {"agent": name, "game": game.number + 1, "seed": game.seed, "result": result}
+    about["progress"] = game.progress
     moves = {"moves": {kind: played.counts.kinds[kind] for kind in KINDS}, "last_move": played.counts.last}
     return about | moves | ({"record": to_record(game)} if result == "lost" else {})
 
@@ -189,9 +180,8 @@ def simulate(
         entrants,
     )
     sums = [Sums() for _ in entrants]
-    with contextlib.closing(
-        _runner_for(entrants, runner or Runner()).run(task, spans(games, task.per_chunk))
-    ) as done:
+    runner = _runner_for(entrants, runner or Runner())
+    with contextlib.closing(runner.run(task, spans(games, task.per_chunk))) as done:
         for (_, count), parts in done:
             for ours, part in zip(sums, parts, strict=True):
                 ours.add(part)

@@ -20,10 +20,7 @@ _ROUNDING = 1e-7
 
 
 class ManyGames:
-    """Arrays have a row for each game.
-
-    ``games`` are numbers of rows, and ``cells`` has one for every game.
-    """
+    """A batch of games, with a row of each array for each. ``games`` are numbers of rows."""
 
     def __init__(self, count: int, deal: Deal, rules: str) -> None:
         self._deal, self._rules, self._boards = deal, rules, ManyBoards(count, deal)
@@ -52,7 +49,7 @@ class ManyGames:
         self._seeds[games] = seeds
 
     def open(self, is_moving: Array, cells: Array) -> Array:
-        """Returns, for each game, whether it made a legal move."""
+        """Open its cell in each game that is moving. Returns, for each game, whether it made a legal move."""
         is_legal = is_moving & (self.state < WON) & (self.shown[np.arange(len(cells)), cells] == HIDDEN)
         if self._rules in BAYESWEEPER and len(games := np.flatnonzero(is_legal & (self.state == PLAYING))):
             self._referee(games, cells)
@@ -67,10 +64,7 @@ class ManyGames:
         self.state[games] = PLAYING
 
     def _referee(self, games: Array, cells: Array) -> None:
-        """Floats settle a safe click, and under harsh rules a plainly worse one.
-
-        Others are judged exactly.
-        """
+        """Decides Bayesweeper clicks. Floats settle the clear cases, and the rest are judged exactly."""
         shown = self.shown[games]
         chances = probabilities_of(self.grids(shown), self._deal.mines, 1).reshape(shown.shape)
         risks = chances[np.arange(len(games)), cells[games]]

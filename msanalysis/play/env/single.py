@@ -28,10 +28,10 @@ def refuse_options(options: dict[str, Any] | None, known: tuple[str, ...], advic
 
 
 class MinesweeperEnv(gymnasium.Env[Array, Any]):
-    """An observation is the grid of clues, with 10 for hidden. Action ``row * cols + col`` opens a cell.
+    """One game. An observation is the grid of clues, with 10 for hidden. Action ``row * cols + col`` opens.
 
     The reward is the share of safe cells that the move opens, and 1 more for a win. An action that the mask
-    forbids changes nothing; as many of those as there are cells truncate the episode.
+    forbids changes nothing, and the episode is truncated after as many of those as there are cells.
     """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012

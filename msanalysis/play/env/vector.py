@@ -21,7 +21,7 @@ _ALL_ALIKE = 'these games are all dealt alike, unless make_vec is given vectoriz
 
 
 def make_vector_env(num_envs: int = 1, rules: str = "classic", **settings: Any) -> VectorEnv[Any, Any, Any]:
-    """Ranks, a bias and a step limit are left to Gymnasium's own loop over single environments."""
+    """Our fast vector environment or, for ranks, a bias or a step limit, Gymnasium's slower loop."""
     make_one = partial(gymnasium.make, env_id(rules), **settings)
     model = make_one().unwrapped
     assert isinstance(model, MinesweeperEnv)

@@ -1,1 +1,1 @@
-"""Forced guesses: pockets, their patterns, and perfect play."""
+"""Forced guesses: pockets and their patterns, perfect play, and how the `best` agent chooses."""

@@ -1,4 +1,4 @@
-"""All that is asked of one position in order to choose a guess there, on either path.
+"""An *adviser* answers the questions by which a guess is chosen. Here is the exact one, and `ask` picks one.
 
 An adviser is told a position with `begin`. It takes and gives cells' indices. Only inside it are there
 *places*, which are the cells of the walled ``map`` that `kernels.features` reads.

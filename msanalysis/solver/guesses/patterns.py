@@ -131,7 +131,7 @@ BOX = Pattern(((0, 0), (0, 1), (1, 0), (1, 1)), (0b0110, 0b1001))
 
 @dataclass(frozen=True)
 class Pocket:
-    """Cells that nothing outside can resolve. ``win`` is None if the budget ended its search."""
+    """Cells that no clue outside them can ever resolve. ``win`` is None if the budget ended first."""
 
     pattern: str
     cells: list[Cell]

@@ -30,7 +30,7 @@ Chooser = Callable[[Adviser, Budget], Guess]
 
 
 def _get_ready() -> None:
-    """Playouts are never small work. And their draws differ between the paths, so a seed must keep to one."""
+    """Load the kernels now. The two paths draw different layouts, so a seed must not change path midway."""
     paths.use(GUESSING, needed=True)
 
 
@@ -46,7 +46,7 @@ def promising_guesses(board: Board, budget: Budget) -> list[int]:
 
 
 def draw_layout(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget) -> bytes:
-    """Uniform among the layouts in which these cells are safe."""
+    """A layout drawn uniformly from those in which these cells are safe."""
     for attempt in count():
         layout = adviser.draw(stream_key(key, attempt))
         if not any(layout[cell] for cell in safe):

@@ -184,7 +184,7 @@ class _PocketSearch:
         return masks
 
     def arrangements(self, cells: tuple[int, ...]) -> Array:
-        """Of a union of factors. Each clue's share of its mines is constant, so equal to its mean."""
+        """The arrangements of whole factors. A clue sees equally many mines in each, so that is its mean."""
         if cells not in self._arrangements:
             masks = {mask for cell, mask in self._watchers(cells).items() if self.board.cells[cell] < HIDDEN}
             found = np.arange(1 << len(cells))

@@ -26,7 +26,7 @@ _LATE_CELLS = 40
 
 
 class Guess(NamedTuple):
-    """``win`` is the exact win chance, if the search chose the cell."""
+    """A chosen guess. ``win`` is the exact win chance, if a search chose the cell."""
 
     cell: int
     safety: float
@@ -35,7 +35,7 @@ class Guess(NamedTuple):
 
 @cache
 def fitted_weights() -> Array:
-    """A row for each feature, and a column for each phase of the game."""
+    """The agent's weights: a row for each feature, and a column for each phase of the game."""
     return np.array(json.loads(resources.files(__package__).joinpath("weights.json").read_text()))
 
 
