@@ -1,5 +1,3 @@
-"""msa analyze"""
-
 from typing import Annotated
 
 from typer import Option
@@ -24,7 +22,7 @@ _COLUMNS = (
 def analyze(
     boards: o.Boards,
     best: Annotated[bool, Option("--best", help="Give the win chance, and rank the best moves.")] = False,
-    clicked: Annotated[str | None, Option(metavar="ROW,COL", help="Judge this move.")] = None,
+    clicked: Annotated[str | None, Option(metavar="ROW,COL", help="Judge a click on this cell.")] = None,
     error: o.Error = None,
     seed: o.PlayoutSeed = 0,
     components: Annotated[
@@ -32,11 +30,11 @@ def analyze(
     ] = False,
     given: Annotated[
         list[str] | None,
-        Option(metavar="ROW,COL=WHAT", help="Suppose a cell safe, or a mine; may be repeated."),
+        Option(metavar="ROW,COL=WHAT", help="Suppose that a cell is safe or a mine; may be repeated."),
     ] = None,
-    fractions: Annotated[bool, Option("--fractions", help="Give each P(mine) as an exact fraction.")] = False,
+    fractions: Annotated[bool, Option("--fractions", help="Give each chance as an exact fraction.")] = False,
     estimate: Annotated[
-        bool, Option("--estimate", help="If it is too wide to count, sample instead.")
+        bool, Option("--estimate", help="Estimate the chances if the board is too hard to count.")
     ] = False,
     image: o.Image = None,
     budget: o.Seconds = DEFAULT_SECONDS,
@@ -46,7 +44,7 @@ def analyze(
     reading: Reading,
     form: Form,
 ) -> None:
-    """Exact P(mine) for every cell, safe moves and pockets.
+    """Give the safe moves, and each cell's exact chance of a mine.
 
     A layout is analysed as it looks after its first click.
 
@@ -60,25 +58,17 @@ def analyze(
     """
     kind = o.picture(image, force)
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
-        width, cell = out.width if out.for_people else None, o.parse_cell(clicked, "--clicked")
+        width = out.width if out.for_people else None
+        cell, supposed = o.parse_cell(clicked, "--clicked"), _parse_given(given)
+        margin = error and error / 100
         task = Analyze(
-            budget,
-            estimate or None,
-            best,
-            fractions,
-            width,
-            kind,
-            seed,
-            error and error / 100,
-            cell,
-            components,
-            _parse_given(given),
+            budget, estimate or None, best, fractions, width, kind, seed, margin, cell, components, supposed
         )
-        for number, (_, result) in enumerate(
-            answers(out, task, boards, reading.options, Runner(jobs), 100), 1
-        ):
+        options, runner = reading.options, Runner(jobs)
+        for number, (_, result) in enumerate(answers(out, task, boards, options, runner, 100), 1):
             if out.for_people:
-                out.write("\n" * (number > 1))
+                if number > 1:
+                    out.show()
                 out.show(result["extra"]["text"])
             else:
                 out.record(result["record"])
@@ -87,10 +77,10 @@ def analyze(
 
 
 def _parse_given(texts: list[str] | None) -> tuple[tuple[Cell, ...], tuple[Cell, ...]] | None:
-    held: dict[str, list[Cell]] = {"safe": [], "mine": []}
+    cells: dict[str, list[Cell]] = {"safe": [], "mine": []}
     for text in texts or []:
         place, _, what = text.partition("=")
-        if what not in held or not (cell := o.parse_cell(place, "--given")):
+        if what not in cells or not (cell := o.parse_cell(place, "--given")):
             raise MinesweeperError(f"--given takes ROW,COL=safe or ROW,COL=mine; not {text!r}")
-        held[what].append(cell)
-    return (tuple(held["safe"]), tuple(held["mine"])) if texts else None
+        cells[what].append(cell)
+    return (tuple(cells["safe"]), tuple(cells["mine"])) if texts else None

@@ -1,4 +1,4 @@
-"""Where boards go when --out names a PDF."""
+"""Writing boards as a PDF booklet, when --out names a PDF."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +14,7 @@ from .output import Output
 def is_booklet(target: str | None, format: str | None) -> bool:
     is_pdf = Path(target or "").suffix.lower() == ".pdf"
     if is_pdf and format:
-        raise MinesweeperError(f"{target}: the name promises a booklet, not {format}; change one of them")
+        raise MinesweeperError(f"{target}: this suffix means a booklet, not {format}; change one of them")
     return is_pdf
 
 
@@ -27,10 +27,9 @@ def write_booklet(
     check_paper(paper)
     refuse_existing(target, force)
     puzzles = []
-    for some, results in runner.run(PrepareBoards(budget), chunks(entries, 5)):
-        puzzles += [
-            ready["extra"] for pair in zip(some, results, strict=True) if (ready := out.accept(*pair))
-        ]
+    for chunk, results in runner.run(PrepareBoards(budget), chunks(entries, 5)):
+        accepted = [out.accept(entry, result) for entry, result in zip(chunk, results, strict=True)]
+        puzzles += [result["extra"] for result in accepted if result]
         if len(puzzles) > MOST_PUZZLES:
             raise MinesweeperError(f"a booklet holds at most {MOST_PUZZLES:,} puzzles")
     if out.status and Path(target).exists():

@@ -1,5 +1,3 @@
-"""msa check"""
-
 from collections import Counter
 from contextlib import suppress
 from typing import Annotated
@@ -27,10 +25,8 @@ def check(
         str | None,
         Option(metavar="WHAT", help=f"Exit with 1 unless every board is: {', '.join(EXPECTATIONS)}."),
     ] = None,
-    grade: Annotated[
-        bool, Option("--grade", help="Report the hardest step, from 1 to 4, and a score.")
-    ] = False,
-    show: Annotated[int, Option(min=0, metavar="N", help="Draw where logic gives out, for the first N.")] = 3,
+    grade: Annotated[bool, Option("--grade", help="Give a grade from 1 to 4, and a score.")] = False,
+    show: Annotated[int, Option(min=0, metavar="N", help="Draw the forced guess of up to N layouts.")] = 3,
     generate: o.Generate = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     *,
@@ -39,7 +35,7 @@ def check(
     running: Running,
     form: Form,
 ) -> None:
-    """Is each layout no-guess, and each position sound?
+    """Check whether each layout or position needs a guess.
 
     \b
     Examples:
@@ -55,26 +51,16 @@ def check(
     runner = running.runner
     if generate:
         if expect or grade:
-            raise ms.MinesweeperError(
-                "--expect and --grade are for boards that are read; msa generate makes some"
-            )
+            raise ms.MinesweeperError("--expect and --grade do not go with --generate; see msa generate")
         deal = dealing.deal(reading.clues)
-        _check_deals(
-            Output(form.as_json, form.as_csv),
-            deal,
-            generate,
-            choose_seed(dealing.seed, running.checkpoint),
-            budget,
-            runner,
-        )
+        out = Output(form.as_json, form.as_csv)
+        _check_deals(out, deal, generate, choose_seed(dealing.seed, running.checkpoint), budget, runner)
     verdicts: Counter[str] = Counter()
     grades: Counter[int] = Counter()
-    failed = 0
+    task, failed = CheckBoards(budget, expect, grade), 0
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         with out.stoppable():
-            for entry, result in answers(
-                out, CheckBoards(budget, expect, grade), boards or [], reading.layouts, runner
-            ):
+            for entry, result in answers(out, task, boards or [], reading.layouts, runner):
                 record = result["record"]
                 if grade and entry.board and not entry.board.variant.has_plain_counts:
                     out.note("grades are for classic clues only", entry.source)

@@ -1,5 +1,3 @@
-"""msa convert"""
-
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -31,7 +29,7 @@ def convert(
     as_json: Annotated[bool, Option("--json", help="The same as --to json.")] = False,
     paper: o.Paper = "a4",
     image: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw it; a screenshot beside its reading.")
+        Path | None, Option(metavar="FILE", help="Also draw the board, beside its screenshot if it has one.")
     ] = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
@@ -65,7 +63,7 @@ def convert(
         board_sink(out, target, to, force, len(ahead) > 1, sources=boards) as put,
     ):
         for entry in chain(ahead, entries):
-            if result := out.accept(entry, guarded(entry, partial(_written, to))):
+            if result := out.accept(entry, guarded(entry, partial(_convert_one, to))):
                 data, notes = result["extra"]
                 for note in notes:
                     out.note(note, entry.source)
@@ -73,12 +71,11 @@ def convert(
                 if image and kind:
                     from msanalysis.render.reading import picture_of_reading
 
-                    write_file(
-                        o.nth_picture(image, drawn := drawn + 1), picture_of_reading(entry, kind), force
-                    )
+                    drawn += 1
+                    write_file(o.nth_picture(image, drawn), picture_of_reading(entry, kind), force)
 
 
-def _written(format: str, entry: Entry) -> Result:
+def _convert_one(format: str, entry: Entry) -> Result:
     assert entry.board is not None
     unsure = {}
     if entry.picture and (entry.unsure or format == "json"):

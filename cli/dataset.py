@@ -1,5 +1,3 @@
-"""msa dataset"""
-
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -19,7 +17,7 @@ from .output import Output
 
 
 def dataset(
-    folder: Annotated[Path, Option("--out", metavar="DIR", help="Where the shards go.")],
+    folder: Annotated[Path, Option("--out", metavar="DIR", help="The folder for the .npz files.")],
     games: Annotated[int, Option(min=1, metavar="N", help="Games to play.")] = 100,
     guesses_only: Annotated[bool, Option("--guesses-only", help="Keep only forced guesses.")] = False,
     as_json: o.Json = False,
@@ -29,7 +27,7 @@ def dataset(
     dealing: Dealing,
     running: Running,
 ) -> None:
-    """Write positions of played games, with exact posteriors, as .npz shards.
+    """Save game positions and their exact chances as .npz files.
 
     \b
     Examples:
@@ -49,12 +47,10 @@ def dataset(
             out.note(f"the new dataset is not complete, so what was in {folder} is left as it was")
             return
         if sums["unfinished"]:
-            out.note(f"the budget left positions out of {counted(sums['unfinished'], 'game')}")
+            out.note(f"the budget ran out in {counted(sums['unfinished'], 'game')}, so positions are missing")
             out.raise_status(OUT_OF_BUDGET)
         if as_json:
             out.record({"seed": seed, **sums})
         else:
-            out.show(
-                f"{counted(sums['positions'], 'position')} in {counted(sums['shards'], 'shard')}, "
-                f"in {plain(str(folder))}"
-            )
+            positions, files = counted(sums["positions"], "position"), counted(sums["shards"], "shard")
+            out.show(f"{positions} in {files}, in {plain(str(folder))}")

@@ -1,5 +1,3 @@
-"""msa explain"""
-
 from functools import partial
 from typing import Annotated
 
@@ -23,9 +21,7 @@ from .output import Output
 
 def explain(
     board: o.OneBoard,
-    cell: Annotated[
-        str | None, Option(metavar="ROW,COL", help="The cell to explain; by default, a hint.")
-    ] = None,
+    cell: Annotated[str | None, Option(metavar="ROW,COL", help="Explain this cell, not a hint.")] = None,
     steps: Annotated[bool, Option("--steps", help="Give the whole solution, easiest step first.")] = False,
     image: o.Image = None,
     as_json: o.Json = False,
@@ -57,7 +53,8 @@ def explain(
             if as_json:
                 out.record(result["record"])
             else:
-                out.write("\n" * (shown > 1))
+                if shown > 1:
+                    out.show()
                 out.show((solution_text if steps else explanation_text)(entry.source, found, out.width))
             if image and kind:
                 from msanalysis.render.picture import render

@@ -1,5 +1,3 @@
-"""msa find-guesses"""
-
 from __future__ import annotations
 
 import re
@@ -80,14 +78,12 @@ def find_guesses(
             deal = dealing.deal(reading.clues)
             if not deal.variant.is_standard:
                 out.note(_CLASSIC_ONLY)
-            census = count_deals(
-                out, WalkDeals(deal, seed, generate, budget, pattern, bool(folder)), runner, save
-            )
+            walk_deals = WalkDeals(deal, seed, generate, budget, pattern, bool(folder))
+            census = count_deals(out, walk_deals, runner, save)
             if not out.for_people:
-                more = {"guesses": census.sums["guesses"], "with_pocket": census.sums["with_pocket"]}
-                out.record(
-                    census.record() | more | {"patterns": dict(census.patterns.most_common()), "seed": seed}
-                )
+                sums = {"guesses": census.sums["guesses"], "with_pocket": census.sums["with_pocket"]}
+                patterns = dict(census.patterns.most_common())
+                out.record(census.record() | sums | {"patterns": patterns, "seed": seed})
         else:
             census, task, listed = Census(), WalkBoards(budget, pattern, bool(folder)), 0
             with out.stoppable():
@@ -99,17 +95,17 @@ def find_guesses(
                     if not entry.board.variant.is_standard:
                         out.note(_CLASSIC_ONLY, entry.source)
                     for guess, text in result["extra"]["positions"]:
-                        save(
-                            f"{number:04}-" + re.sub(r"[^\w-]+", "-", Path(entry.source).stem)[:40],
-                            guess,
-                            text,
-                        )
+                        stem = re.sub(r"[^\w-]+", "-", Path(entry.source).stem)[:40]
+                        save(f"{number:04}-{stem}", guess, text)
                     if result["extra"]["matches"] and not out.for_people:
                         out.record(result["record"])
                     elif result["extra"]["matches"]:
-                        out.show(f"{tables.WALK_HEADER}\n" * (not listed) + tables.walk_row(result["record"]))
+                        if not listed:
+                            out.show(tables.WALK_HEADER)
+                        out.show(tables.walk_row(result["record"]))
                         listed += 1
-            out.write("\n" * bool(listed))
+            if listed:
+                out.show()
         if out.for_people:
             _summarise(out, census, pattern, budget)
         if positions and not (positions.is_replacing and out.is_cut_short):
@@ -152,8 +148,5 @@ def _summarise(out: Output, census: Census, pattern: str | None, budget: float) 
         out.show(f"With a {pattern or 'pocket'}: {counted(census.sums['with_pocket'], 'board')}")
     if census.patterns:
         out.show()
-        out.show(
-            tables.pattern_table(
-                list(census.examples(_MOST_SHOWN, budget)), len(census.patterns), boards, out.width
-            )
-        )
+        examples = list(census.examples(_MOST_SHOWN, budget))
+        out.show(tables.pattern_table(examples, len(census.patterns), boards, out.width))

@@ -1,5 +1,3 @@
-"""msa generate"""
-
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -32,10 +30,8 @@ def generate(
     grade: Annotated[
         str | None, Option(metavar="N[-M]", help="No-guess and pencil: the hardest step, from 1 to 4.")
     ] = None,
-    guesses: Annotated[
-        int | None, Option(metavar="N", help="Forced-guess: exactly this many guesses.")
-    ] = None,
-    pattern: Annotated[str | None, Option(metavar="NAME", help="Forced-guess: plant this pocket.")] = None,
+    guesses: Annotated[int | None, Option(metavar="N", help="Forced-guess: exactly N guesses.")] = None,
+    pattern: Annotated[str | None, Option(metavar="NAME", help="Forced-guess: include this pattern.")] = None,
     total: Annotated[
         bool | None, Option("--total/--no-total", help="Pencil: give the mine total, or not.")
     ] = None,
@@ -51,7 +47,9 @@ def generate(
     dealing: Dealing,
     running: Running,
 ) -> None:
-    """Make puzzles to order, each verified by the solver.
+    """Make no-guess, forced-guess or pencil puzzles.
+
+    The solver verifies each one.
 
     \b
     Examples:
@@ -67,9 +65,8 @@ def generate(
         dealing = replace(dealing, start=None)
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
     if kind == "pencil":
-        rows, cols, mines = (
-            dealing if dealing.preset or dealing.size else replace(dealing, size="10x10")
-        ).dimensions("")
+        sized = dealing if dealing.preset or dealing.size else replace(dealing, size="10x10")
+        rows, cols, mines = sized.dimensions("")
         mines = rows * cols // 4 if mines is None else mines
         deal = ms.Deal(rows, cols, mines, "safe", clues=clues or "classic")
         total = format != "puzzlink" if total is None else total
@@ -88,12 +85,12 @@ def generate(
     task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format)
     with Output() as out:
         if to_print and target:
-            made = (Entry(board=ms.parse(data.decode())) for data in _made(out, task, running.runner))
+            made = (Entry(board=ms.parse(data.decode())) for data in _make_boards(out, task, running.runner))
             write_booklet(out, made, target, paper, budget, ms.Runner(1), force)
             return
         resumed = running.runner.is_resuming
         with board_sink(out, target, format, force, count > 1, resumed=resumed) as put, out.stoppable():
-            for data in _made(out, task, running.runner):
+            for data in _make_boards(out, task, running.runner):
                 put(data)
 
 
@@ -105,7 +102,7 @@ def _parse_grade(text: str | None) -> int | tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found[2] else int(found[1])
 
 
-def _made(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[bytes]:
+def _make_boards(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[bytes]:
     caveat, per_chunk = task.prepare()
     if caveat:
         out.note(caveat)

@@ -1,4 +1,4 @@
-"""Options that come in groups. A command takes a group as one parameter, and `flattened` spells it out."""
+"""Groups of options. A command takes a group as one parameter, which `flattened` expands for Typer."""
 
 import inspect
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from .output import warn
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer needs it: a parameter for each option. An option in two groups reaches both."""
+    """Returns the command with one parameter for each option. Groups that share an option all receive it."""
     declared = inspect.signature(command, eval_str=True).parameters
     groups: dict[str, Any] = {
         name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)
@@ -64,30 +64,20 @@ class Reading:
     ] = False
     trust_flags: Annotated[bool, Option("--trust-flags", help="Take flags as known mines.")] = False
     format: Annotated[str | None, Option(metavar="NAME", help=f"Read as: {', '.join(READ_FORMATS)}.")] = None
-    hidden: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol that means a hidden cell.")] = (
-        None
-    )
-    mine_symbol: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol that means a mine.")] = None
-    kind: Annotated[
-        str | None, Option(metavar="WHAT", help="Read each board as a layout, or a position.")
-    ] = None
+    hidden: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol for a hidden cell.")] = None
+    mine_symbol: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol for a mine.")] = None
+    kind: Annotated[str | None, Option(metavar="WHAT", help="Read boards as: layout or position.")] = None
     count_from: Annotated[
-        int | None, Option(metavar="0|1", help="In a program's list of mines: the number of the first row.")
+        int | None, Option(metavar="0|1", help="Whether a list of mines counts from 0 or from 1.")
     ] = None
-    pairs: Annotated[
-        str | None, Option(metavar="ORDER", help="In a program's list of mines: row,col or x,y.")
-    ] = None
-    move: Annotated[
-        int | None, Option(min=1, metavar="N", help="Of a replay: the position before this move.")
-    ] = None
+    pairs: Annotated[str | None, Option(metavar="ORDER", help="In a list of mines: row,col or x,y.")] = None
+    move: Annotated[int | None, Option(min=1, metavar="N", help="Read a replay just before move N.")] = None
     size: o.Size = None
-    crop: Annotated[
-        str | None, Option(metavar="X,Y,W,H", help="Of a screenshot: read only this part, in pixels.")
-    ] = None
+    crop: Annotated[str | None, Option(metavar="X,Y,W,H", help="The pixels to read in a screenshot.")] = None
 
     @property
     def layouts(self) -> ReadOptions:
-        """For a command that wants a game's layout, and not one of its positions."""
+        """The read options for a command that takes a played game as its layout, not as a position."""
         return replace(self.options, games_as_layouts=True)
 
     @property
@@ -114,7 +104,7 @@ class Reading:
 class Dealing:
     """Which boards are dealt."""
 
-    preset: Annotated[str | None, Option(metavar="NAME", help=f"Deal {', '.join(PRESETS)}.")] = None
+    preset: Annotated[str | None, Option(metavar="NAME", help=f"The level: {', '.join(PRESETS)}.")] = None
     size: o.Size = None
     mines: o.Mines = None
     first: Annotated[
@@ -141,7 +131,7 @@ class Dealing:
         return Deal(rows, cols, mines, self.first or "opening", start, clues or "classic")
 
     def check_against(self, boards: list[str] | None, generate: int | None, reading: Reading) -> None:
-        """For a command that either reads boards or deals them."""
+        """Raises MinesweeperError unless the options ask either to read boards or to deal them."""
         if bool(boards) == bool(generate):
             raise MinesweeperError("give boards to read, or --generate N, but not both")
         if boards and any(option is not None for option in (self.preset, self.first, self.seed)):
@@ -166,7 +156,7 @@ class Running:
 
 
 def choose_seed(seed: int | None, checkpoint: Path | None = None) -> int:
-    """The seed given, or the checkpoint's, or a new one, which is printed."""
+    """Returns the given seed. Without one, prints and returns the checkpoint's seed or a new one."""
     if seed is None:
         kept = read_seed(checkpoint) if checkpoint else None
         seed = new_seed() if kept is None else kept

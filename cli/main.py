@@ -76,18 +76,18 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def _register(asked: list[str]) -> None:
-    """Each command is the function of its name in the module of its name. A run imports only its own."""
+    """Adds the command that was asked for, or else all. Each is in the module of its own name."""
     for name in [name for name in COMMANDS if [name] == asked] or COMMANDS:
         name = name.replace("-", "_")
         app.command()(flattened(getattr(import_module(f".{name}", __package__), name)))
-    # What is loaded by now lasts to the end, and need never be searched for garbage.
+    # These modules last until exit, so the garbage collector need not scan them.
     gc.freeze()
 
 
 def run() -> NoReturn:
     set_encodings()
     signal.signal(signal.SIGTERM, _interrupt)
-    gc.set_threshold(100_000, 50)  # by default, collecting takes longer than listing a large board's cells
+    gc.set_threshold(100_000, 50)  # at the default threshold, garbage collection dominates on large boards
     warnings.showwarning = _show_warning
     try:
         try:

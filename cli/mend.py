@@ -1,5 +1,3 @@
-"""msa mend"""
-
 import sys
 from dataclasses import replace
 from typing import Annotated
@@ -25,12 +23,12 @@ def mend(
     solution: Annotated[
         str | None, Option(metavar="LAYOUT", help="For a pencil puzzle: the solution that it should have.")
     ] = None,
-    show: Annotated[int, Option(min=0, metavar="N", help="Draw the changes, for the first N.")] = 3,
+    show: Annotated[int, Option(min=0, metavar="N", help="Draw the changes to up to N boards.")] = 3,
     format: o.WriteFormat = None,
     as_json: o.JsonBoards = False,
     target: o.Target = None,
     image: o.Image = None,
-    seed: Annotated[int, Option(metavar="N", help="Another seed may find another mend.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="Another seed may give other changes.")] = 0,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
     *,

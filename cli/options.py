@@ -1,11 +1,10 @@
-"""Single options that several commands share. `groups` has those that come together."""
+"""Single options that several commands share. Groups of options are in `groups`."""
 
 import re
 from pathlib import Path
 from typing import Annotated
 
-import typer
-from typer import Option
+from typer import Argument, Option
 
 from msanalysis import MinesweeperError
 from msanalysis.formats.registry import SUFFIXES
@@ -14,67 +13,36 @@ from msanalysis.model.files import refuse_existing
 from msanalysis.model.variant import NAMED_VARIANTS
 
 _BOARD_HELP = "A file, a folder, - for standard input, a Tatham ID or a puzz.link URL."
-Boards = Annotated[list[str], typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)]
-MaybeBoards = Annotated[
-    list[str] | None, typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)
-]
-OneBoard = Annotated[str, typer.Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)]
+_BOARD = Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)
+Boards = Annotated[list[str], _BOARD]
+MaybeBoards = Annotated[list[str] | None, _BOARD]
+OneBoard = Annotated[str, _BOARD]
 
-Mines = Annotated[
-    int | None, Option("--mines", min=0, metavar="N", help="The mine total, where a board gives none.")
-]
-Size = Annotated[
-    str | None,
-    Option("--size", metavar="WxH", help="The width and height to deal, or of a screenshot's board."),
-]
-Start = Annotated[
-    str | None,
-    Option("--start", metavar="ROW,COL", help="A layout's first click; for generate, also random."),
-]
-Clues = Annotated[
-    str | None,
-    Option("--clues", metavar="RULE", help=f"What the numbers mean: {' or '.join(NAMED_VARIANTS)}."),
-]
+Mines = Annotated[int | None, Option(min=0, metavar="N", help="The mine total, where a board gives none.")]
+Size = Annotated[str | None, Option(metavar="WxH", help="The size of the board to deal, or in a screenshot.")]
+Start = Annotated[str | None, Option(metavar="ROW,COL", help="The first click; generate also takes random.")]
+Clues = Annotated[str | None, Option(metavar="RULE", help=f"The clue rule: {' or '.join(NAMED_VARIANTS)}.")]
 
-Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same output.")]
-PlayoutSeed = Annotated[int, Option("--seed", metavar="N", help="For the playouts behind a win chance.")]
-Generate = Annotated[
-    int | None, Option("--generate", min=1, metavar="N", help="Deal N random layouts instead of reading any.")
-]
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same output.")]
+PlayoutSeed = Annotated[int, Option(metavar="N", help="The seed for estimates of win chances.")]
+Generate = Annotated[int | None, Option(min=1, metavar="N", help="Deal N random layouts, and read none.")]
 
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
-Image = Annotated[Path | None, Option("--image", metavar="FILE", help="Also draw a .svg or .png picture.")]
-Count = Annotated[int, Option("--count", "-n", min=1, metavar="N", help="How many.")]
+Image = Annotated[Path | None, Option(metavar="FILE", help="Also draw a .svg or .png picture.")]
+Count = Annotated[int, Option("--count", "-n", min=1, metavar="N", help="How many to make.")]
 Target = Annotated[
-    str | None,
-    Option("--out", metavar="PATH", help="A file for all boards or, with no suffix, a folder with one each."),
+    str | None, Option("--out", metavar="PATH", help="One file for all, or a folder if it has no suffix.")
 ]
-WriteFormat = Annotated[
-    str | None, Option("--format", metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")
-]
+WriteFormat = Annotated[str | None, Option(metavar="NAME", help=f"Write as: {', '.join(SUFFIXES)}.")]
 JsonBoards = Annotated[bool, Option("--json", help="Write the boards as JSON.")]
-Paper = Annotated[str, Option("--paper", metavar="SIZE", help="With --out FILE.pdf: a4 or letter.")]
-Rules = Annotated[
-    str | None, Option("--rules", metavar="NAME", help="classic (the default), ranked, harsh or lenient.")
-]
-Bias = Annotated[
-    float, Option("--bias", metavar="0-1", help="Harsh and lenient: steer toward forced guesses.")
-]
+Paper = Annotated[str, Option(metavar="SIZE", help="With --out FILE.pdf: a4 or letter.")]
+Rules = Annotated[str | None, Option(metavar="NAME", help="classic (the default), ranked, harsh or lenient.")]
+Bias = Annotated[float, Option(metavar="0-1", help="Harsh and lenient: steer toward forced guesses.")]
 Force = Annotated[bool, Option("--force", help="Overwrite files that exist.")]
 
-Seconds = Annotated[
-    float, Option("--budget", min=0, metavar="SECONDS", help="The time allowed for one board or move.")
-]
-Error = Annotated[
-    float | None,
-    Option(
-        "--error",
-        min=0.05,
-        max=50,
-        metavar="POINTS",
-        help="Of an estimated win chance or cost; 2 by default.",
-    ),
-]
+Seconds = Annotated[float, Option(min=0, metavar="SECONDS", help="The time allowed for one board or move.")]
+_ERROR_HELP = "The margin of error for estimated win chances. [default: 2]"
+Error = Annotated[float | None, Option(min=0.05, max=50, metavar="POINTS", help=_ERROR_HELP)]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Processes to use; by default, all cores.")
 ]
@@ -89,7 +57,7 @@ def parse_cell(text: str | None, option: str) -> Cell | None:
 
 
 def parse_size(text: str) -> tuple[int, int, int | None]:
-    """Rows, columns and any mines."""
+    """Returns the rows, the columns and, if the text gives them, the mines."""
     if not (found := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})(?:/(\d{1,9}))?", text.strip())):
         raise MinesweeperError(f"--size takes WIDTHxHEIGHT, such as 30x16; not {text!r}")
     return int(found[2]), int(found[1]), int(found[3]) if found[3] else None
@@ -103,7 +71,7 @@ def parse_crop(text: str) -> tuple[int, int, int, int]:
 
 
 def picture(image: Path | None, force: bool) -> str | None:
-    """The kind of picture asked for. A bad or taken name is refused before any work is done."""
+    """Returns "svg" or "png" for --image. A bad or taken name is refused here, before any work is done."""
     if image is None:
         return None
     from msanalysis.render.picture import picture_kind

@@ -37,7 +37,7 @@ def warn(message: str) -> None:
 
 
 def set_encodings() -> None:
-    """Pipes and files get UTF-8, even on Windows. What a console cannot show is spelt out."""
+    """Makes pipes and files UTF-8, even on Windows. Characters that a console cannot show are escaped."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
@@ -45,19 +45,19 @@ def set_encodings() -> None:
 
 
 def is_closed_pipe(error: BaseException | None) -> bool:
-    """Windows calls a write to a closed pipe an invalid argument."""
+    """Whether the reader of our output has gone. Windows reports that as an invalid argument."""
     is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
 
 
 def discard_output() -> None:
-    """Python flushes once more as it exits, and must not fail again."""
+    """Points stdout at the null device, so that Python's last flush at exit cannot fail again."""
     with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Output:
-    """A context for one command's run. On leaving, it exits with the highest status that it was given."""
+    """The output of one command. Leaving its `with` block exits with the highest status that was set."""
 
     def __init__(self, as_json: bool = False, as_csv: bool = False, columns: Sequence[str] = ()) -> None:
         if as_json and as_csv:
@@ -86,7 +86,7 @@ class Output:
 
     @contextlib.contextmanager
     def stoppable(self) -> Iterator[None]:
-        """Ctrl-C ends the block, and what was done so far is still summed up."""
+        """Lets Ctrl-C end just this block, so that the command can still sum up the work done."""
         try:
             yield
         except KeyboardInterrupt:
@@ -107,7 +107,7 @@ class Output:
         return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 
     def show(self, text: str | Text = "") -> None:
-        """Text for people. Anything of the user's in it must have been made `plain`."""
+        """Prints a line for people. The caller must pass any text from the user through `plain` first."""
         if "±" in text and not "±".encode(sys.stdout.encoding, "ignore"):
             text = str(text).replace("±", "+/-")
         if isinstance(text, str) or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
@@ -117,7 +117,7 @@ class Output:
             self._console.print(text)
 
     def make_room(self) -> None:
-        """Call before writing to stdout, which may share a terminal with the progress bar."""
+        """Hides the progress bar if stdout is a terminal. Call it before writing to stdout."""
         if self._bar and sys.stdout.isatty():
             self._hide_bar()
 
@@ -135,20 +135,18 @@ class Output:
         self.write(csv_line([record.get(column) for column in self.columns]))
 
     def note(self, message: str, source: str = "") -> None:
-        """The same note on a million boards is said a few times, not a million."""
+        """Prints a note on stderr. The same note on many boards is printed only a few times."""
         if len(self._said) > 1000:
             self._said.clear()
         times = self._said[message] = self._said.get(message, 0) + 1
         if times <= _MOST_REPEATS or message.startswith("skipped"):
             self._hide_bar()
-            warn(
-                f"{source}: " * bool(source)
-                + message
-                + " (not repeated after this)" * (times == _MOST_REPEATS)
-            )
+            if times == _MOST_REPEATS:
+                message += " (not repeated after this)"
+            warn(f"{source}: {message}" if source else message)
 
     def accept(self, entry: Entry, result: Result | None) -> Result | None:
-        """Pass on a board's notes, status and any error. Returns the result if it is an answer."""
+        """Reports a board's notes, status and any error. Returns the result if it is an answer."""
         for note in entry.notes:
             self.note(note, entry.source)
         if result is None:

@@ -1,5 +1,3 @@
-"""msa patterns"""
-
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -24,18 +22,16 @@ _MOST_DRAWN = 130
 def patterns(
     names: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Names or keys to draw.")] = None,
     every: Annotated[bool, Option("--enumerate", help="Find every pattern of touching cells.")] = False,
-    cells: Annotated[
-        int | None, Option(metavar="N", help="With --enumerate: up to N cells (default 4).")
-    ] = None,
+    cells: Annotated[int | None, Option(metavar="N", help="Enumerate up to N cells. [default: 4]")] = None,
     folder: Annotated[
-        Path | None, Option("--out", metavar="DIR", help="Save a witness board for each.")
+        Path | None, Option("--out", metavar="DIR", help="Save a board that shows each pattern.")
     ] = None,
     image: o.Image = None,
     as_json: o.Json = False,
     budget: Annotated[float, Option(min=0, metavar="SECONDS", help="The time allowed for the search.")] = 600,
     force: o.Force = False,
 ) -> None:
-    """Draw the patterns of forced guesses, or explain a named step.
+    """Draw forced-guess patterns, or explain a step such as 1-2-1.
 
     \b
     Examples:
@@ -49,7 +45,7 @@ def patterns(
     from msanalysis.render.report import explanation_text, wrapped
 
     if (every and names) or (cells is not None and not every):
-        raise ms.MinesweeperError("give names, or --enumerate with --cells")
+        raise ms.MinesweeperError("give names or --enumerate, not both; --cells needs --enumerate")
     kind = o.picture(image, force)
     lessons = {name: taught for name in names or [] if (taught := lesson(name))}
     names = [name for name in names or atlas.NAMED if name not in lessons]
@@ -63,10 +59,8 @@ def patterns(
         for name, taught in lessons.items():
             scenes += explanation_scenes(taught) if image else []
             if as_json:
-                out.record(
-                    {"pattern": taught.steps[0].kind, "witness": ms.dumps(taught.board)}
-                    | step_record(taught.steps[0])
-                )
+                step = taught.steps[0]
+                out.record({"pattern": step.kind, "witness": ms.dumps(taught.board)} | step_record(step))
             else:
                 out.show(explanation_text(name, taught, out.width))
         for pattern in found:
@@ -80,12 +74,13 @@ def patterns(
             if as_json:
                 out.record(record)
             elif every:
-                out.show(f"{tables.ATLAS_HEADER}\n" * (sizes.total() == 1) + tables.atlas_row(record))
+                if sizes.total() == 1:
+                    out.show(tables.ATLAS_HEADER)
+                out.show(tables.atlas_row(record))
             out.progress(1)
         if out.for_people and every:
-            out.show(
-                f"\n{sizes.total():,} patterns: " + ", ".join(f"{n:,} of {k} cells" for k, n in sizes.items())
-            )
+            by_size = ", ".join(f"{n:,} of {k} cells" for k, n in sizes.items())
+            out.show(f"\n{sizes.total():,} patterns: {by_size}")
         elif out.for_people and names:
             out.show(tables.pattern_drawings(scenes[-len(names) :], out.width))
             out.show("\n% chance of a mine   * mine   > safest cells")

@@ -1,5 +1,3 @@
-"""msa play"""
-
 from __future__ import annotations
 
 import re
@@ -13,7 +11,7 @@ from typer import Argument, Option
 from msanalysis import BudgetError, Layout, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
-from msanalysis.model.cells import label
+from msanalysis.model.cells import FLAG, label
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.words import plain
 
@@ -37,12 +35,8 @@ def play(
     no_guess: Annotated[bool, Option("--no-guess", help="Deal a board that logic can clear.")] = False,
     bias: o.Bias = 0.0,
     overlay: Annotated[bool, Option("--overlay", help="Start with the probabilities shown.")] = False,
-    record: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the game here after every move.")
-    ] = None,
-    replay: Annotated[
-        Path | None, Option(metavar="FILE", help="Replay a saved game, and go on from its end.")
-    ] = None,
+    record: Annotated[Path | None, Option(metavar="FILE", help="Save the game after every move.")] = None,
+    replay: Annotated[Path | None, Option(metavar="FILE", help="Go on from the end of a saved game.")] = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
     *,
@@ -67,13 +61,8 @@ def play(
     if record:
         refuse_existing(record, force)
     if board:
-        if (
-            replay
-            or rules
-            or no_guess
-            or bias
-            or dealing != Dealing(mines=reading.mines, start=reading.start)
-        ):
+        has_deal_options = dealing != Dealing(mines=reading.mines, start=reading.start)
+        if replay or rules or no_guess or bias or has_deal_options:
             raise MinesweeperError("a board to play brings its own size and rules; leave those options out")
         game = _game_from(board, reading, budget)
     elif reading != Reading(reading.mines, reading.start, size=reading.size):
@@ -82,20 +71,13 @@ def play(
         game = load_game(replay)
     else:
         deal = dealing.deal(default="intermediate" if rules == "ranked" else "beginner")
-        game = Game(
-            deal,
-            rules or "classic",
-            seed=choose_seed(dealing.seed),
-            bias=bias,
-            no_guess=no_guess,
-            budget=budget,
-        )
+        seed = choose_seed(dealing.seed)
+        game = Game(deal, rules or "classic", seed=seed, bias=bias, no_guess=no_guess, budget=budget)
         if deal.start:
             game.open(deal.start)
     with Output() as out:
-        out.show(
-            wrapped(f"{game.rules.capitalize()} {game.deal}. {RULES_IN_BRIEF[game.rules]}", out.width, 0)
-        )
+        intro = f"{game.rules.capitalize()} {game.deal}. {RULES_IN_BRIEF[game.rules]}"
+        out.show(wrapped(intro, out.width, 0))
         if replay:
             moves = [f"{move.action} {label(move.cell)}" for move in game.moves]
             out.show(wrapped(f"Replayed: {'; '.join(moves)}. Undo steps back.", out.width))
@@ -104,7 +86,7 @@ def play(
         session.draw()
         while (line := session.ask()) is not None:
             try:
-                session.obey(line)
+                session.run_command(line)
                 if record:
                     save_game(game, record, overwrite=True)
             except (MinesweeperError, OSError) as error:
@@ -115,12 +97,14 @@ def _game_from(board: str, reading: Reading, budget: float) -> Game:
     from msanalysis.play.practice import game_before, game_on
 
     entry, *more = islice(read_sources([board], reading.layouts), 2)
-    for note in entry.notes + ["there are several boards, and this is the first"] * len(more):
+    if more:
+        entry.notes.append("there are several boards, and this is the first")
+    for note in entry.notes:
         warn(f"{entry.source}: {note}")
     if entry.game and reading.kind != "layout":
         return game_before(entry.game, reading.move, budget)
     if not isinstance(entry.board, Layout):
-        raise entry.error or MinesweeperError(f"{board}: only a layout can be played, and this is none")
+        raise entry.error or MinesweeperError(f"{board}: only a layout can be played, and this is not one")
     return game_on(entry.board, budget)
 
 
@@ -129,7 +113,7 @@ class _Session:
         self.out, self.game, self.overlay, self.force = out, game, overlay, force
 
     def ask(self) -> str | None:
-        """The next command; None to quit."""
+        """Returns the player's next command, or None to quit."""
         try:
             line = input("> ").strip()
         except (EOFError, UnicodeError):
@@ -139,7 +123,7 @@ class _Session:
             self.out.show(plain(line))
         return None if line.lower() in ("q", "quit", "exit") else line
 
-    def obey(self, line: str) -> None:
+    def run_command(self, line: str) -> None:
         from msanalysis.play import Move, save_game
         from msanalysis.render.report import wrapped
 
@@ -162,7 +146,6 @@ class _Session:
         return self.draw()
 
     def draw(self) -> None:
-        from msanalysis.model.cells import FLAG
         from msanalysis.render.game import game_scene
         from msanalysis.render.report import wrapped
         from msanalysis.render.terminal import draw
@@ -179,6 +162,5 @@ class _Session:
             out.show(wrapped(f"You lost. {game.loss}" if game.state == "lost" else "You won!", out.width, 0))
             out.show("u undo   s FILE save   q quit")
         else:
-            out.show(
-                f"Mines left: {game.deal.mines - game.board.cells.count(FLAG)}   Open: {game.progress:.0%}"
-            )
+            mines_left = game.deal.mines - game.board.cells.count(FLAG)
+            out.show(f"Mines left: {mines_left}   Open: {game.progress:.0%}")

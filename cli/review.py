@@ -1,5 +1,3 @@
-"""msa review"""
-
 import os
 from typing import Annotated
 
@@ -24,7 +22,7 @@ def review(
     games: Annotated[
         list[str], Argument(metavar="GAME", help="A replay, a saved game, a game record or a folder.")
     ],
-    full: Annotated[bool, Option("--full", help="Of many games, give each one's whole review.")] = False,
+    full: Annotated[bool, Option("--full", help="Review every game in full, not in one line.")] = False,
     error: o.Error = None,
     seed: o.PlayoutSeed = 0,
     image: o.Image = None,
@@ -34,7 +32,7 @@ def review(
     running: Running,
     form: Form,
 ) -> None:
-    """Was the loss a guess, and what should have been done?
+    """Judge each move of a played game, and say what was better.
 
     \b
     Examples:
@@ -51,17 +49,19 @@ def review(
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         task = ReviewGames(budget, effort, out.width if out.for_people and full else None, kind)
         with out.stoppable():
-            for number, (_, result) in enumerate(
-                answers(out, task, games, ReadOptions(), running.runner, 1), 1
-            ):
+            runner = running.runner
+            for number, (_, result) in enumerate(answers(out, task, games, ReadOptions(), runner, 1), 1):
                 season.add(result["record"])
                 if not out.for_people:
                     out.record(result["record"])
                 elif full:
-                    out.write("\n" * (number > 1))
+                    if number > 1:
+                        out.show()
                     out.show(result["extra"]["text"])
                 else:
-                    out.show(f"{GAMES_HEADER}\n" * (number == 1) + game_row(result["record"]))
+                    if number == 1:
+                        out.show(GAMES_HEADER)
+                    out.show(game_row(result["record"]))
                 if image:
                     write_file(o.nth_picture(image, number), result["extra"]["image"], force)
         if out.for_people and season.results.total() > full:

@@ -1,5 +1,3 @@
-"""msa sample"""
-
 from typing import Annotated
 
 from typer import Option
@@ -21,11 +19,11 @@ def sample(
     board: o.OneBoard,
     count: o.Count = 1,
     safe: Annotated[
-        list[str] | None, Option(metavar="ROW,COL", help="Hold this cell safe; may be repeated.")
+        list[str] | None, Option(metavar="ROW,COL", help="Keep this cell safe; may be repeated.")
     ] = None,
     mined: Annotated[
         list[str] | None,
-        Option("--mined", "--mine", metavar="ROW,COL", help="Hold this cell a mine; may be repeated."),
+        Option("--mined", "--mine", metavar="ROW,COL", help="Put a mine here; may be repeated."),
     ] = None,
     seed: o.Seed = None,
     budget: o.Seconds = DEFAULT_SECONDS,
@@ -33,7 +31,7 @@ def sample(
     reading: Reading,
     form: Form,
 ) -> None:
-    """Draw layouts that fit a position, exactly uniformly.
+    """Pick random layouts that fit a position, all equally likely.
 
     \b
     Examples:
@@ -44,7 +42,7 @@ def sample(
     held_mined = [cell for text in mined or [] if (cell := o.parse_cell(text, "--mined"))]
     seed = choose_seed(seed)
 
-    def counted(entry: Entry) -> Result:
+    def draw_layouts(entry: Entry) -> Result:
         assert entry.board is not None
         draws = ms.sample(entry.board, count, seed=seed, safe=held_safe, mined=held_mined, budget=budget)
         return {"record": {}, "status": DONE, "extra": draws}
@@ -54,7 +52,7 @@ def sample(
         board_sink(out, None, "text", False, True) as put,
     ):
         for entry in read_sources([board], reading.options):
-            if not (result := out.accept(entry, guarded(entry, counted))):
+            if not (result := out.accept(entry, guarded(entry, draw_layouts))):
                 continue
             if entry.board and entry.board.mines is None:
                 out.note("there is no mine total, so layouts of every total are equally likely", entry.source)

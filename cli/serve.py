@@ -1,5 +1,3 @@
-"""msa serve"""
-
 from typing import Annotated
 
 from typer import Option
@@ -11,9 +9,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="The port; 0 picks a free one.")] = 8000,
     host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     open_browser: Annotated[bool, Option("--open", help="Open the page in a browser.")] = False,
-    budget: Annotated[
-        float, Option(min=0.1, metavar="SECONDS", help="The time allowed for one analysis.")
-    ] = 10,
+    budget: Annotated[float, Option(min=0.1, metavar="SECONDS", help="The time for one analysis.")] = 10,
 ) -> None:
     """Analyse and play in the browser.
 
@@ -29,9 +25,7 @@ def serve(
     with Output() as out:
         server = Server(host, port, budget)
         if not server.is_loopback:
-            out.note(
-                f"warning: {host} is open to other machines, and there is no login; use a trusted network"
-            )
+            out.note(f"warning: {host} is open to other machines, and has no login; use a trusted network")
 
         def ready() -> None:
             print(f"Serving on {server.address} (Ctrl-C stops it)", flush=True)

@@ -1,5 +1,3 @@
-"""msa simulate"""
-
 import json
 import os
 import re
@@ -20,24 +18,17 @@ from .groups import Dealing, Form, Running, choose_seed
 from .output import Output
 from .streams import run_folder
 
+_AGENT_HELP = "random, pafg, safest (the default), best or module:Class; may be repeated."
+
 
 def simulate(
     rules: o.Rules = None,
-    agents: Annotated[
-        list[str] | None,
-        Option(
-            "--agent",
-            metavar="NAME",
-            help="random, pafg, safest (the default), best or module:Class; may be repeated.",
-        ),
-    ] = None,
+    agents: Annotated[list[str] | None, Option("--agent", metavar="NAME", help=_AGENT_HELP)] = None,
     games: Annotated[int, Option(min=1, metavar="N", help="Games for each agent.")] = 1000,
     bias: o.Bias = 0.0,
     budget: Annotated[
         float | None,
-        Option(
-            min=0, metavar="SECONDS", help="The time for one move. If given, your agent forfeits past it."
-        ),
+        Option(min=0, metavar="SECONDS", help="The time for a move; past it, your agent forfeits."),
     ] = None,
     records: Annotated[bool, Option("--records", help="Also print a line for each game.")] = False,
     losses: Annotated[
@@ -49,7 +40,7 @@ def simulate(
     running: Running,
     form: Form,
 ) -> None:
-    """Referee agents over many games, on the same deals.
+    """Compare agents by playing them on the same random boards.
 
     The default board is expert; under ranked rules, intermediate.
 
@@ -83,22 +74,17 @@ def simulate(
         )
         for score in scores:
             if score.forfeits:
-                out.note(
-                    f"forfeited {counted(score.forfeits, 'game')}; first in {score.first_forfeit}",
-                    score.agent,
-                )
+                forfeited = counted(score.forfeits, "game")
+                out.note(f"forfeited {forfeited}; first in {score.first_forfeit}", score.agent)
             if score.unfinished:
-                out.note(
-                    f"the budget ended {counted(score.unfinished, 'game')}, counted as not won", score.agent
-                )
+                unfinished = counted(score.unfinished, "game")
+                out.note(f"the budget ended {unfinished}, counted as not won", score.agent)
                 out.raise_status(OUT_OF_BUDGET)
             if not out.for_people and not (records and form.as_csv):
                 out.record({"rules": rules} | asdict(score))
         if out.for_people:
-            steered = f", bias {bias:g}" * bool(bias)
-            out.show(
-                f"{counted(games, 'game')} of {rules} {deal}, first click {deal.first}{steered}, seed {seed}"
-            )
+            first = f"{deal.first}, bias {bias:g}" if bias else deal.first
+            out.show(f"{counted(games, 'game')} of {rules} {deal}, first click {first}, seed {seed}")
             out.show("\n".join(score_lines(scores)))
 
 
@@ -112,10 +98,7 @@ def _report_game(out: Output, records: bool, losses: RunFolder | None, result: d
         name = f"{_file_stem(result['agent'])}-{result['game']:06}.json"
         losses.write(name, f"{json.dumps(record)}\n".encode())
     if records and out.for_people:
-        how = f" ({result['last_move']})" * (result["result"] == "lost")
-        out.show(
-            f"{plain(result['agent'])}, game {result['game']}: {result['result']}{how}, "
-            f"{result['progress']:.0%} open"
-        )
+        outcome = f"lost ({result['last_move']})" if result["result"] == "lost" else result["result"]
+        out.show(f"{plain(result['agent'])}, game {result['game']}: {outcome}, {result['progress']:.0%} open")
     elif records:
         out.record(result)

@@ -1,4 +1,4 @@
-"""Boards in and boards out."""
+"""Reading boards for a command, and writing the boards and files that it makes."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ Task = Callable[[list[Entry]], list[Result | None]]
 def answers(
     out: Output, task: Task, boards: list[str], options: ReadOptions, runner: Runner, per_chunk: int = 500
 ) -> Iterator[tuple[Entry, Result]]:
-    """Each board's answer, in order. Notes and errors are passed on here."""
+    """Runs a task on every board, and yields the answers in order. Notes and errors are reported here."""
     with closing(runner.run(task, chunks(read_sources(boards, options), per_chunk))) as done:
         for entries, results in done:
             for entry, result in zip(entries, results, strict=True):
@@ -40,7 +40,7 @@ def board_sink(
     resumed: bool = False,
     sources: Sequence[str] = (),
 ) -> Iterator[Callable[[bytes], None]]:
-    """Where written boards go: stdout, or what ``target`` names."""
+    """Gives a function that writes one board, to ``target`` or else to stdout."""
     with ExitStack() as stack:
         sink: Sink = StreamSink(sys.stdout.buffer, format, several or sys.stdout.isatty())
         if target is not None:
@@ -54,26 +54,26 @@ def board_sink(
 
         yield put
         if not sink.close(is_whole=not out.status):
-            _say_left(out, target)
+            _note_left_unchanged(out, target)
 
 
 @contextmanager
 def run_folder(
     out: Output, path: Path | None, pattern: str, force: bool, sources: Sequence[str] = ()
 ) -> Iterator[RunFolder | None]:
-    """A folder for what a run saves on the side, if one was asked for."""
+    """Gives the folder in which a run saves its files, or None if there is no ``path``."""
     if path is None:
         yield None
         return
     with RunFolder(path, pattern, force, sources=sources) as folder:
         yield folder
         if folder.is_replacing and out.is_cut_short:
-            _say_left(out, path)
+            _note_left_unchanged(out, path)
         else:
             folder.finish()
 
 
-def _say_left(out: Output, target: str | Path | None) -> None:
+def _note_left_unchanged(out: Output, target: str | Path | None) -> None:
     out.note(f"not every board could be written, so what was in {target} is left as it was")
 
 
