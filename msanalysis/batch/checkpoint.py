@@ -2,11 +2,11 @@
 
 It is JSON lines: a header with the settings, then for each chunk a digest of its input and its result. Every
 line has a checksum, which covers the header too. Lines are only appended, and one that a kill cut short is
-dropped. Version 1 had no checksums, and `checkpoint_v1` checks its results instead.
+dropped. Files of version 1 have no checksums, so `checkpoint_v1` checks their results instead.
 
 A task may have:
 
-- ``code``, digests by name of the user's code that it runs, which must not change in mid-run;
+- ``code``, a digest of each piece of the user's code that it runs, which must not change in mid-run;
 - ``revised``, the release that last changed its results, so that older ones are worked out again;
 - ``migrated(chunk, result)``, which brings such an older result up to date instead.
 """
@@ -59,11 +59,11 @@ def _read_header(path: Name) -> dict[str, Any] | None:
     except (ValueError, TypeError, KeyError, RecursionError):
         known = False
     if not known:
-        raise MinesweeperError(f"{path} is no checkpoint, and was left alone; give another file name")
+        raise MinesweeperError(f"{path} is not a checkpoint, and was left alone; give another file name")
     if header["version"] > VERSION:
         raise MinesweeperError(f"{path} is from a newer msanalysis; upgrade to resume it")
-    is_summed = header["version"] > 1 or "sum" in header
-    if not line.endswith(b"\n") or (is_summed and header.get("sum") != _header_sum(header)):
+    has_checksum = header["version"] > 1 or "sum" in header
+    if not line.endswith(b"\n") or (has_checksum and header.get("sum") != _header_sum(header)):
         raise MinesweeperError(
             f"{path}, line 1: this checkpoint is damaged or edited; give another file name"
         )
@@ -77,30 +77,30 @@ def read_seed(path: Name) -> int | None:
 
 
 def settings_of(task: Any) -> dict[str, Any]:
-    """A task's fields as flat JSON values, less those that it leaves out of comparisons."""
+    """Returns a task's fields as flat JSON values, except those declared with ``compare=False``."""
     fields = dataclasses.fields(task) if dataclasses.is_dataclass(task) else ()
     left_out = {field.name for field in fields if not field.compare}
     settings: dict[str, Any] = {}
     for name, value in vars(task).items():
         if isinstance(value, Variant):
-            # Its clues are a field beside it, and the usual grid goes without saying.
+            # The clue rule is a field of its own, and the default grid is not recorded.
             settings |= {} if value.grid == SQUARES else {"grid": value.grid.name}
         elif name not in left_out:
             settings |= settings_of(value) if dataclasses.is_dataclass(value) else {name: value}
     return json.loads(json.dumps(settings | {"task": type(task).__name__}))
 
 
-def _foreign(path: Name, detail: str) -> MinesweeperError:
+def _other_settings_error(path: Name, detail: str) -> MinesweeperError:
     return MinesweeperError(f"{path} is the checkpoint of a run with other settings: {detail}")
 
 
 def _check_belongs(path: Name, header: dict[str, Any], task: Any) -> None:
-    """A setting that an older file lacks counts as off."""
+    """Refuses a file that another task began. A setting that an older file lacks counts as off."""
     wanted, found = settings_of(task), header["settings"]
     for name in ("task", *wanted, *found):
         if found.get(name) != wanted.get(name) and (name in found or wanted[name] not in (None, False)):
-            raise _foreign(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
-    if _numbers(_release(header)) > _numbers(__version__):
+            raise _other_settings_error(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
+    if _release_numbers(_release(header)) > _release_numbers(__version__):
         raise MinesweeperError(f"{path} is from a newer msanalysis; upgrade to resume it")
     ours = getattr(task, "code", {})
     for name, digest in header.get("code", {}).items():
@@ -115,7 +115,7 @@ def _release(header: dict[str, Any]) -> str:
 
 
 def _is_outdated(header: dict[str, Any], task: Any) -> bool:
-    return _numbers(_release(header)) < _numbers(getattr(task, "revised", _FIRST_RELEASE))
+    return _release_numbers(_release(header)) < _release_numbers(getattr(task, "revised", _FIRST_RELEASE))
 
 
 def _begin(path: Name, task: Any) -> dict[str, Any]:
@@ -127,8 +127,8 @@ def _begin(path: Name, task: Any) -> dict[str, Any]:
 
 
 def _keep_copy(path: Name, header: dict[str, Any], why: str) -> None:
-    """Before an older release's work is done again."""
-    name = f"{path}.{'.'.join(map(str, _numbers(_release(header))))}"
+    """Copies an older release's checkpoint aside, and warns that its work will be done again."""
+    name = f"{path}.{'.'.join(map(str, _release_numbers(_release(header))))}"
     copy = next(free for k in count(1) if not os.path.lexists(free := name if k == 1 else f"{name}-{k}"))
     with atomic(copy) as stream, open(path, "rb") as original:
         shutil.copyfileobj(original, stream)
@@ -136,7 +136,7 @@ def _keep_copy(path: Name, header: dict[str, Any], why: str) -> None:
     warnings.warn(f"{message}; the old file is kept as {copy}", MinesweeperWarning, stacklevel=2)
 
 
-def _numbers(release: str) -> list[int]:
+def _release_numbers(release: str) -> list[int]:
     return [int(part) for part in release.split(".") if part.isdecimal()]
 
 
@@ -168,10 +168,10 @@ class Journal:
         self, path: Name, header: dict[str, Any], stream: BinaryIO, migrate: Callable[[Any, Any], Any] | None
     ) -> None:
         self._path, self._header, self._stream, self._migrate = path, header, stream, migrate
-        self.put_back: list[Any] = []  # a chunk that `replay` took, and has no result for
+        self.put_back: list[Any] = []  # a chunk that `replay` consumed, but which must be computed again
 
     def replay(self, chunks: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
-        """The results that are on file, taking their chunks off the front."""
+        """Yields each chunk that has a stored result, with that result, consuming it from ``chunks``."""
         end = len(self._stream.readline())
         for number, line in enumerate(self._stream, 2):
             if not line.endswith(b"\n"):
@@ -180,17 +180,18 @@ class Journal:
             found = list(islice(chunks, 1))
             if not found or _input_digest(found[0]) != entry["input"]:
                 if found and isinstance(found[0], list) and _release(self._header) != __version__:
-                    _keep_copy(
-                        self._path, self._header, f"from line {number} on, its boards now read otherwise"
-                    )
+                    why = f"from line {number} on, its boards are read differently now"
+                    _keep_copy(self._path, self._header, why)
                     self.put_back = found
                     break
-                raise _foreign(self._path, f"from line {number} on, its boards or their number differ")
+                raise _other_settings_error(
+                    self._path, f"from line {number} on, its boards or their number differ"
+                )
             if "sum" not in entry:
                 from .checkpoint_v1 import adds_up
 
                 if not adds_up(self._header["settings"], found[0], entry["result"]):
-                    raise self._damaged(number)
+                    raise self._damage_error(number)
             end += len(line)
             yield found[0], self._migrate(found[0], entry["result"]) if self._migrate else entry["result"]
         self._stream.seek(end)
@@ -201,20 +202,20 @@ class Journal:
             entry = json.loads(line)
             checksum = self._sum(entry["input"], entry["result"])
         except (ValueError, TypeError, KeyError, RecursionError):
-            raise self._damaged(number) from None
+            raise self._damage_error(number) from None
         if entry.get("sum") != checksum and ("sum" in entry or self._header["version"] > 1):
-            raise self._damaged(number)
+            raise self._damage_error(number)
         return entry
 
     def _sum(self, digest: str, result: Any) -> str:
         return _digest([self._header["settings"], digest, result])
 
-    def _damaged(self, number: int) -> MinesweeperError:
+    def _damage_error(self, number: int) -> MinesweeperError:
         cause = "this checkpoint is damaged or edited; delete the lines from this one on to resume before it"
         return MinesweeperError(f"{self._path}, line {number}: {cause}")
 
     def append(self, chunk: Any, result: Any) -> None:
-        # The sum is of the result as it will be read back, when any keys have become text.
+        # The checksum is of the result as it will be read back, when JSON has made every key a string.
         digest, result = _input_digest(chunk), json.loads(json.dumps(result))
         line = json.dumps({"input": digest, "result": result, "sum": self._sum(digest, result)})
         self._stream.write(line.encode() + b"\n")

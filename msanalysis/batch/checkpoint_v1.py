@@ -1,5 +1,4 @@
-"""Checkpoints of version 1 have no checksums. So each result must have the shape that its task gave it in
-that release, and figures that add up."""
+"""Checks the results in version 1 checkpoints, which have no checksums, by their shape and their sums."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -95,10 +94,9 @@ class _Failed(BaseModel):
 def _census_adds_up(settings: dict[str, Any], span: tuple[int, int], result: Any) -> bool:
     census, (first, boards) = _Census.model_validate(result), span
     forced = census.sums.get("forced_guess", 0)
+    verdicts = census.sums.get("no_guess", 0) + forced + census.sums.get("unfinished", 0)
     return (
-        census.sums["boards"]
-        == boards
-        == census.sums.get("no_guess", 0) + forced + census.sums.get("unfinished", 0)
+        census.sums["boards"] == boards == verdicts
         and census.sums.get("with_pocket", 0) <= forced <= census.sums.get("guesses", forced)
         and all(first <= example < first + boards for _, example in census.patterns.values())
     )
@@ -139,7 +137,7 @@ def _walks_add_up(settings: dict[str, Any], entries: list[Any], result: Any) -> 
 
 
 def _one_each(entries: list[Any], found: list[Any]) -> bool:
-    """Only a note has no result, and only a board an answer."""
+    """Whether each board has a result, each error a failure, and each bare note nothing."""
     return all(
         bool(entry.board or entry.error) == bool(item)
         and (not item or entry.board or isinstance(item.record, _Failure))
@@ -158,7 +156,7 @@ _CHECKS: dict[str, Callable[[dict[str, Any], Any, Any], bool]] = {
 
 
 def adds_up(settings: dict[str, Any], chunk: Any, result: Any) -> bool:
-    """True, too, for a task of a user's own, of which nothing is known."""
+    """Whether a stored result is plausible. A user's own task cannot be checked, and always passes."""
     try:
         return settings["task"] not in _CHECKS or _CHECKS[settings["task"]](settings, chunk, result)
     except (ValueError, KeyError):

@@ -13,14 +13,11 @@ from ..model.errors import MinesweeperError, MinesweeperWarning
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 30
-_SECONDS_BETWEEN_LOOKS = 2
+_POLL_SECONDS = 2
 
 
 def _remote() -> Callable[[str, bytes], tuple[str | None, Any]]:
-    """The function that workers run.
-
-    A nested one travels by value, so it runs where msanalysis is missing.
-    """
+    """The function that workers run. It is nested, so it is pickled whole and runs without msanalysis."""
 
     def work(wanted: str, packed: bytes) -> tuple[str | None, Any]:
         import pickle
@@ -48,7 +45,7 @@ class _Cluster:
     @property
     def width(self) -> int:
         """The cluster's threads, asked again now and then, since workers come and go."""
-        if time.monotonic() > self._asked + _SECONDS_BETWEEN_LOOKS:
+        if time.monotonic() > self._asked + _POLL_SECONDS:
             self._threads, self._asked = max(1, sum(self._client.nthreads().values())), time.monotonic()
         return self._threads
 
@@ -61,7 +58,7 @@ class _Cluster:
     def _result(self, future: Any) -> Any:
         while True:
             try:
-                fault, result = future.result(timeout=_SECONDS_BETWEEN_LOOKS)
+                fault, result = future.result(timeout=_POLL_SECONDS)
             except TimeoutError:
                 self.wait_for_a_worker()
                 continue
@@ -85,9 +82,8 @@ def cluster_pool(address: str) -> Iterator[_Cluster]:
     try:
         import distributed
     except ImportError:
-        raise MinesweeperError(
-            '--scheduler needs Dask: in the checkout, run pip install ".[cluster]"'
-        ) from None
+        advice = 'in the checkout, run pip install ".[cluster]"'
+        raise MinesweeperError(f"--scheduler needs Dask: {advice}") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)

@@ -1,8 +1,8 @@
 """A digest of a user's class that changes when its code is edited, so that old results are not reused.
 
-It covers the class as it is loaded, which is all there is in a notebook: its functions, and the constants and
-other functions that they name. It also covers the source of its module, and of the user's modules which that
-imports. Installed libraries, and any files that the code opens, are left out.
+It covers the loaded class: its functions, and the constants and other functions that they name. In a notebook
+there is nothing else. It also covers the source of the class's module, and of the user's modules imported
+from there. Installed libraries, and any files that the code opens, are left out.
 """
 
 import ast
@@ -22,13 +22,13 @@ _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def code_digest(kind: Any) -> str:
-    walk = _Walk(kind.__module__)
+    walk = _CodeWalker(kind.__module__)
     walk.visit("", kind if isinstance(kind, type | FunctionType) else (type(kind), tuple(vars(kind).items())))
     settled = [(name, text) for name, text in walk.facts if name not in walk.assigned]
     return hashlib.sha256(repr(settled).encode()).hexdigest()[:16]
 
 
-class _Walk:
+class _CodeWalker:
     def __init__(self, module: str) -> None:
         self.facts: list[tuple[str, str]] = []
         self.assigned: set[str] = set()  # names that the code changes as it runs, such as a counter's
@@ -43,7 +43,7 @@ class _Walk:
             for item in value if isinstance(value, tuple) else sorted(value, key=repr):
                 self.visit(name, item)
         elif isinstance(value, list | dict | set | np.ndarray) and not self._has_source:
-            self._visit_changeable(name, value)
+            self._visit_mutable(name, value)
         elif isinstance(value, CodeType):
             self.facts.append(("", f"{value.co_code.hex()} {value.co_names}"))
             self.visit("", value.co_consts)
@@ -58,8 +58,8 @@ class _Walk:
                 else:
                     self._visit_function(value)
 
-    def _visit_changeable(self, name: str, value: Any) -> None:
-        """These may be caches that fill during play, so they count only where there is no source."""
+    def _visit_mutable(self, name: str, value: Any) -> None:
+        """Visits a container, in code with no source file only: it may be a cache that fills in play."""
         if id(value) not in self._seen:
             self._seen.add(id(value))
             if isinstance(value, np.ndarray):
@@ -80,7 +80,7 @@ class _Walk:
         self.visit("", (code, function.__defaults__, tuple((function.__kwdefaults__ or {}).items())))
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self.visit(name, cell.cell_contents)
-        for step in _steps(code):
+        for step in _instructions(code):
             if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
                 self.assigned.add(step.argval)
             elif step.opname == "LOAD_GLOBAL":
@@ -106,11 +106,11 @@ class _Walk:
         return package == self._package or file is None or not _LIBRARY_FOLDERS.intersection(file.parts)
 
 
-def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _steps(constant)
+            yield from _instructions(constant)
 
 
 def _imports(tree: ast.AST, package: str) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _imports(tree: ast.AST, package: str) -> Iterator[str]:
 
 
 def _file_of(module: str) -> Path | None:
-    """Its source, found without importing anything."""
+    """Returns a module's source file, found without importing anything."""
     if loaded := getattr(sys.modules.get(module), "__file__", None):
         places = [Path(loaded)]
     else:

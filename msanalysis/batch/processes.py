@@ -1,7 +1,7 @@
 """Worker processes on this machine, for batches and for the server alike.
 
-They are loky's: started afresh, never forked, so a library's threads cannot hang them; and they neither
-import nor need the caller's main script.
+loky starts them afresh and never forks, so a library's threads cannot hang them. They neither import nor need
+the caller's main script.
 """
 
 import os
@@ -19,13 +19,13 @@ from loky import ProcessPoolExecutor
 
 from ..model.errors import MinesweeperError
 
-_SECONDS_BETWEEN_LOOKS = 0.5
-# Each worker has one core, so numerical libraries should not start a thread for every other.
+_POLL_SECONDS = 0.5
+# Each worker has one core, so numerical libraries should start only one thread in it.
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-def _serve(parent: int, niceness: int) -> None:
-    """In a worker: leave Ctrl-C to the parent, and end when it does, however it ends."""
+def _set_up_worker(parent: int, niceness: int) -> None:
+    """Makes a worker ignore Ctrl-C, and exit when its parent does, even if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if niceness and hasattr(os, "nice"):
         os.nice(niceness)
@@ -34,7 +34,7 @@ def _serve(parent: int, niceness: int) -> None:
         if os.name == "nt":  # where an orphan keeps its parent's id
             psutil.Process(parent).wait()
         while os.name != "nt" and os.getppid() == parent:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            time.sleep(_POLL_SECONDS)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -42,11 +42,11 @@ def _serve(parent: int, niceness: int) -> None:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker that is started in this block cannot hear Ctrl-C, even before it has got to `_serve`."""
+    """Blocks Ctrl-C, so that a worker started in this block is safe from it even before `_set_up_worker`."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    # Starting this helper lets the signal through again, so it must not be left to the first worker.
+    # Starting the resource tracker unblocks the signal, so start it before blocking, not with a worker.
     resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
@@ -60,11 +60,11 @@ class Processes:
         self.width = width
         limits = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
         self._executor = ProcessPoolExecutor(
-            width, initializer=_serve, initargs=(os.getpid(), niceness), env=limits
+            width, initializer=_set_up_worker, initargs=(os.getpid(), niceness), env=limits
         )
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        """Raises BrokenExecutor if a worker has died, as does the result of work that it was given."""
+        """Calls a function in a worker. If a worker has died, this or the future raises BrokenExecutor."""
         with _ctrl_c_held_back():
             return self._executor.submit(function, *arguments)
 
@@ -72,7 +72,7 @@ class Processes:
         return self.start(task, chunk).result
 
     def close(self) -> None:
-        """End the workers now, with whatever they are doing."""
+        """Kills the workers at once, even if they are busy."""
         self._executor.shutdown(kill_workers=True)
 
 
@@ -82,8 +82,6 @@ def process_pool(width: int) -> Iterator[Processes]:
     try:
         yield pool
     except BrokenExecutor:
-        raise MinesweeperError(
-            "a worker process died, perhaps for lack of memory; try fewer --jobs"
-        ) from None
+        raise MinesweeperError("a worker process died, perhaps out of memory; try fewer --jobs") from None
     finally:
         pool.close()

@@ -17,8 +17,8 @@ from ..model.errors import MinesweeperError
 C = TypeVar("C")
 R = TypeVar("R")
 
-# Chunks run here for this long first, which is about what starting workers costs. A small batch then needs
-# none, and the kernels compile once.
+# Chunks first run in this process for this long, which is about what starting workers costs. A small batch
+# then needs no workers, and the kernels are compiled only once.
 _ALONE_SECONDS = 1.0
 
 
@@ -36,7 +36,7 @@ def all_cores() -> int:
 
 
 def spans(count: int, size: int) -> Iterator[tuple[int, int]]:
-    """``count`` boards as (first, how many). The first span is short, to get a run going."""
+    """Splits ``count`` boards into spans of (first, how many). The first is short, so results start soon."""
     first = 0
     while first < count:
         step = min(count - first, size if first else max(1, size // 8))
@@ -59,7 +59,7 @@ def batched(items: Iterable[C], weight: Callable[[C], int], limit: int) -> Itera
 
 @dataclass(frozen=True)
 class Runner:
-    """``jobs`` local processes (None for all cores), or the Dask cluster at ``scheduler``.
+    """Runs a batch on ``jobs`` local processes (None for all cores), or on the Dask cluster at ``scheduler``.
 
     With a ``checkpoint`` file, finished chunks are kept there, and a later run reads them back.
     """
@@ -77,11 +77,8 @@ class Runner:
     @property
     def is_resuming(self) -> bool:
         """Whether an earlier run began the checkpoint. Ask before running."""
-        return (
-            self.checkpoint is not None
-            and os.path.isfile(self.checkpoint)
-            and os.path.getsize(self.checkpoint) > 0
-        )
+        path = self.checkpoint
+        return path is not None and os.path.isfile(path) and os.path.getsize(path) > 0
 
     def run(self, task: Callable[[C], R], chunks: Iterable[C]) -> Generator[tuple[C, R], None, None]:
         """Each chunk with its result, in order."""
@@ -112,19 +109,16 @@ class Runner:
             if ahead := list(islice(chunks, min(jobs, 256))):
                 from .processes import process_pool
 
-                yield from _in_order(
-                    stack.enter_context(process_pool(len(ahead))), task, chain(ahead, chunks)
-                )
+                pool = stack.enter_context(process_pool(len(ahead)))
+                yield from _in_order(pool, task, chain(ahead, chunks))
 
 
 def _in_order(pool: Pool, task: Callable[[C], Any], chunks: Iterator[C]) -> Iterator[tuple[C, Any]]:
-    flying: deque[tuple[C, Callable[[], Any]]] = deque()
+    pending: deque[tuple[C, Callable[[], Any]]] = deque()
     while True:
-        flying.extend(
-            (chunk, pool.submit(task, chunk))
-            for chunk in islice(chunks, max(0, 8 * pool.width - len(flying)))
-        )
-        if not flying:
+        room = max(0, 8 * pool.width - len(pending))
+        pending.extend((chunk, pool.submit(task, chunk)) for chunk in islice(chunks, room))
+        if not pending:
             return
-        chunk, wait = flying.popleft()
+        chunk, wait = pending.popleft()
         yield chunk, wait()

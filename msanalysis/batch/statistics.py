@@ -31,10 +31,10 @@ class Mean:
         self.squares += sums[2]
 
     def estimate(self, unit: int, lowest: float) -> tuple[float, Interval]:
-        """In shares of ``unit``, which lie between ``lowest`` and 1.
+        """Returns the mean and its interval as shares of ``unit``. Shares lie between ``lowest`` and 1.
 
-        As in Agresti and Coull's interval, about two made-up values at each extreme join the sample. So a
-        sample in which nothing varies does not pass for certainty.
+        As in Agresti and Coull's interval, about two made-up values at each extreme join the sample. So the
+        interval has a width even if every value is the same.
         """
         mean, made_up = self.total / self.count / unit, _Z**2 / 2
         count = self.count + 2 * made_up

@@ -1,4 +1,4 @@
-"""Boards as people have them. Every reader gives a board or a BoardError, whatever the bytes."""
+"""Reading and writing boards. Whatever the input, a reader returns a board or raises BoardError."""
 
 import inspect
 import io
@@ -19,11 +19,11 @@ Path = str | os.PathLike[str]
 
 
 def parse(text: str | bytes, **options: Any) -> Board | Layout:
-    """The one board in some text or bytes, in any format.
+    """Reads the one board in some text or bytes, in any format.
 
     The options are ``format``, ``hidden``, ``mines``, ``start``, ``clues``, ``cascade``, ``trust_flags``,
-    ``kind``, ``mine_symbol``, ``count_from``, ``pairs``, ``move``, ``size`` and ``crop``. If two readings
-    compete, the BoardError names the option that settles it.
+    ``kind``, ``mine_symbol``, ``count_from``, ``pairs``, ``move``, ``size`` and ``crop``. If the text could
+    be read in two ways, the BoardError names the option that chooses between them.
     """
     if isinstance(text, bytes):
         return _only(_boards(read_stream("", io.BytesIO(text), ReadOptions(**options))))
@@ -31,23 +31,23 @@ def parse(text: str | bytes, **options: Any) -> Board | Layout:
 
 
 def load(path: Path, **options: Any) -> Board | Layout:
-    """The one board in a file. The options are those of `parse`."""
+    """Reads the one board in a file. The options are those of `parse`."""
     return _only(load_all(path, **options))
 
 
 def load_all(path: Path, **options: Any) -> Iterator[Board | Layout]:
-    """Every board in a file or folder, as a stream. It stops with BoardError at the first bad one."""
+    """Yields every board in a file or folder, reading as it goes. Raises BoardError at the first bad one."""
     return _boards(read_sources([path], ReadOptions(**options)))
 
 
 def dumps(board: Board | Layout, format: str = "text") -> str:
-    """A board as text; MBF comes as hex. Only ``json`` holds everything, and ``text`` all but a history."""
+    """A board as text, with MBF in hex. ``json`` loses nothing, and ``text`` only a ranked history."""
     data = _written(board, format)
     return data.hex(" ") + "\n" if format == "mbf" else data.decode()
 
 
 def save(board: Board | Layout, path: Path, format: str | None = None, *, overwrite: bool = False) -> None:
-    """By default in the format that the name's ending stands for, or else as text."""
+    """Writes a board to a file. The default format is the one that its suffix stands for, or else text."""
     write_file(path, _written(board, format or format_for(None, path)), overwrite)
 
 
@@ -58,7 +58,7 @@ def _written(board: Board | Layout, format: str) -> bytes:
 
 
 def _warn(notes: list[str]) -> None:
-    """The warning points at the first caller outside this package."""
+    """Issues each note as a warning that points at the first caller outside this module."""
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_globals is globals():
         frame, level = frame.f_back, level + 1

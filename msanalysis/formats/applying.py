@@ -1,4 +1,4 @@
-"""Applying the options to what was read, in any format. One that has no effect gets a note or an error."""
+"""Applies the read options to a board from any format. An option with no effect gets a note or an error."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,16 +17,16 @@ Read = Board | Layout | Replay | Entry
 Part = tuple[int, Callable[[], Read]]
 
 
+def as_entry(read: Read) -> Entry:
+    if isinstance(read, Entry):
+        return read
+    return Entry(game=read) if isinstance(read, Replay) else Entry(board=read)
+
+
 def finish(read: Read, options: ReadOptions) -> Entry:
-    """The entry for whatever a reader gave."""
-    entry = (
-        Entry(game=read)
-        if isinstance(read, Replay)
-        else read
-        if isinstance(read, Entry)
-        else Entry(board=read)
-    )
-    board = _of_game(entry.game, options) if entry.game else entry.board
+    """Wraps what a reader returned in an Entry, and applies the options to it."""
+    entry = as_entry(read)
+    board = _board_of_game(entry.game, options) if entry.game else entry.board
     assert board is not None
     as_read = board
     if options.clues and options.clues != board.clues:
@@ -34,9 +34,7 @@ def finish(read: Read, options: ReadOptions) -> Entry:
             raise BoardError(f"this game was played with {board.clues} clues; leave out --clues")
         board = replace(board, clues=options.clues)
     if options.mines is not None and board.mines not in (None, options.mines):
-        entry.notes.append(
-            f"the board's own total of {board.mines} stands; --mines only supplies a missing one"
-        )
+        entry.notes.append(f"the board's own total of {board.mines} stands, and --mines is ignored")
     if isinstance(board, Board):
         board = _finish_position(board, options, entry)
     if isinstance(board, Layout):
@@ -44,7 +42,7 @@ def finish(read: Read, options: ReadOptions) -> Entry:
             raise BoardError("this is a layout, so --kind position cannot apply; leave it out")
         board = replace(board, start=options.start) if options.start else board
     entry.board = board
-    entry.notes += [f"{option} has no effect on this board" for option in _idle_options(entry, options)]
+    entry.notes += [f"{option} has no effect on this board" for option in _unused_options(entry, options)]
     if isinstance(board, Board) and options.trust_flags:
         others = [Rereading(advice, other.trusting_flags()) for advice, other in entry.rereadings]
         entry.rereadings = [Rereading("its flags are not trusted: leave out --trust-flags", board), *others]
@@ -54,7 +52,7 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     return entry
 
 
-def _of_game(game: Replay, options: ReadOptions) -> Board | Layout:
+def _board_of_game(game: Replay, options: ReadOptions) -> Board | Layout:
     by_default = options.games_as_layouts and options.move is None
     if options.kind == "layout" or (options.kind is None and by_default):
         return game.ending.layout
@@ -77,7 +75,7 @@ def _finish_position(board: Board, options: ReadOptions, entry: Entry) -> Board 
 
 
 def solved_layout(board: Board) -> Layout | None:
-    """The layout of a position in which every cell that is not known to be safe must be a mine."""
+    """Returns a position's layout if every hidden cell in it must be a mine, and otherwise None."""
     codes = board.to_array()
     mines, is_clue = board.hidden | (codes == MINE), codes < HIDDEN
     if (board.variant.rule.show(board.geometry, mines, ~mines) != codes)[is_clue].any():
@@ -89,27 +87,28 @@ def solved_layout(board: Board) -> Layout | None:
             return None
     elif board.mines != mines.sum():
         return None
-    return Layout(
-        board.rows, board.cols, mines.astype(np.uint8).tobytes(), clues=board.clues, title=board.title
-    )
+    cells = mines.astype(np.uint8).tobytes()
+    return Layout(board.rows, board.cols, cells, clues=board.clues, title=board.title)
 
 
-def _idle_options(entry: Entry, options: ReadOptions) -> list[str]:
-    board, idle = entry.board, []
+def _unused_options(entry: Entry, options: ReadOptions) -> list[str]:
+    board, unused = entry.board, []
     if options.hidden is not None and not entry.has_symbols:
-        idle.append("--hidden")
+        unused.append("--hidden")
     if options.mine_symbol is not None and not entry.has_symbols:
-        idle.append("--mine-symbol")
+        unused.append("--mine-symbol")
     if options.count_from is not None and not entry.has_pairs:
-        idle.append("--count-from")
+        unused.append("--count-from")
     if options.pairs and not entry.has_pairs:
-        idle.append("--pairs")
+        unused.append("--pairs")
     if options.trust_flags and not (isinstance(board, Board) and FLAG in board.cells):
-        idle.append("--trust-flags")
+        unused.append("--trust-flags")
     if not options.cascade and not (isinstance(board, Board) and board.variant.rule.changes):
-        idle.append("--no-cascade")
+        unused.append("--no-cascade")
     if options.move is not None and not (entry.game and isinstance(board, Board)):
-        idle.append("--move")
-    if not entry.picture:
-        idle += ["--size"] * bool(options.size) + ["--crop"] * bool(options.crop)
-    return idle
+        unused.append("--move")
+    if options.size and not entry.picture:
+        unused.append("--size")
+    if options.crop and not entry.picture:
+        unused.append("--crop")
+    return unused

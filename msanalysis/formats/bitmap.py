@@ -28,9 +28,8 @@ def read(text: str) -> Layout:
         half = len(size[1]) // 2
         cols, rows = int(size[1][:half]), int(size[1][half:])
     else:
-        raise BoardError(
-            "b is 1, 2, 3, or a width and a height of equally many digits", column=size.start(1) + 1
-        )
+        cause = "b is 1, 2, 3, or a width and a height of equally many digits"
+        raise BoardError(cause, column=size.start(1) + 1)
     check_size(rows, cols)
     digits, need = bitmap[1], -(-rows * cols // _CELLS_A_DIGIT)
     if bad := re.search("[^0-9a-vA-V]", digits):

@@ -1,7 +1,7 @@
 """Cells that a program gives as pairs of numbers: a list of mines, or a start.
 
-Programs count from 0 or from 1, and write row, column or x, y. Every way is tried, and a board is read only
-if the numbers or the options leave one.
+Programs count from 0 or from 1, and write row, column or x, y. Each way is tried, and a board is read only
+if the numbers or the options rule out all but one.
 """
 
 from dataclasses import replace
@@ -12,6 +12,7 @@ from ..model.cells import Cell, check_size
 from ..model.errors import BoardError
 from .applying import solved_layout
 from .options import Entry, ReadOptions
+from .replays.recording import layout_of
 from .typed.meaning import interpret
 from .typed.sheets import Sheet
 from .typed.table import Table
@@ -20,7 +21,7 @@ _WHICH_BASE = "say which with --count-from 0 or --count-from 1"
 _WHICH_ORDER = "say which with --pairs row,col or --pairs x,y"
 
 
-class Way(NamedTuple):
+class Numbering(NamedTuple):
     base: int
     order: str
 
@@ -32,16 +33,16 @@ class Way(NamedTuple):
         return f"[{self.order}], counted from {self.base}"
 
 
-def _ways(options: ReadOptions, speaks_of_width: bool) -> list[Way]:
-    """A program that speaks of rows and columns gives the row first. One that says width may not."""
+def _ways(options: ReadOptions, speaks_of_width: bool) -> list[Numbering]:
+    """The numberings to try. A program that says "rows" puts the row first; with "width" it may not."""
     bases = (0, 1) if options.count_from is None else (options.count_from,)
     if options.pairs:
-        return [Way(base, options.pairs) for base in bases]
+        return [Numbering(base, options.pairs) for base in bases]
     orders = ("row,col", "x,y") if speaks_of_width else ("row,col",)
-    return [Way(base, order) for base in bases for order in orders]
+    return [Numbering(base, order) for base in bases for order in orders]
 
 
-def _question(what: str, ways: list[Way]) -> BoardError:
+def _ambiguity_error(what: str, ways: list[Numbering]) -> BoardError:
     questions = []
     if len({way.base for way in ways}) > 1:
         questions.append(f"could count from 0 or from 1; {_WHICH_BASE}")
@@ -74,29 +75,25 @@ def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions) -> Entry:
             f"{' or as '.join(map(str, ways))}; --count-from and --pairs say how to read them"
         )
     if len(set(readings.values())) > 1:
-        raise _question('the list of "mines"', list(readings))
+        raise _ambiguity_error('the list of "mines"', list(readings))
     way, layout = readings.popitem()
     notes = [*sheet.notes, f"read each mine as {way}"]
     return Entry(board=layout, notes=notes, fields=sheet.fields, has_pairs=True)
 
 
-def _layout(mines: list[Cell], sheet: Sheet, way: Way) -> Layout | None:
-    """None if a cell would be off the board."""
+def _layout(mines: list[Cell], sheet: Sheet, way: Numbering) -> Layout | None:
+    """The layout under one numbering, or None if a mine or the start would be off the board."""
     facts, written = sheet.facts, _start_as_written(sheet)
     rows, cols, start = facts["rows"], facts["cols"], written and way.cell(written)
     places = [way.cell(pair) for pair in mines]
     if not all(0 <= row < rows and 0 <= col < cols for row, col in [*places, start or (0, 0)]):
         return None
-    cells = bytearray(rows * cols)
-    for row, col in places:
-        cells[row * cols + col] = 1
-    return Layout(
-        rows, cols, bytes(cells), start, clues=facts.get("clues", "classic"), title=facts.get("title")
-    )
+    cells = layout_of(rows, cols, places).cells
+    return Layout(rows, cols, cells, start, clues=facts.get("clues", "classic"), title=facts.get("title"))
 
 
 def read_matrix(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
-    """A dumped matrix, with any start that was dumped beside it."""
+    """Reads a matrix that a program printed, and any start that came with it."""
     if (written := _start_as_written(sheet)) is None:
         return interpret(table, sheet, options)
     del sheet.facts["start"]
@@ -104,14 +101,13 @@ def read_matrix(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
     layout = solved_layout(entry.board) if isinstance(entry.board, Board) else entry.board
     if layout is None:
         raise BoardError('a position has no "start"; remove it, or name the mines with --mine-symbol')
-    entry.board = (
-        layout if options.start else _with_start(layout, written, _ways(options, sheet.speaks_of_width))
-    )
+    ways = _ways(options, sheet.speaks_of_width)
+    entry.board = layout if options.start else _with_start(layout, written, ways)
     entry.has_pairs = True
     return entry
 
 
-def _with_start(layout: Layout, written: Cell, ways: list[Way]) -> Layout:
+def _with_start(layout: Layout, written: Cell, ways: list[Numbering]) -> Layout:
     readings = {}
     for way in ways:
         row, col = way.cell(written)
@@ -121,5 +117,5 @@ def _with_start(layout: Layout, written: Cell, ways: list[Way]) -> Layout:
         raise BoardError("the start is a mine, or off the board; --count-from and --pairs say how to read it")
     # Starts that open the same cells give the same answers.
     if len({reading.position() for reading in readings.values()}) > 1:
-        raise _question('the "start"', list(readings))
-    return readings.get(Way(1, "row,col")) or readings.popitem()[1]
+        raise _ambiguity_error('the "start"', list(readings))
+    return readings.get(Numbering(1, "row,col")) or readings.popitem()[1]

@@ -22,9 +22,7 @@ def sniff_graphml(head: bytes) -> bool:
 
 
 def refuse(data: bytes, options: ReadOptions) -> NoReturn:
-    raise NotABoardError(
-        "DIMACS and GraphML hold constraints, not a board; give the board that they came from"
-    )
+    raise NotABoardError("DIMACS and GraphML hold constraints, not a board; give the original board")
 
 
 def write_dimacs(board: Board | Layout) -> Written:

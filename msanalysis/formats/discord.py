@@ -9,13 +9,12 @@ from .typed.symbols import SHORTCODES
 MOST_CHARACTERS = 2000
 # Past this many in one message, users report that spoilers are dropped.
 MOST_SPOILERS = 99
-_NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())} | dict.fromkeys(
-    "?s", ":blue_square:"
-)
+_NAMES = {symbol: code for code, symbol in reversed(SHORTCODES.items())}
+_NAMES |= dict.fromkeys("?s", ":blue_square:")
 
 
 def write(board: Board | Layout) -> Written:
-    """A board that is too large for one message is split by rows, with a blank line between messages."""
+    """Writes one message or, if the board is too large, several, with blank lines between them."""
     lost = []
     if isinstance(board, Layout):
         rows = _spoilers(board)
@@ -36,9 +35,7 @@ def write(board: Board | Layout) -> Written:
             messages[-1] = longer
         else:
             messages.append(row)
-    note = (
-        f"this board is too large for one Discord message; send it as {len(messages)}, parted by blank lines"
-    )
+    note = f"this board is too large for one Discord message; send it as {len(messages)}, split at the gaps"
     if not all(map(_fits, messages)):
         note = "this board will not fit Discord: even one row is too much for a message"
     return Written(("\n\n".join(messages) + "\n").encode(), lost, (note,))
@@ -53,7 +50,6 @@ def _spoilers(layout: Layout) -> list[str]:
     rows = []
     for mines, counts, covers in zip(layout.to_array().tolist(), layout.counts.tolist(), hidden, strict=True):
         names = [_NAMES["*" if mine else str(count)] for mine, count in zip(mines, counts, strict=True)]
-        rows.append(
-            "".join(f"||{name}||" if cover else name for name, cover in zip(names, covers, strict=True))
-        )
+        cells = [f"||{name}||" if cover else name for name, cover in zip(names, covers, strict=True)]
+        rows.append("".join(cells))
     return rows

@@ -52,7 +52,7 @@ def _checksum(image: Image) -> str:
 
 
 def in_png(image: Image) -> str | None:
-    """An editor may keep the text and change the picture. The text then no longer counts."""
+    """Returns the boards' text in a PNG of ours. None if there is none, or if the pixels have been edited."""
     is_ours = _BOARD in image.info and image.info.get(_PIXELS) == _checksum(image)
     return str(image.info[_BOARD]) if is_ours else None
 
@@ -63,12 +63,12 @@ def sniff_svg(head: bytes) -> bool:
 
 def read_svg(data: bytes, options: ReadOptions) -> list[Part]:
     if not (found := _ELEMENT.search(data.decode(errors="replace"))):
-        raise NotABoardError("this SVG carries no board, as one that msa draws does; save it as PNG")
+        raise NotABoardError("this SVG carries no board, since msa did not draw it; save it as PNG")
     return read(html.unescape(found[1]), options)
 
 
 def read(carried: str, options: ReadOptions) -> list[Part]:
-    from .passages import passages  # which needs the table of formats, and so this module
+    from .passages import passages  # a circular import: it needs `registry`, which needs this module
 
     lines = (Line(number, line) for number, line in enumerate(carried.splitlines(), 1))
     return list(passages(lines, ReadOptions(format="text", clues=options.clues)))

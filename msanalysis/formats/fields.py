@@ -1,4 +1,4 @@
-"""What is said of a board beside the board itself: its seed and grade, or a maker's own fields.
+"""The extra fields that a file gives with a board, such as its seed, its grade or its author.
 
 They play no part in any analysis. Our text and our JSON carry them from one file to the next.
 """
@@ -14,7 +14,7 @@ GRADING = ("grade", "score")
 
 
 def is_json(value: Any) -> bool:
-    """A Python literal may hold what JSON cannot, such as a set."""
+    """Whether JSON can hold a value. A Python literal may contain what it cannot, such as a set."""
     try:
         json.dumps(value, allow_nan=False)
     except (TypeError, ValueError, RecursionError):
@@ -29,7 +29,7 @@ def to_header(value: Any) -> str:
 
 
 def from_header(text: str) -> Any:
-    """A value that is written just as JSON would write it is that value. Any other is text."""
+    """Parses a header's value as JSON if it is written exactly as JSON would write it, or else keeps it."""
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""Whether any layout fits a reading. With it readers choose between readings, or know that they cannot."""
+"""Whether any layout fits a position. Readers use this to choose between two ways of reading a grid."""
 
 from ..model.board import Board
 from ..model.budget import Budget
@@ -8,7 +8,7 @@ _SECONDS = 0.5
 
 
 def fits(board: Board, budget: Budget | None = None) -> bool | None:
-    """None if there was no time to find out."""
+    """True if some layout fits the position, False if none does, and None if time ran out."""
     from ..solver import solve_board
 
     try:

@@ -54,7 +54,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
 
 
 def is_ours(data: dict[Any, Any]) -> bool:
-    """Whether its grid is in our own symbols. Any other is read as a matrix."""
+    """Whether an object's grid is in our own symbols. Any other grid is read as a matrix."""
     grid = data["grid"]
     if not isinstance(grid, list) or not all(isinstance(row, str) for row in grid):
         return False

@@ -6,7 +6,7 @@ from itertools import chain
 
 from ..model.errors import BoardError
 from .literals import MOST_DEPTH, STRING
-from .options import MAX_BYTES
+from .options import MAX_BYTES, TOO_LARGE
 from .typed.lines import Line, Piece
 
 # A list of objects or of matrices.
@@ -21,7 +21,7 @@ def opens(start: str) -> bool:
 
 
 def items(first: Line, lines: Iterator[Line]) -> Iterator[tuple[int, str | BoardError]]:
-    """Each item's first line, and its text or what is wrong with it. Reads to the list's last line."""
+    """Yields each item's line number, with its text or an error. It stops at the list's last line."""
     splitter, line = _Splitter(), first
     for line in chain([first], lines):
         yield from splitter.feed(line)
@@ -79,11 +79,7 @@ class _Splitter:
     def _take(self) -> str | BoardError:
         text, size = "".join(self._parts), self._size
         self._parts, self._size = [], 0
-        return (
-            text
-            if size <= MAX_BYTES
-            else BoardError(f"the board is past the limit of {MAX_BYTES // 10**6} MB")
-        )
+        return text if size <= MAX_BYTES else BoardError(TOO_LARGE)
 
 
 def _strays(between: str, line: int) -> list[tuple[int, str | BoardError]]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..model.errors import BoardError
-from .options import MAX_BYTES
+from .options import MAX_BYTES, TOO_LARGE
 from .typed.lines import Line, Piece
 
 MOST_DEPTH = 6
@@ -29,7 +29,7 @@ _SCALAR = re.compile(r"\bnp\.\w+\(([^()]*)\)|\bnp\.(True|False)_")
 
 
 def without_prefix(text: str) -> str:
-    """``board = np.array`` and the like become spaces, so that columns stay as they are."""
+    """Replaces a prefix such as ``board = np.array`` with spaces, so that column numbers stay right."""
     prefix = _PREFIX.match(text)
     return " " * prefix.end() + text[prefix.end() :] if prefix else text
 
@@ -40,7 +40,7 @@ def opens(text: str) -> bool:
 
 
 def gather(first: Line, lines: Iterator[Line]) -> tuple[str, Line | None]:
-    """The text up to the bracket that closes the first, and a line that was read but is no part of it."""
+    """Returns the text up to the literal's closing bracket, and any line that was read past its end."""
     texts: list[str] = []
     depth = size = 0
     line: Line | None = first
@@ -54,7 +54,7 @@ def gather(first: Line, lines: Iterator[Line]) -> tuple[str, Line | None]:
         depth += sum(map(outside.count, "{[(")) - sum(map(outside.count, "}])"))
         line = next(lines, None) if depth > 0 or isinstance(line, Piece) else None
     if size > MAX_BYTES:
-        raise BoardError(f"the board is past the limit of {MAX_BYTES // 10**6} MB")
+        raise BoardError(TOO_LARGE)
     return "\n".join(texts), line
 
 
@@ -63,13 +63,12 @@ def parse(text: str, first_line: int) -> Any:
 
 
 def _parse_object(text: str, first_line: int) -> Any:
-    """JSON or, failing that, Python's spelling of the same."""
+    """Parses JSON or, failing that, a Python literal."""
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        broken = BoardError(
-            f"this JSON is broken or cut off: {error.msg}", first_line + error.lineno - 1, error.colno
-        )
+        line = first_line + error.lineno - 1
+        broken = BoardError(f"this JSON is broken or cut off: {error.msg}", line, error.colno)
     except (RecursionError, ValueError):
         raise BoardError("this JSON is nested too deeply, or has too long a number") from None
     try:
@@ -82,10 +81,7 @@ def _parse_object(text: str, first_line: int) -> Any:
 
 
 def parse_lists(text: str, first_line: int) -> list[Any]:
-    """Nested lists of strings.
-
-    Any brackets will do, commas may be left out, and a bare word is a string too.
-    """
+    """Parses nested lists of strings. Any brackets will do, and commas and quotes may be left out."""
     text = _SCALAR.sub(lambda found: found[1] or found[2] or "", _DECORATION.sub("", text))
     stack: list[list[Any]] = [[]]
 
@@ -104,9 +100,8 @@ def parse_lists(text: str, first_line: int) -> list[Any]:
             stack[-2].append(stack[-1])
             stack.pop()
         elif token == "...":
-            raise fault(
-                "the array was printed with rows or columns left out; save it with np.save", found.start()
-            )
+            cause = "the array was printed with rows or columns left out; save it with np.save"
+            raise fault(cause, found.start())
         else:
             stack[-1].append(_unquoted(token))
     if len(stack) > 1:

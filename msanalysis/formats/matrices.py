@@ -17,7 +17,7 @@ _GRID_KEYS = ("grid", "board", "field", "cells")
 
 
 def split(text: str, first_line: int) -> list[Any]:
-    """The boards of a literal: itself or, if it is a list of objects or of matrices, those."""
+    """Parses a literal, and returns its boards. A list of objects or of matrices holds several."""
     value = literals.parse(text, first_line)
     while isinstance(value, list) and len(value) == 1 and _depth(value) > 2 - _has_row_strings(value):
         value = value[0]
@@ -43,15 +43,13 @@ def _is_number(text: str) -> bool:
 
 
 def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
-    """``around`` has the headers and text that stood above it."""
+    """Reads one parsed value as a board. ``around`` has the headers and text that stood above it."""
     if not isinstance(value, dict):
         return interpret(table_of(value), around.settled(options), options)
     key = next((key for key in _GRID_KEYS if key in value), None)
     has_a_list = isinstance(value.get("mines"), list | tuple)
     if key is None and not has_a_list:
-        raise NotABoardError(
-            'a board in JSON has a "grid" or a list of "mines"; msa convert --to json shows one'
-        )
+        raise NotABoardError('a board in JSON has a "grid" or a list of "mines"; see msa convert --to json')
     if key == "grid" and jsonboard.is_ours(value):
         board = jsonboard.from_dict(value)
         _learn_beside_ours({name: value[name] for name in value if name not in jsonboard.FIELDS}, around)
@@ -63,9 +61,8 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     if key is None:
         return cell_lists.read_mine_list(value["mines"], sheet, options)
     table = table_of(value[key])
-    is_our_grid = (
-        key == "grid" and isinstance(value[key][0], str) and set("".join(map(str, value[key]))) <= set(".*")
-    )
+    has_text_rows = key == "grid" and isinstance(value[key][0], str)
+    is_our_grid = has_text_rows and set("".join(map(str, value[key]))) <= set(".*")
     if is_our_grid and not (sheet.speaks_of_width or options.pairs or options.count_from is not None):
         return interpret(table, sheet, options)  # our own layout, whose start counts from 1
     return cell_lists.read_matrix(table, sheet, options)
@@ -81,7 +78,7 @@ def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
 
 
 def _learn_beside_ours(fields: dict[Any, Any], sheet: Sheet) -> None:
-    """Our JSON has one name for each thing, so any other is a maker's own. But a total is never ignored."""
+    """Keeps the unknown keys of our own JSON as extra fields, except that a mine total is always used."""
     for name, value in fields.items():
         if standard(str(name)) in ("mines", "mines left"):
             _learn({name: value}, sheet)
@@ -94,11 +91,8 @@ def _as_text(fact: Any) -> str:
         return "yes" if fact else "no"
     if isinstance(fact, list | tuple) and len(fact) == 2:
         return ",".join(map(_as_text, fact))
-    return (
-        "…"
-        if isinstance(fact, list | tuple | dict) or (isinstance(fact, int) and abs(fact) > 10**20)
-        else str(fact)
-    )
+    is_huge = isinstance(fact, int) and abs(fact) > 10**20
+    return "…" if is_huge or isinstance(fact, list | tuple | dict) else str(fact)
 
 
 def table_of(matrix: Any) -> Table:
@@ -118,6 +112,5 @@ def _row(row: Any) -> list[str]:
     if not isinstance(row, list | tuple) or any(isinstance(cell, list | tuple | dict) for cell in row):
         raise BoardError("a grid is a list of rows, and each row a list of cells or a string")
     check_size(1, max(1, len(row)))
-    return [
-        spelling(normalise(_as_text(int(cell) if isinstance(cell, bool) else cell)).strip()) for cell in row
-    ]
+    texts = [_as_text(int(cell) if isinstance(cell, bool) else cell) for cell in row]
+    return [spelling(normalise(text).strip()) for text in texts]

@@ -12,7 +12,7 @@ _HEX = re.compile(r"[0-9a-fA-F]{2}(?:\s+[0-9a-fA-F]{2})*+")
 
 
 def sniff(head: bytes) -> bool:
-    """Whether the first bytes of a file would do as MBF, cut off or not. Text never has such low bytes."""
+    """Whether a file begins like MBF, whole or cut off. Unlike text, MBF has bytes below the tab's."""
     if len(head) < 4 or not head[0] or not head[1] or min(head) >= ord("\t"):
         return False
     mines = int.from_bytes(head[2:4])
@@ -26,20 +26,17 @@ def is_hex(text: str) -> bool:
 
 
 def opens_hex(text: str, format: str | None) -> bool:
-    """Whether a line begins MBF in hex: with a size, and fewer than 2,048 mines unless the format
-    is given.
-    """
+    """Whether a line begins MBF in hex. With no format given, it must show a size and under 2,048 mines."""
     if not is_hex(text):
         return False
     head = [int(pair, 16) for pair in text.split(maxsplit=4)[:4]]
     is_matrix_of_codes = set(text.split()) <= {"10", "11"}
-    return format is not None or (
-        len(head) == 4 and min(head[:2]) > 0 and head[2] < 8 and not is_matrix_of_codes
-    )
+    has_header = len(head) == 4 and min(head[:2]) > 0 and head[2] < 8
+    return format is not None or (has_header and not is_matrix_of_codes)
 
 
 def length_from(pairs: list[str]) -> int:
-    """The number of bytes that the first four, in hex, call for."""
+    """The length in bytes of a whole MBF, from its first four bytes in hex."""
     return 4 + 2 * int(pairs[2] + pairs[3], 16) if len(pairs) == 4 else 4
 
 
@@ -55,18 +52,15 @@ def _read(data: bytes) -> Layout:
     if len(data) < 4:
         raise BoardError("the MBF is cut off within its four-byte header; save it again")
     cols, rows, mines = data[0], data[1], int.from_bytes(data[2:4])
-    if len(data) != 4 + 2 * mines:
-        fault = "is cut off" if len(data) < 4 + 2 * mines else "is too long"
-        raise BoardError(
-            f"the MBF {fault}: {mines} mines need {4 + 2 * mines} bytes, not {len(data)}; save it again"
-        )
+    if len(data) != (need := 4 + 2 * mines):
+        fault = "is cut off" if len(data) < need else "is too long"
+        raise BoardError(f"the MBF {fault}: {mines} mines need {need} bytes, not {len(data)}; save it again")
     cells = bytearray(rows * cols)
     for at in range(4, len(data), 2):
         x, y = data[at : at + 2]
         if x >= cols or y >= rows or cells[y * cols + x]:
-            raise BoardError(
-                f"byte {at + 1}: the mine at x={x}, y={y} is off the {cols}x{rows} board or repeated"
-            )
+            mine = f"the mine at x={x}, y={y}"
+            raise BoardError(f"byte {at + 1}: {mine} is off the {cols}x{rows} board or repeated")
         cells[y * cols + x] = 1
     return Layout(rows, cols, bytes(cells))
 

@@ -1,4 +1,4 @@
-"""NumPy's ``.npy``, never with pickles."""
+"""NumPy's ``.npy`` files. Pickled objects in them are never loaded."""
 
 import io
 import math
@@ -23,29 +23,25 @@ def read(data: bytes, options: ReadOptions) -> Entry:
 
 
 def _load(data: bytes) -> np.ndarray:
-    """The header is looked at first, since it says how much memory to take."""
+    """Loads the array once its header has been checked, since the header decides how much memory is taken."""
     stream = io.BytesIO(data)
     try:
-        is_first_version = npy_format.read_magic(stream) == (1, 0)
-        read_header = (
-            npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0
-        )
-        shape, _, dtype = read_header(stream)
+        if npy_format.read_magic(stream) == (1, 0):
+            shape, _, dtype = npy_format.read_array_header_1_0(stream)
+        else:
+            shape, _, dtype = npy_format.read_array_header_2_0(stream)
     except Exception:  # NumPy parses the header as Python, and lets many kinds of error out
         raise BoardError("this .npy file is damaged or cut off") from None
     if dtype.kind not in "biufU":
         raise BoardError("this .npy file holds objects or records, which are never loaded; save numbers")
     if len(shape) != 2:
-        raise BoardError(
-            f"this .npy file has {len(shape)} dimensions, and a board has 2; save one board a file"
-        )
+        raise BoardError(f"this .npy file has {len(shape)} dimensions, not 2; save one board in each file")
     check_size(*shape)
     if not 0 < math.prod(shape) * dtype.itemsize <= len(data) - stream.tell():
         raise BoardError("this .npy file is cut off")
     array = np.load(io.BytesIO(data), allow_pickle=False)
-    if (
-        dtype.kind == "U"
-        and (np.frombuffer(array.astype(dtype.newbyteorder("=")).tobytes(), np.uint32) > 0x10FFFF).any()
-    ):
-        raise BoardError("this .npy file is damaged")
+    if dtype.kind == "U":
+        code_points = np.frombuffer(array.astype(dtype.newbyteorder("=")).tobytes(), np.uint32)
+        if (code_points > 0x10FFFF).any():
+            raise BoardError("this .npy file is damaged")
     return array

@@ -1,4 +1,4 @@
-"""What a caller may say about boards that they do not say themselves, and what reading one gives."""
+"""The options for reading boards, and the results of reading and of writing one."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,19 +11,18 @@ from ..model.replay import Replay
 from .fields import Fields
 
 MAX_BYTES = 10_000_000
+TOO_LARGE = f"the board is past the limit of {MAX_BYTES // 10**6} MB"
 KINDS = ("layout", "position")
 PAIRS = ("row,col", "x,y")
 
 
 class NotABoardError(BoardError):
-    """Nothing here even looks like a board. In a folder, that is a stray file and no fault."""
+    """The input does not even look like a board. In a folder, such a file is skipped."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """A game stands for one of its positions, or for its layout if ``kind`` or ``games_as_layouts``
-    says so.
-    """
+    """How to read boards. A game is read as a position, unless ``kind`` or ``games_as_layouts`` is set."""
 
     format: str | None = None
     hidden: str | None = None
@@ -35,8 +34,8 @@ class ReadOptions:
     kind: str | None = None
     mine_symbol: str | None = None
     move: int | None = None
-    count_from: int | None = None  # of cells that a program lists as pairs: 0 or 1
-    pairs: str | None = None  # and their order, one of PAIRS
+    count_from: int | None = None  # 0 or 1: where the numbers in a list of cells begin
+    pairs: str | None = None  # the order of the two numbers in such a list: one of PAIRS
     games_as_layouts: bool = False
     size: tuple[int, int] | None = None  # of a screenshot's board: rows, then columns
     crop: tuple[int, int, int, int] | None = None  # left, top, width and height, in pixels
@@ -94,11 +93,11 @@ class Entry:
     has_symbols: bool = False
     has_pairs: bool = False
     picture: Picture | None = None
-    assumed_mines: int | None = None  # for a board with no total: one that its odds may assume, and no proof
+    assumed_mines: int | None = None  # a likely total, which chances may assume but proofs may not
 
     @property
     def unsure(self) -> list[Cell]:
-        """Cells that stand as hidden, since a screenshot did not show them. Its text keeps them."""
+        """The cells that count as hidden because a screenshot did not show them, also once saved as text."""
         listed = self.fields.get("unsure")
         if not isinstance(self.board, Board) or not (self.picture or isinstance(listed, list)):
             return []
@@ -109,7 +108,7 @@ class Entry:
         return [(row, col) for row, col in hidden if str([row + 1, col + 1]) in pairs]
 
     def fingerprint(self) -> str:
-        """Enough to tell that a later run has read the same."""
+        """A string by which a checkpoint can tell that a later run has read the same board."""
         played = f" {self.game.actions}" if self.game else ""
         fields = f" {self.fields}" if self.fields else ""
         cells = self.board and self.board.cells.hex()

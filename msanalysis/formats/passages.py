@@ -1,7 +1,7 @@
-"""Cutting a text into passages, one for each board, holding one at a time.
+"""Cuts a text into passages, one for each board, keeping only one in memory.
 
 A passage is one line (a game ID or a URL), a literal in brackets, a pzprv3 file, MBF in hex, or a typed grid
-with the lines around it. Cutting raises nothing: each passage comes with a function that reads it.
+with the lines around it. Each comes with a function that reads it, so one bad board does not stop the rest.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +20,7 @@ from .typed.sheets import Sheet
 
 
 class _Lines:
-    """Lines, of which some can be put back."""
+    """An iterator over lines that can put lines back."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self._rest = iter(lines)
@@ -50,7 +50,7 @@ Cut = Callable[[Line, _Lines, Sheet, ReadOptions], Iterable[Part]]
 
 def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Part]:
     lines, cutter = _Lines(source), Cutter(options.format)
-    is_mixed = False  # some passage is no typed grid
+    is_mixed = False  # some passage is not a typed grid
 
     def typed(sheets: list[Sheet]) -> Iterator[Part]:
         for sheet in sheets:
@@ -73,7 +73,7 @@ def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Part]:
 
 
 def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
-    """How to cut out the passage that this line begins, unless it belongs to a typed grid."""
+    """Returns the function that cuts out the passage starting at this line, or None for a typed grid."""
     if forced != "json" and text.startswith("title: "):
         return None
     single = bare(text).strip("<>`")
@@ -93,7 +93,7 @@ def _one_line(
 
 
 def _pzprv3(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> list[Part]:
-    """To the next such file, or the end. Of what follows the grid, only the first lines are kept."""
+    """Takes lines up to the next pzprv3 file or the end, keeping only the first `MOST_LINES`."""
     found = [first]
     for line in lines:
         if puzzlink.opens_pzprv3(line.text.strip()):
@@ -105,7 +105,7 @@ def _pzprv3(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> 
 
 
 def _hex(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> list[Part]:
-    """As many lines of hex as the first four bytes call for."""
+    """Takes as many lines of hex as the MBF header calls for."""
     found, pairs = [first], first.text.split()
     while len(pairs) < mbf.length_from(pairs[:4]) and (line := next(lines, None)):
         if line.text.strip() and not mbf.is_hex(line.text.strip()):

@@ -1,7 +1,4 @@
-"""puzz.link's URLs, ``…?mines/WIDTH/HEIGHT/BODY``, and its pzprv3 files.
-
-A URL is the whole board; nothing is downloaded.
-"""
+"""puzz.link's URLs, ``…?mines/WIDTH/HEIGHT/BODY``, and its pzprv3 files. Nothing is downloaded."""
 
 import re
 from urllib.parse import unquote
@@ -48,9 +45,8 @@ def read_pzprv3(lines: list[Line]) -> Entry:
             raise BoardError(f"a row has {cols} cells, each a clue from 0 to 8 or '.'", number)
         cells.extend(_FILE_CELLS[symbol] for symbol in row)
     has_marks = any(line.text.strip(". ") for line in lines[4 + rows :])
-    return Entry(
-        board=Board(rows, cols, bytes(cells)), notes=["passed over the solver's marks"] if has_marks else []
-    )
+    notes = ["passed over the solver's marks"] if has_marks else []
+    return Entry(board=Board(rows, cols, bytes(cells)), notes=notes)
 
 
 def read(text: str) -> Board | Entry:

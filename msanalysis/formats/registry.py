@@ -1,7 +1,7 @@
-"""The table of formats. A new one is a module and a row here.
+"""The table of formats. To add a format, write a module and add a row here.
 
-A format is found in one of three ways: as a whole file, by its first bytes; as one line among others; or as
-a passage of text, which `passages` cuts out. Where several would take the same input, the first one does.
+A format is found in one of three ways: as a whole file, by its first bytes; as one line among others; or as a
+passage of text, which `passages` cuts out. If several formats would accept an input, the first is used.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ class OneLine(NamedTuple):
 
 
 class Format(NamedTuple):
-    """A file with one of the ``suffixes`` is meant as a board. The first is used for writing."""
+    """One format. Its ``suffixes`` mark a file as meant for it, and the first is used for writing."""
 
     name: str
     suffixes: tuple[str, ...] = ()
@@ -51,7 +51,7 @@ class Format(NamedTuple):
     is_read: bool = True
 
 
-def _borrowed(kind: str) -> Format:
+def _read_by_toollib(kind: str) -> Format:
     file = WholeFile(partial(toollib.sniff, kind), partial(toollib.read, kind), recording.MOST_BYTES)
     return Format(kind, (f".{kind}",), file)
 
@@ -73,9 +73,9 @@ FORMATS = (
     Format("svg", (".svg",), WholeFile(embedded.sniff_svg, embedded.read_svg, screenshots.MOST_BYTES)),
     Format("npy", (".npy",), WholeFile(npy.sniff, npy.read)),
     Format("rmv", (".rmv",), WholeFile(rmv.sniff, rmv.read, recording.MOST_BYTES)),
-    _borrowed("mvf"),
+    _read_by_toollib("mvf"),
     Format("avf", (".avf",), WholeFile(avf.sniff, avf.read, recording.MOST_BYTES)),
-    _borrowed("evf"),
+    _read_by_toollib("evf"),
     Format("rawvf", (".rawvf",), WholeFile(rawvf.sniff, rawvf.read)),
     Format("game-record", file=WholeFile(game_record.sniff, game_record.read, game_record.MOST_BYTES)),
     Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
@@ -103,11 +103,11 @@ BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes}
 READ_FORMATS = tuple(format.name for format in FORMATS if format.is_read)
 # Each format that is written, and its usual file ending.
 SUFFIXES = {format.name: (*format.suffixes, ".txt")[0] for format in FORMATS if format.write}
-_LINES = [(format.name, format.line) for format in FORMATS if format.line]
+_LINES = [format.line for format in FORMATS if format.line]
 
 
 def line_format(line: str, forced: str | None) -> OneLine | None:
     """The format of a line that is a whole board."""
     if forced is not None:
         return BY_NAME[forced].line
-    return next((found for _, found in _LINES if found.sniff(line)), None)
+    return next((found for found in _LINES if found.sniff(line)), None)

@@ -18,11 +18,11 @@ class Sink(Protocol):
         """Add one written board."""
 
     def close(self, is_whole: bool) -> bool:
-        """End the run. If it is not whole, earlier files are kept in place of its own, and this is False."""
+        """Finishes writing. Returns False if the run was not whole, and so earlier files were kept."""
 
 
 class StreamSink:
-    """MBF has no separator, so with ``as_text`` each board of it is a line of hex."""
+    """Writes boards to a stream. With ``as_text``, MBF is a line of hex, since it has no separator."""
 
     def __init__(self, stream: BinaryIO, format: str, as_text: bool) -> None:
         self._stream, self._format, self._as_text = stream, format, as_text
@@ -39,7 +39,7 @@ class StreamSink:
     def _separator(self) -> bytes:
         if not self._previous or self._format not in ("text", "mine", "discord"):
             return b""
-        # After a grid three wide, --- might be taken for a row. The next header parts the boards anyway.
+        # After a grid three wide, --- might be taken for a row. The next header separates them anyway.
         return b"---\n" if self._format == "text" and len(self._previous.split()[-1]) != 3 else b"\n"
 
     def close(self, is_whole: bool) -> bool:
@@ -47,7 +47,7 @@ class StreamSink:
 
 
 class FileSink:
-    """Boards gather in a file with no name, so that a run that is killed leaves nothing behind.
+    """Writes boards to one file, by way of a temporary file, so that a killed run leaves nothing behind.
 
     With no boards, no file is written. A run that is ``resumed`` may extend the file that it began.
     """
@@ -133,7 +133,7 @@ def open_sink(
     resumed: bool,
     sources: Iterable[str],
 ) -> Sink:
-    """The sink that a name stands for. The ``stack`` cleans up after it."""
+    """Opens the sink for a folder, a device or a file. The ``stack`` cleans up after it."""
     if is_folder(target):
         return FolderSink(stack, Path(target), format, overwrite, sources)
     if is_device(target):

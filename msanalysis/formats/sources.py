@@ -26,7 +26,7 @@ _SKIPPED = "skipped: not a board"
 
 
 def read_sources(sources: Iterable[str | os.PathLike[str]], options: ReadOptions) -> Iterator[Entry]:
-    """Every board in order, as a stream. A fault is an entry too: this raises nothing."""
+    """Yields an entry for every board, in order. It raises nothing: an error is an entry too."""
     for source in map(os.fsdecode, sources):
         if source == "-":
             yield from _guarded("<stdin>", read_stream("<stdin>", sys.stdin.buffer, options))
@@ -42,9 +42,8 @@ def _guarded(name: str, entries: Iterator[Entry]) -> Iterator[Entry]:
     try:
         yield from entries
     except FileNotFoundError:
-        yield _failure(
-            name, BoardError("no such file or folder, and it is no game ID or URL; check the path")
-        )
+        cause = "no such file or folder, and it is no game ID or URL; check the path"
+        yield _failure(name, BoardError(cause))
     except (OSError, ValueError) as error:
         yield _failure(name, BoardError(f"cannot be read: {getattr(error, 'strerror', error)}"))
 
@@ -109,24 +108,22 @@ def read_stream(name: str, stream: Any, options: ReadOptions) -> Iterator[Entry]
         yield _failure(name, BoardError("the file is empty"))
     elif whole := _file_format(name, head, options.format, is_text=encoding is not None):
         yield from _read_whole(name, head + stream.read(whole.most_bytes), whole, options)
-    elif encoding in _WIDE and (whole := _file_format(name, _narrowed(head, encoding), options.format, True)):
-        data = _narrowed(head + stream.read(4 * whole.most_bytes), encoding)
+    elif encoding in _WIDE and (whole := _file_format(name, _as_utf8(head, encoding), options.format, True)):
+        data = _as_utf8(head + stream.read(4 * whole.most_bytes), encoding)
         yield from _read_whole(name, data, whole, options)
     elif encoding is None:
-        yield _failure(
-            name, NotABoardError("this is a binary file and no board; save the board as UTF-8 text")
-        )
+        yield _failure(name, NotABoardError("this is a binary file, not a board; save the board as UTF-8"))
     else:
         text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding, "replace")
         yield from _read_lines(name, text, options)
 
 
-def _narrowed(data: bytes, encoding: str) -> bytes:
+def _as_utf8(data: bytes, encoding: str) -> bytes:
     return data.decode(encoding, "replace").encode()
 
 
 def encoding_of(data: bytes) -> str | None:
-    """None for bytes that are no text."""
+    """Returns the encoding of some bytes, or None if they are not text."""
     from charset_normalizer import from_bytes
 
     found = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
@@ -134,7 +131,7 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def _file_format(name: str, head: bytes, forced: str | None, is_text: bool) -> WholeFile | None:
-    """By content. Bytes that are no text go by --format or the suffix, to be told what is wrong with them."""
+    """Finds a format by content. Unknown binary data goes by --format or the suffix, for a clear error."""
     candidates = [format.file for format in FORMATS if format.file and forced in (None, format.name)]
     found = next((whole for whole in candidates if whole.sniff(head)), None)
     named = BY_NAME[forced] if forced else BY_SUFFIX.get(Path(name).suffix.lower())
@@ -161,7 +158,7 @@ def read_text(name: str, content: str, options: ReadOptions) -> Iterator[Entry]:
 
 
 def _lines(stream: TextIO) -> Iterator[Line]:
-    """A line that is too long for one board comes in pieces, since it may be a list of many."""
+    """Yields the lines. One that is too long for a board comes in pieces, since it may be a list of many."""
     number = 1
     for text in iter(lambda: stream.readline(MAX_BYTES + 1), ""):
         if len(text) > MAX_BYTES and not text.endswith("\n"):
@@ -176,7 +173,7 @@ def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Ent
 
 
 def _named(name: str, entries: Iterator[tuple[int, Entry]]) -> Iterator[Entry]:
-    """A file's only board has the file's name as its source; one of several has ``name:line``.
+    """Sets each entry's source: ``name`` for a file's only board, and ``name:line`` for one of several.
 
     The second board to begin on a line is ``name:line#2``.
     """

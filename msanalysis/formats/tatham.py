@@ -28,7 +28,7 @@ def sniff(text: str) -> bool:
 
 
 def read_line(text: str) -> Entry:
-    """What follows an ID on its line is passed over, with a note."""
+    """Reads the ID on a line. Anything after the ID is skipped, with a note."""
     game_id, *rest = text.removeprefix("Game ID:").split(maxsplit=1) or [""]
     return Entry(board=read(game_id), notes=[f"passed over {words[:40]!r} after the ID" for words in rest])
 

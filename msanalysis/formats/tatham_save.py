@@ -37,14 +37,12 @@ def read(data: bytes, options: ReadOptions) -> Entry:
         raise NotABoardError(f"this is a saved game of {values['GAME'][:20]!r}, not of Mines")
     states = [record for record in records if record.key in _STATES]
     counts = [values.get(key, "") for key in ("NSTATES", "STATEPOS")]
-    if not (
-        {"PARAMS", "DESC"} <= values.keys() and all(re.fullmatch("[0-9]{1,9}", count) for count in counts)
-    ):
+    has_counts = all(re.fullmatch("[0-9]{1,9}", count) for count in counts)
+    if not (has_counts and {"PARAMS", "DESC"} <= values.keys()):
         raise BoardError("this saved game is cut off, or lacks PARAMS, DESC, NSTATES or STATEPOS")
     if not 1 <= int(counts[1]) <= int(counts[0]) == len(states) + 1:
-        raise BoardError(
-            f"this saved game is cut off or damaged: it has {len(states)} of {int(counts[0]) - 1} moves"
-        )
+        cause = f"it has {len(states)} of {int(counts[0]) - 1} moves"
+        raise BoardError(f"this saved game is cut off or damaged: {cause}")
     layout = tatham.read(f"{values.get('CPARAMS', values['PARAMS'])}:{values['DESC']}")
     # The moves after STATEPOS were undone.
     states = states[: int(counts[1]) - 1]
@@ -97,7 +95,7 @@ def _actions(state: _SaveLine, layout: Layout) -> list[Action]:
 
 
 def _with_fatal_chord(game: Replay, hit: list[int]) -> Replay:
-    """A chord that hits mines is saved as clicks on just those mines. So one click may have been either."""
+    """Finds the chords that could have ended the game. Mines saves a fatal chord as clicks on its mines."""
     *_, last = game.moves()
     seen, layout = last.before.cells, game.layout
 

@@ -19,7 +19,7 @@ _OF_REPLAYS = ("board", "rawvf_version")
 
 
 def write(board: Board | Layout, fields: Fields | None = None) -> Written:
-    """There is always a header, so boards can follow one another in a file."""
+    """Writes a board as our text. It always has a header, so boards can follow one another in a file."""
     title, lost = " ".join((board.title or "").split()), []
     lines = [f"title: {plain(title)}"] if title else []
     if plain(title) != title:
@@ -49,7 +49,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
 
 
 def _reads_back(line: str, name: str, value: Any) -> bool:
-    """Not every name can be a header's, and not every value fits on its line."""
+    """Whether a field, written as this header line, would be read back unchanged."""
     if len(line) > _LONGEST_HEADER or plain(line) != line or is_known(name) or name.lower() in _OF_REPLAYS:
         return False
     if literals.opens(line) or role_of(normalise(line)) is not Role.HEADER:
@@ -58,7 +58,7 @@ def _reads_back(line: str, name: str, value: Any) -> bool:
 
 
 def looks_like_layout(board: Board) -> bool:
-    """Programs dump layouts as zeros with ones, or with mines."""
+    """Whether a position is only zeros with ones, or zeros with mines, as programs print layouts."""
     return set(board.cells) - {0} in ({1}, {MINE})
 
 
@@ -73,13 +73,13 @@ def write_mine(board: Board | Layout) -> Written:
 
 
 def shown_position(board: Board | Layout) -> tuple[Board, list[str]]:
-    """For a format that holds only positions: the position, and what is lost by that."""
+    """Returns the position to write in a format that holds no layouts, and a list of what is lost."""
     lost = ["the layout, so this is its position after the first click"] if isinstance(board, Layout) else []
     return as_position(board), lost
 
 
 def as_layout(board: Board | Layout, format: str) -> Layout:
-    """For a format that holds only layouts."""
+    """Returns the board if it is a layout. Otherwise raises BoardError, naming the format that needs one."""
     if not isinstance(board, Layout):
         raise BoardError(f"{format} holds a layout, and this is a position; msa sample draws layouts from it")
     return board

@@ -10,7 +10,8 @@ from . import jsonboard, text
 from .fields import Fields
 from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
 
-_PROMISING = (".csv", ".tsv", ".xlsx", ".npz", ".webp", ".yaml", ".yml", ".toml")
+_FOREIGN_SUFFIXES = (".csv", ".tsv", ".xlsx", ".npz", ".webp", ".yaml", ".yml", ".toml")
+_NEUTRAL_TYPES = ("text/plain", "text/markdown", "application/octet-stream")
 _WITH_FIELDS = {"text": text.write, "json": jsonboard.write}
 
 
@@ -20,22 +21,18 @@ def check_format(format: str) -> None:
 
 
 def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
-    """The format that was named, or else the one that the file's name promises. The two must agree."""
+    """The format that was named, or else the one that the path's suffix stands for. The two must agree."""
     suffix = Path(path or "").suffix.lower()
-    promised = BY_SUFFIX[suffix].name if suffix in BY_SUFFIX else None
+    by_suffix = BY_SUFFIX[suffix].name if suffix in BY_SUFFIX else None
     kind = mimetypes.MimeTypes().types_map[True].get(suffix, "text/plain")
-    is_foreign = suffix in _PROMISING or kind not in (
-        "text/plain",
-        "text/markdown",
-        "application/octet-stream",
-    )
-    if promised not in SUFFIXES and (promised or is_foreign):
+    is_foreign = suffix in _FOREIGN_SUFFIXES or kind not in _NEUTRAL_TYPES
+    if by_suffix not in SUFFIXES and (by_suffix or is_foreign):
         endings = ", ".join(sorted(set(SUFFIXES.values())))
         advice = "for a picture, use --image" if kind.startswith("image/") else f"end the name in {endings}"
         raise BoardError(f"{path}: boards cannot be written as {suffix}; {advice}")
-    if format and promised and format != promised:
-        raise BoardError(f"{path}: the name promises {promised}, not {format}; change one of them")
-    check_format(format := format or promised or "text")
+    if format and by_suffix and format != by_suffix:
+        raise BoardError(f"{path}: this suffix means {by_suffix}, not {format}; change one of them")
+    check_format(format := format or by_suffix or "text")
     return format
 
 
@@ -46,9 +43,8 @@ def write(board: Board | Layout, format: str, fields: Fields | None = None) -> t
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
     if not is_ours and not board.variant.is_standard:
-        raise BoardError(
-            f"{format} cannot say that clues are {board.clues}, and they would be read as counts; use text"
-        )
+        cause = f"{format} cannot say that clues are {board.clues}, and they would be read as counts"
+        raise BoardError(f"{cause}; use text")
     if format in _WITH_FIELDS:
         data, lost, notes = _WITH_FIELDS[format](board, fields)
     else:

@@ -48,9 +48,9 @@ def check_paper(paper: str) -> str:
 def booklet(puzzles: Sequence[Printable], paper: str = "a4") -> bytes:
     ordered = sorted(puzzles, key=lambda one: (one.difficulty.grade, one.difficulty.score))
     book = _Book(PAPERS[check_paper(paper)])
-    book.front(len(ordered))
+    book.title_page(len(ordered))
     for solved, title in ((False, "Puzzles"), (True, "Solutions")):
-        book.turn(title)
+        book.new_page(title)
         for number, one in enumerate(ordered, 1):
             book.add(number, one, solved)
     return book.finish()
@@ -75,7 +75,7 @@ class _Book:
             line.textOut(part)
         self._pen.drawText(line)
 
-    def front(self, count: int) -> None:
+    def title_page(self, count: int) -> None:
         y = self._height - 3 * _MARGIN
         self._write(2 * _MARGIN, y, counted(count, "Minesweeper puzzle"), 26, bold=True)
         self._write(2 * _MARGIN, y := y - 60, "Rules", 16, bold=True)
@@ -84,7 +84,7 @@ class _Book:
             for line in textwrap.wrap(paragraph, 74):
                 self._write(2 * _MARGIN, y := y - 17, line, 12)
 
-    def turn(self, title: str) -> None:
+    def new_page(self, title: str) -> None:
         self._pen.showPage()
         self._write(_MARGIN, self._height - _MARGIN, title, 14, bold=True)
         self._write(self._width / 2 - 4, _MARGIN / 2, str(self._pen.getPageNumber()), 9)
@@ -92,14 +92,14 @@ class _Book:
         self._top = self._bottom = self._height - _MARGIN - 12
 
     def _place(self, rows: int, cols: int, cell: float, caption: float) -> _Place:
-        """Boards flow across the page, and then down."""
+        """Finds room for the next board: across the page, then down, then on a new page."""
         room = self._width - 2 * _MARGIN, self._height - 2 * _MARGIN - 12 - _CAPTION
         cell = min(cell, room[0] / cols, room[1] / rows)
         width, height = max(cols * cell, caption), rows * cell + _CAPTION
         if self._left + width > self._width - _MARGIN + 1:
             self._left, self._top = _MARGIN, self._bottom - 8
         if self._top - height < _MARGIN - 1:
-            self.turn(self._title)
+            self.new_page(self._title)
         place = _Place(self._left, self._top - _CAPTION, cell)
         self._left, self._bottom = self._left + width + _GAP, min(self._bottom, self._top - height)
         return place
@@ -111,14 +111,12 @@ class _Book:
         self._write(place.left, place.top + 5, str(number), 11, bold=True)
         if not solved:
             about = [] if puzzle.mines is None else [counted(puzzle.mines, "mine")]
-            self._write(
-                place.left + 28, place.top + 5, ", ".join([*about, f"grade {one.difficulty.grade}"]), 10
-            )
+            about.append(f"grade {one.difficulty.grade}")
+            self._write(place.left + 28, place.top + 5, ", ".join(about), 10)
             self._write_title(place.left + 28, place.top + 17, puzzle.title or "", caption - 28)
         for index, code in enumerate(puzzle.cells):
-            self._cell(
-                place, *divmod(index, puzzle.cols), MINE if solved and one.solution.cells[index] else code
-            )
+            row, col = divmod(index, puzzle.cols)
+            self._cell(place, row, col, MINE if solved and one.solution.cells[index] else code)
         self._pen.setLineWidth(1.2)
         self._pen.rect(place.left, place.top, puzzle.cols * place.cell, -puzzle.rows * place.cell)
 

@@ -30,9 +30,9 @@ def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
     elif best.cut_short and best.exact:
         yield "", "The budget ended before its win chance was known."
     if best.candidates and not result.exact:
-        yield "", "Win chances rest on what the odds assume."
+        yield "", "The win chances are not exact, since the chances of a mine are not."
     if best.candidates and result.board.mines is None and result.exact:
-        yield "", "With no mine total, every total counts; for a real game's chances, give it with --mines."
+        yield "", "With no mine total, layouts of any total count; for a real game, give it with --mines."
     if best.dead:
         yield "Dead", f"{listed(best.dead)} can show only one number"
 
@@ -68,9 +68,9 @@ def _why_not_safest(result: Analysis, best: BestMove) -> str:
     risks, leads = percents([first.mine, safest.mine]), percents([first.progress, safest.progress])
     text = f" It is riskier than {label(safest.cell)} ({risks[0]} against {risks[1]}), but "
     if safest.cell in best.dead:
-        return text + "that cell is dead."
+        return text + "that cell is dead: it would tell you nothing."
     if any(first.cell in pocket.cells for pocket in result.pockets or []):
-        return text + "its pocket must be guessed some time, so that risk is nothing extra."
+        return text + "its pocket must be guessed sooner or later, so it adds no risk."
     if first.progress > safest.progress:
         return text + f"likelier to bring a safe move next ({leads[0]} against {leads[1]})."
     return text + "what it shows leaves easier guesses later."
@@ -85,6 +85,7 @@ def candidate_table(best: BestMove) -> Iterator[str]:
     for k, one in enumerate(best.candidates):
         leads = "?" if one.progress is None else f"{one.progress:.1%}"
         win = chance(best.win[one.cell]) if best.win else _win(one)
-        tie = "as good" if best.win else "too close to call"
-        remarks = ", ".join([tie] * (one.tied and k > 0) + ["dead"] * (one.cell in best.dead))
-        yield f"{label(one.cell):<9}{1 - one.mine:>7.1%}{leads:>16}   {win:<20}{remarks}".rstrip()
+        remarks = ["as good" if best.win else "too close to call"] if one.tied and k > 0 else []
+        if one.cell in best.dead:
+            remarks.append("dead")
+        yield f"{label(one.cell):<9}{1 - one.mine:>7.1%}{leads:>16}   {win:<20}{', '.join(remarks)}".rstrip()

@@ -18,9 +18,7 @@ _RULE, _FAINT = "#dddddd", "#666666"
 
 
 def win_chance_chart(review: Review) -> Figure:
-    """Safe moves lead to the next guess whatever the player does, so each stretch is drawn at that guess's
-    height.
-    """
+    """Charts the win chance by move. A run of safe moves is drawn at the height of the guess that ends it."""
     moves = max(1, len(review.moves))
     headline = textwrap.wrap(review.summary, _LINE_LETTERS)
     top = 26 + _LINE_HEIGHT * len(headline)
@@ -35,19 +33,16 @@ def win_chance_chart(review: Review) -> Figure:
         Label(12, _LINE_HEIGHT * n, line, 13, centred=False) for n, line in enumerate(headline, 1)
     ]
     for percent in range(0, 101, 25):
-        shapes += [
-            Box(_LEFT, y(percent / 100), _WIDTH, 1, _RULE),
-            Label(30, y(percent / 100), f"{percent}%", 11, _FAINT),
-        ]
+        shapes.append(Box(_LEFT, y(percent / 100), _WIDTH, 1, _RULE))
+        shapes.append(Label(30, y(percent / 100), f"{percent}%", 11, _FAINT))
     shapes += [Label(x(n), y(0) + 16, str(n), 11, _FAINT) for n in range(0, moves + 1, 1 + moves // 12)]
     points = [(move, move.win_chance) for move in review.risky_moves if move.win_chance is not None]
     levels = [(move.number, chance) for move, chance in points]
     levels += {"won": [(moves, 1.0)], "lost": [(moves, 0.0)]}.get(review.result, [])
     start, height = 0, levels[0][1] if levels else 0.0
     for end, chance in levels if points or review.result == "won" else []:
-        shapes.append(
-            Box(x(start) - 1, y(max(height, chance)), 2, _HEIGHT * abs(height - chance), colours.INK)
-        )
+        jump = _HEIGHT * abs(height - chance)
+        shapes.append(Box(x(start) - 1, y(max(height, chance)), 2, jump, colours.INK))
         shapes.append(Box(x(start), y(chance) - 1, x(end) - x(start), 2, colours.INK))
         start, height = end, chance
     for move, chance in points:
@@ -64,6 +59,5 @@ def win_chance_chart(review: Review) -> Figure:
 
 
 def _marker(x: float, y: float, is_mistake: bool) -> Box:
-    return Box(
-        x - 5, y - 5, 10, 10, colours.ALERT if is_mistake else colours.MARK, radius=0 if is_mistake else 5
-    )
+    colour = colours.ALERT if is_mistake else colours.MARK
+    return Box(x - 5, y - 5, 10, 10, colour, radius=0 if is_mistake else 5)

@@ -20,5 +20,5 @@ _TABLE = ["#" + bytes(colour).hex() for colour in _BANDS.T.tolist()]
 
 
 def heat(chance: float) -> tuple[str, str]:
-    """The background for a P(mine), and an ink that reads on it."""
+    """The background colour for a chance of a mine, and a text colour that is legible on it."""
     return _TABLE[round(100 * chance)], "#ffffff" if chance > 0.66 else INK

@@ -12,15 +12,8 @@ from . import colours
 from .lettering import width_of
 from .scene import MARKS, Scene, percent
 
-_MARK_COLOURS = {
-    "clash": colours.ALERT,
-    "wrong": colours.ALERT,
-    "target": colours.ALERT,
-    "clicked": colours.ALERT,
-    "dead": "#777777",
-    "unsure": colours.ALERT,
-    "to": colours.ALERT,
-}
+_ALERTS = ("clash", "wrong", "target", "clicked", "unsure", "to")
+_MARK_COLOURS = dict.fromkeys(_ALERTS, colours.ALERT) | {"dead": "#777777"}
 _TINTS = ("#8dd3c7", "#bebada", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
 _LEGIBLE = 16
 _PAD = 10
@@ -79,9 +72,8 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
             rows, cols = scene.codes.shape
             titles = [plain(line)[:80] for line in scene.title.split("\n")[:3] if line]
             titles += [] if scene.total is None else [counted(scene.total, "mine")]
-            shapes += [
-                Label(left + 24, top + 8 + 17 * k, text, 13, centred=False) for k, text in enumerate(titles)
-            ]
+            for k, text in enumerate(titles):
+                shapes.append(Label(left + 24, top + 8 + 17 * k, text, 13, centred=False))
             x, y = left + 24, top + 18 + 17 * len(titles)
             shapes += _grid(scene, x, y, size)
             left = x + max([cols * size, *map(_title_width, titles)]) + _PAD
@@ -107,8 +99,10 @@ def _grid(scene: Scene, left: float, top: float, size: int) -> Iterator[Shape]:
     rows, cols = scene.codes.shape
     every = 1 if size >= _LEGIBLE + 4 else 50 if size < 6 else 10
     for n in range(every, max(rows, cols) + 1, every):
-        yield from [Label(left + (n - 0.5) * size, top - 8, str(n), 10, "#666666")][: n <= cols]
-        yield from [Label(left - 12, top + (n - 0.5) * size, str(n), 10, "#666666")][: n <= rows]
+        if n <= cols:
+            yield Label(left + (n - 0.5) * size, top - 8, str(n), 10, "#666666")
+        if n <= rows:
+            yield Label(left - 12, top + (n - 0.5) * size, str(n), 10, "#666666")
     for r in range(rows):
         for c in range(cols):
             yield from _cell(scene, (r, c), left + c * size, top + r * size, size)
@@ -123,7 +117,7 @@ def _grid(scene: Scene, left: float, top: float, size: int) -> Iterator[Shape]:
 
 
 def _mark(kind: str, x: float, y: float, size: float) -> Box:
-    """Marks differ in shape as well as in colour."""
+    """The outline that marks a cell. Marks differ in shape as well as in colour."""
     inset, is_round = size * 0.08, kind in ("best", "target", "start")
     side = size - 2 * inset - 1
     colour = _MARK_COLOURS.get(kind, colours.MARK)
@@ -132,7 +126,8 @@ def _mark(kind: str, x: float, y: float, size: float) -> Box:
 
 def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[Shape]:
     code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
-    mined, flag = code == MINE or (code in (HIDDEN, FLAG) and state == MINED), "F" * (code == FLAG)
+    mined = code == MINE or (code in (HIDDEN, FLAG) and state == MINED)
+    flag = "F" if code == FLAG else ""
     scale, ink = 0.5, colours.INK
     if code < HIDDEN or code == BLANK:
         paper, text = colours.OPEN, "s" if code == BLANK else str(code) if code or scene.shows_zeros else ""

@@ -24,7 +24,7 @@ RULES_IN_BRIEF = {
 
 
 def game_scene(game: Game, overlay: bool) -> Scene:
-    """Once it is over, the mines show. Until then, nothing that the player could not work out."""
+    """The scene of a game. Until it is over, this shows nothing that the player could not work out."""
     if game.over:
         scene = Scene(np.where(game.layout.to_array(), MINE, game.board.to_array()))
         if loss := game.loss:

@@ -28,7 +28,7 @@ def _loaded(font: str) -> "TTFont":
 
 
 def _drawn(letter: str) -> tuple[str, str]:
-    """The font and the text for one letter. One that cannot be drawn as it should be is spelt out."""
+    """The font and the text for one letter. A letter that cannot be drawn properly is escaped."""
     if unicodedata.bidirectional(letter) not in _RIGHT_TO_LEFT:
         for font in _FONTS:
             if ord(letter) in _loaded(font).face.charToGlyph:
@@ -37,7 +37,7 @@ def _drawn(letter: str) -> tuple[str, str]:
 
 
 def runs(text: str) -> list[tuple[str, str]]:
-    """The text in pieces, each after the name of its font, by which ReportLab knows it too."""
+    """Splits text into runs of one font, as (font name, text). ReportLab knows the fonts by those names."""
     letters = map(_drawn, unicodedata.normalize("NFC", text))
     return [(font, "".join(part for _, part in run)) for font, run in groupby(letters, lambda one: one[0])]
 
@@ -47,7 +47,7 @@ def width_of(text: str, size: float) -> float:
 
 
 def fitted(text: str, size: float, width: float) -> str:
-    """As much of the text as has room."""
+    """The text, shortened with an ellipsis if it is wider than ``width``."""
     text = text[: int(4 * width / size)]
     while width_of(text, size) > width:
         text = text[:-2] + "…"

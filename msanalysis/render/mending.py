@@ -1,4 +1,4 @@
-"""A mend, in words and as a scene."""
+"""The changes that mend a board, in words and as a scene."""
 
 from ..generating.mending import Mended
 from ..model.cells import label
@@ -10,14 +10,13 @@ def sentence_on(mended: Mended) -> str:
     least = "proved least" if mended.least else "not proved least"
     if mended.added:
         return f"added {counted(len(mended.added), 'clue')} ({least}): {listed(mended.added, 40)}"
+    if not mended.moved:
+        return "it needs no mending"
     moves = "; ".join(f"{label(source)} to {label(target)}" for source, target in mended.moved)
-    return (
-        f"moved {counted(len(mended.moved), 'mine')} ({least}): {moves}" if moves else "it needs no mending"
-    )
+    return f"moved {counted(len(mended.moved), 'mine')} ({least}): {moves}"
 
 
 def mend_scene(mended: Mended) -> Scene:
     scene = board_scene(mended.puzzle or mended.layout).mark(mended.added, "added")
-    return scene.mark((move[0] for move in mended.moved), "from").mark(
-        (move[1] for move in mended.moved), "to"
-    )
+    scene.mark([source for source, _ in mended.moved], "from")
+    return scene.mark([target for _, target in mended.moved], "to")

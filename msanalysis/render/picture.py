@@ -42,7 +42,7 @@ def save_image(
 
 
 def svg_of(thing: Any) -> str | None:
-    """For notebooks, which fall back on text if this is None."""
+    """The SVG that a notebook shows, or None for a board so large that it should be shown as text."""
     scenes = scenes_of(thing)
     return _svg(lay_out(scenes)) if scenes[0].codes.size <= MOST_SVG_CELLS else None
 
@@ -70,10 +70,9 @@ def _svg(figure: Figure) -> str:
         if isinstance(shape, Box):
             more = f' stroke="{shape.stroke}" stroke-width="{shape.weight:.3g}"' if shape.stroke else ""
             more += f' rx="{shape.radius:.3g}"' if shape.radius else ""
-            place = (
-                f'x="{shape.x:.5g}" y="{shape.y:.5g}" width="{shape.width:.5g}" height="{shape.height:.5g}"'
-            )
-            parts.append(f'<rect {place} fill="{shape.fill or "none"}"{more}/>')
+            place = f'x="{shape.x:.5g}" y="{shape.y:.5g}"'
+            size = f'width="{shape.width:.5g}" height="{shape.height:.5g}"'
+            parts.append(f'<rect {place} {size} fill="{shape.fill or "none"}"{more}/>')
         elif isinstance(shape, Photo):
             place = f'x="{shape.x}" y="{shape.y}" width="{shape.width}" height="{shape.height}"'
             parts.append(f'<image {place} href="{data_url(shape.pixels)}"/>')
@@ -101,12 +100,9 @@ def _png(figure: Figure) -> bytes:
         x, y = shape.x * scale, shape.y * scale
         if isinstance(shape, Box):
             out = shape.weight * scale / 2
-            corners = (
-                x - out,
-                y - out,
-                x + max(0, shape.width * scale + out - 1),
-                y + max(0, shape.height * scale + out - 1),
-            )
+            right = x + max(0, shape.width * scale + out - 1)
+            bottom = y + max(0, shape.height * scale + out - 1)
+            corners = x - out, y - out, right, bottom
             pen.rounded_rectangle(corners, shape.radius * scale, shape.fill, shape.stroke, round(2 * out))
         elif isinstance(shape, Photo):
             size = round(shape.width * scale), round(shape.height * scale)
@@ -117,9 +113,8 @@ def _png(figure: Figure) -> bytes:
                 pen.text((x, y + 0.35 * shape.size * scale), part, shape.fill, title_font, "ls")
                 x += title_font.getlength(part)
         else:
-            pen.text(
-                (x, y), shape.text, shape.fill, font(shape.size * scale), "mm" if shape.centred else "lm"
-            )
+            anchor = "mm" if shape.centred else "lm"
+            pen.text((x, y), shape.text, shape.fill, font(shape.size * scale), anchor)
     stream = io.BytesIO()
     image.save(stream, "PNG", pnginfo=embedded.png_info(figure.boards, image) if figure.boards else None)
     return stream.getvalue()

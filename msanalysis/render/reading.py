@@ -13,8 +13,7 @@ def picture_of_reading(entry: Entry, kind: str) -> bytes:
         return render([scene.doubt(entry.unsure)], kind)
     reading = lay_out([scene.doubt(entry.picture.unsure)])
     corner, size = next(shape for shape in reading.shapes if isinstance(shape, Box)), cell_size([scene])
-    photo = Photo(
-        reading.width, corner.y, entry.board.cols * size, entry.board.rows * size, entry.picture.pixels
-    )
+    rows, cols = entry.board.rows, entry.board.cols
+    photo = Photo(reading.width, corner.y, cols * size, rows * size, entry.picture.pixels)
     width = round(photo.x + photo.width + 10)
     return write_figure(reading._replace(width=width, shapes=[*reading.shapes, photo]), kind)

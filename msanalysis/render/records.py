@@ -75,10 +75,8 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
     }
     if result.status == "inconsistent":
         record["conflict"] = cells_record(result.conflict)
-        record |= {
-            "conflict_uses_total": result.conflict_uses_total,
-            "conflict_minimal": result.conflict_is_minimal,
-        }
+        record["conflict_uses_total"] = result.conflict_uses_total
+        record["conflict_minimal"] = result.conflict_is_minimal
         if other := rule_that_fits(result):
             record["hint"] = f"is this a {other} board?"
     if not result.exact:
@@ -124,11 +122,8 @@ def verdict_record(verdict: Verdict) -> Record:
     if verdict.mine != 0:
         record |= {"guessed": cells_record(verdict.guessed), "cut_short": verdict.cut_short}
     if verdict.best:
-        record |= {
-            "best": cell_record(verdict.best),
-            "win_chance": verdict.win_chance,
-            "win_error": verdict.error,
-        }
+        record["best"] = cell_record(verdict.best)
+        record |= {"win_chance": verdict.win_chance, "win_error": verdict.error}
     return record
 
 
@@ -145,17 +140,15 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
         if result.error is not None:
             about["error"] = float(result.error[cell])
         if fractions and result.layouts:
-            # Cells of one box share one long fraction, which is spelt out once.
+            # Cells beside the same clues share one long fraction, which is turned into text only once.
             fraction = result.fraction(cell)
             if id(fraction) not in spelt:
                 spelt[id(fraction)] = fraction, ratio(fraction)
             about["fraction"] = spelt[id(fraction)][1]
             digits_left -= len(about["fraction"])
             if digits_left < 0:
-                raise MinesweeperError(
-                    f"the fractions are past the limit of {MOST_DIGITS:,} digits a board; "
-                    "leave out --fractions"
-                )
+                cause = f"the fractions are past the limit of {MOST_DIGITS:,} digits a board"
+                raise MinesweeperError(f"{cause}; leave out --fractions")
         if best and best.win:
             about["win"] = ratio(best.win[cell])
     return cells
@@ -169,11 +162,8 @@ def step_record(step: Step) -> Record:
             group._asdict() | {"name": letter(k), "cells": cells_record(group.cells)}
             for k, group in enumerate(step.groups)
         ]
-        head |= {
-            "groups": groups,
-            "mines_left": step.mines_left,
-            "supposed": step.supposed and cell_record(step.supposed),
-        }
+        supposed = step.supposed and cell_record(step.supposed)
+        head |= {"groups": groups, "mines_left": step.mines_left, "supposed": supposed}
     return head | {name: cells_record(found) for name, found in cells.items()}
 
 
@@ -195,7 +185,7 @@ def explanation_record(explanation: Explanation) -> Record:
 
 
 def pattern_record(pattern: Pattern, witness: Board, budget: Budget) -> Record:
-    """Its cells are those of the witness, which is in our text format."""
+    """A pattern, with a ``witness`` board that shows it, as text. Its cells are counted on that board."""
     cells = [(r + 1, c + 1) for r, c in pattern.cells]
     pocket = Pocket(pattern.name, cells, len(pattern.arrangements), pattern.win(budget), pattern.key)
     return _pocket_record(pocket) | {"witness": dumps(witness)}
@@ -208,7 +198,7 @@ def csv_line(values: Sequence[Any]) -> str:
 
 
 def _csv_field(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """A value as a CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, dict):
@@ -224,9 +214,9 @@ def _csv_field(value: Any) -> Any:
 
 
 def _csv_object(value: Record) -> str:
-    """A pocket is its pattern, a candidate is CELL=WIN, and a component CELLS:ARRANGEMENTS:FEWEST-MOST.
+    """An object as one CSV field, by default as pairs of NAME:VALUE.
 
-    Anything else is pairs of NAME:VALUE.
+    A pocket is its pattern, a candidate is CELL=WIN, and a component is CELLS:ARRANGEMENTS:FEWEST-MOST.
     """
     if "pattern" in value:
         return value["pattern"]

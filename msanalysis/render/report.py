@@ -44,32 +44,24 @@ def heading(source: str, board: Board | Layout) -> Text:
 
 
 def wrapped(text: str, width: int, indent: int = 3) -> str:
-    """Each line runs on at ``indent`` more than its own margin."""
+    """Wraps each line to ``width``, indenting its continuation by ``indent`` more than the line itself."""
     lines = []
     for line in text.split("\n"):
-        margin = len(line) - len(line.lstrip(" "))
-        lines.append(
-            textwrap.fill(line, width, subsequent_indent=" " * (margin + indent), break_on_hyphens=False)
-        )
+        margin = " " * (len(line) - len(line.lstrip(" ")) + indent)
+        lines.append(textwrap.fill(line, width, subsequent_indent=margin, break_on_hyphens=False))
     return "\n".join(lines)
 
 
 def fact_lines(facts: Iterable[Fact], width: int) -> Iterator[Text]:
     for name, fact in facts:
-        line = Text(
-            wrapped(f"{name + ':':<10}{fact}", width, 10) if name else wrapped(" " * 10 + fact, width, 0)
-        )
+        text = wrapped(f"{name + ':':<10}{fact}", width, 10) if name else wrapped(" " * 10 + fact, width, 0)
+        line = Text(text)
         line.stylize("bold", 0, 10)
         yield line
 
 
 def analysis_text(
-    source: str,
-    result: Analysis,
-    best: BestMove | None,
-    fractions: bool,
-    width: int,
-    more: Iterable[Fact] = (),
+    source: str, result: Analysis, best: BestMove | None, fractions: bool, width: int, more: Iterable[Fact]
 ) -> Text:
     lines = [heading(source, result.board), Text(wrapped(answer(result, best), width, 0)), Text()]
     lines += [draw(analysis_scene(result, best), width), Text()]
@@ -102,7 +94,7 @@ def facts(result: Analysis, best: BestMove | None = None) -> Iterator[Fact]:
 def _count_facts(result: Analysis, layouts: int) -> Iterator[Fact]:
     if result.optimal:
         least = chance(result.fraction(result.optimal[0]))
-        yield "M(S)", f"{counted(len(result.optimal), 'safest cell')}, with P(mine) {least}"
+        yield "M(S)", f"{counted(len(result.optimal), 'safest cell')}; the chance of a mine is {least}"
     count = "1 (unique)" if layouts == 1 else _large(layouts)
     if result.board.mines is None:
         count += " (no mine total was given, so layouts of every total count once)"
@@ -145,44 +137,34 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
         yield "", "The budget ended before this set was made minimal."
     if other := rule_that_fits(result):
         noun = variant_named(other).rule.noun
-        yield (
-            "Hint",
-            f"these clues fit as {noun}s: is this a {other} board? Try --clues {other}.",
-        )
+        yield "Hint", f"these clues fit as {noun}s: is this a {other} board? Try --clues {other}."
 
 
 def _provisional_facts(result: Provisional) -> Iterator[Fact]:
     if result.optimal and not result.safe:
         least = result.mine_probability[result.optimal[0]]
-        yield "Safest", f"{summary(result, result.optimal)}, with P(mine) about {least:.1%}"
-    yield "Not exact", f" {result.reason}. The marks come from the clues alone."
+        yield "Safest", f"{summary(result, result.optimal)}; the chance of a mine is about {least:.1%}"
+    yield "Not exact", f" {result.reason}. Cells marked safe or mine follow from the clues alone."
 
 
 def _inexact_facts(result: Analysis) -> Iterator[Fact]:
     undecided = proved_state_of(result) == UNDECIDED
     if result.error is None:
         advice = "more --budget" if "estimate" in result.reason else "--estimate, or more --budget"
-        yield (
-            "Not exact",
-            f" the posteriors are missing, because {result.reason}. Try {advice}.",
-        )
+        yield "Not exact", f" the chances of a mine are missing, because {result.reason}. Try {advice}."
         return
-    yield (
-        "Estimate",
-        f"the posteriors are sampled, not exact: each to within {result.error.max():.1%} (95% interval)",
-    )
+    error = result.error.max()
+    yield "Estimate", f"the chances are sampled, not exact: each to within {error:.1%} (95% interval)"
     if not result.safe and undecided.any():
         least = result.mine_probability[undecided].min()
         cells = where(undecided & (result.mine_probability - result.error <= least))
-        yield "Safest", f"probably among {summary(result, cells)}, with P(mine) about {least:.1%}"
+        yield "Safest", f"probably among {summary(result, cells)}; the chance of a mine is about {least:.1%}"
 
 
 def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if result.pockets is None:
-        yield (
-            "Pockets",
-            "not known" if result.board.variant.is_standard else "not looked for: they are classic only",
-        )
+        is_classic = result.board.variant.is_standard
+        yield "Pockets", "not known" if is_classic else "not looked for: they need classic clues"
         return
     lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
     if len(result.pockets) > _MOST_POCKETS:
@@ -219,17 +201,15 @@ def explanation_text(source: str, explanation: Explanation, width: int) -> Text:
 
 
 def stuck_text(result: Analysis, width: int) -> Text:
-    """Where logic gives out on a layout."""
-    about = [
-        answer(result),
-        *(f"Pocket: {pocket_line(one)}" for one in (result.pockets or [])[:_MOST_POCKETS]),
-    ]
+    """Draws the position at which a layout needs a guess, and lists its pockets."""
+    pockets = (result.pockets or [])[:_MOST_POCKETS]
+    about = [answer(result), *(f"Pocket: {pocket_line(pocket)}" for pocket in pockets)]
     picture = draw(analysis_scene(result), width)
     return Text.assemble("\nLogic gives out here:\n", picture, "\n", wrapped("\n".join(about), width), "\n")
 
 
 def solution_text(source: str, solved: Solved, width: int) -> Text:
-    """The numbered steps. Before each that needs more than one clue comes the board as it then stands."""
+    """The numbered steps. The board is drawn before the first, and before each that needs several clues."""
     ending = wrapped("\n".join([ending_of(solved), *trust_warning(solved.board)]), width)
     lines = [heading(source, solved.board), Text(ending)]
     proved_safe = np.zeros((solved.board.rows, solved.board.cols), bool)
@@ -263,21 +243,18 @@ def ending_of(solved: Solved) -> str:
 
 
 def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:
-    """``stuck`` is the position where logic gives out, if it does."""
+    """Says whether a layout needs a guess. ``stuck`` is the position where it does, if there is one."""
     if stuck is None:
         yield "Layout", "this is its first click, and from here it needs no guess"
         return
-    where_ = f"with {checked.opened} of {checked.layout.cells.count(0)} safe cells open"
+    opened = f"{checked.opened} of {checked.layout.cells.count(0)} safe cells open"
     guess = f"; the safest guess there is {listed(stuck.optimal, 3)}" if stuck.optimal else ""
-    yield (
-        "Layout",
-        f"this is its first click. Logic gives out {where_}{guess}. msa check draws it, "
-        "and msa mend mends it.",
-    )
+    advice = "msa check draws it, and msa mend mends it."
+    yield "Layout", f"this is its first click. Logic gives out with {opened}{guess}. {advice}"
 
 
 def given_facts(joint: Fraction) -> Iterator[Fact]:
-    yield "Given", f"all of the above takes the given cells as known; they are so with chance {chance(joint)}"
+    yield "Given", f"all of the above assumes the given cells; the chance that they hold is {chance(joint)}"
 
 
 def part_facts(parts: list[Part] | None) -> Iterator[Fact]:

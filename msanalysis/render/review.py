@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from ..explaining import Explanation
     from ..reviewing import Review, ReviewedMove
 
+# The fields of a review that go into its record as they are.
+_FIELDS = (
+    "rows cols mines rules result seconds clicks bbbv bbbv_done openings luck undone_deaths summary lost_by "
+    "guesses mistakes cut_short"
+)
 GAMES_HEADER = (
     f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}{'luck':>6}{'3BV':>5}{'time':>8}  source"
 )
@@ -30,26 +35,7 @@ def hardest_step(proof: Explanation | None) -> str | None:
 
 
 def review_record(review: Review) -> Record:
-    names = (
-        "rows",
-        "cols",
-        "mines",
-        "rules",
-        "result",
-        "seconds",
-        "clicks",
-        "bbbv",
-        "bbbv_done",
-        "openings",
-        "luck",
-        "undone_deaths",
-        "summary",
-        "lost_by",
-        "guesses",
-        "mistakes",
-        "cut_short",
-    )
-    return {name: getattr(review, name) for name in names} | {
+    return {name: getattr(review, name) for name in _FIELDS.split()} | {
         "wrong_flags": cells_record(review.wrong_flags),
         "fatal_chords": cells_record(review.fatal_chords),
         "moves": [_move_record(move) for move in review.moves],
@@ -133,23 +119,18 @@ def games_summary(
     cut_short: int,
 ) -> Iterator[tuple[str, str]]:
     def most_first(counts: Mapping[str, int]) -> str:
-        return ", ".join(
-            f"{counts[name]:,} × {name}" for name in sorted(counts, key=lambda name: -counts[name])
-        )
+        names = sorted(counts, key=lambda name: -counts[name])
+        return ", ".join(f"{counts[name]:,} × {name}" for name in names)
 
     yield "Games", most_first(results)
     # Players keep only their wins, or only the losses that they want to study. Those say nothing of luck.
     if by_chance.get("won") and by_chance.get("lost"):
         finished = sum(by_chance.values())
-        yield (
-            "Wins",
-            f"{by_chance['won']:,} of {finished:,} on fixed layouts. If no game was left out, the risks "
-            f"taken predicted {max(0, finished - expected_losses):.1f}",
-        )
+        wins = f"{by_chance['won']:,} of {finished:,} on fixed layouts"
+        predicted = max(0, finished - expected_losses)
+        yield "Wins", f"{wins}. If no game was left out, the risks taken predicted {predicted:.1f}"
     yield "Losses", most_first(losses) or "none"
     yield "Missed", most_first(missed) or "no step"
     if cut_short:
-        yield (
-            "Budget",
-            f"* it cut short the work on {counted(cut_short, 'game')}, which may have more mistakes",
-        )
+        games = counted(cut_short, "game")
+        yield "Budget", f"* it cut short the work on {games}, which may have more mistakes"

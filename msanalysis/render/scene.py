@@ -43,7 +43,7 @@ MARKS = {
 
 @dataclass
 class Scene:
-    """``state`` says which hidden cells are proved, and ``chances`` is P(mine), or NaN."""
+    """A board to draw. ``state`` has the proved cells, and ``chances`` each chance of a mine, or NaN."""
 
     codes: Array
     title: str = ""
@@ -63,12 +63,12 @@ class Scene:
 
     @cached_property
     def shows_zeros(self) -> bool:
-        """On a screen a zero is a blank. In a pencil puzzle, where it has opened nothing, it is a clue."""
+        """Whether to write zeros out: only if one is beside a hidden cell, as in a pencil puzzle."""
         geometry = self.board.geometry if self.board else SQUARES.geometry(*self.codes.shape)
         return bool(((self.codes == 0) & (geometry.count_around(self.codes >= HIDDEN) > 0)).any())
 
     def doubt(self, cells: Iterable[Cell]) -> Scene:
-        """Nothing is said of cells that a screenshot did not show."""
+        """Marks the cells that a screenshot did not show as unsure, and clears their verdicts and chances."""
         self.unsure = tuple(sorted(cells))
         if self.unsure:
             places = tuple(np.transpose(self.unsure))
@@ -101,7 +101,7 @@ class Scene:
 
 
 def percent(chance: float) -> str:
-    """Whole percents, where 0 and 100 are kept for certainty."""
+    """A chance as a whole percentage from 1 to 99, since 0 and 100 would claim certainty."""
     return str(min(99, max(1, round(100 * chance))))
 
 
@@ -126,7 +126,7 @@ def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
 
 
 def explanation_scenes(explanation: Explanation) -> list[Scene]:
-    """The proof or the advised guess on its board or, for another undecided cell, its two layouts."""
+    """One scene for a proof or an advised guess. For an undecided cell, two layouts that differ there."""
     board, cell = explanation.board, explanation.cell
     if explanation.is_advice:
         return [board_scene(board).mark([cell], "best")]

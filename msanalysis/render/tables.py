@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..solver import Pattern, Pocket
 
 CHECK_HEADER = f"{'verdict':<14}{'detail':<46}source"
-ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (rows parted by /)"
+ATLAS_HEADER = f"{'key':<30}{'cells':>5}{'ways':>5}{'win':>6}  name, and witness (/ between rows)"
 WALK_HEADER = f"{'verdict':<14}{'guesses':>7}  source, and pockets"
 
 
@@ -32,19 +32,19 @@ def check_row(record: Record) -> str:
         detail = f"{record['opened']} of {record['safe_cells']} open"
     elif "openings" in record:
         detail = f"{len(record['no_guess_starts'])} of {counted(record['openings'], 'opening')} work"
+    elif record["unique"]:
+        detail = "unique"
     else:
-        detail = "unique" if record["unique"] else "not unique" * (record["verdict"] != "inconsistent")
+        detail = "" if record["verdict"] == "inconsistent" else "not unique"
     detail += f", grade {record['grade']}" if record.get("grade") else ""
     detail += f", score {record['score']:g}" if record.get("score") is not None else ""
     detail += f", 3BV {record['bbbv']}" if "bbbv" in record else ""
-    row = f"{record['verdict']:<14}{detail:<45} {plain(record['source'])}" + "  FAILED" * (
-        not record.get("passed", True)
-    )
+    row = f"{record['verdict']:<14}{detail:<45} {plain(record['source'])}"
+    row += "" if record.get("passed", True) else "  FAILED"
     if "openings" in record:
         starts = " ".join(f"{r},{c}" for r, c in record["no_guess_starts"][:10])
-        row += f"\n{'':14}" + (
-            f"no-guess with --start at any of: {starts}" if starts else "no opening makes it no-guess"
-        )
+        advice = f"no-guess with --start at any of: {starts}" if starts else "no opening makes it no-guess"
+        row += f"\n{'':14}{advice}"
     return row
 
 
@@ -52,14 +52,12 @@ def check_summary(
     verdicts: Mapping[str, int], grades: Mapping[int, int], expect: str | None, failed: int
 ) -> str:
     total = sum(verdicts.values())
-    lines = [
-        f"{counted(total, 'board')}: " + ", ".join(f"{n:,} {verdict}" for verdict, n in verdicts.items())
-    ]
+    by_verdict = ", ".join(f"{n:,} {verdict}" for verdict, n in verdicts.items())
+    lines = [f"{counted(total, 'board')}: {by_verdict}"]
     lines += [f"grade {grade} ({GRADES[grade]}): {grades[grade]:,}" for grade in sorted(grades)]
     if expect:
-        lines.append(
-            f"Expected {expect}: " + (f"{failed:,} of {total:,} did not pass." if failed else "all passed.")
-        )
+        outcome = f"{failed:,} of {total:,} did not pass" if failed else "all passed"
+        lines.append(f"Expected {expect}: {outcome}.")
     return "\n".join(lines)
 
 
@@ -70,14 +68,12 @@ def _pocket_name(pocket: Record) -> str:
 
 def walk_row(record: Record) -> str:
     names = "; ".join(map(_pocket_name, record["pockets"] or []))
-    return (
-        f"{record['verdict']:<14}{record.get('guesses', '-'):>7}  {plain(record['source'])}"
-        + f"  ({names})" * bool(names)
-    )
+    row = f"{record['verdict']:<14}{record.get('guesses', '-'):>7}  {plain(record['source'])}"
+    return f"{row}  ({names})" if names else row
 
 
 def share(value: float, interval: Interval, signed: bool = False) -> str:
-    """With as many decimals as it takes to show that the interval has a width."""
+    """A percentage and its interval, with enough decimals to tell the interval's ends apart."""
     decimals = max(1, min(6, ceil(-log10(max(1e-9, 50 * (interval[1] - interval[0]))))))
     style = f"{'+' if signed else ''}.{decimals}%"
     return f"{value:{style}} ({interval[0]:{style}} to {interval[1]:{style}})"
@@ -130,7 +126,7 @@ def pattern_scene(pattern: Pattern, witness: Board, win: str) -> Scene:
 
 
 def atlas_row(record: Record) -> str:
-    name = f"{record['pattern']} " * (record["pattern"] != record["key"])
+    name = "" if record["pattern"] == record["key"] else f"{record['pattern']} "
     _, total, *rows = record["witness"].splitlines()
     figures = f"{len(record['cells']):>5}{record['arrangements']:>5}{record['win']:>6}"
     return f"{record['key']:<30}{figures}  {name}{'/'.join(rows)} {total}"

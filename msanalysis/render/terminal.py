@@ -1,4 +1,4 @@
-"""A scene as ruled text. Colour only repeats what the characters say."""
+"""Draws a scene as text with rulers. Colour only repeats what the characters say."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -44,7 +44,9 @@ def draw(
     step = ceil(len(cols) / ceil(len(cols) / max(1, (width - margin) // size)))
     lines = []
     for first in range(0, len(cols), step):
-        lines += [Text()] * bool(first) + _panel(scene, rows, cols[first : first + step], size, margin)
+        if first:
+            lines.append(Text())
+        lines += _panel(scene, rows, cols[first : first + step], size, margin)
     return Text("\n").join([*lines, *(_key(scene, width) if key else [])])
 
 
@@ -81,8 +83,9 @@ def _panel(scene: Scene, rows: range, cols: range, size: int, margin: int) -> li
         for c in cols:
             face, style = _face(scene, (r, c))
             mark = scene.marks.get((r, c))
-            style += " underline" * ((r, c) in in_pocket) + " bold" * bool(mark)
-            style += " reverse" * (mark in ("proof", "clash", "wrong", "start"))
+            style += " underline" if (r, c) in in_pocket else ""
+            style += " bold" if mark else ""
+            style += " reverse" if mark in ("proof", "clash", "wrong", "start") else ""
             line.append((_SIGNS[mark] + face if mark else face).rjust(size), style.strip() or None)
         lines.append(line)
     return lines
@@ -120,5 +123,5 @@ def _key(scene: Scene, width: int) -> list[Text]:
     for entry in (entry for shown, entry in present if shown):
         if lines[-1] and len(lines[-1]) + 3 + len(entry) > width:
             lines.append("")
-        lines[-1] += "   " * bool(lines[-1]) + entry
+        lines[-1] += f"   {entry}" if lines[-1] else entry
     return [Text(line, "dim") for line in lines if line]

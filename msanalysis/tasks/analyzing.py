@@ -25,7 +25,7 @@ _SECONDS_TO_WRITE_A_CELL = 2.5e-6
 
 @dataclass(frozen=True)
 class Analyze:
-    """With a ``width``, the extra holds the text; with an ``image`` kind, the picture's bytes."""
+    """Analyses boards. ``extra`` in a result has text if ``width`` is set, and a picture if ``image`` is."""
 
     budget: float
     estimate: bool | None
@@ -84,7 +84,7 @@ class Analyze:
         return {"record": record, "status": status, "extra": extra, "is_inconsistent": is_inconsistent}
 
     def _analysed(self, board: Board | Layout) -> tuple[Analysis, Fraction | None]:
-        """With cells ``given``: the position once they are known, and the chance that they are so."""
+        """Returns the analysis, assuming any ``given`` cells, and the chance that they are as given."""
         result = analyze(board, budget=self.budget, estimate=self.estimate)
         if not self.given or result.layouts == 0:
             return result, None
@@ -106,7 +106,7 @@ class Analyze:
         return None
 
     def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
-        """For a layout: its check and, for the text, the position where logic gives out."""
+        """Checks a layout. Returns the check and, if text will show it, the position that needs a guess."""
         if isinstance(board, Layout) and board.variant.is_standard:
             with suppress(BudgetError):
                 found = check(board, budget=budget.seconds)
@@ -122,5 +122,5 @@ def exit_status(result: Analysis) -> int:
         return DONE
     if not result.exact:
         return OUT_OF_BUDGET if result.error is None else DONE
-    whole = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
-    return DONE if whole or not result.board.variant.is_standard else OUT_OF_BUDGET
+    has_all_pockets = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
+    return DONE if has_all_pockets or not result.board.variant.is_standard else OUT_OF_BUDGET

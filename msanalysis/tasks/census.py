@@ -25,7 +25,7 @@ class Example(NamedTuple):
 
 
 class Census:
-    """``fetch`` turns what was kept of a pattern's first board into a name and the board."""
+    """Totals over many boards. ``fetch`` turns the key kept for an example into its name and its board."""
 
     def __init__(self, fetch: Callable[[Any], tuple[str, Board | Layout]] = lambda kept: kept) -> None:
         self.sums: Counter[str] = Counter()
@@ -39,11 +39,10 @@ class Census:
             self._count(name, count, first)
 
     def add(self, record: Record, board: Board | Layout, pattern: str | None) -> None:
-        """One board's record from `walking.WalkBoards`."""
+        """Counts one board's record from `walking.WalkBoards`."""
         if "guesses" in record:
-            self.sums.update(
-                {"boards": 1, record["verdict"].replace("-", "_"): 1, "guesses": record["guesses"]}
-            )
+            verdict = record["verdict"].replace("-", "_")
+            self.sums.update({"boards": 1, verdict: 1, "guesses": record["guesses"]})
         else:
             self.sums["positions"] += 1
         found = [p["pattern"] for p in record["pockets"] or [] if pattern in (None, p["pattern"], p["key"])]
@@ -66,10 +65,9 @@ class Census:
     def _example(self, name: str, budget: float) -> Example | None:
         source, board = self._fetch(self._first[name])
         with suppress(BudgetError):
-            position = (
-                board if isinstance(board, Board) else next(walk(board, budget=budget).positions(name))[1]
-            )
-            result = analyze(position, budget=budget)
+            if isinstance(board, Layout):
+                _, board = next(walk(board, budget=budget).positions(name))
+            result = analyze(board, budget=budget)
             for pocket in result.pockets or []:
                 if pocket.pattern == name:
                     return Example(source, result, pocket)

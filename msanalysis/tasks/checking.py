@@ -12,7 +12,7 @@ from ..model.budget import Budget
 from ..model.cells import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
 from ..render.records import Record, cells_record
-from .results import DONE, NO, Result, earned, for_each
+from .results import DONE, NO, Result, for_each, require_verdict
 
 EXPECTATIONS = ("no-guess", "safe-move", "forced-guess", "unique")
 
@@ -50,7 +50,7 @@ class CheckBoards:
         return _result(record)
 
     def migrated(self, entries: list[Entry], results: list[Result | None]) -> list[Result | None]:
-        """An older checkpoint's verdicts hold, but it passed any position with a safe move as no-guess."""
+        """Recomputes ``passed`` in an older checkpoint, which passed any safe move as no-guess."""
         return [
             _result(result["record"] | {"passed": _passes(entry.board, result["record"], self.expect)})
             if result and self.expect and "passed" in result["record"]
@@ -60,7 +60,7 @@ class CheckBoards:
 
     def _position(self, entry: Entry, board: Board) -> Record:
         budget = Budget(self.budget)
-        result = earned(entry, analyze(board, budget=self.budget, estimate=False), budget)
+        result = require_verdict(entry, analyze(board, budget=self.budget, estimate=False), budget)
         if result.status == "unknown":
             raise BudgetError(result.reason)
         record: Record = {"verdict": result.status, "unique": result.unique}
@@ -99,16 +99,14 @@ def grade_record(board: Board | Layout, budget: Budget) -> Record:
 
 
 def _refuse_if_unsure(entry: Entry, verdict: str, expect: str) -> None:
-    """A board must not pass because it was misread, or for want of anything to check."""
+    """Raises MinesweeperError if the board may be misread, or if it has nothing to check."""
     if entry.doubt and not (entry.unsure and verdict == expect == "safe-move"):
         raise MinesweeperError(entry.doubt)
     if expect not in ("no-guess", "safe-move") or not isinstance(entry.board, Board):
         return
     if verdict == "solved":
-        raise MinesweeperError(
-            "this grid is solved already; to check it as a layout, give its first click with --start"
-        )
+        advice = "to check it as a layout, give its first click with --start"
+        raise MinesweeperError(f"this grid is solved already; {advice}")
     if verdict == "safe-move" and min(entry.board.cells) >= HIDDEN:
-        raise MinesweeperError(
-            "this grid has no clue; if it is a layout, give --kind layout, --mine-symbol and --start"
-        )
+        advice = "if it is a layout, give --kind layout, --mine-symbol and --start"
+        raise MinesweeperError(f"this grid has no clue; {advice}")

@@ -25,7 +25,7 @@ STAGING = ".incoming"
 
 
 class DatasetPosition(NamedTuple):
-    """``safest`` is M(S) at a forced guess, and otherwise empty."""
+    """One position of a game. ``safest`` has the safest cells at a forced guess, and is otherwise empty."""
 
     game: int
     layout: bytes
@@ -36,14 +36,14 @@ class DatasetPosition(NamedTuple):
 class WrittenShards(TypedDict):
     shards: list[str]
     positions: int
-    unfinished: int  # games that lack positions, for want of budget
+    unfinished: int  # games with positions missing, because the budget ran out
 
 
 @dataclass(frozen=True)
 class WriteShards:
-    """A span of games makes one shard or, where games are long, several.
+    """Plays a span of games, and writes their positions as one shard, or several if the games are long.
 
-    The player opens a safe cell or, at a guess, any of M(S).
+    The player opens a safe cell or, at a guess, a random one of the safest cells.
     """
 
     deal: Deal
@@ -54,14 +54,14 @@ class WriteShards:
     folder: str
 
     @property
-    def _games_a_span(self) -> int:
-        """As many as will usually fit one shard."""
+    def _games_per_span(self) -> int:
+        """The number of games that will usually fit one shard."""
         positions = 5 if self.guesses_only else 1 + self.deal.size // 2
         return max(1, _SHARD_CELLS // (self.deal.size * positions))
 
     def spans(self) -> Iterator[tuple[int, int]]:
-        for first in range(0, self.games, self._games_a_span):
-            yield first, min(self._games_a_span, self.games - first)
+        for first in range(0, self.games, self._games_per_span):
+            yield first, min(self._games_per_span, self.games - first)
 
     def __call__(self, span: tuple[int, int]) -> WrittenShards:
         names: list[str] = []
@@ -71,7 +71,7 @@ class WriteShards:
             count += len(arrays["game"])
             # In the order of their names, shards are in the order of play.
             part = f"_{len(names):06}" if names else ""
-            names.append(f"shard-{span[0] // self._games_a_span:05}{part}.npz")
+            names.append(f"shard-{span[0] // self._games_per_span:05}{part}.npz")
             with atomic(Path(self.folder, STAGING, names[-1]), overwrite=True) as stream:
                 np.savez(stream, **arrays, mines=self.deal.mines, seed=str(self.seed))
         return WrittenShards(shards=names, positions=count, unfinished=len(unfinished))
@@ -98,7 +98,7 @@ class WriteShards:
             cell = rng.choice(safest)
 
     def _before_safe_moves(self, game: solver.GameSolver, start: int) -> Iterator[bytes]:
-        """Open this cell, and then the safe ones in turn until there are none."""
+        """Opens ``start``, then safe cells until none is left. Yields the position before each safe move."""
         game.open([start])
         while not game.cleared and (safe := game.safe_cells(Budget(self.budget))):
             for cell in safe:
@@ -122,12 +122,15 @@ class WriteShards:
             "layouts": np.frombuffer(b"".join(layouts), bool).reshape(boards.shape),
             "game": np.array(games),
         }
-        return (
-            {name: np.delete(array, uncounted, 0) for name, array in arrays.items()} if uncounted else arrays
-        )
+        if uncounted:
+            return {name: np.delete(array, uncounted, 0) for name, array in arrays.items()}
+        return arrays
 
     def _posteriors(self, boards: Array, games: Sequence[int]) -> tuple[Array, list[int]]:
-        """Also the positions that have none. After one of those, a game's other hard ones are not tried."""
+        """Returns the chances, and the positions that have none because the budget ran out.
+
+        Once that happens in a game, its other hard positions are not tried.
+        """
         chances, uncounted = np.empty(boards.shape), list[int]()
         for k in solver.quick_posteriors_into(chances, boards, [self.deal.mines] * len(boards)):
             if uncounted and games[uncounted[-1]] == games[k]:

@@ -7,17 +7,17 @@ from ..formats.options import Entry
 from ..model.board import as_position
 from ..model.budget import Budget
 from ..model.cells import Cell
-from .results import earned
+from .results import require_verdict
 
 
 def explained(entry: Entry, cell: Cell | None, seconds: float) -> Explanation:
-    """With no cell, the easiest safe move. That is never a cell which a screenshot did not show."""
+    """Explains a cell or, given none, the easiest safe move, which is never a cell that was not seen."""
     assert entry.board is not None
     budget = Budget(seconds)
     if cell is not None:
         return explain(entry.board, cell, budget=seconds)
     board = as_position(entry.board)
     if entry.unsure or entry.assumed_mines:
-        earned(entry, analyze(board, budget=seconds), budget)
+        require_verdict(entry, analyze(board, budget=seconds), budget)
         seconds = budget.seconds
     return hint(board, seconds, unsure=entry.unsure)

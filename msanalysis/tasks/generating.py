@@ -16,7 +16,7 @@ from .checking import grade_record
 
 @dataclass(frozen=True)
 class MakeBoards:
-    """Boards come as Latin-1 text, which carries any bytes. The span ends at the first that fails."""
+    """Makes a span of boards, stopping at a failure. They are returned as Latin-1, which holds any bytes."""
 
     recipe: Recipe
     seed: int
@@ -25,22 +25,18 @@ class MakeBoards:
     format: str
 
     def __post_init__(self) -> None:
-        """Refuse a format in which the boards would no longer be what was asked for."""
+        """Refuses a format that cannot hold what the recipe makes."""
         recipe, format = self.recipe, self.format
         if recipe.kind == "pencil" and recipe.total and format == "puzzlink":
-            raise MinesweeperError(
-                "puzzlink cannot hold the mine total that these puzzles need; use --no-total"
-            )
+            raise MinesweeperError("puzzlink cannot hold the mine total of these puzzles; use --no-total")
         if recipe.kind == "pencil" and not recipe.total and format == "mine":
             raise MinesweeperError("a .mine file needs the mine total; use --total")
         size, variant = (recipe.deal.rows, recipe.deal.cols), recipe.deal.variant
         blank = bytes(size[0] * size[1])
-        write(
-            Board(*size, blank, 0, variant=variant)
-            if recipe.kind == "pencil"
-            else Layout(*size, blank, (0, 0), variant=variant),
-            format,
-        )
+        if recipe.kind == "pencil":
+            write(Board(*size, blank, 0, variant=variant), format)
+        else:
+            write(Layout(*size, blank, (0, 0), variant=variant), format)
 
     def __call__(self, span: tuple[int, int]) -> Record:
         made: list[str] = []
@@ -63,7 +59,7 @@ class MakeBoards:
         return about | ({"bbbv": three_bv(board)[0]} if isinstance(board, Layout) else {})
 
     def prepare(self) -> tuple[str | None, int]:
-        """The recipe's caveat, and how many boards make a chunk. Finding out takes one board's budget."""
+        """Returns any warning on the recipe, and the boards per chunk. It may use one board's budget."""
         recipe, size = self.recipe, self.recipe.deal.size
         if recipe.kind == "pencil":
             return None, 1

@@ -19,8 +19,10 @@ from .results import DONE, Result, for_each
 
 @dataclass(frozen=True)
 class MendBoards:
-    """The extra holds the written board as Latin-1 text, and a sentence. With a ``width``, also a drawing;
-    with an ``image`` kind, the picture's bytes."""
+    """Mends boards. A result's ``extra`` has the board as Latin-1 text, and a sentence on the changes.
+
+    It also has a drawing if ``width`` is set, and a picture if ``image`` is.
+    """
 
     budget: float
     seed: int
@@ -44,11 +46,8 @@ class MendBoards:
         except BudgetError as error:
             raise BudgetError(f"no mend was found: {error}") from None
         data, notes = write(mended.puzzle or mended.layout, self.format, self._fields(entry.fields, mended))
-        extra: dict[str, object] = {
-            "board": data.decode("latin-1"),
-            "notes": notes,
-            "said": sentence_on(mended),
-        }
+        board, said = data.decode("latin-1"), sentence_on(mended)
+        extra: dict[str, object] = {"board": board, "notes": notes, "said": said}
         if self.width and (mended.moved or mended.added):
             from ..render.terminal import draw
 

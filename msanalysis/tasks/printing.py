@@ -8,7 +8,7 @@ from ..model.board import Layout
 from ..model.budget import Budget
 from .results import DONE, Result, guarded
 
-LAYOUT_NOTE = "no cell opens on paper, so a layout is printed with the clues that make it a pencil puzzle"
+LAYOUT_NOTE = "cells cannot be opened on paper, so a layout is printed with the clues of a pencil puzzle"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a task says of one board that was read."""
+"""The result of a task for one board, and the helpers that turn errors into results."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NotRequired, TypedDict
@@ -40,7 +40,7 @@ def failure(entry: Entry, error: MinesweeperError) -> Result:
 
 
 def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
-    """One bad board never stops a batch. An entry that is only a note has no result."""
+    """Runs ``work`` on an entry, returning any error as a result. An entry that is only a note gives None."""
     if entry.board is None:
         return failure(entry, entry.error) if entry.error else None
     try:
@@ -59,19 +59,19 @@ def guarded(entry: Entry, work: Callable[[Entry], Result]) -> Result | None:
     return _with_rereading(result, entry) if result.get("is_inconsistent") else result
 
 
-def earned(entry: Entry, result: Analysis, budget: Budget) -> Analysis:
-    """The analysis of an entry's position, unless its verdict hangs on what a screenshot did not show."""
+def require_verdict(entry: Entry, result: Analysis, budget: Budget) -> Analysis:
+    """Returns the analysis, or raises MinesweeperError if its verdict depends on what a screenshot hid."""
     known = as_far_as_known(result, entry.assumed_mines, entry.unsure, budget)
     if isinstance(known, Provisional) and known.status == "unknown":
-        advice = (
-            "correct the cells (msa convert gives text)" if entry.unsure else "give the total with --mines"
-        )
-        raise MinesweeperError(f"no cell is proved safe, but {known.reason}; {advice}")
+        cause = f"no cell is proved safe, but {known.reason}"
+        if entry.unsure:
+            raise MinesweeperError(f"{cause}; correct the cells (msa convert gives text)")
+        raise MinesweeperError(f"{cause}; give the total with --mines")
     return known
 
 
 def _with_rereading(result: Result, entry: Entry) -> Result:
-    """Say so, if an inconsistent position would fit were it read in another way."""
+    """Adds a note if an inconsistent position would have a layout when read in another way."""
     budget = Budget(_REREADING_SECONDS)
     for advice, board in entry.rereadings:
         if fits(board, budget):
@@ -86,7 +86,7 @@ def for_each(entries: list[Entry], work: Callable[[Entry], Result]) -> list[Resu
 
 
 def noting_trust(result: Result | None, entry: Entry) -> Result | None:
-    """For an answer that is a row of a table, and has no room to say that it rests on trusted flags."""
+    """Adds a note that the result rests on trusted flags, for output such as a table that cannot say so."""
     if result and isinstance(entry.board, Board):
         for warning in trust_warning(entry.board):
             result.setdefault("note", warning)
@@ -94,7 +94,7 @@ def noting_trust(result: Result | None, entry: Entry) -> Result | None:
 
 
 def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:
-    """About this many expert layouts a chunk. A position, or a ranked layout, counts for many."""
+    """Splits entries into chunks as costly as ``layouts`` expert layouts. Positions and ranks cost more."""
 
     def weight(entry: Entry) -> int:
         board = entry.board

@@ -15,7 +15,7 @@ from .results import DONE, OUT_OF_BUDGET, Result, guarded
 
 @dataclass(frozen=True)
 class ReviewGames:
-    """With a ``width``, the extra holds the text; with an ``image`` kind, the picture's bytes."""
+    """Reviews games. A result's ``extra`` has the text if ``width`` is set, and a chart if ``image`` is."""
 
     budget: float
     effort: Effort
@@ -36,12 +36,8 @@ class ReviewGames:
             from ..render.picture import write_figure
 
             extra["image"] = write_figure(win_chance_chart(review), self.image)
-        is_whole = all(move.kind != "unknown" for move in review.moves)
-        return {
-            "record": review_record(review),
-            "status": DONE if is_whole else OUT_OF_BUDGET,
-            "extra": extra,
-        }
+        status = OUT_OF_BUDGET if any(move.kind == "unknown" for move in review.moves) else DONE
+        return {"record": review_record(review), "status": status, "extra": extra}
 
 
 @dataclass
@@ -51,10 +47,10 @@ class Season:
     results: Counter[str] = field(default_factory=Counter)
     losses: Counter[str] = field(default_factory=Counter)
     missed: Counter[str] = field(default_factory=Counter)
-    # The results of the games that chance decided. In Bayesweeper the referee does, whatever the risk.
+    # The results of the games that chance decided. Bayesweeper is left out, since its referee decides.
     by_chance: Counter[str] = field(default_factory=Counter)
-    # Each risk that was taken in those predicts that much of a loss. Unlike luck, this sum is unbiased by
-    # games that end early.
+    # The losses to expect in those games: the sum of the risks taken. Guesses of 50% and 20% add 0.7. Unlike
+    # luck, this sum is not biased by games that end early.
     expected_losses: float = 0.0
     cut_short: int = 0
 

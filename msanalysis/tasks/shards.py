@@ -1,4 +1,4 @@
-"""The folder of a dataset, which holds the whole shards of one run and no others."""
+"""A dataset's folder, which holds only complete shards, all from one run."""
 
 import zipfile
 from collections.abc import Generator
@@ -17,7 +17,7 @@ _SHARD = r"shard-\d{5,}(_\d{6})?\.npz"
 
 
 class Dataset:
-    """An earlier dataset stays until this one is complete. With a checkpoint, new shards wait for that."""
+    """Writes a dataset. An earlier one stays until this is complete, even across runs with a checkpoint."""
 
     def __init__(self, task: WriteShards, runner: Runner, overwrite: bool) -> None:
         self._task, self._runner, self._overwrite = task, runner, overwrite
@@ -30,9 +30,7 @@ class Dataset:
         if not self._is_resumed:
             self.folder.refuse_earlier()
             if (waiting := next(self._staging.glob("shard-*.npz"), None)) and not self._overwrite:
-                raise MinesweeperError(
-                    f"{waiting} is from a run that was stopped; resume that, or pass --force"
-                )
+                raise MinesweeperError(f"{waiting} is from a run that was stopped; resume it or pass --force")
             self.folder.discard()
         try:
             with closing(self._runner.run(self._task, self._task.spans())) as done:
@@ -73,10 +71,10 @@ class Dataset:
         return self._staging / name if (self._staging / name).is_file() else self.folder.path / name
 
     def _positions_in(self, path: Path, span: Span) -> int:
-        """-1 unless the shard is whole and has this run's games."""
+        """The number of positions in a shard, or -1 if it is damaged or from another run."""
         try:
             with np.load(path) as shard:
-                arrays = dict(shard)  # which tries every checksum
+                arrays = dict(shard)  # reading every array verifies its checksum
             seed, games, layouts = str(arrays["seed"]), arrays["game"], arrays["layouts"]
         except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile):
             return -1

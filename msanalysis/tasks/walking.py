@@ -14,20 +14,18 @@ from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..render.records import Record, pockets_record
-from .results import DONE, NO, Result, earned, for_each
+from .results import DONE, NO, Result, for_each, require_verdict
 
 
 def _positions(walked: Walk, pattern: str | None, name: str) -> list[tuple[int, str]]:
     """The positions to save, each with the number of its guess."""
-    return [
-        (n, dumps(replace(board, title=f"{name}, guess {n}", history=())))
-        for n, board in walked.positions(pattern)
-    ]
+    found = walked.positions(pattern)
+    return [(n, dumps(replace(board, title=f"{name}, guess {n}", history=()))) for n, board in found]
 
 
 @dataclass(frozen=True)
 class WalkBoards:
-    """The extra says whether the board has the ``pattern``, and with ``save`` it holds its positions."""
+    """Finds each board's guesses. ``extra`` says if it has the ``pattern``, and has positions to ``save``."""
 
     budget: float
     pattern: str | None
@@ -41,23 +39,20 @@ class WalkBoards:
         if isinstance(entry.board, Board):
             return self._position(entry, entry.board)
         walked = walk(entry.board, budget=self.budget)
-        record = {
-            "verdict": walked.verdict,
-            "guesses": walked.guesses,
-            "pockets": pockets_record(walked.pockets),
-        }
+        pockets = pockets_record(walked.pockets)
+        record = {"verdict": walked.verdict, "guesses": walked.guesses, "pockets": pockets}
         saved = _positions(walked, self.pattern, entry.source) if self.save else []
         extra = {"matches": self.pattern is None or walked.shows(self.pattern), "positions": saved}
         return {"record": record, "status": DONE, "extra": extra}
 
     def _position(self, entry: Entry, board: Board) -> Result:
-        result = earned(entry, analyze(board, budget=self.budget, estimate=False), Budget(self.budget))
+        result = analyze(board, budget=self.budget, estimate=False)
+        result = require_verdict(entry, result, Budget(self.budget))
         lacks_pockets = result.pockets is None and board.variant.is_standard and not entry.unsure
         if result.status == "unknown" or lacks_pockets:
             raise BudgetError(result.reason or "the time budget ran out")
-        matches = self.pattern is None or any(
-            self.pattern in (p.pattern, p.key) for p in result.pockets or []
-        )
+        pockets = result.pockets or []
+        matches = self.pattern is None or any(self.pattern in (p.pattern, p.key) for p in pockets)
         wanted = self.save and matches and (result.status == "forced-guess" or result.pockets)
         return {
             "record": {"verdict": result.status, "pockets": pockets_record(result.pockets)},
@@ -69,7 +64,7 @@ class WalkBoards:
 
 @dataclass(frozen=True)
 class WalkDeals:
-    """Sums over a span of dealt boards, in the form that `census.Census.merge` takes."""
+    """Counts the guesses and patterns in a span of dealt boards, for `census.Census.merge`."""
 
     deal: Deal
     seed: int
@@ -91,11 +86,8 @@ class WalkDeals:
                 continue
             sums["forced_guess" if guesses else "no_guess"] += 1
             sums["guesses"] += guesses
-            found = [
-                p.name
-                for _, p in sightings.values()
-                if self.pattern in (None, p.name) or self.pattern == p.key
-            ]
+            seen = [pattern for _, pattern in sightings.values()]
+            found = [p.name for p in seen if self.pattern in (None, p.name) or self.pattern == p.key]
             for name in found:
                 patterns.setdefault(name, [0, number])[0] += 1
             sums["with_pocket"] += bool(found)
@@ -111,7 +103,7 @@ class WalkDeals:
 
 @dataclass(frozen=True)
 class CheckDeals:
-    """The same sums without the walk: only whether each board is no-guess."""
+    """Counts the no-guess and forced-guess boards in a span of dealt boards, for `census.Census.merge`."""
 
     deal: Deal
     seed: int
@@ -122,15 +114,12 @@ class CheckDeals:
         sums: Counter[str] = Counter(boards=span[1])
         for layout in self.deal.layouts(self.seed, *span):
             try:
-                sums[
-                    "no_guess"
-                    if solver.play_by_logic(layout, Budget(self.budget)).cleared
-                    else "forced_guess"
-                ] += 1
+                is_cleared = solver.play_by_logic(layout, Budget(self.budget)).cleared
+                sums["no_guess" if is_cleared else "forced_guess"] += 1
             except BudgetError:
                 sums["unfinished"] += 1
         return {"sums": dict(sums), "patterns": {}}
 
 
 def deals_per_chunk(deal: Deal) -> int:
-    return max(1, min(4000, (480_000 if deal.variant.is_standard else 1000) // (deal.size)))
+    return max(1, min(4000, (480_000 if deal.variant.is_standard else 1000) // deal.size))

@@ -1,4 +1,4 @@
-"""The routes."""
+"""The API's routes, and the app that serves them with the page."""
 
 import gc
 import mimetypes
@@ -39,7 +39,7 @@ api = APIRouter(
 )
 
 
-async def _off_loop(http: Request, work: Callable[[Any, float], R], body: Any) -> R:
+async def _in_worker(http: Request, work: Callable[[Any, float], R], body: Any) -> R:
     workers: Workers = http.state.analysts
     return await workers.run(work, body, http.state.seconds, gone=http.is_disconnected)
 
@@ -52,12 +52,8 @@ def _lobby(http: Request) -> Lobby:
 async def info(http: Request) -> s.Info:
     """The modes, presets, agents and limits."""
     limits = {"body_bytes": s.MOST_BODY_BYTES, "side": s.MOST_SIDE, "game_side": s.MOST_GAME_SIDE}
-    limits |= {
-        "games": s.MOST_GAMES,
-        "waiting": MOST_WAITING,
-        "seconds": http.state.seconds,
-        "file_bytes": s.MOST_FILE_BYTES,
-    }
+    limits |= {"games": s.MOST_GAMES, "waiting": MOST_WAITING}
+    limits |= {"seconds": http.state.seconds, "file_bytes": s.MOST_FILE_BYTES}
     return s.Info(
         version=__version__,
         modes=RULES_IN_BRIEF,
@@ -75,62 +71,62 @@ def puzzles() -> list[s.Puzzle]:
 
 @api.post("/read")
 async def read(body: s.ReadRequest, http: Request) -> s.ReadAnswer:
-    """A position from a board in any format. A layout is played to where logic gives out."""
-    return await _off_loop(http, boards.read, body)
+    """Read a board in any format. A layout comes back at its first forced guess, or else its first click."""
+    return await _in_worker(http, boards.read, body)
 
 
 @api.post("/upload")
 async def upload(body: s.ReadRequest, http: Request) -> s.ReadAnswer:
-    """As /read, with room for a screenshot or a replay."""
-    return await _off_loop(http, boards.read, body)
+    """Read a board from a large file, such as a screenshot or a replay. The answer is that of /read."""
+    return await _in_worker(http, boards.read, body)
 
 
 @api.post("/steps")
 async def steps(body: s.LayoutRequest, http: Request) -> s.Steps:
     """A layout's solution, step by step."""
-    return await _off_loop(http, layouts.steps, body)
+    return await _in_worker(http, layouts.steps, body)
 
 
 @api.post("/open")
 async def open_cell(body: s.OpenRequest, http: Request) -> list[str]:
     """A position of a layout, with one more cell open."""
-    return await _off_loop(http, layouts.opened, body)
+    return await _in_worker(http, layouts.opened, body)
 
 
 @api.post("/mend")
 async def mend(body: s.LayoutRequest, http: Request) -> s.Mended:
-    """A layout made no-guess."""
-    return await _off_loop(http, layouts.mended, body)
+    """Make a layout no-guess by moving mines."""
+    return await _in_worker(http, layouts.mended, body)
 
 
 @api.post("/review")
 async def review(body: s.ReadRequest, http: Request) -> s.Review:
     """The verdict on every move of a replay or a game record."""
-    return await _off_loop(http, reviews.review, body)
+    return await _in_worker(http, reviews.review, body)
 
 
 @api.post("/practice", status_code=201)
 async def practice(body: s.PracticeRequest, http: Request) -> s.GameView:
     """Start a game on a layout, or from a move of a replay."""
-    return await _lobby(http).add(await _off_loop(http, reviews.practice, body)).view(False)
+    return await _lobby(http).add(await _in_worker(http, reviews.practice, body)).view(False)
 
 
 @api.post("/analyze")
 async def analyze(body: s.AnalyzeRequest, http: Request) -> s.Analysis:
-    """Posteriors, M(S), pockets or clashing clues and, if asked, the best move."""
-    return await _off_loop(http, boards.analysis, body)
+    """Each chance of a mine, the safest cells, pockets or clashing clues and, if asked, the best move."""
+    return await _in_worker(http, boards.analysis, body)
 
 
 @api.post("/explain")
 async def explain(body: s.ExplainRequest, http: Request) -> s.Explanation:
-    """A cell's proof, or its two layouts. With no cell, a hint."""
-    return await _off_loop(http, boards.explanation, body)
+    """A cell's proof, or two layouts that differ there. With no cell, a hint."""
+    return await _in_worker(http, boards.explanation, body)
 
 
 @api.post("/export")
 async def export(body: s.ExportRequest, http: Request) -> s.Export:
     """The board in a format, or its heat map as a picture."""
-    return await _off_loop(http, boards.export, body)
+    return await _in_worker(http, boards.export, body)
 
 
 @api.post("/games", status_code=201)
@@ -164,7 +160,7 @@ async def move(id: str, body: s.MoveRequest, http: Request) -> s.GameView:
     """Open, flag, chord or undo."""
     async with _lobby(http).seat(id) as seat:
         deals_no_guess = seat.session.game.no_guess and seat.session.game.state == "ready"
-        await (seat.slowly if deals_no_guess else seat.quickly)(Session.move, body)
+        await (seat.in_worker if deals_no_guess else seat.on_thread)(Session.move, body)
         return await seat.view(body.overlay, body.judge)
 
 
@@ -172,14 +168,14 @@ async def move(id: str, body: s.MoveRequest, http: Request) -> s.GameView:
 async def hint(id: str, http: Request) -> s.Explanation:
     """The easiest safe move with its proof or, at a forced guess, the best one."""
     async with _lobby(http).seat(id) as seat:
-        return await seat.slowly(Session.hint, None)
+        return await seat.in_worker(Session.hint, None)
 
 
 @api.post("/games/{id}/agent")
 async def agent_step(id: str, body: s.AgentRequest, http: Request) -> s.GameView:
     """Let a built-in agent open one cell."""
     async with _lobby(http).seat(id) as seat:
-        await seat.slowly(Session.step, body.agent)
+        await seat.in_worker(Session.step, body.agent)
         return await seat.view(body.overlay, body.judge)
 
 
@@ -194,7 +190,7 @@ def _refuse(_: Request, error: Exception) -> Response:
 
 
 def _warm_up() -> None:
-    """Load what a move needs, the kernels too if they have been compiled, before anyone waits for it."""
+    """Plays two moves, to load the modules and any compiled kernels before a player has to wait for them."""
     game = Game(Deal.preset("intermediate"), "harsh", seed=0, bias=1)
     game.open((3, 3))
     game.open(game.analysis().optimal[0])

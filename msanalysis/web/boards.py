@@ -42,45 +42,31 @@ def to_board(position: s.Position, trust_flags: bool = False) -> Board:
 
 def to_position(board: Board) -> s.Position:
     title = board.title and plain(board.title)[:200]
-    return s.Position.model_validate(
-        {
-            "grid": str(board).split(),
-            "mines": board.mines,
-            "clues": board.clues,
-            "cascade": board.cascade,
-            "title": title,
-            "clicked": board.clicked and cell_record(board.clicked),
-        }
-    )
+    clicked = board.clicked and cell_record(board.clicked)
+    fields = {"grid": str(board).split(), "mines": board.mines, "clues": board.clues}
+    return s.Position.model_validate(fields | {"cascade": board.cascade, "title": title, "clicked": clicked})
 
 
 def to_analysis(result: Analysis, best: BestMove | None = None) -> s.Analysis:
-    return s.Analysis(
-        **analysis_record(result, best=best),
-        facts=[
-            [name, for_the_page(fact)]
-            for name, fact in [("Answer", answer(result, best)), *facts(result, best)]
-        ],
-    )
+    sentences = [("Answer", answer(result, best)), *facts(result, best)]
+    reworded = [[name, for_the_page(fact)] for name, fact in sentences]
+    return s.Analysis(**analysis_record(result, best=best), facts=reworded)
 
 
 def to_explanation(explanation: Explanation) -> s.Explanation:
     record = explanation_record(explanation)
-    groups: list[s.Group] = next(
-        (step["groups"] for step in reversed(record["steps"]) if "groups" in step), []
-    )
-    return s.Explanation(**record, groups=groups)
+    groups = [step["groups"] for step in record["steps"] if "groups" in step]
+    return s.Explanation(**record, groups=groups[-1] if groups else [])
 
 
 def entries_in(request: s.ReadRequest) -> list[Entry]:
-    """The first, and the second if there is one."""
+    """The first two entries in a request's text or file, which is enough to tell if there are several."""
     try:
         data = base64.b64decode(request.text, validate=True) if request.base64 else request.text.encode()
     except (binascii.Error, ValueError):
         raise BoardError("the text is not Base64") from None
-    return list(
-        islice(read_stream(plain(request.name), io.BytesIO(data), ReadOptions(hidden=request.hidden)), 2)
-    )
+    entries = read_stream(plain(request.name), io.BytesIO(data), ReadOptions(hidden=request.hidden))
+    return list(islice(entries, 2))
 
 
 def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
@@ -89,11 +75,11 @@ def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
         raise entry.error or BoardError("no board found")
     if max(board.rows, board.cols) > s.MOST_SIDE:
         raise BoardError(f"{board.cols}x{board.rows} is past this page's limit of {s.MOST_SIDE} cells a side")
-    notes = entry.notes + ["there are several boards, and this is the first"] * len(more)
+    notes = [*entry.notes, "there are several boards, and this is the first"] if more else [*entry.notes]
     layout, picture = None, entry.picture
     if isinstance(board, Layout):
         started = _with_start(board, budget := Budget(seconds))
-        layout, (board, note) = from_layout(started), _opened(started, budget)
+        layout, (board, note) = from_layout(started), _position_to_show(started, budget)
         notes.append(note)
     return s.ReadAnswer(
         position=to_position(board),
@@ -112,8 +98,8 @@ def _with_start(layout: Layout, budget: Budget) -> Layout:
     return replace(layout, start=[*no_guess_starts(layout, budget)[0], likeliest_start(layout)][0])
 
 
-def _opened(layout: Layout, budget: Budget) -> tuple[Board, str]:
-    """The position worth looking at in a layout."""
+def _position_to_show(layout: Layout, budget: Budget) -> tuple[Board, str]:
+    """A layout's position at its first forced guess, or else after its first click; and a note on it."""
     first = layout.position()
     assert layout.start is not None
     result, about = check(layout, budget=budget.seconds), f"this is a layout, and from {label(layout.start)}"
@@ -123,7 +109,7 @@ def _opened(layout: Layout, budget: Budget) -> tuple[Board, str]:
 
 
 def _unsure_in(request: s.PositionRequest, board: Board) -> list[Cell]:
-    """Those that are still hidden."""
+    """The request's unsure cells that are still hidden."""
     cells = {(row - 1, col - 1) for row, col in request.unsure}
     return sorted(cells.intersection(where(board.hidden))) if cells else []
 
@@ -152,26 +138,19 @@ def export(request: s.ExportRequest, seconds: float) -> s.Export:
         data, notes = write(board, format, {"unsure": cells_record(unsure)} if unsure else None)
     else:
         data, notes = render([analysis_scene(analyze(board, budget=seconds)).doubt(unsure)], format), []
-    return s.Export(
-        filename="board" + SUFFIXES.get(format, f".{format}"),
-        base64=base64.b64encode(data).decode(),
-        notes=notes,
-    )
+    filename = "board" + SUFFIXES.get(format, f".{format}")
+    return s.Export(filename=filename, base64=base64.b64encode(data).decode(), notes=notes)
 
 
 def puzzles() -> list[s.Puzzle]:
-    """The installed collection. No request names a file."""
+    """Lists the installed puzzles with their text, so that no request ever has to name a file."""
     root, found = resources.files("msanalysis_puzzles"), []
-    for folder in [
-        root,
-        *sorted((item for item in root.iterdir() if item.is_dir()), key=lambda item: item.name),
-    ]:
+    folders = sorted((item for item in root.iterdir() if item.is_dir()), key=lambda item: item.name)
+    for folder in [root, *folders]:
         for item in sorted(folder.iterdir(), key=lambda item: item.name):
             if item.name.endswith(".txt"):
                 with suppress(BoardError):
-                    text, name = (
-                        item.read_text("utf-8"),
-                        f"{folder.name}/" * (folder is not root) + item.name[:-4],
-                    )
+                    text, stem = item.read_text("utf-8"), item.name.removesuffix(".txt")
+                    name = stem if folder is root else f"{folder.name}/{stem}"
                     found.append(s.Puzzle(name=name, title=parse(text).title, text=text))
     return found

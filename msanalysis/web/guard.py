@@ -1,4 +1,4 @@
-"""What every request passes first: its Host and Origin must be ours, and its body within the limit."""
+"""Checks every request first: its Host and Origin must be ours, and its body within the limit."""
 
 import ipaddress
 import json
@@ -27,7 +27,7 @@ def refusal(status: int, message: str) -> Response:
 
 
 class Guard:
-    """With ``any_address``, an IP address will do as the host: only a name can be made to point at us."""
+    """The middleware. ``any_address`` allows any IP address as the Host, since DNS rebinding needs a name."""
 
     def __init__(self, app: ASGIApp, names: Collection[str], any_address: bool) -> None:
         self.app, self.names, self.any_address = app, names, any_address
@@ -57,9 +57,8 @@ class Guard:
             body += message.get("body", b"")
             more = message.get("more_body", False)
             if len(body) > most:
-                return await refusal(413, f"the request is past the limit of {most // 10**6} MB")(
-                    scope, receive, send
-                )
+                response = refusal(413, f"the request is past the limit of {most // 10**6} MB")
+                return await response(scope, receive, send)
         waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:

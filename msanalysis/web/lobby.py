@@ -23,31 +23,34 @@ _QUICK_SECONDS = 0.05
 _IDLE_SECONDS = 1800
 
 
-def _elsewhere(method: Method[R], session: Session, argument: Any, seconds: float) -> tuple[Session, R]:
+def _call_and_return_session(
+    method: Method[R], session: Session, argument: Any, seconds: float
+) -> tuple[Session, R]:
     return session, method(session, argument, seconds)
 
 
 @dataclass
 class Seat:
+    """One live game, with the lock that keeps its requests in order."""
+
     session: Session
     workers: Workers
     seconds: float
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used: float = field(default_factory=time.monotonic)
 
-    async def slowly(self, method: Method[R], argument: Any) -> R:
-        self.session, result = await self.workers.run(
-            _elsewhere, method, self.session, argument, self.seconds
-        )
+    async def in_worker(self, method: Method[R], argument: Any) -> R:
+        arguments = method, self.session, argument, self.seconds
+        self.session, result = await self.workers.run(_call_and_return_session, *arguments)
         return result
 
-    async def quickly(self, method: Method[R], argument: Any, fallback: Method[R] | None = None) -> R:
+    async def on_thread(self, method: Method[R], argument: Any, fallback: Method[R] | None = None) -> R:
         with suppress(BudgetError):
             return await run_in_threadpool(method, self.session, argument, _QUICK_SECONDS)
-        return await self.slowly(fallback or method, argument)
+        return await self.in_worker(fallback or method, argument)
 
     async def view(self, overlay: bool, judge: bool = True) -> GameView:
-        return await self.quickly(Session.whole_view, Wanted(overlay, judge), Session.view)
+        return await self.on_thread(Session.whole_view, Wanted(overlay, judge), Session.view)
 
 
 class Lobby:
@@ -56,7 +59,7 @@ class Lobby:
         self._seats: dict[str, Seat] = {}
 
     def add(self, session: Session) -> Seat:
-        """When full, the longest unused game that is over, or idle, makes room."""
+        """Adds a game. If the lobby is full, the least recently used finished or idle game is dropped."""
         if len(self._seats) >= MOST_GAMES:
             idle = time.monotonic() - _IDLE_SECONDS
             spare = [key for key, seat in self._seats.items() if seat.session.game.over or seat.used < idle]
@@ -71,7 +74,7 @@ class Lobby:
 
     @asynccontextmanager
     async def seat(self, key: str) -> AsyncIterator[Seat]:
-        """One request at a time for a game, in the order that they came."""
+        """Locks a game, so that its requests run one at a time, in the order that they came."""
         if (seat := self._seats.get(key)) is None:
             raise HTTPException(404, "there is no such game; it may have expired")
         seat.used = time.monotonic()

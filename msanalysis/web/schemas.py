@@ -57,7 +57,7 @@ class ReadRequest(Request):
 
 
 class ReadAnswer(BaseModel):
-    """A screenshot comes back with its board as a ``picture``, and the cells that are ``unsure``."""
+    """The board that was read. A screenshot also gives its board's ``picture``, and the ``unsure`` cells."""
 
     position: Position
     notes: list[str]
@@ -90,7 +90,7 @@ class Step(BaseModel):
     safe: list[Cell]
     mines: list[Cell]
     groups: list[Group] = []
-    grid: int = Field(description="The position before it, as a place in the grids.")
+    grid: int = Field(description="The index in grids of the position before this step.")
 
 
 class Steps(BaseModel):
@@ -147,7 +147,7 @@ class PracticeRequest(Request):
 
 
 class PositionRequest(Request):
-    """The ``unsure`` cells come from a screenshot's reading."""
+    """A position, with any ``unsure`` cells that a screenshot did not show."""
 
     position: Position
     unsure: Annotated[list[Cell], Field(max_length=MOST_SIDE**2)] = []
@@ -155,7 +155,7 @@ class PositionRequest(Request):
 
 
 class AnalyzeRequest(PositionRequest):
-    """With ``unsure`` cells or ``assumed_mines``, from a screenshot's reading, nothing is exact."""
+    """A position to analyse. With a screenshot's ``unsure`` cells or ``assumed_mines``, it is not exact."""
 
     assumed_mines: Annotated[int | None, Field(ge=0, le=MOST_SIDE**2)] = None
     best: bool = False
@@ -200,7 +200,7 @@ class Candidate(BaseModel):
 
 
 class Analysis(BaseModel):
-    """The fields of `msa analyze --json`, and the same in labelled sentences."""
+    """The fields of `msa analyze --json`, and ``facts``, which says them in labelled sentences."""
 
     status: str
     exact: bool

@@ -1,7 +1,6 @@
 """Running the app on a socket."""
 
 import ipaddress
-import mimetypes
 import socket
 from collections.abc import Callable
 
@@ -12,35 +11,28 @@ from .app import LOOPBACK, create_app
 
 
 class Server:
-    """The socket is bound at once, so that a taken port is a plain error."""
+    """The web server. It binds its socket when it is made, so that a taken port gives a clear error."""
 
     def __init__(self, host: str, port: int, seconds: float) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            self._socket = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
+            self._socket = socket.create_server((host, port), family=family)
         except (OSError, TypeError) as error:
             cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-            raise MinesweeperError(
-                f"cannot listen on {host}, port {port}: {cause}; try another --port or --host"
-            ) from None
+            advice = "try another --port or --host"
+            raise MinesweeperError(f"cannot listen on {host}, port {port}: {cause}; {advice}") from None
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self._socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         self.is_loopback = address.is_loopback
         shown = "localhost" if address.is_unspecified else f"[{bound}]" if address.version == 6 else bound
         self.address = f"http://{shown}:{port}"
-        names = {
-            *LOOPBACK,
-            bound,
-            host.lower(),
-            *([] if self.is_loopback else [socket.gethostname().lower()]),
-        }
+        names = {*LOOPBACK, bound, host.lower()}
+        if not self.is_loopback:
+            names.add(socket.gethostname().lower())
         self._app = create_app(seconds, names, address.is_unspecified)
 
     def run(self, ready: Callable[[], None]) -> None:
-        # Some Windows registries call scripts plain text, and a browser then refuses them as modules.
-        mimetypes.add_type("text/javascript", ".js")
         config = uvicorn.Config(
             self._app, log_level="warning", timeout_graceful_shutdown=1, proxy_headers=False
         )

@@ -28,7 +28,7 @@ class Wanted(NamedTuple):
 
 
 class Session:
-    """Each method takes the seconds that it may use. One that raises leaves the game as it was."""
+    """A game in the browser. Methods take the seconds they may use, and change nothing if they raise."""
 
     def __init__(self, game: Game, has_seen_mines: bool = False) -> None:
         self.game, self.id = game, secrets.token_urlsafe(18)
@@ -45,9 +45,8 @@ class Session:
         if settings.mines > (most := rows * cols - min(3, rows) * min(3, cols)):
             raise MinesweeperError(f"{cols}x{rows} holds at most {most} mines, to leave room for an opening")
         deal, no_guess = Deal(rows, cols, settings.mines), settings.mode == "no-guess"
-        return cls(
-            Game(deal, "classic" if no_guess else settings.mode, bias=settings.bias, no_guess=no_guess)
-        )
+        rules = "classic" if no_guess else settings.mode
+        return cls(Game(deal, rules, bias=settings.bias, no_guess=no_guess))
 
     def move(self, request: s.MoveRequest, seconds: float) -> None:
         self.game.budget = seconds
@@ -101,36 +100,32 @@ class Session:
         return to_explanation(hint(self.game.board, self.game.rules, seconds))
 
     def whole_view(self, wanted: Wanted, seconds: float) -> s.GameView:
-        """Raises BudgetError rather than leave anything out."""
+        """Returns the view with all that is wanted. Raises BudgetError rather than leave anything out."""
         view = self.view(wanted._replace(judge=False), seconds)
         lacks_odds = wanted.overlay and view.state == "playing" and not (view.overlay and view.overlay.exact)
-        lacks_verdict = (
-            view.loss and view.loss.kind == "unknown" and (wanted.judge or not view.loss.is_pending)
-        )
+        loss = view.loss
+        lacks_verdict = loss and loss.kind == "unknown" and (wanted.judge or not loss.is_pending)
         if lacks_odds or lacks_verdict:
             raise BudgetError("the time budget ran out")
         return view
 
     def _loss(self, judge: bool) -> s.Loss | None:
         if not judge and (cell := loss_awaiting_playouts(self.game)):
-            text = "Judging that move…"
-            return s.Loss(
-                cell=cell_record(cell), kind="unknown", mine=None, optimal=[], text=text, is_pending=True
-            )
+            place, text = cell_record(cell), "Judging that move…"
+            return s.Loss(cell=place, kind="unknown", mine=None, optimal=[], text=text, is_pending=True)
         if (loss := self.game.loss) is None:
             return None
         best = loss.verdict.best if loss.verdict and loss.kind == "worse-guess" else None
-        return s.Loss.model_validate(
-            {
-                "cell": cell_record(loss.cell),
-                "kind": loss.kind,
-                "mine": loss.mine and float(loss.mine),
-                "optimal": cells_record(loss.optimal),
-                "text": str(loss),
-                "best": best and cell_record(best),
-                "position": to_position(loss.position),
-            }
-        )
+        fields = {
+            "cell": cell_record(loss.cell),
+            "kind": loss.kind,
+            "mine": loss.mine and float(loss.mine),
+            "optimal": cells_record(loss.optimal),
+            "text": str(loss),
+            "best": best and cell_record(best),
+            "position": to_position(loss.position),
+        }
+        return s.Loss.model_validate(fields)
 
     def view(self, wanted: Wanted, seconds: float) -> s.GameView:
         game, board, analysis = self.game, self.game.board, None
@@ -139,22 +134,21 @@ class Session:
             with suppress(BudgetError):
                 analysis = to_analysis(game.analysis())
         wrong = where((board.to_array() == FLAG) & (game.layout.to_array() == 0)) if game.over else []
-        return s.GameView.model_validate(
-            {
-                "id": self.id,
-                "mode": self.mode,
-                "bias": game.bias,
-                "state": game.state,
-                "position": to_position(board),
-                "mines_left": 0 if game.state == "won" else game.deal.mines - board.cells.count(FLAG),
-                "progress": game.progress,
-                "seconds": (self._ended or time.time()) - self._started if self._started else 0,
-                "last": cell_record(game.moves[-1].cell) if game.moves else None,
-                "overlay": analysis,
-                "loss": self._loss(wanted.judge),
-                "wrong_flags": cells_record(wrong),
-                "has_seen_mines": self._has_seen_mines,
-                "agent": self._mover,
-                "layout": cells_record(game.layout.mine_cells) if game.over else None,
-            }
-        )
+        fields = {
+            "id": self.id,
+            "mode": self.mode,
+            "bias": game.bias,
+            "state": game.state,
+            "position": to_position(board),
+            "mines_left": 0 if game.state == "won" else game.deal.mines - board.cells.count(FLAG),
+            "progress": game.progress,
+            "seconds": (self._ended or time.time()) - self._started if self._started else 0,
+            "last": cell_record(game.moves[-1].cell) if game.moves else None,
+            "overlay": analysis,
+            "loss": self._loss(wanted.judge),
+            "wrong_flags": cells_record(wrong),
+            "has_seen_mines": self._has_seen_mines,
+            "agent": self._mover,
+            "layout": cells_record(game.layout.mine_cells) if game.over else None,
+        }
+        return s.GameView.model_validate(fields)

@@ -1,4 +1,4 @@
-"""The library's messages name command-line options. The page has controls instead, or no such choice."""
+"""Rewords the library's messages for the page, which has controls in place of command-line options."""
 
 import re
 from typing import Any
@@ -44,7 +44,7 @@ def for_the_page(message: str) -> str:
 
 
 def fault_in_request(error: dict[str, Any]) -> str:
-    """What a person can get wrong is named as the page names it. The rest is for programs."""
+    """Words a validation error. Fields that a person fills in are named as the page names them."""
     field = next((_FIELDS[name] for name in reversed(error["loc"]) if name in _FIELDS), None)
     if field and error["type"] in _FAULTS:
         return f"{field} {_FAULTS[error['type']].format(**error.get('ctx', {}))}."

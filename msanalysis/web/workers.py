@@ -18,7 +18,7 @@ Gone = Callable[[], Awaitable[bool]]
 
 MOST_WAITING = 32
 _NICENESS = 10
-# Beyond the budget, for a first run's compiling.
+# Time allowed beyond the budget, since a first run compiles the kernels.
 _GRACE_SECONDS = 120
 # Abandoned work is left this long to end by itself, since a new process costs about as much.
 _PATIENCE_SECONDS = 0.7
@@ -44,10 +44,7 @@ class Workers:
         return worker
 
     async def run(self, function: Callable[..., R], *arguments: Any, gone: Gone | None = None) -> R:
-        """``gone`` tells that nobody waits for the answer any more.
-
-        The work is then ended, or never begun.
-        """
+        """Calls a function in a worker. The work is dropped once ``gone`` says that the client has left."""
         if self._waiting >= MOST_WAITING:
             raise HTTPException(429, f"{MOST_WAITING} hard requests are waiting already; try again shortly")
         self._waiting += 1
@@ -55,13 +52,13 @@ class Workers:
             async with self._free:
                 if gone and await gone():
                     raise BudgetError("the request was abandoned")
-                worker, future = await self._start(function, arguments)
+                worker, future = await self._start(function, *arguments)
                 return await self._finish(worker, future, gone)
         finally:
             self._waiting -= 1
 
     async def _start(
-        self, function: Callable[..., R], arguments: tuple[Any, ...]
+        self, function: Callable[..., R], *arguments: Any
     ) -> tuple[Processes, asyncio.Future[R]]:
         while True:
             worker = self._idle.pop() if self._idle else self._new_worker()
@@ -72,18 +69,18 @@ class Workers:
                 await self._end(worker)
 
     async def _finish(self, worker: Processes, future: asyncio.Future[R], gone: Gone | None) -> R:
-        is_sound, deadline = False, time.monotonic() + 2 * self._seconds + _GRACE_SECONDS
+        is_reusable, deadline = False, time.monotonic() + 2 * self._seconds + _GRACE_SECONDS
         try:
             while not (await asyncio.wait([future], timeout=_PATIENCE_SECONDS))[0]:
                 if time.monotonic() > deadline or (gone and await gone()):
                     future.cancel()
                     raise BudgetError(OUT_OF_TIME)
-            is_sound = not isinstance(future.exception(), BrokenExecutor)
+            is_reusable = not isinstance(future.exception(), BrokenExecutor)
             return future.result()
         except (BrokenExecutor, MemoryError):
             raise BudgetError("the work was stopped, perhaps for lack of memory") from None
         finally:
-            if is_sound:
+            if is_reusable:
                 self._idle.append(worker)
             else:
                 await self._end(worker)

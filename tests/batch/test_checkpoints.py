@@ -69,6 +69,6 @@ def test_a_checkpoint_refuses_changed_boards_and_other_files(tmp_path):
     board.write_text("0?")
     assert "other settings" in msa("check", board, "--checkpoint", tmp_path / "journal").stderr
     assert (
-        "no checkpoint" in msa("check", board, "--checkpoint", board).stderr
+        "not a checkpoint" in msa("check", board, "--checkpoint", board).stderr
         and board.read_text("utf-8") == "0?"
     )

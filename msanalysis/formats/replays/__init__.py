@@ -1,5 +1,5 @@
 """Recordings of played games.
 
-`avf`, `rmv`, `rawvf` and `borrowed` each take a file apart into a `Recording`, which `recording` plays out
-into a `Replay`. Our own `record` is a replay as it stands.
+`avf`, `rmv`, `rawvf` and `toollib` each parse a file into a `Recording` of the mouse, which `recording` turns
+into a `Replay`. Our own `game_record` holds moves, so it is read as a `Replay` directly.
 """

@@ -55,7 +55,7 @@ def read(data: bytes, options: ReadOptions) -> Replay:
 
 
 def _first_event(data: bytes, start: int, cols: int) -> int:
-    """Padding comes first. The first event is on the board, and in the game's first second."""
+    """Skips the padding to the first event, which is on the board and within the game's first second."""
     for at in range(start, len(data) - 2):
         if data[at] in _EVENTS and data[at + 1] <= max(1, cols * _CELL >> 8) and data[at + 2] == 1:
             return at
@@ -63,7 +63,7 @@ def _first_event(data: bytes, start: int, cols: int) -> int:
 
 
 def _events(fields: Unpacker) -> Iterator[Event]:
-    """A time of 0 ends them."""
+    """Yields the mouse events. A time of 0 marks their end."""
     while True:
         code, x_high, second_low, x_low, hundredths, y_high, second_high, y_low = fields.take("8B")
         if not (second := 256 * second_high + second_low):

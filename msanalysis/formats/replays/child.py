@@ -1,4 +1,4 @@
-"""Run as a process of its own, since `ms_toollib` aborts the interpreter on a bad file.
+"""The child process that runs `ms_toollib`, which aborts the interpreter on a bad file.
 
 It reads pickled pairs of a class's name and a file's bytes, and answers each with a line of JSON.
 """
@@ -43,7 +43,7 @@ def serve() -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # The library prints, which must not get among the answers.
+    # The library prints to stdout, so send that to stderr, apart from the answers.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     while True:

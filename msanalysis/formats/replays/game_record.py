@@ -1,6 +1,6 @@
 """Our own game record, version 1: JSON with a game's settings, its moves, and each layout that was drawn.
 
-Because the layouts are in it, a record replays the same whatever becomes of the random numbers.
+Because it holds the layouts, a record replays the same even if the random number generator changes.
 """
 
 import json
@@ -23,7 +23,7 @@ _TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "tru
 
 
 class GameRecord(NamedTuple):
-    """``state`` is ``ready``, ``playing``, ``won`` or ``lost``. The other fields are a game's own."""
+    """A saved game: its settings, its moves, and its ``state`` (ready, playing, won or lost)."""
 
     deal: Deal
     rules: str
@@ -39,14 +39,13 @@ class GameRecord(NamedTuple):
         deal.variant.check_storable()
         for action in self.actions:
             move = {"action": action.kind, "cell": [place + 1 for place in divmod(action.cell, deal.cols)]}
-            moves.append(
-                move | ({"layout": action.layout.translate(_TO_TEXT).decode()} if action.layout else {})
-            )
+            layout = {"layout": action.layout.translate(_TO_TEXT).decode()} if action.layout else {}
+            moves.append(move | layout)
         board = {"rows": deal.rows, "cols": deal.cols, "mines": deal.mines, "first": deal.first}
         clues = {} if deal.clues in RULES else {"clues": deal.clues}
-        dice = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
+        dealing = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
         header = {"format": FORMAT, "version": VERSION, "rules": self.rules}
-        return {**header, **board, **clues, **dice, "state": self.state, "moves": moves}
+        return {**header, **board, **clues, **dealing, "state": self.state, "moves": moves}
 
     def replay(self, layout: bytes) -> Replay:
         mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant)
@@ -65,7 +64,7 @@ def read(data: bytes, options: ReadOptions) -> Replay:
 
 
 def parse(text: bytes) -> GameRecord:
-    """Raises BoardError unless every move is legal, and the game comes to the state that the record says."""
+    """Reads a record. Raises BoardError unless its moves are legal and lead to the state that it gives."""
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -83,7 +82,7 @@ def parse(text: bytes) -> GameRecord:
         playback = Playback(record.replay((b"\1" * record.deal.mines).ljust(record.deal.size, b"\0")))
         for number, move in enumerate(_field(data, "moves", list), 1):
             place = f"move {number}"
-            record.actions.append(_played(move, record, playback))
+            record.actions.append(_play_move(move, record, playback))
         place, state = "its end", playback.result
         if state == "unfinished":
             state = "playing" if playback.state.opened else "ready"
@@ -101,9 +100,8 @@ def _field(data: Any, name: str, *types: type) -> Any:
 
 
 def _settings(data: dict[str, Any]) -> GameRecord:
-    _, rows, cols, mines, number = (
-        _field(data, name, int) for name in ("version", "rows", "cols", "mines", "number")
-    )
+    _field(data, "version", int)
+    rows, cols, mines, number = (_field(data, name, int) for name in ("rows", "cols", "mines", "number"))
     rules, bias = _field(data, "rules", str), _field(data, "bias", float, int)
     deal = Deal(rows, cols, mines, _field(data, "first", str), clues=data.get("clues", "classic"))
     seed, no_guess = _field(data, "seed", int, float, str), _field(data, "no_guess", bool, int)
@@ -111,7 +109,7 @@ def _settings(data: dict[str, Any]) -> GameRecord:
     return GameRecord(deal, rules, seed, number, bias, no_guess, "ready", [])
 
 
-def _played(move: Any, record: GameRecord, playback: Playback) -> Action:
+def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
     """Reads one move, and makes it."""
     deal, kind, cell = record.deal, _field(move, "action", str), _field(move, "cell", list)
     if playback.result != "unfinished":

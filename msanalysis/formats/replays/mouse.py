@@ -1,4 +1,4 @@
-"""From presses and releases of the mouse buttons to what the game did with them."""
+"""Turns presses and releases of the mouse buttons into the game's actions."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -23,9 +23,9 @@ class Event(NamedTuple):
 
 
 class Settings(NamedTuple):
-    """What a program lets its player change about a click."""
+    """The settings of a Minesweeper program that change what a click does."""
 
-    marks: bool = False  # a flag turns into a question mark before it goes
+    marks: bool = False  # a right click turns a flag into a question mark
     left_chords: bool = False  # the left button alone chords on a number
     right_flags_around: bool = False  # the right button on a number flags the cells that it needs
     opens_on_press: bool = False  # as well as on release
@@ -52,7 +52,7 @@ class Mouse:
                     yield Action(each, event.row * self._cols + event.col, event.time, event.layout)
 
     def _meanings(self, kind: str) -> list[str]:
-        """Of two meanings, one is for an open cell and one for a hidden cell, so the other is idle."""
+        """The actions that a click may mean. Of two, one needs an open cell and the other a hidden one."""
         if kind == "open" and self._settings.left_chords:
             return ["chord", "open"]
         if kind == "right":
@@ -61,7 +61,7 @@ class Mouse:
         return [kind]
 
     def _click(self, name: str, has_moved: bool) -> str | None:
-        """``open``, ``chord``, ``right`` or ``flag``, if the event does anything."""
+        """Handles one event, and returns ``open``, ``chord``, ``right``, ``flag`` or None."""
         kind = None
         if name == MOVE:
             is_dragged = has_moved and self.held == {"left"} and not (self._has_chorded or self._is_shifted)
@@ -90,7 +90,7 @@ class Mouse:
         self.held.add(button)
 
     def _press_left(self) -> str | None:
-        """Its click is counted when it is let go."""
+        """Presses the left button. The click is not counted until the button is released."""
         self._press("left")
         if "middle" in self.held or not (self._settings.opens_on_press or self._settings.opens_on_drag):
             return None

@@ -94,9 +94,8 @@ def _game(lines: Lines) -> Replay:
 def _check_size(header: _Header, layout: Layout, line: int) -> None:
     for key, found in ("Height", layout.rows), ("Width", layout.cols), ("Mines", layout.mines):
         if (said := header.whole(key, found)) != found:
-            raise BoardError(
-                f"the header says '{key}: {said}', but the board has {found}; is it cut off?", line
-            )
+            cause = f"the header says '{key}: {said}', but the board has {found}; is it cut off?"
+            raise BoardError(cause, line)
 
 
 def _rules(header: _Header) -> str:
@@ -121,7 +120,7 @@ def _settings(header: _Header) -> Settings:
 
 
 def _check_ending(header: _Header, timeline: Timeline, result: str, line: int) -> None:
-    """For a game that is not won, and whose file does not say how it ended."""
+    """Refuses a game that is not won and states no result, if it is cut off or its end cannot be known."""
     if header.text("Mode") == "lucky":
         raise header.fault("Mode", "moves mines, and the file does not say how the game ended")
     if result == "lost" and header.whole("Lives", 1) > 1:

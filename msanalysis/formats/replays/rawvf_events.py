@@ -41,7 +41,7 @@ def take_board(lines: Lines) -> tuple[Layout, Lines]:
 
 
 class Timeline:
-    """What the lines after a board say. ``layout`` has the mines as they lay at the first click."""
+    """The events that follow a board in a RAWVF file. ``layout`` has the mines at the first click."""
 
     def __init__(self, layout: Layout, cell_size: int, lines: Lines) -> None:
         self.layout = layout

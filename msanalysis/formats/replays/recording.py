@@ -1,4 +1,4 @@
-"""A recording of the mouse, played out and held to the result and the open cells that its file states."""
+"""Plays out a recording of the mouse, and checks it against the result and open cells in its file."""
 
 from dataclasses import dataclass, field
 
@@ -22,7 +22,7 @@ _CANNOT_FOLLOW = "it is cut off, or was played by rules that we cannot follow"
 
 @dataclass
 class Recording:
-    """``result``, ``seconds`` and ``opened`` are as the file states them, if it does.
+    """A game's layout and mouse events, with any ``result``, ``seconds`` and ``opened`` that its file states.
 
     A game that ``may_cheat`` can have settings that its file does not name, such as extra lives.
     """
@@ -53,10 +53,8 @@ class Recording:
         if not replay.actions:
             raise BoardError("this replay has no clicks; is it cut off?")
         if self.result not in (None, ending.result):
-            raise BoardError(
-                f"this replay says that the game was {self.result}, but its clicks leave it {ending.result}: "
-                f"{_CANNOT_FOLLOW}"
-            )
+            stated = f"this replay says that the game was {self.result}"
+            raise BoardError(f"{stated}, but its clicks leave it {ending.result}: {_CANNOT_FOLLOW}")
         # After a loss, programs differ in what else they show.
         ours = set(where(ending.board.to_array() < HIDDEN))
         if self.opened and ending.result != "lost" and self.opened != ours:

@@ -13,7 +13,7 @@ _MOUSE = {1: MOVE, 2: "lc", 3: "lr", 4: "rc", 5: "rr", 6: "mc", 7: "mr"}
 _ENDINGS = {15: "lost", 16: "won", 17: "unfinished"}
 _SHOWS_A_NUMBER, _SHOWS_SOMETHING_ELSE = range(18, 27), (*range(9, 15), 27)
 _NEW_TIMESTAMP, _SHORT_MOVE = 0, 28
-# The places of the properties that we need.
+# Indices into the file's list of properties.
 _MARKS, _MODE, _CELL_SIZE = 0, 2, 6
 
 
@@ -45,9 +45,8 @@ def read(data: bytes, options: ReadOptions) -> Replay:
     layout = layout_of(rows, cols, _cells(fields))
     early_flags = [Event(0, EARLY_FLAG, *cell) for cell in (_cells(fields) if flags_size else [])]
     properties = fields.take(f"{properties_size}B")
-    if len(properties) <= (_MODE if version == 1 else _CELL_SIZE) or (
-        version == 2 and not properties[_CELL_SIZE]
-    ):
+    last_needed = _MODE if version == 1 else _CELL_SIZE
+    if len(properties) <= last_needed or (version == 2 and not properties[_CELL_SIZE]):
         raise fields.fault("its properties are damaged")
     extensions = _extensions_in_use(fields) if version == 2 else set()
     settings = Settings(

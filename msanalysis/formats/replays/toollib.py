@@ -1,4 +1,4 @@
-"""EVF and MVF, which `ms_toollib` takes apart for us in a child process."""
+"""EVF and MVF replays, which `ms_toollib` parses in a child process."""
 
 import atexit
 import json
@@ -51,10 +51,10 @@ def read(kind: str, data: bytes, options: ReadOptions) -> Replay:
 
 
 def _marks_of_evf(data: bytes) -> list[bool]:
-    """Whether question marks were on: the likelier answer, then one to take if only it ends the game.
+    """Whether question marks were on: the likelier answer, then one to use only if the game ends with it.
 
-    From version 3 a bit turns them off. Metasweeper has none and leaves the bit clear, and converters set it
-    to turn them on.
+    From version 3, a bit turns them off. Metasweeper has no question marks but leaves that bit clear, and
+    converters set it to turn them on.
     """
     is_metasweepers = sniff("evf", data)
     are_on = data[0] >= 3 and not data[2] & 0x80 and not is_metasweepers
@@ -62,7 +62,7 @@ def _marks_of_evf(data: bytes) -> list[bool]:
 
 
 def _marks_of_mvf(data: bytes, layout: Layout) -> list[bool]:
-    """As `_marks_of_evf`. From Clone 0.97 on, the byte before the board's size says."""
+    """The question mark settings to try. From Clone 0.97 on, the byte before the size gives it."""
     size = bytes([layout.cols, layout.rows]) + layout.mines.to_bytes(2)
     at = data.find(size, _MVF_HEADER) if sniff("mvf", data) else -1
     return [False, True] if at < 0 else [bool(data[at - 1])]
@@ -70,7 +70,7 @@ def _marks_of_mvf(data: bytes, layout: Layout) -> list[bool]:
 
 @cache
 def _child() -> "subprocess.Popen[bytes]":
-    """One serves every file, until a bad one ends it."""
+    """Starts the child process. It serves every file until a bad one kills it."""
     # The library leaves a log in its working folder when it aborts.
     pipe, folder = subprocess.PIPE, tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -24,7 +24,7 @@ class Unpacker:
         return int.from_bytes(self.take(f"{size}s")[0])
 
     def counted_bytes(self) -> bytes:
-        """As many bytes as the first one says."""
+        """Reads a length of one byte, and then that many bytes."""
         return bytes(self.take(f"{self.number(1)}s")[0])
 
     def fault(self, cause: str) -> BoardError:

@@ -1,6 +1,6 @@
-"""Telling a board that ends from one that runs under a banner or a window.
+"""Tells whether a board ends at an edge, or runs on under a banner or a window.
 
-Where a board ends, the frame or margin at its flanks goes round the corner. A banner cuts across both.
+Where a board ends, the frame or margin along its sides goes round the corner. A banner cuts across both.
 """
 
 import numpy as np
@@ -33,17 +33,14 @@ def _is_bottom_under_a_banner(pixels: Array, down: Axis, across: Axis) -> bool:
     width = slice(max(0, round(across.start)), round(across.end))
     just_below, below = (_colour(pixels[_beyond(down, span), width]) for span in (_NEAR, _FAR))
     just_above = _colour(pixels[::-1][_beyond(_mirrored(down, len(pixels)), _NEAR), width])
-    if (
-        just_below is None
-        or below is None
-        or (just_above is not None and _gap(just_above, just_below) < _ALIKE)
-    ):
+    if just_below is None or below is None:
+        return False
+    if just_above is not None and _gap(just_above, just_below) < _ALIKE:
         return False
     for view, axis in (pixels, across), (pixels[:, ::-1], _mirrored(across, pixels.shape[1])):
         for span in _NEAR, _FAR:
-            corner, flank = (
-                _colour(view[_beyond(down, rows), _beyond(axis, span)]) for rows in (_FAR, _INSIDE)
-            )
+            corner = _colour(view[_beyond(down, _FAR), _beyond(axis, span)])
+            flank = _colour(view[_beyond(down, _INSIDE), _beyond(axis, span)])
             if corner is None or flank is None:
                 if span == _NEAR:
                     return False
@@ -58,7 +55,7 @@ def _beyond(axis: Axis, span: tuple[float, float]) -> slice:
 
 
 def _colour(patch: Array) -> Array | None:
-    """None for a patch outside the picture."""
+    """The median colour of a patch, or None if the patch is outside the picture."""
     return np.median(patch, axis=(0, 1)) if patch.size else None
 
 

@@ -1,4 +1,4 @@
-"""What the network of `roles` is told of each cell of a lattice.
+"""The features, or *cues*, that the network in `roles` is given for each cell of a lattice.
 
 A skin may have any colours, so most cues are differences: from a cell's own background, from its neighbours,
 and from the cells that plainly show a number.
@@ -22,9 +22,10 @@ _MOST_MODELS = 300
 
 
 class Cues:
-    """``values`` has a row of numbers for each cell.
+    """The features of every cell. ``values`` has a row of them for each cell.
 
-    Cells of one of the ``kinds`` look alike, and ``digits`` has those that are plain to see. 0 is for none.
+    Cells that look alike share a number in ``kinds``, and ``digits`` has each clear digit. In both, 0 is
+    none.
     """
 
     def __init__(self, pixels: Array, lattice: Lattice) -> None:
@@ -35,9 +36,8 @@ class Cues:
         self.looks, self._papers = looks_of(self.tiles), glyphs.paper_of(self.tiles)
         self._rims = rims_of(self.looks)
         self.digits = np.where(self.chances[:, 1:9].max(axis=1) > 0.7, self.chances.argmax(axis=1), 0)
-        within = np.outer(
-            lattice.down.shares_within(len(pixels)), lattice.across.shares_within(pixels.shape[1])
-        )
+        down, across = lattice
+        within = np.outer(down.shares_within(len(pixels)), across.shares_within(pixels.shape[1]))
         columns = [
             within,
             self.chances,
@@ -52,24 +52,23 @@ class Cues:
         self.kinds = self._kinds()
 
     def _relief(self) -> Array:
-        """Light and shade, as of a bevel."""
+        """How much lighter or darker each part of a cell is than its background, which shows a bevel."""
         relief = self.looks.reshape(len(self.looks), -1, 3).mean(axis=2) - self._papers.mean(axis=1)[:, None]
         return np.sign(relief) * _scaled(np.abs(relief))
 
     def _edges(self, picture: Array) -> Iterator[Array]:
-        """For each third of a cell, the upright edges across it; then the level ones likewise."""
+        """The strength of the vertical edges in each third of a cell, and then of the horizontal ones."""
         for is_turned in False, True:
             view = cv2.transpose(picture) if is_turned else picture
-            thirds = cv2.resize(
-                view.astype(np.float32), None, fx=1, fy=3 / SIDE, interpolation=cv2.INTER_AREA
-            )
+            levels = view.astype(np.float32)
+            thirds = cv2.resize(levels, None, fx=1, fy=3 / SIDE, interpolation=cv2.INTER_AREA)
             red, green, blue = cv2.split(np.abs(cv2.Sobel(thirds, -1, 1, 0, ksize=1)))
             steps = np.maximum(np.maximum(red, green), blue)
             steps = np.maximum(steps[:, ::2], steps[:, 1::2]).reshape(len(view) // SIDE, 3, -1, SIDE // 2)
             yield _scaled(steps.transpose(2, 0, 1, 3) if is_turned else steps.transpose(0, 2, 1, 3))
 
     def _shifted(self, rows: Array, down: int, across: int) -> Array:
-        """For each cell, the row of the cell that lies so far from it; zeros beyond the lattice."""
+        """For each cell, the entry of ``rows`` for the cell at this offset; zeros beyond the lattice."""
         padded = np.pad(rows.reshape(*self.shape, -1), ((2, 2), (2, 2), (0, 0)))
         return padded[2 + down :, 2 + across :][: self.shape[0], : self.shape[1]].reshape(rows.shape)
 
@@ -79,7 +78,7 @@ class Cues:
                 yield _scaled(_gaps(rows, self._shifted(rows, *step)))
 
     def _from_marked_cells(self) -> Iterator[Array]:
-        """A zero tends to have the background of a number, and a hidden cell that of a flag."""
+        """Distances from numbers and flags, whose backgrounds tend to match zeros and hidden cells."""
         for is_marked in self.digits > 0, self.chances[:, glyphs.FLAG] > 0.7:
             models = np.flatnonzero(is_marked)[:: 1 + is_marked.sum() // _MOST_MODELS]
             for rows in self._rims, self._papers:
@@ -98,23 +97,23 @@ class Cues:
         yield np.minimum(needed, 2) * (self.digits == 0)[:, None]
 
     def _kinds(self) -> Array:
-        """Each kind begins with the cell that is most like one near it."""
+        """Groups the cells by looks. Each group starts from the cell that is most like a neighbour."""
         steps = (0, 1), (1, 0), (1, 1)
-        loneliness = np.min([_gaps(self.looks, self._shifted(self.looks, *step)) for step in steps], axis=0)
+        to_neighbour = np.min([_gaps(self.looks, self._shifted(self.looks, *step)) for step in steps], axis=0)
         kinds = np.zeros(len(self.looks), np.int64)
         for kind in range(1, KINDS):
             if len(left := np.flatnonzero(kinds == 0)):
-                first = left[loneliness[left].argmin()]
+                first = left[to_neighbour[left].argmin()]
                 kinds[left[_gaps(self.looks[left], self.looks[first]) < _SAME_KIND]] = kind
         return kinds
 
 
 def _gaps(some: Array, others: Array) -> Array:
-    """As `distances`, but row by row."""
+    """The root mean square difference between each row and its counterpart."""
     difference = some - others
     return np.sqrt(np.einsum("ij,ij->i", difference, difference) / some.shape[1])
 
 
 def _scaled(levels: Array) -> Array:
-    """Small differences say as much as large ones."""
+    """Puts differences on a log scale, since small ones tell as much as large ones."""
     return np.log1p(levels / 2) / 2

@@ -33,25 +33,20 @@ def pixels_of(image: Image.Image, crop: tuple[int, int, int, int] | None = None)
     """Rows of RGB. ``crop`` is the left, top, width and height of the part that is wanted."""
     if crop is not None:
         left, top, width, height = crop
-        if (
-            min(left, top) < 0
-            or min(width, height) < 1
-            or left + width > image.width
-            or top + height > image.height
-        ):
-            raise BoardError(
-                f"the crop does not lie within this picture of {image.width}x{image.height} pixels"
-            )
-        image = image.crop((left, top, left + width, top + height))
+        right, bottom = left + width, top + height
+        if not (0 <= left < right <= image.width and 0 <= top < bottom <= image.height):
+            size = f"{image.width}x{image.height}"
+            raise BoardError(f"the crop does not lie within this picture of {size} pixels")
+        image = image.crop((left, top, right, bottom))
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
-        image = _on_paper(image.convert("RGBA"))
+        image = _on_background(image.convert("RGBA"))
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def _on_paper(image: Image.Image) -> Image.Image:
-    """What is transparent becomes white or, if white is drawn on it, dark."""
+def _on_background(image: Image.Image) -> Image.Image:
+    """Fills transparent parts with white, or with dark grey if the picture is drawn in white."""
     grey, alpha = np.asarray(image.convert("L")), np.asarray(image.getchannel("A"))
     if alpha.min() == 255:
         return image

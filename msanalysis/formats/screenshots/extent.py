@@ -12,7 +12,7 @@ from .totals import standard_total
 
 _SIDES = ("top", "bottom", "left", "right")
 _MOST_DOUBT = 0.25
-# In cells: a board with less than this beyond it is flush with the picture, and one that lacks more is cut.
+# In cells. A margin under _FLUSH meets the picture's edge, and a board that overhangs by _CUT is cut off.
 _FLUSH, _CUT = 0.12, 0.3
 
 
@@ -21,25 +21,25 @@ def side_that_is_cut(pixels: Array, sighting: Sighting) -> str | None:
     return next((side for side, margin in margins if margin < -_CUT), None)
 
 
-def doubt_of_size(pixels: Array, sighting: Sighting, is_told: bool) -> str | None:
-    """Why the size is not certain. If we are told it, only what plainly disagrees counts."""
+def doubt_of_size(pixels: Array, sighting: Sighting, size_is_given: bool) -> str | None:
+    """Returns a reason to doubt the board's size, or None. A given size is doubted only on clear evidence."""
     for side, (inner, outer) in zip(_SIDES, _lines(sighting), strict=True):
         # What only might be a cover, such as a button beside the board, counts for half.
         goes_on = 1 - outer[:, OUTSIDE].mean() - outer[:, COVERED].mean() / 2 if outer.size else 0
-        if goes_on > (1 - _MOST_DOUBT if is_told else _MOST_DOUBT):
+        if goes_on > (1 - _MOST_DOUBT if size_is_given else _MOST_DOUBT):
             return f"the board may go on at the {side}"
-        if not is_told and inner[:, OUTSIDE].mean() > _MOST_DOUBT:
+        if not size_is_given and inner[:, OUTSIDE].mean() > _MOST_DOUBT:
             return f"it is not clear where the board ends at the {side}"
     unseen = sighting.roles[sighting.window][..., OUTSIDE : COVERED + 1].sum(axis=2) > 0.5
-    if not is_told and (unseen.all(axis=0).any() or unseen.all(axis=1).any()):
+    if not size_is_given and (unseen.all(axis=0).any() or unseen.all(axis=1).any()):
         return "a whole line of it is covered, or it is more than one board, which --crop would settle"
     return None
 
 
 def doubt_of_crop(pixels: Array, sighting: Sighting) -> str | None:
-    """Why a board of no standard size may go on, under a banner or past the picture's edge.
+    """Returns a reason why a board of no standard size may go on under a banner or past the edge, or None.
 
-    One that meets the edge on opposite sides is taken to fill its window.
+    A board that meets the picture's edge on opposite sides is taken to fill its window.
     """
     rows, cols = sighting.board.shape
     if standard_total(rows, cols):

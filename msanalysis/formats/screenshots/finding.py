@@ -1,4 +1,4 @@
-"""Finding the board in a picture: lattices are tried until the network of `roles` sees a board on one."""
+"""Finds the board in a picture, by trying lattices until the network in `roles` sees a board on one."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -17,12 +17,12 @@ _FIRST_LOOK = 640  # pixels at most, along the longer side; each further look is
 _SURROUNDINGS = 4  # cells
 _FEWEST_CELLS, _MANY_NUMBERS = 12, 5
 _SMALLEST_OTHER = 4  # a second board's side, in cells of the first
-_PLAIN = 0.8
+_SURE = 0.8
 Size = tuple[int, int]
 
 
 class Sighting:
-    """A lattice, and the rectangle of it that is likeliest to be a board, of any ``size`` that is given."""
+    """A lattice, and the rectangle in it that is likeliest to be a board. ``size`` fixes its shape."""
 
     def __init__(self, pixels: Array, lattice: Lattice, size: Size | None = None) -> None:
         self.lattice, self.cues = lattice, Cues(pixels, lattice)
@@ -30,24 +30,23 @@ class Sighting:
         on_board = np.clip(1 - self.roles[..., OUTSIDE], 0.02, 0.98)
         odds = np.log(on_board / (1 - on_board))
         self.window = rows, cols = _best_of_size(odds, size) if size else _best_rectangle(odds)
-        self.board = Lattice(
-            lattice.down.part(rows.start, rows.stop), lattice.across.part(cols.start, cols.stop)
-        )
+        down, across = lattice
+        self.board = Lattice(down.part(rows.start, rows.stop), across.part(cols.start, cols.stop))
         within = self.roles[self.window]
-        self.plain_cells = int((within[..., COVERED + 1 :].max(axis=2) > _PLAIN).sum())
+        self.sure_cells = int((within[..., COVERED + 1 :].max(axis=2) > _SURE).sum())
         shows_digit = self.cues.digits.reshape(lattice.shape)[self.window] > 0
-        self.numbers = int(((within[..., NUMBER] > _PLAIN) & shows_digit).sum())
-        self.share_plain = self.plain_cells / within[..., 0].size
+        self.numbers = int(((within[..., NUMBER] > _SURE) & shows_digit).sum())
+        self.share_sure = self.sure_cells / within[..., 0].size
 
     @property
     def is_a_board(self) -> bool:
-        return self.plain_cells >= _FEWEST_CELLS and self.share_plain >= 0.5 and min(self.board.shape) >= 3
+        return self.sure_cells >= _FEWEST_CELLS and self.share_sure >= 0.5 and min(self.board.shape) >= 3
 
     @property
     def is_convincing(self) -> bool:
-        return self.is_a_board and self.share_plain > 0.9 and self.numbers >= _MANY_NUMBERS
+        return self.is_a_board and self.share_sure > 0.9 and self.numbers >= _MANY_NUMBERS
 
-    def is_hemmed_in(self, pixels: Array) -> bool:
+    def may_go_past_lattice(self, pixels: Array) -> bool:
         """Whether the board reaches the lattice's edge, where the picture goes on."""
         return any(
             (span.start == 0 and axis.start > axis.pitch / 2)
@@ -56,24 +55,21 @@ class Sighting:
         )
 
     @property
-    def merit(self) -> float:
-        return self.is_a_board * (self.plain_cells + 10 * self.numbers) * self.share_plain**2
+    def score(self) -> float:
+        return (self.sure_cells + 10 * self.numbers) * self.share_sure**2 if self.is_a_board else 0
 
 
 def find_board(pixels: Array, size: Size | None) -> Sighting | None:
-    """Given a size, a board with no borders may fill the picture."""
+    """Returns the likeliest board, or None. Given a size, it also tries one that fills the whole picture."""
     found = _best_sighting(pixels, _candidates(pixels))
     if found and size and found.board.shape != size and all(np.less_equal(size, found.lattice.shape)):
         return Sighting(pixels, found.lattice, size)
     if size and not (found and found.board.shape == size):
-        down, across = (
-            Axis(0, length / cells, cells) for length, cells in zip(pixels.shape, size, strict=False)
-        )
-        if (
-            min(down.pitch, across.pitch) > 4
-            and (whole := Sighting(pixels, Lattice(down, across), size)).is_a_board
-        ):
-            return whole
+        down = Axis(0, pixels.shape[0] / size[0], size[0])
+        across = Axis(0, pixels.shape[1] / size[1], size[1])
+        if min(down.pitch, across.pitch) > 4:
+            whole = Sighting(pixels, Lattice(down, across), size)
+            return whole if whole.is_a_board else found
     return found
 
 
@@ -91,19 +87,20 @@ def _best_sighting(pixels: Array, candidates: Iterator[Lattice]) -> Sighting | N
     best = None
     for lattice in candidates:
         sighting = Sighting(pixels, lattice)
-        if sighting.plain_cells >= _FEWEST_CELLS / 2 and min(sighting.board.shape) >= 3:
-            closer = _closer(pixels, sighting)
-            if not closer.is_hemmed_in(pixels) and (closer.is_convincing or closer.merit >= sighting.merit):
-                sighting = closer
-        if sighting.merit > (best.merit if best else 0):
+        if sighting.sure_cells >= _FEWEST_CELLS / 2 and min(sighting.board.shape) >= 3:
+            refitted = _refitted(pixels, sighting)
+            is_better = refitted.is_convincing or refitted.score >= sighting.score
+            if is_better and not refitted.may_go_past_lattice(pixels):
+                sighting = refitted
+        if sighting.score > (best.score if best else 0):
             best = sighting
         if best and best.is_convincing:
             break
     return best
 
 
-def _closer(pixels: Array, sighting: Sighting) -> Sighting:
-    """With a lattice that is fitted to the board alone, and takes in little else."""
+def _refitted(pixels: Array, sighting: Sighting) -> Sighting:
+    """Looks again, with a lattice fitted to the board alone that covers little else."""
     axes = []
     for axis, board in zip(refined(pixels, sighting.board), sighting.board, strict=True):
         first, stop = (round((place - axis.start) / axis.pitch) for place in (board.start, board.end))
@@ -112,16 +109,15 @@ def _closer(pixels: Array, sighting: Sighting) -> Sighting:
 
 
 def _candidates(pixels: Array) -> Iterator[Lattice]:
-    """From a small copy first, which is quick and shows large cells best."""
+    """Yields lattices to try. A shrunken picture goes first, which is quick and shows large cells best."""
     tried: list[Lattice] = []
     cells_left = _MOST_CELLS_TRIED
     halvings = max(0, ceil(np.log2(max(pixels.shape) / _FIRST_LOOK)))
     for shrink in (2**k for k in range(halvings, -1, -1)):
         if min(pixels.shape[:2]) < shrink:
             continue
-        for found in lattices(
-            cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        ):
+        small = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        for found in lattices(small):
             down, across = (Axis(axis.start * shrink, axis.pitch * shrink, axis.cells) for axis in found)
             lattice = Lattice(down, across)
             if down.cells * across.cells <= cells_left and not any(_is_same(lattice, one) for one in tried):
@@ -131,14 +127,12 @@ def _candidates(pixels: Array) -> Iterator[Lattice]:
 
 
 def _is_same(one: Lattice, other: Lattice) -> bool:
-    return all(
-        max(abs(a.start - b.start), abs(a.end - b.end)) < 0.1 * a.pitch
-        for a, b in zip(one, other, strict=True)
-    )
+    axes = zip(one, other, strict=True)
+    return all(max(abs(a.start - b.start), abs(a.end - b.end)) < 0.1 * a.pitch for a, b in axes)
 
 
 def _best_rectangle(odds: Array) -> tuple[slice, slice]:
-    """The one with the greatest sum."""
+    """The rows and columns of the rectangle with the greatest sum."""
     best, window = -np.inf, (slice(0, 1), slice(0, 1))
     for top in range(len(odds)):
         sums = np.pad(odds[top:].cumsum(axis=0).cumsum(axis=1), ((0, 0), (1, 0)))

@@ -18,7 +18,7 @@ EMPTY, FLAG, MINE, CROSSED, QUESTION, OTHER, NOUGHT = 0, 9, 10, 11, 12, 13, 14
 CLASSES = 15
 _NO_INK, _FAINTEST_INK = 12, 40
 _LEAST_RED = 20
-_RATHER_A_ONE = 7  # the log of the odds
+_RATHER_A_ONE = 7  # added to the log odds of a 1, for a flag that is not red
 _BATCH = 256
 
 
@@ -33,9 +33,8 @@ def ink_of(tiles: NDArray[Any]) -> NDArray[Any]:
     size = np.abs(ink)
     strength = np.maximum(np.maximum(size[..., 0], size[..., 1]), size[..., 2])
     contrast = np.maximum(strength[:, 5:-5, 5:-5].max(axis=(1, 2)), _FAINTEST_INK)
-    return np.clip(
-        np.concatenate([ink, strength[..., None]], axis=3) / contrast[:, None, None, None], -1.5, 1.5
-    )
+    channels = np.concatenate([ink, strength[..., None]], axis=3)
+    return np.clip(channels / contrast[:, None, None, None], -1.5, 1.5)
 
 
 @cache
@@ -47,15 +46,14 @@ def _weights() -> list[NDArray[Any]]:
 def classify(tiles: NDArray[Any]) -> NDArray[Any]:
     """From tiles of SIDE x SIDE in RGB, the chance of each class."""
     middles = tiles[:, 4:-4, 4:-4]
-    marked = np.flatnonzero(
-        np.abs(middles - middles[:, :1, :1].astype(np.int16)).max(axis=(1, 2, 3)) > _NO_INK
-    )
+    contrast = np.abs(middles - middles[:, :1, :1].astype(np.int16)).max(axis=(1, 2, 3))
+    marked = np.flatnonzero(contrast > _NO_INK)
     scores = np.zeros((len(tiles), CLASSES), np.float32)
     scores[:, EMPTY] = 20
     for first in range(0, len(marked), _BATCH):
         batch = marked[first : first + _BATCH]
         scores[batch] = _scores(tiles[batch])
-    # A 1 with a head and a foot has just the shape of a flag that flies left. Such flags are red.
+    # A 1 with serifs has the same shape as a flag that flies left, but such flags are red.
     flags = np.flatnonzero(scores.argmax(axis=1) == FLAG)
     redness = middles[flags, ..., 0].astype(np.int16) - middles[flags, ..., 1:].max(axis=3)
     scores[flags[redness.max(axis=(1, 2)) < _LEAST_RED], 1] += _RATHER_A_ONE

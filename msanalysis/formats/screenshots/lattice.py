@@ -1,7 +1,7 @@
 """Finding the lattice: how far apart the cells are, and where their borders fall.
 
-Edges repeat with the cells, so the pitch is a period of the picture's edges, summed along each axis. Of the
-edges that repeat, the borders are those that run the whole length of a cell.
+The *pitch*, the distance from one cell to the next, is a period of the picture's edges summed along an axis.
+Of the edges that repeat, the borders are those that run the whole length of a cell.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _SLIVER = 0.2
 
 
 class Axis(NamedTuple):
-    """Cell k spans the pixels from ``start + k * pitch``."""
+    """A row or column of cells. Cell k begins at the pixel ``start + k * pitch``."""
 
     start: float
     pitch: float
@@ -39,7 +39,7 @@ class Axis(NamedTuple):
         return self.start + self.cells * self.pitch
 
     def over(self, length: int) -> "Axis":
-        """The same borders, across a whole picture."""
+        """Extends this axis across a whole picture of this length."""
         start = (self.start - _SLIVER * self.pitch) % self.pitch + (_SLIVER - 1) * self.pitch
         return Axis(start, self.pitch, max(1, ceil((length - start) / self.pitch - _SLIVER)))
 
@@ -57,7 +57,7 @@ class Lattice(NamedTuple):
         return self.down.cells, self.across.cells
 
     def box(self, margin: float = 0) -> tuple[slice, slice]:
-        """Its pixels, and those within ``margin`` cells of it."""
+        """The rows and columns of pixels under the lattice, plus ``margin`` cells on each side."""
         down, across = (
             slice(max(0, round(axis.start - margin * axis.pitch)), round(axis.end + margin * axis.pitch))
             for axis in self
@@ -72,10 +72,8 @@ class Lattice(NamedTuple):
         top, dy = (self.down.start - y) * fy, self.down.pitch * fy / SIDE
         left, dx = (self.across.start - x) * fx, self.across.pitch * fx / SIDE
         places = np.array([[dx, 0, left + dx / 2 - 0.5], [0, dy, top + dy / 2 - 0.5]])
-        size, flags = (
-            (self.across.cells * SIDE, self.down.cells * SIDE),
-            cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        )
+        size = self.across.cells * SIDE, self.down.cells * SIDE
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(small, places, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -83,9 +81,9 @@ def lattices(pixels: Array) -> Iterator[Lattice]:
     """Lattices over the whole picture, the likeliest first."""
     if min(pixels.shape[:2]) < 3 * _PITCHES[0]:
         return
-    upright, level = _edges(pixels), _edges(cv2.transpose(pixels))
-    for high, wide in _rough_pitches(_profile(level), _profile(upright)):
-        yield _fitted(upright, level, high, wide)
+    vertical, horizontal = _edges(pixels), _edges(cv2.transpose(pixels))
+    for high, wide in _rough_pitches(_profile(horizontal), _profile(vertical)):
+        yield _fitted(vertical, horizontal, high, wide)
 
 
 def refined(pixels: Array, board: Lattice) -> Lattice:
@@ -99,13 +97,13 @@ def refined(pixels: Array, board: Lattice) -> Lattice:
     return Lattice(down, across)
 
 
-def _fitted(upright: Array, level: Array, high: float, wide: float) -> Lattice:
-    high, wide = _fine_pitch(_profile(level), high), _fine_pitch(_profile(upright), wide)
-    return Lattice(_axis(level, high, wide), _axis(upright, wide, high))
+def _fitted(vertical: Array, horizontal: Array, high: float, wide: float) -> Lattice:
+    high, wide = _fine_pitch(_profile(horizontal), high), _fine_pitch(_profile(vertical), wide)
+    return Lattice(_axis(horizontal, high, wide), _axis(vertical, wide, high))
 
 
 def _edges(pixels: Array) -> Array:
-    """The strength of the upright edge to the right of each pixel."""
+    """The strength of the vertical edge to the right of each pixel."""
     smooth = cv2.blur(pixels, (1, 5))
     red, green, blue = cv2.split(cv2.absdiff(smooth[:, 1:], smooth[:, :-1]))
     return np.clip(np.maximum(np.maximum(red, green), blue), 1, _FULL_EDGE) - 1
@@ -117,7 +115,7 @@ def _profile(edges: Array) -> Array:
 
 
 def _rough_pitches(by_y: Array, by_x: Array) -> list[tuple[float, float]]:
-    """Heights and widths at which the profiles repeat. They do at multiples too, so short ones go first."""
+    """Cell heights and widths at which the profiles repeat. Short ones go first, as multiples repeat too."""
     lags = np.arange(_PITCHES[0] - 1, min(_PITCHES[1], len(by_x) // 3, len(by_y) // 3) + 2)
     down, across = _repeats(by_y, lags), _repeats(by_x, lags)
     square = [(pitch, pitch) for pitch in _peaks(down + across, lags)]
@@ -143,21 +141,17 @@ def _peaks(score: Array, lags: Array) -> list[int]:
 
 
 def _fine_pitch(profile: Array, rough: float) -> float:
-    """The period nearby whose harmonics hold the most."""
+    """The period near ``rough`` whose harmonics are strongest."""
     length = 1 << 17
     spectrum = np.abs(np.fft.rfft(profile, length))
     pitches = np.arange(0.96 * rough - 0.6, 1.04 * rough + 0.6, rough / 8000)
     harmonics = np.arange(1, min(_HARMONICS + 1, 0.45 * pitches[0]))
-    return float(
-        pitches[spectrum[np.rint(length * harmonics / pitches[:, None]).astype(int)].sum(axis=1).argmax()]
-    )
+    strengths = spectrum[np.rint(length * harmonics / pitches[:, None]).astype(int)].sum(axis=1)
+    return float(pitches[strengths.argmax()])
 
 
 def _axis(edges: Array, pitch: float, other_pitch: float) -> Axis:
-    """Fold all cells onto one.
-
-    A border is strong at every height of it, and a digit's stroke only at some.
-    """
+    """Finds the borders by averaging all cells. Unlike a digit's stroke, a border is strong all along."""
     bins = min(round(pitch), 32)
     folded = _folded(_folded(edges.astype(np.float32), other_pitch, 8).T, pitch, bins)
     strength = np.sort(folded, axis=1)[:, :3].mean(axis=1)

@@ -17,7 +17,7 @@ def looks_of(tiles: Array) -> Array:
 
 
 def rims_of(looks: Array) -> Array:
-    """Only the outer ring of each, where no digit reaches."""
+    """The outer ring of each tile's `looks_of`, where no digit reaches."""
     ring = np.pad(np.zeros((_COARSE - 2,) * 2, bool), 1, constant_values=True)
     return looks.reshape(len(looks), _COARSE, _COARSE, 3)[:, ring].reshape(len(looks), 3 * int(ring.sum()))
 

@@ -1,4 +1,4 @@
-"""From what the two networks say of each cell to a position. A cell that is not certain is left hidden."""
+"""Builds a position from what the two networks say of each cell. An uncertain cell is left hidden."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,7 +30,7 @@ _UNSURE = 255
 
 
 class Cells:
-    """A board's cells. A lost game is read without hindsight: the mines that it shows were hidden."""
+    """The cells read from a picture. The mines that a lost game shows are read as hidden cells."""
 
     def __init__(self, sighting: Sighting) -> None:
         self._shape, budget = sighting.board.shape, Budget(_SECONDS)
@@ -41,13 +41,12 @@ class Cells:
         self._digits = _digit_chances(self._glyphs)
         roles = sighting.roles[sighting.window].reshape(len(places), -1)
         roles = roles / (1e-9 + roles[:, OUTSIDE + 1 :].sum(axis=1, keepdims=True))
-        self._is_number = (roles[:, NUMBER] > _SURE_ROLE) & (
-            self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > 0.5
-        )
+        shows_digit = self._glyphs[:, 1 : glyphs.FLAG].sum(axis=1) > 0.5
+        self._is_number = (roles[:, NUMBER] > _SURE_ROLE) & shows_digit
         self._codes, looks = self._sure_codes(roles), sighting.cues.looks[places]
         self._doubt_beside_covers(roles[:, COVERED] > 0.5, looks)
         self._doubt_the_odd_one(looks)
-        self._close_marked_cells(rims_of(looks))
+        self._hide_marked_cells(rims_of(looks))
         self._find_missed_zeros(sighting.cues.kinds[places], budget)
         #: If no layout fits what was read: clues that cannot all hold.
         self.clashing: list[Cell] = []
@@ -58,7 +57,7 @@ class Cells:
 
     @property
     def board(self) -> Board:
-        """It has no total."""
+        """The position, without a mine total."""
         return self._board(self._codes, self._mine_hit())
 
     @property
@@ -100,64 +99,55 @@ class Cells:
         return cv2.dilate(cells.reshape(self._shape).astype(np.uint8), cross).ravel() > 0
 
     def _doubt_beside_covers(self, covered: Array, looks: Array) -> None:
-        """A cell that looks just like part of a cover may be one, and so may a strange mark beside it."""
+        """Marks as unsure each cell that looks like a covered one, or has a strange mark beside one."""
         if covered.any():
             is_alike = distances(looks, looks[covered]).min(axis=1) < _SAME_COVER
             is_strange = self._beside(covered) & (self._glyphs[:, glyphs.OTHER] > 1 - _SURE_ROLE)
             self._codes[is_alike | is_strange] = _UNSURE
 
     def _doubt_the_odd_one(self, looks: Array) -> None:
-        """A bare hidden cell that is far unlike all the others may have something over it."""
+        """Marks as unsure an empty hidden cell that is very unlike the others, since it may be covered."""
         is_bare = np.isin(self._glyphs.argmax(axis=1), (glyphs.EMPTY, glyphs.OTHER))
         if len(hidden := np.flatnonzero(is_bare & (self._codes == HIDDEN))) > 3:
             nearest_other = np.partition(distances(looks[hidden], looks[hidden]), 1, axis=1)[:, 1]
             self._codes[hidden[nearest_other > _FAR_UNLIKE]] = _UNSURE
 
-    def _close_marked_cells(self, rims: Array) -> None:
-        """A cell with just the rim of a hidden one is hidden, whatever strange mark or pointer is on it."""
-        hidden, marked = (
-            self._codes == HIDDEN,
-            self._glyphs[:, glyphs.EMPTY : glyphs.FLAG].sum(axis=1) < 0.5,
-        )
+    def _hide_marked_cells(self, rims: Array) -> None:
+        """Reads a cell as hidden if its rim is a hidden cell's, whatever mark or pointer is on it."""
+        hidden = self._codes == HIDDEN
+        marked = self._glyphs[:, glyphs.EMPTY : glyphs.FLAG].sum(axis=1) < 0.5
         if hidden.any() and self._is_number.any():
-            to_hidden, to_open = (
-                distances(rims, rims[cells]).min(axis=1) for cells in (hidden, self._is_number)
-            )
+            to_hidden = distances(rims, rims[hidden]).min(axis=1)
+            to_open = distances(rims, rims[self._is_number]).min(axis=1)
             has_its_rim = to_hidden < np.minimum(_SAME_RIM, 0.3 * to_open)
             self._codes[(self._codes == _UNSURE) & marked & has_its_rim] = HIDDEN
 
     def _find_missed_zeros(self, kinds: Array, budget: Budget) -> None:
-        """Empty cells of one look are zeros if numbers alone hem them in, and none of those needs them."""
+        """Reads look-alike empty cells as zeros, if no hidden cell borders them and a layout then fits."""
         is_empty, is_closed = self._glyphs[:, glyphs.EMPTY] > _SURE_ROLE, self._codes == HIDDEN
         for kind in np.unique(kinds[is_empty & is_closed]):
             group = is_empty & (kinds == kind)
             rim = self._beside(group) & ~group
             numbers = int((rim & self._is_number).sum())
-            has_rival = (is_closed & is_empty & ~group).any()  # for the look of a hidden cell
+            has_rival = (is_closed & is_empty & ~group).any()  # other cells look hidden too
             if kind and has_rival and numbers and not (rim & (is_closed | (self._codes == FLAG))).any():
                 as_zeros = np.where(group, 0, self._codes)
                 if fits(self._board(as_zeros), budget):
                     self._codes[group & (self._codes != 0)] = 0 if numbers >= _MANY_NUMBERS else _UNSURE
 
     def _settle_digits(self, budget: Budget) -> None:
-        """The rules settle a digit that is in doubt, if they leave just one of those that it might be."""
+        """Settles each uncertain digit for which only one possible value lets a layout fit."""
         for group in self._groups(self._is_number & (self._codes == _UNSURE)):
             possible = 1 + np.flatnonzero(self._digits[group].mean(axis=0) > _POSSIBLE)
             tried = [np.where(group, digit, self._codes) for digit in possible]
-            left = [
-                codes
-                for codes in tried
-                if not budget.seconds or fits(self._board(codes), budget) is not False
-            ]
+            left = [one for one in tried if not budget.seconds or fits(self._board(one), budget) is not False]
             if len(left) == 1 and budget.seconds:
                 self._codes = left[0]
 
     def _drop_the_misread(self, budget: Budget) -> bool:
-        """No layout fits. Each digit that was in some doubt, and could be the cause, becomes unsure."""
+        """Marks as unsure each doubtful digit without which a layout fits. Returns whether there was one."""
         doubted = self._groups(self._is_number & (self._digits.max(axis=1) < 1 - _POSSIBLE))
-        suspects = [
-            group for group in doubted if fits(self._board(np.where(group, _UNSURE, self._codes)), budget)
-        ]
+        suspects = [one for one in doubted if fits(self._board(np.where(one, _UNSURE, self._codes)), budget)]
         for group in suspects:
             self._codes[group] = _UNSURE
         return bool(suspects)
@@ -175,7 +165,7 @@ class Cells:
         return np.flatnonzero((self._glyphs.argmax(axis=1) == glyphs.MINE) & (self._codes == HIDDEN))
 
     def _mine_hit(self) -> Cell | None:
-        """The one mine that lies on red."""
+        """The mine that was hit: the only one on a red background."""
         if not len(mines := self._mines()):
             return None
         rims = self._tiles[mines][:, [3, -4]][:, :, [3, 4, -5, -4]].mean(axis=(1, 2))
@@ -188,7 +178,7 @@ def _digit_chances(chances: Array) -> Array:
     """For each cell, the chances of 1 to 8 if it is a number."""
     chances, shown = chances.copy(), set(chances.argmax(axis=1).tolist())
     for digit, closed_up in _CLOSING_UP:
-        if digit not in shown:  # or else we know how it looks in this type
+        if digit not in shown:  # if it is shown, this font keeps the two apart
             chances[:, digit] += _CHANCE_OF_CLOSING * chances[:, closed_up]
     digits = chances[:, 1 : glyphs.FLAG] * _HOW_COMMON + 1e-30
     return digits / digits.sum(axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""The steps put together, and what is said about the result."""
+"""Reads a screenshot from start to end, and words the notes and errors about it."""
 
 from dataclasses import replace
 
@@ -36,9 +36,9 @@ def read_screenshot(pixels: Array, options: ReadOptions) -> Entry:
     entry = Entry(board=board, picture=picture, assumed_mines=total.assumed)
     entry.notes.append(f"read the picture as {board.cols}x{board.rows}, with {total.words}")
     if cells.shows_mines:
-        hit = (
-            f"{label(board.clicked)} was hit" if board.clicked else "give the one that was hit with --clicked"
-        )
+        hit = "give the one that was hit with --clicked"
+        if board.clicked:
+            hit = f"{label(board.clicked)} was hit"
         entry.notes.append(f"the mines that it shows are read as hidden; {hit}")
     if cells.unsure:
         entry.doubt = f"unsure of {listed(cells.unsure)}: is the board partly covered, or blurred?"
@@ -54,22 +54,19 @@ def _only_board(pixels: Array, options: ReadOptions) -> Sighting:
     rows, cols = found.board.shape if found else (0, 0)
     # With no number to go by, only its size tells a board from a tiled floor.
     if not (found and found.is_a_board and (found.numbers or standard_total(rows, cols) or options.size)):
-        raise NotABoardError(
-            "no board of square cells was found in this picture; "
-            f"if there is one, give its --size WxH and {_CROP}"
-        )
+        advice = f"if there is one, give its --size WxH and {_CROP}"
+        raise NotABoardError(f"no board of square cells was found in this picture; {advice}")
     if rows * cols > MOST_CELLS:
         raise BoardError(f"this board is past the limit of {MOST_CELLS:,} cells for a picture")
     if side := side_that_is_cut(pixels, found):
         raise BoardError(f"this board is cut off at the {side}; take a picture of all of it")
     if options.size not in (None, (rows, cols)):
         raise BoardError(f"this picture shows {cols}x{rows} cells, and not the size that was given")
-    doubt = doubt_of_size(pixels, found, is_told=bool(options.size))
+    doubt = doubt_of_size(pixels, found, size_is_given=bool(options.size))
     if doubt := doubt or (None if options.size else doubt_of_crop(pixels, found)):
-        advice = "Take a picture of all of it" + (
-            "" if options.size else "; or else give its true --size WxH"
-        )
-        raise BoardError(f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}. {advice}")
+        cause = f"unsure of the board's size, which seems to be {cols}x{rows}: {doubt}"
+        or_else = "" if options.size else "; or else give its true --size WxH"
+        raise BoardError(f"{cause}. Take a picture of all of it{or_else}")
     if has_another_board(pixels, found.board):
         raise BoardError(f"this picture shows more than one board; choose one with {_CROP}")
     return found

@@ -1,4 +1,4 @@
-"""A screenshot's mine total. The counter gives one that proofs may use; the size gives only one to assume."""
+"""A screenshot's mine total. Proofs may use one from the counter; one from the size is only assumed."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,11 +34,9 @@ def total_of(board: Board, counter: int | None, has_sure_flags: bool) -> Total:
         elif has_sure_flags or total == standard:
             return Total(total, None, f"{counted(total, 'mine')}, by {source}")
         else:
-            return Total(None, total, f"{unknown}. For odds alone {total} is assumed, by {source} in sight")
+            return Total(None, total, f"{unknown}. {total} is assumed for odds only, by {source} in sight")
     if standard and _could_have(board, standard):
-        return Total(
-            None, standard, f"{unknown}. For odds alone {standard} is assumed, as usual at this size"
-        )
+        return Total(None, standard, f"{unknown}. {standard} is assumed for odds only, as usual at this size")
     return Total(None, None, unknown)
 
 

@@ -1,11 +1,11 @@
-"""Grids as people type them and programs print them, read in four steps that throw nothing away unseen.
+"""Grids as people type them and programs print them, read in four steps that drop nothing silently.
 
 1. `lines` gives every line a role: header, comment, prose, rule, or cells.
-2. `sheets` gathers the lines of one board.
-3. `table` makes its lines of cells a rectangle of symbols, setting aside sizes, rulers and frames.
+2. `cutter` gathers the lines of one board into a `Sheet`.
+3. `sizes` and `table` turn its rows into a rectangle of symbols, setting aside sizes, rulers and frames.
 4. `meaning` decides whether it is a position or a layout, and what each symbol stands for.
 
-A line that could be a row is a row, or else a question. So is any choice that could change an answer.
+A line that could be a row is read as one, or refused. If a choice could change an answer, the user is asked.
 """
 
 from ..options import Entry, ReadOptions

@@ -17,10 +17,10 @@ NUMBERS = re.compile(r" *(0|[1-9][0-9]{0,8})(?:[ \t]+([1-9][0-9]{0,8}|0))?(?:[ \
 
 
 class Cutter:
-    """Takes lines one at a time, and gives back each sheet as it is finished.
+    """Takes lines one at a time, and returns each sheet as it is finished.
 
-    What follows a grid waits in ``_after``. If more rows come, it heads their sheet; if not, it belongs to
-    the grid above, as a total under a board does.
+    Lines that follow a grid wait in ``_after``. If another grid comes, they are its headers; if not, they
+    belong to the grid above, as a total under a board does.
     """
 
     def __init__(self, format: str | None) -> None:
@@ -71,19 +71,16 @@ class Cutter:
         return done
 
     def _role_here(self, line: Line) -> Role:
-        """Settle the roles that depend on the rows so far. `sizes` settles those of a sheet's first lines."""
+        """A line's role, given the rows so far. Doubts about a sheet's first lines are left to `sizes`."""
         role, text = role_of(line.text), line.text.strip()
         rows = [row.text for row in self._sheet.rows] if self.in_grid and role is not Role.CELLS else []
         if role is Role.HASH:
             return Role.COMMENT if text == "#" and not (rows and width_of(rows[-1]) == 1) else Role.CELLS
         if role is Role.COMMENT and text.endswith("#") and any("#" in row for row in rows):
-            return Role.CELLS  # a spoilt row of hidden cells
+            return Role.CELLS  # a row of hidden cells with a typing error
         is_spaced_row = bool(rows) and all(symbol in KNOWN for symbol in text.split())
-        if (
-            role is Role.HEADER
-            and (set(text) <= KNOWN or is_spaced_row)
-            and self._would_fit_as_a_row(text, rows)
-        ):
+        has_only_cells = set(text) <= KNOWN or is_spaced_row
+        if role is Role.HEADER and has_only_cells and self._would_fit_as_a_row(text, rows):
             return Role.CELLS  # 1x2x1, or 2 X 2 X 2
         if role is not Role.DASHES:
             return role
@@ -124,9 +121,8 @@ class Cutter:
         done = []
         if self._sheet.rows and (self._is_closed or self._begins_a_sized_board(line.text)):
             if self._cut_by:
-                self._sheet.notes.append(
-                    f"took the header on line {self._cut_by} as the start of another board"
-                )
+                note = f"took the header on line {self._cut_by} as the start of another board"
+                self._sheet.notes.append(note)
             head, self._after = self._after, Sheet()
             done, self._sheet = self._close(), head
         elif self._after.prose or self._after.fields:
@@ -139,7 +135,7 @@ class Cutter:
         return done
 
     def _begins_a_sized_board(self, text: str) -> bool:
-        """Where each board has a line of ROWS COLS or ROWS COLS MINES, the next such line begins the next."""
+        """Whether a line is the next board's ROWS COLS [MINES], in a file whose boards begin that way."""
         rows = self._sheet.rows
         if len(rows) < 2 or not (size := NUMBERS.fullmatch(rows[0].text)) or not size[2]:
             return False
@@ -149,7 +145,7 @@ class Cutter:
         return not could_be_a_row or (size[1], size[2], size.lastindex) == (str(len(rows) - 1), "3", 3)
 
     def _close(self) -> list[Sheet]:
-        """End the sheet. What followed its grid is its own, unless that says the same things again."""
+        """Ends the sheet. Lines after its grid belong to it, unless they repeat one of its headers."""
         sheet, after = self._sheet, self._after
         self._sheet, self._after, self._is_closed = Sheet(), Sheet(), False
         self._cut_by = 0
@@ -163,10 +159,7 @@ class Cutter:
         return [] if is_empty or is_terminator else [sheet]
 
     def interrupt(self) -> tuple[list[Sheet], Sheet]:
-        """A board in another format comes next.
-
-        Returns the sheets that it ends, and the lines that head it.
-        """
+        """Makes way for a board in another format. Returns the finished sheets, and that board's headers."""
         self._has_cut_a_board = True
         if self._sheet.rows:
             head, self._after = self._after, Sheet()

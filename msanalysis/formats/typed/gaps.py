@@ -1,4 +1,4 @@
-"""Blank lines and rules among the rows of a grid. Each may be a slip, a row, or the end of a board."""
+"""Blank and ruled lines among a grid's rows. Each may be an accident, a row, or the end of a board."""
 
 from itertools import groupby, pairwise
 
@@ -9,11 +9,11 @@ from ..fitting import fits
 from .sheets import Sheet
 from .table import Table
 
-_TWO_BOARDS = "this gap could part two boards, or lie within one; write --- in it, or remove it"
+_TWO_BOARDS = "this gap could lie between two boards, or within one; write --- in it, or remove it"
 
 
 def check_rules(sheet: Sheet, table: Table) -> None:
-    """Where dashes are cells, ``--+--`` is more likely a row with a strange mark than a rule."""
+    """Refuses a line such as ``--+--`` where dashes are cells, since it may be a row with a typing error."""
     if not any("-" in row for row in table.rows):
         return
     for number, line in sheet.gaps:
@@ -24,7 +24,7 @@ def check_rules(sheet: Sheet, table: Table) -> None:
 
 
 def check_gaps(sheet: Sheet, table: Table, board: Board | Layout) -> str | None:
-    """Raises BoardError if the gaps could part boards. Returns a note if they are slips."""
+    """Raises BoardError if the gaps could separate boards. Returns a note if they look accidental."""
     gaps = {gap.number for gap in sheet.gaps} - {line.number for line in table.lines}
     numbers = sorted({line.number for line in table.lines} | gaps)
     heights = [len(list(run)) for is_gap, run in groupby(numbers, gaps.__contains__) if not is_gap]
@@ -33,11 +33,10 @@ def check_gaps(sheet: Sheet, table: Table, board: Board | Layout) -> str | None:
     if isinstance(board, Layout) and "mines" in sheet.facts:
         return None  # the total has been checked against all the rows
     inner = sorted(gap for gap in gaps if gap > table.lines[0].number)
-    if len(set(heights)) == 1:
+    are_equal = len(set(heights)) == 1
+    if are_equal or sum(_could_stand_alone(board, top, bottom) for top, bottom in _spans(heights)) > 1:
         raise BoardError(_TWO_BOARDS, inner[0])
-    if sum(_could_stand_alone(board, top, bottom) for top, bottom in _spans(heights)) > 1:
-        raise BoardError(_TWO_BOARDS, inner[0])
-    return f"read on past the gap at line {inner[0]}, since the parts are no boards by themselves"
+    return f"read on past the gap at line {inner[0]}, since the parts are not boards by themselves"
 
 
 def _spans(heights: list[int]) -> list[tuple[int, int]]:

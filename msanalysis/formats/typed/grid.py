@@ -15,7 +15,7 @@ from .table import Table
 
 
 class SymbolGrid:
-    """``hidden`` and ``told_mines`` are the symbols that options name, and ``mines`` all that mean a mine."""
+    """A grid's symbols. Options name ``hidden`` and ``told_mines``; ``mines`` has all that mean a mine."""
 
     def __init__(self, table: Table, sheet: Sheet, options: ReadOptions) -> None:
         self.table, self.facts, self.options = table, sheet.facts, options
@@ -40,7 +40,7 @@ class SymbolGrid:
             raise table.error_at(symbol, _unknown(symbol))
 
     def _told(self, option: str | None, name: str) -> set[str]:
-        """An option names one word or number, or each of several marks."""
+        """The symbols in the grid that an option names: one word or number, or each of several characters."""
         if option is None:
             return set()
         text = normalise(option)
@@ -64,7 +64,7 @@ class SymbolGrid:
         self.note("read -1 as a mine, since the numbers agree; --hidden -1 overrides that")
 
     def _is_surely_a_layout(self, mines: Set[str]) -> bool:
-        """It is said to be one, or these cells would all be mines even if they were hidden."""
+        """Whether the grid is declared a layout, or these cells would have to be mines even if hidden."""
         marked, total = self.marked(mines), self.facts.get("mines", self.options.mines)
         if self.kind == "layout" or self.options.start or "start" in self.facts:
             return True
@@ -74,7 +74,7 @@ class SymbolGrid:
         self.entry.notes.append(text)
 
     def among(self, symbols: Set[str]) -> list[str]:
-        """Those of these symbols that are in use, in order."""
+        """Those of these symbols that the grid uses, in order of first appearance."""
         return [symbol for symbol in self.order if symbol in symbols]
 
     def coded(self, codes: dict[str, int]) -> Array:
@@ -92,10 +92,9 @@ class SymbolGrid:
         return bool((self.marked(these) & (self.geometry.count_around(self.marked(those)) > 0)).any())
 
     def miscounts(self, mines: Set[str]) -> list[Cell]:
-        """The digits that are not the count of these mines around them."""
-        digits = self.coded(
-            {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.order}
-        )
+        """The cells whose digit would be wrong if these symbols were the mines."""
+        codes = {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.order}
+        digits = self.coded(codes)
         return where((digits < HIDDEN) & (digits != self.geometry.count_around(self.marked(mines))))
 
 
@@ -106,13 +105,9 @@ def name_of(symbol: str) -> str:
 def _unknown(symbol: str) -> str:
     otherwise = "or name it with --hidden or --mine-symbol"
     if symbol in LOOKALIKES:
-        return (
-            f"the letter {symbol} is no cell; perhaps it was meant as {LOOKALIKES[symbol]}. Correct it, "
-            f"{otherwise}"
-        )
+        meant = LOOKALIKES[symbol]
+        return f"the letter {symbol} is no cell; perhaps it was meant as {meant}. Correct it, {otherwise}"
     if len(symbol) > 1:
         return f"{symbol[:20]!r} is not one cell; write a single symbol, such as 0 to 8, ? or *, {otherwise}"
-    return (
-        f"unknown symbol {symbol!r} ({unicodedata.name(symbol, 'unnamed').lower()}); use 0 to 8, ?, "
-        f"* or F, {otherwise}"
-    )
+    name = unicodedata.name(symbol, "unnamed").lower()
+    return f"unknown symbol {symbol!r} ({name}); use 0 to 8, ?, * or F, {otherwise}"

@@ -12,8 +12,8 @@ from .other_rules import words_of
 from .symbols import KNOWN
 
 VERSION = 1
-# Facts are keyed by the header's name. Two more keys say that there was a WxHxM line, and hold the name and
-# value of a field that is none of ours.
+# Facts are keyed by the header's name. There are two more keys: DOT_MINE says that there was a WxHxM line, as
+# in a .mine file, and OWN holds the name and value of a header that we do not know.
 DOT_MINE, OWN = "dot mine", "own"
 Facts = dict[str, Any]
 
@@ -62,10 +62,8 @@ def is_known(name: str) -> bool:
 
 def is_header(line: str) -> bool:
     text = bare(line)
-    # "1x1" could as well be a row with a hidden cell.
-    return bool(
-        (len(text) > 3 and _SIZE.fullmatch(text)) or COUNT.fullmatch(text.rstrip(".")) or _key_and_value(text)
-    )
+    is_size = len(text) > 3 and _SIZE.fullmatch(text)  # "1x1" could as well be a row with a hidden cell
+    return bool(is_size or COUNT.fullmatch(text.rstrip(".")) or _key_and_value(text))
 
 
 def read_header(line: str, as_typed: str) -> Facts:

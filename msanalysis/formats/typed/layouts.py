@@ -10,7 +10,7 @@ from .symbols import DIGITS, EMPTY, FIXED, HIDING, HIT
 
 
 def is_layout(grid: SymbolGrid) -> bool:
-    """A grid whose mines are written as hidden cells is not one. It is read as a position that is solved."""
+    """Whether to read a grid as a layout. If its mines look like hidden cells, it is a solved position."""
     if grid.kind == "position":
         return False
     others = grid.symbols - grid.mines
@@ -28,7 +28,7 @@ def is_layout(grid: SymbolGrid) -> bool:
 
 
 def _has_one_safe_symbol(grid: SymbolGrid) -> bool:
-    """Beside the mines there is just one symbol, which is no clue. No game shows mines and no clue."""
+    """Whether the grid is mines and one other symbol, not a digit. No position shows mines but no clue."""
     others = grid.symbols - grid.mines
     if len(others) != 1 or others & DIGITS or not grid.mines:
         return False
@@ -40,7 +40,7 @@ def _has_one_safe_symbol(grid: SymbolGrid) -> bool:
 
 
 def _is_bitmap(grid: SymbolGrid) -> bool:
-    """Zeros with ones, or with one kind of mine. As counts they could not hold."""
+    """Whether the grid is zeros with ones, or zeros with one mine symbol, which cannot be read as clues."""
     is_said_to_be_clues = "clues" in grid.facts or not grid.variant.has_plain_counts
     if is_said_to_be_clues and not (grid.table.is_matrix or grid.kind == "layout"):
         return False
@@ -58,9 +58,7 @@ def read_layout(grid: SymbolGrid) -> Layout:
     elif _has_one_safe_symbol(grid):
         (safe,) = grid.symbols - grid.mines
         if safe in HIDING:
-            grid.note(
-                f"read {name_of(safe)} as a safe cell of a layout, since the grid has mines and no clue"
-            )
+            grid.note(f"read {name_of(safe)} as a safe cell of a layout, as the grid has mines and no clue")
     else:
         _check_safe_cells(grid)
     (rows, cols), facts = grid.table.shape, grid.facts
@@ -68,9 +66,8 @@ def read_layout(grid: SymbolGrid) -> Layout:
     start = grid.options.start or facts.get("start") or grid.table.start
     layout = Layout(rows, cols, cells, start, variant=grid.variant, title=facts.get("title"))
     if facts.get("mines", layout.mines) != layout.mines:
-        raise BoardError(
-            f"the header says {facts['mines']} mines, but the layout has {layout.mines}", column=1
-        )
+        cause = f"the header says {facts['mines']} mines, but the layout has {layout.mines}"
+        raise BoardError(cause, column=1)
     for key in sorted(facts.keys() & {"mines left", "clicked", "cascade"}):
         grid.note(f"the header {key!r} has no effect on a layout")
     return layout

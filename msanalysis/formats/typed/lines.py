@@ -1,4 +1,4 @@
-"""What one line is, judged by itself. Where that takes the other lines too, the role says so."""
+"""The role of one line, judged by itself. DASHES and HASH are roles that other lines must settle."""
 
 import re
 from enum import Enum, auto
@@ -31,7 +31,7 @@ class Role(Enum):
 
 _RULE = re.compile(r"[-+=|: \u2500-\u257f]+")
 _FENCE = re.compile(r"```.*|~{3,} *[a-z]*")
-_MARKDOWN_RULE = re.compile(r"(?=.*:)\|? *:?-+:? *(?:\| *:?-+:? *)+\|?")
+MARKDOWN_RULE = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)+\|?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _FIELD = re.compile(rf"[^\s{SEPARATORS}\"'\[\]()]+")
 _LONGEST_LOOK = 4000
@@ -45,7 +45,7 @@ def role_of(line: str) -> Role:
         return Role.FENCE
     if re.fullmatch("-{3,}", bare(text)):
         return Role.DASHES
-    if _RULE.fullmatch(text) and (_is_rule(text) or _MARKDOWN_RULE.fullmatch(text)):
+    if _RULE.fullmatch(text) and (_is_rule(text) or (":" in text and MARKDOWN_RULE.fullmatch(text))):
         return Role.RULE
     if text.startswith("//"):
         is_comment = text == "//" or text.lstrip("/").startswith(" ") or _is_prose(text)
@@ -60,23 +60,20 @@ def role_of(line: str) -> Role:
 
 
 def is_framed_dashes(text: str) -> bool:
-    """A row of hidden cells, or a frame's edge: `sizes` tells by the other rows."""
+    """Whether a line is like ``|---|``, which may be hidden cells or a frame. `sizes` decides which."""
     return re.fullmatch(r"\|-+\|", text.strip()) is not None
 
 
 def _is_rule(text: str) -> bool:
-    """A row of dashes for hidden cells has no two of them together, unless it is nothing else
-    within a frame.
-    """
+    """Whether a line is a rule. Dashes side by side make one, unless they fill a framed row."""
     if is_framed_dashes(text):
         return False
-    return bool(
-        re.search(r"[\u2500-\u257f]|==|\+-", text) or ("--" in text and (text.count("--") > 1 or "|" in text))
-    )
+    has_long_dashes = "--" in text and (text.count("--") > 1 or "|" in text)
+    return has_long_dashes or bool(re.search(r"[\u2500-\u257f]|==|\+-", text))
 
 
 def _is_prose(text: str) -> bool:
-    """It has words, and few cells. A row with a slip of the hand, or a word for one cell, is still a row."""
+    """Whether a line has words and few cells. A row with a typing error, or one word as a cell, does not."""
     letters = cells = 0
     if "||" in text:
         text = EMOJI_CODE.sub(" ? ", text)  # among spoilers, a server's own emoji is a cell
@@ -91,9 +88,7 @@ def _is_prose(text: str) -> bool:
 
 def _is_word(letters: str) -> bool:
     strange = set(letters) - KNOWN - set("Ool")
-    return (
-        len(strange) > 1 or (bool(strange) and len(set(letters)) > 2) or (bool(strange) and letters.istitle())
-    )
+    return len(strange) > 1 or (bool(strange) and (len(set(letters)) > 2 or letters.istitle()))
 
 
 def _has_cells_around_a_word(text: str) -> bool:
@@ -106,7 +101,7 @@ def dashes_are_a_row(dashes: str, rows: list[str]) -> bool:
     """Whether a line of dashes belongs to a grid with these other rows."""
     length, symbols = len(bare(dashes)), set("".join(rows))
     if length != width_of(rows[-1]):
-        # Among rows of dashes it is one of the wrong length, to be refused.
+        # If other rows have dashes, call it a row, so that its wrong length is reported.
         return length != 3 and "-" in symbols and "|" not in symbols
     if "-" in symbols:
         return True

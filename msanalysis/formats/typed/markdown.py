@@ -1,19 +1,15 @@
 """Markdown tables. The rule under the first line may look like a row of hidden cells: ``|-|-|-|``."""
 
-import re
-
 from ...model.errors import BoardError
-from .lines import Line
+from .lines import MARKDOWN_RULE, Line
 from .rulers import counts
 from .sheets import Sheet
 from .symbols import EMPTY, HIDING, MINES
 from .table import Table
 
-_RULE = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)+\|?")
-
 
 def _is_rule(line: Line) -> bool:
-    return _RULE.fullmatch(line.text.strip()) is not None
+    return MARKDOWN_RULE.fullmatch(line.text.strip()) is not None
 
 
 def _cells(line: Line) -> list[str]:
@@ -21,7 +17,7 @@ def _cells(line: Line) -> list[str]:
 
 
 def without_rule(sheet: Sheet, lines: list[Line]) -> list[Line]:
-    """Moves a rule of single dashes from the rows to the sheet's gaps. Asks if it could be a row."""
+    """Moves a rule of single dashes from the rows to the gaps. Raises BoardError if it could be a row."""
     if len(lines) < 3 or "|" not in lines[0].text or not _is_rule(rule := lines[1]):
         return lines
     if any(_is_rule(gap) and gap.number < rule.number for gap in sheet.gaps):
@@ -29,23 +25,17 @@ def without_rule(sheet: Sheet, lines: list[Line]) -> list[Line]:
     rows = [lines[0], *lines[2:]]
     symbols = {cell for row in rows for cell in _cells(row)}
     if "-" in symbols or not symbols & (HIDING | EMPTY | MINES):
-        raise BoardError(
-            "this line could be a Markdown table's rule, or a row of hidden cells; write a rule as "
-            "---|---, and hidden cells as ?",
-            rule.number,
-        )
+        cause = "this line could be a Markdown table's rule, or a row of hidden cells"
+        raise BoardError(f"{cause}; write a rule as ---|---, and hidden cells as ?", rule.number)
     sheet.gaps.append(rule)
     return rows
 
 
 def check_heading(sheet: Sheet, table: Table) -> None:
-    """Markdown needs a line above the rule, so an empty or numbered one may be no row of the board."""
+    """Refuses an empty or numbered first line above a rule, since it may be only the table's heading."""
     first = table.lines[0].number
     if not any(gap.number == first + 1 and _is_rule(gap) for gap in sheet.gaps):
         return
     if not any(table.rows[0]) or (len(table.rows[0]) > 2 and counts(table.rows[0])):
-        raise BoardError(
-            "this line could be the table's heading, or the board's first row; remove the rule under it, "
-            "and the line too if it is a heading",
-            first,
-        )
+        cause = "this line could be the table's heading, or the board's first row"
+        raise BoardError(f"{cause}; remove the rule under it, and the line too if it is a heading", first)

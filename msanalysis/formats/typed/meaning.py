@@ -1,7 +1,4 @@
-"""Whether a table is a position or a layout.
-
-`positions` and `layouts` then give its symbols their meanings.
-"""
+"""Decides whether a table is a position or a layout, and has `positions` or `layouts` read it."""
 
 from ...model.errors import BoardError
 from ..options import Entry, ReadOptions
@@ -16,10 +13,8 @@ from .table import Table
 def interpret(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
     for key, found, what in zip(("rows", "cols"), table.shape, ("rows", "columns"), strict=True):
         if sheet.facts.get(key, found) != found:
-            cause = (
-                f"the header says {sheet.facts[key]} {what}, but the grid has {found}; correct one of them"
-            )
-            raise BoardError(cause, sheet.line_of[key] or None, 1)
+            cause = f"the header says {sheet.facts[key]} {what}, but the grid has {found}"
+            raise BoardError(f"{cause}; correct one of them", sheet.line_of[key] or None, 1)
     grid = SymbolGrid(table, sheet, options)
     try:
         grid.entry.board = read_layout(grid) if is_layout(grid) else read_position(grid)

@@ -12,14 +12,14 @@ from ...model.variant import NAMED_VARIANTS
 ONLY_SQUARES = "only square cells with eight neighbours are solved"
 
 # Words that mean other rules wherever they stand.
-_TELLING = re.compile(
+_OTHER_RULE_WORDS = re.compile(
     r"\b(torus|toroidal|hex(agon\w*|es|grid|board|cells?)?|triang\w+|knight\w*|cylind\w+|klein|wrap\w*|liar|holes)\b"
 )
 # Words that mean other rules when they are a field's whole name, or its whole value.
 _VARIANTS = re.compile(
     r"tri|orthogonal|cross|radius ?[2-9]|negation|parity|partition|eyesight|quad|triplet|snake|von neumann|3d"
 )
-# Fields that switch something on which a plain board lacks. Off, they are harmless.
+# Fields that switch on something that a plain board lacks. They are harmless when off.
 _EXTRAS = re.compile(
     r"\b(hole|mask\w*|voids?|blocked|missing|disabled|walls?|obstacles?|periodic|cyclic|offsets|lies|lying"
     r"|(anti|negative|multi|multiple|double) ?mines?)\b"
@@ -33,7 +33,7 @@ _PLAIN_VALUES = {
     r"((clue|neighbou?r\w*) )?radius|layers|(max )?mines per (cell|tile)": "1",
     r"(count |include )?diagonals": "yes|true|on|1",
 }
-# Fields that hold free text, in which a knight or a wrapper says nothing of the rules.
+# Fields that hold free text, in which a word such as "knight" says nothing of the rules.
 _FREE_TEXT = re.compile(r"author|by|maker|setter|player|source|url|id|licen[cs]e|name|comments?|notes?")
 _NAMING = ("name", "id", "type", "kind", "value", "count", "mode")
 _MOST_DEPTH = 6
@@ -69,12 +69,9 @@ def check_field(name: str, value: Any, depth: int = 0) -> None:
 
 
 def check_prose(text: str, line: int) -> None:
-    if found := _TELLING.search(text.lower()):
-        raise BoardError(
-            f"the word {found[0]!r} suggests other rules, and {ONLY_SQUARES}; "
-            "if this is a plain board, start the line with '# '",
-            line,
-        )
+    if found := _OTHER_RULE_WORDS.search(text.lower()):
+        cause = f"the word {found[0]!r} suggests other rules, and {ONLY_SQUARES}"
+        raise BoardError(f"{cause}; if this is a plain board, start the line with '# '", line)
 
 
 def _as_words(value: Any) -> str:
@@ -84,7 +81,9 @@ def _as_words(value: Any) -> str:
 
 
 def _is_an_extra(key: str) -> bool:
-    return bool(_TELLING.search(key) or _EXTRAS.search(key) or _VARIANTS.fullmatch(key.removeprefix("is ")))
+    return bool(
+        _OTHER_RULE_WORDS.search(key) or _EXTRAS.search(key) or _VARIANTS.fullmatch(key.removeprefix("is "))
+    )
 
 
 def _means_other_rules(key: str, said: str) -> bool:
@@ -95,4 +94,4 @@ def _means_other_rules(key: str, said: str) -> bool:
             return said != "" and not re.fullmatch(plain_values, said)
     if _FREE_TEXT.fullmatch(key):
         return False
-    return bool(_TELLING.search(words_of(said)) or _VARIANTS.fullmatch(words_of(said)))
+    return bool(_OTHER_RULE_WORDS.search(words_of(said)) or _VARIANTS.fullmatch(words_of(said)))

@@ -1,4 +1,4 @@
-"""Reading a grid of symbols as a position. Where two symbols compete for a meaning, it asks."""
+"""Reads a grid of symbols as a position. If a symbol could have two meanings, it raises BoardError."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ _TATHAMS = {"-": 0, "?": HIDDEN, "*": FLAG, "!": HIDDEN}
 
 
 def read_position(grid: SymbolGrid) -> Board | Layout:
-    """Under a ``start`` header it must be solved, and is then a layout."""
+    """Reads a position. With a ``start`` header it must be solved, and its layout is returned."""
     (rows, cols), facts = grid.table.shape, grid.facts
     # A symbol that ends up with no other meaning is an open zero.
     codes = {symbol: FIXED.get(symbol, 0) for symbol in grid.symbols} | dict.fromkeys(grid.mines, MINE)
@@ -28,20 +28,14 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
         codes |= dict.fromkeys(_hidden_as_told(grid) if grid.hidden else _choose_hidden(grid), HIDDEN)
         clicked = _hide_what_was_not_seen(grid, codes)
     if codes.get("9") == 9 > grid.variant.rule.highest:
-        cause = (
-            f"a {grid.variant.rule.name} clue is at most {grid.variant.rule.highest}; is this a ranked board?"
-        )
+        rule = grid.variant.rule
+        cause = f"a {rule.name} clue is at most {rule.highest}; is this a ranked board?"
         raise grid.table.error_at("9", f"{cause} Add 'clues: ranked', or give --mine-symbol 9 or --hidden 9")
     cells = grid.coded(codes).tobytes()
+    total, cascade = _total(grid, cells), facts.get("cascade") != "no"
+    title, clicked = facts.get("title"), facts.get("clicked", clicked)
     board = Board(
-        rows,
-        cols,
-        cells,
-        _total(grid, cells),
-        variant=grid.variant,
-        cascade=facts.get("cascade") != "no",
-        title=facts.get("title"),
-        clicked=facts.get("clicked", clicked),
+        rows, cols, cells, total, variant=grid.variant, cascade=cascade, title=title, clicked=clicked
     )
     if "start" not in facts:
         _check_zeros_are_not_hidden(grid, board, codes)
@@ -53,7 +47,7 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
 
 
 def _is_tathams(grid: SymbolGrid) -> bool:
-    """Dashes that lie as zeros do, and question marks."""
+    """Whether the grid is as Tatham's Mines copies it: ``?`` for hidden, and ``-`` for zeros."""
     if grid.hidden - {"?"} or grid.told_mines:
         return False
     has_its_symbols = {"-", "?"} <= grid.symbols <= (DIGITS - {"0"}) | _TATHAMS.keys()
@@ -61,7 +55,7 @@ def _is_tathams(grid: SymbolGrid) -> bool:
 
 
 def _hidden_as_told(grid: SymbolGrid) -> set[str]:
-    """One other symbol that usually hides may then be the zero."""
+    """Returns the symbols that --hidden names. One other symbol that usually means hidden is then a zero."""
     others = grid.among(HIDING - grid.hidden - grid.mines)
     if others and (len(others) > 1 or "0" in grid.symbols):
         cause = f"{name_of(others[0])} has no meaning left; add it to --hidden, or name it with --mine-symbol"
@@ -76,31 +70,23 @@ def _choose_hidden(grid: SymbolGrid) -> list[str]:
     kinds = {symbol.lower().strip() for symbol in hiding or empty}
     if len(kinds) > 1 and not (DOT_MINE in grid.facts and kinds == {"h", "?"}):
         first, *_, last = hiding or empty
-        advice = "say which do with --hidden, and which is a mine with --mine-symbol"
-        raise grid.table.error_at(
-            last, f"both {name_of(first)} and {name_of(last)} could mean hidden; {advice}"
-        )
+        cause = f"both {name_of(first)} and {name_of(last)} could mean hidden"
+        advice = "name the hidden ones with --hidden, and a mine with --mine-symbol"
+        raise grid.table.error_at(last, f"{cause}; {advice}")
     if not empty:
         return hiding
+    name = name_of(empty[0])
     if hiding:
         _check_could_be_zero(grid, empty[0], hiding[0])
-        grid.note(
-            f"read {name_of(empty[0])} as an open zero and {name_of(hiding[0])} as hidden; "
-            "--hidden overrides that"
-        )
+        grid.note(f"read {name} as an open zero and {name_of(hiding[0])} as hidden; --hidden overrides that")
         return hiding
     if _shows_every_mine(grid):
         if "0" not in grid.symbols and not grid.touch(set(empty), grid.mines):
-            grid.note(
-                f"read {name_of(empty[0])} as an open zero, since every mine is shown; "
-                "--hidden overrides that"
-            )
+            grid.note(f"read {name} as an open zero, since every mine is shown; --hidden overrides that")
             return []
-        question = f"{name_of(empty[0])} could be hidden or safe"
-        grid.entry.doubt = (
-            f"{question}; give --start if this is a layout, or else --hidden {_typed(empty[0])}"
-        )
-    grid.note(f"read {name_of(empty[0])} as hidden; --hidden overrides that")
+        advice = f"give --start if this is a layout, or else --hidden {_as_option(empty[0])}"
+        grid.entry.doubt = f"{name} could be hidden or safe; {advice}"
+    grid.note(f"read {name} as hidden; --hidden overrides that")
     return empty
 
 
@@ -109,26 +95,23 @@ def _check_could_be_zero(grid: SymbolGrid, empty: str, hiding: str) -> None:
         cause = "an empty cell, in a grid that writes both zeros and hidden cells; fill it, or use --hidden"
         raise grid.table.error_at(empty, cause)
     if not grid.symbols & DIGITS and grid.kind != "position":
+        cause = f"with no clue in the grid, {hiding!r} could be a mine or hidden"
         advice = f"say which with --mine-symbol {hiding!r} or --hidden {hiding!r}"
-        raise grid.table.error_at(
-            hiding, f"with no clue in the grid, {hiding!r} could be a mine or hidden; {advice}"
-        )
+        raise grid.table.error_at(hiding, f"{cause}; {advice}")
 
 
 def _check_zeros_are_not_hidden(grid: SymbolGrid, board: Board, codes: Codes) -> None:
-    """A zero opens its neighbours, so dots beside an ``x`` may be hidden cells beside a mine."""
+    """Refuses dots beside an ``x`` that fit both as zeros by a hidden cell and as hidden cells by a mine."""
     zeros = [symbol for symbol in grid.among(EMPTY) if codes[symbol] == 0]
     hidden = [symbol for symbol in grid.order if codes[symbol] == HIDDEN]
     if grid.hidden or not grid.touch(set(zeros), set(hidden)):
         return
     swapped = grid.coded(codes | dict.fromkeys(zeros, HIDDEN) | dict.fromkeys(hidden, MINE)).tobytes()
     if fits(board) is not False and fits(replace(board, cells=swapped, clicked=None)) is not False:
-        zero, mark = _typed(zeros[0]), _typed(hidden[0])
-        raise grid.table.error_at(
-            hidden[0],
-            f"{name_of(hidden[0])} could be hidden, or a mine among hidden cells; "
-            f"give --hidden {mark}, or --hidden {zero} --mine-symbol {mark}",
-        )
+        zero, mark = _as_option(zeros[0]), _as_option(hidden[0])
+        cause = f"{name_of(hidden[0])} could be hidden, or a mine among hidden cells"
+        advice = f"give --hidden {mark}, or --hidden {zero} --mine-symbol {mark}"
+        raise grid.table.error_at(hidden[0], f"{cause}; {advice}")
 
 
 def _shows_every_mine(grid: SymbolGrid) -> bool:
@@ -140,10 +123,7 @@ def _shows_every_mine(grid: SymbolGrid) -> bool:
 
 
 def _hide_what_was_not_seen(grid: SymbolGrid, codes: Codes) -> Cell | None:
-    """A lost game shows mines that its player could not see.
-
-    Returns the one that was hit, if that is known.
-    """
+    """Changes ``codes`` to hide the mines that a lost game shows. Returns the one hit, if known."""
     shown, clicked = grid.mines - grid.told_mines, None
     if DOT_MINE in grid.facts:
         codes |= {symbol: code for symbol, code in (("m", HIDDEN), ("M", FLAG)) if symbol in shown}
@@ -165,8 +145,8 @@ def _total(grid: SymbolGrid, cells: bytes) -> int | None:
     return total
 
 
-def _typed(symbols: str) -> str:
-    """As the value of an option."""
+def _as_option(symbols: str) -> str:
+    """These symbols as one would type them after --hidden or --mine-symbol."""
     return repr(symbols) if symbols.strip() else "empty"
 
 
@@ -183,20 +163,15 @@ def _rereadings(grid: SymbolGrid, board: Board, codes: Codes) -> list[Rereading]
 
     for zero in zeros:
         if zero != "0" and hidden:
-            options = f"--hidden {_typed(zero)} --mine-symbol {_typed(hidden[0])}"
-            suggest(
-                f"{name_of(zero)} is hidden and {name_of(hidden[0])} a mine: try {options}",
-                {zero: HIDDEN} | dict.fromkeys(hidden, MINE),
-            )
+            options = f"--hidden {_as_option(zero)} --mine-symbol {_as_option(hidden[0])}"
+            advice = f"{name_of(zero)} is hidden and {name_of(hidden[0])} a mine: try {options}"
+            suggest(advice, {zero: HIDDEN} | dict.fromkeys(hidden, MINE))
         if zero != "0" or not hidden:
-            suggest(
-                f"{name_of(zero)} is hidden: try --hidden {_typed(''.join([zero, *hidden]))}", {zero: HIDDEN}
-            )
+            symbols = _as_option("".join([zero, *hidden]))
+            suggest(f"{name_of(zero)} is hidden: try --hidden {symbols}", {zero: HIDDEN})
     if mines:
-        suggest(
-            f"{name_of(mines[0])} is only a flag: try --hidden {_typed(''.join(hidden + mines))}",
-            dict.fromkeys(mines, FLAG),
-        )
+        symbols = _as_option("".join(hidden + mines))
+        suggest(f"{name_of(mines[0])} is only a flag: try --hidden {symbols}", dict.fromkeys(mines, FLAG))
     if total is not None and (marks := board.cells.count(FLAG) + board.cells.count(MINE)):
         suggest(f"{total} is the number of mines left: write 'mines left: {total}'", {}, total + marks)
     return found

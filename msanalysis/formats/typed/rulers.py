@@ -1,4 +1,4 @@
-"""Row and column labels. They count up or down, which along an edge no four clues can, and no five ranks."""
+"""Row and column labels, known by counting up or down. Along an edge, four clues or five ranks never do."""
 
 import re
 from string import ascii_uppercase
@@ -11,7 +11,7 @@ _RIGHT = re.compile(rf"(?:(?P<mark>\|) *|[,;\t ]){_LABEL} *$")
 
 
 def counts(labels: list[str], *, or_down: bool = False) -> bool:
-    """From 0, 1 or A, perhaps with only the last digit."""
+    """Whether the labels count up from 0, 1 or A, perhaps showing only the last digit."""
     plain = [label.upper().lstrip("0") or "0" for label in labels]
     runs = [list(ascii_uppercase[: len(plain)])]
     runs += [[str((first + k) % wrap) for k in range(len(plain))] for first in (0, 1) for wrap in (10, 9999)]
@@ -54,7 +54,7 @@ class _Side:
         self.rests = [line[: m.start()] + line[m.end() :] for line, m in zip(lines, found, strict=False)]
 
     def are_labels(self, enough: int, is_expected: bool) -> bool:
-        """They must be expected, or set off from the cells, or too many to be clues."""
+        """Whether these are labels: they count, and are expected, set apart or too many to be clues."""
         if not any(rest.strip() for rest in self.rests):
             return False
         if is_expected or self._are_set_off():
@@ -62,7 +62,7 @@ class _Side:
         return len(self.labels) >= enough and counts(self.labels)
 
     def _are_set_off(self) -> bool:
-        """By a colon, or by a bar or a space where the cells themselves are not parted by those."""
+        """Whether a colon follows each label, or a bar or space that does not also separate the cells."""
         cells = [rest.strip(" |") for rest in self.rests]
         if self.marks == {"|"}:
             return max(map(len, cells)) > 1 and not any("|" in row for row in cells)

@@ -9,9 +9,9 @@ from typing import Any
 from ...model.board import Board, Layout
 from ...model.cells import FLAG, MAX_SIDE, MINE
 from ...model.errors import BoardError
-from ..applying import Read
+from ..applying import Read, as_entry
 from ..fields import OURS, Fields, to_header
-from ..options import MAX_BYTES, Entry, ReadOptions
+from ..options import MAX_BYTES, TOO_LARGE, ReadOptions
 from .headers import OWN, Facts, misspelt
 from .lines import Line
 from .other_rules import check_field, check_prose
@@ -24,7 +24,7 @@ MOST_KEPT = 50
 
 @dataclass
 class Sheet:
-    """``rows`` has every line that could be a row. ``gaps`` has the blank lines and rules around them."""
+    """One board's lines. ``rows`` has all that could be rows, and ``gaps`` the blank and ruled ones."""
 
     first_line: int = 0
     rows: list[Line] = field(default_factory=list)
@@ -32,7 +32,7 @@ class Sheet:
     prose: list[Line] = field(default_factory=list)
     facts: Facts = field(default_factory=dict)
     fields: Fields = field(default_factory=dict)
-    speaks_of_width: bool = False  # rather than of columns, so that its pairs may be x, y
+    speaks_of_width: bool = False  # it says "width" and not "columns", so its pairs may be x, y
     line_of: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     error: BoardError | None = None
@@ -55,9 +55,8 @@ class Sheet:
         self.first_line = self.first_line or line
         for key, value in facts.items():
             if self.facts.setdefault(key, value) != value and key != "title":
-                self.fail(
-                    BoardError(f"{key} was given another value on line {self.line_of[key]}; keep one"), line
-                )
+                cause = f"{key} was given another value on line {self.line_of[key]}; keep one"
+                self.fail(BoardError(cause), line)
             self.line_of.setdefault(key, line)
 
     def keep_field(self, name: str, value: Any, line: int) -> None:
@@ -76,14 +75,14 @@ class Sheet:
     def add_row(self, line: Line) -> None:
         self.first_line, self.size = self.first_line or line.number, self.size + len(line.text)
         if self.size > MAX_BYTES:
-            self.fail(BoardError(f"the board is past the limit of {MAX_BYTES // 10**6} MB"), line.number)
+            self.fail(BoardError(TOO_LARGE), line.number)
         elif len(self.rows) > _MOST_ROWS or len(line.text) > 40 * MAX_SIDE:
             self.fail(BoardError(f"the grid is past the limit of {MAX_SIDE:,} cells a side"), line.number)
         if not self.error or not self.rows:
             self.rows.append(line._replace(text=line.text[: 40 * MAX_SIDE]))
 
     def take_over(self, other: Sheet) -> None:
-        """Lines that followed the grid turn out to belong to it."""
+        """Adds to this sheet the headers and other lines that followed its grid."""
         for key, value in other.facts.items():
             self.learn({key: value}, other.line_of[key])
         self.fields |= other.fields
@@ -115,7 +114,7 @@ class Sheet:
         return not self.facts.keys() & {"mines", "mines left"}
 
     def _take_total_from_prose(self, options: ReadOptions) -> list[int]:
-        """Returns the lines that state it. A count of mines that may be something else is a question."""
+        """Learns the total, and returns the lines that state it. An unclear count of mines is refused."""
         stated, unclear = [], []
         for number, text in self.prose:
             totals, others = totals_in(text)
@@ -136,11 +135,7 @@ class Sheet:
         """Apply these headers to a board in another format, which stood under them."""
         if not (self.facts or self.fields or self.prose or self.notes or self.error):
             return read
-        entry = (
-            read
-            if isinstance(read, Entry)
-            else Entry(board=read if isinstance(read, Board | Layout) else None)
-        )
+        entry = as_entry(read)
         board = entry.board
         assert board is not None
         entry.notes += self.settled(options).notes
@@ -151,7 +146,7 @@ class Sheet:
         return entry
 
     def _applied(self, board: Board | Layout, key: str, value: Any) -> Board | Layout:
-        """A header supplies what the board lacks, and must otherwise agree with it."""
+        """Returns the board with one header applied. A header that contradicts the board is refused."""
         line = self.line_of[key] or None
         if key == "mines left" and isinstance(board, Board):
             key, value = "mines", value + board.cells.count(FLAG) + board.cells.count(MINE)

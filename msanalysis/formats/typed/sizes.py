@@ -1,6 +1,4 @@
-"""A sheet's table, once the lines that could be rows or something else are settled by the grid
-around them.
-"""
+"""Builds a sheet's table, deciding from the grid whether each doubtful line is a row, a size or neither."""
 
 from ...model.errors import BoardError
 from ...model.variant import variant_named
@@ -15,7 +13,7 @@ from .table import Table, tabulate
 
 
 def table_of(sheet: Sheet, options: ReadOptions) -> Table:
-    """Facts that the first lines hold are added to the sheet."""
+    """Returns the sheet's table. A size or a total on its first lines is added to the sheet's facts."""
     lines = _settle_first_line(sheet, _without_frame(_without_comments(sheet)), options.format)
     if not lines:
         is_meant = sheet.facts.keys() & {"mines", "start"}
@@ -31,15 +29,12 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
 
 
 def _without_comments(sheet: Sheet) -> list[Line]:
-    """A line that starts with "# " and has no words is a row if it is mostly cells, or if other rows have a
-    #.
-    """
+    """Drops wordless lines that start with "# ", unless they are mostly cells or other rows have a #."""
 
     def is_doubtful(text: str) -> bool:
         fields = text.replace("|", " ").split()
-        return text.lstrip().startswith("# ") and 3 * sum(field in KNOWN for field in fields) <= 2 * len(
-            fields
-        )
+        cells = sum(field in KNOWN for field in fields)
+        return text.lstrip().startswith("# ") and 3 * cells <= 2 * len(fields)
 
     rows = [line for line in sheet.rows if not is_doubtful(line.text)]
     if len(rows) == len(sheet.rows) or any("#" in line.text for line in rows):
@@ -56,18 +51,15 @@ def _without_frame(lines: list[Line]) -> list[Line]:
 
 
 def _settle_first_line(sheet: Sheet, lines: list[Line], format: str | None) -> list[Line]:
-    """Only the rest of a grid can tell whether ``---`` or ``1x2x1`` is its first row."""
+    """Decides from the rest of the grid whether a line such as ``---`` or ``1x2x1`` is its first row."""
     if len(lines) > 1 and role_of(lines[0].text) is Role.DASHES:
         lines = lines if dashes_are_a_row(lines[0].text, [line.text for line in lines[:0:-1]]) else lines[1:]
     facts = sheet.facts
     if (as_row := sheet.size_or_row) and lines and format != "mine":
         width = width_of(lines[0].text)
         disagrees = (facts["rows"], facts["cols"]) != (len(lines), width)
-        if (
-            disagrees
-            and len(as_row.text.strip()) == width
-            and not set("".join(line.text for line in lines)) & (HIDING - {"x", "X"})
-        ):
+        has_other_hidden = set("".join(line.text for line in lines)) & (HIDING - {"x", "X"})
+        if disagrees and len(as_row.text.strip()) == width and not has_other_hidden:
             sheet.facts = {key: value for key, value in facts.items() if sheet.line_of[key] != as_row.number}
             return [as_row, *lines]
     if DOT_MINE in facts and len(lines) == facts["rows"] + 1 and width_of(lines[-1].text) != facts["cols"]:
@@ -79,19 +71,14 @@ def _settle_first_line(sheet: Sheet, lines: list[Line], format: str | None) -> l
 def _under_size_lines(
     sheet: Sheet, lines: list[Line], blanks: list[Line], enough: int, format: str | None
 ) -> Table | None:
-    """The grid under ROWS COLS [MINES], under ROWS and COLS on a line each, or under a total; if it
-    is one.
-    """
+    """The table under ROWS COLS [MINES], under ROWS and COLS on two lines, or under a total; else None."""
     if len(lines) < 2 or not (first := NUMBERS.fullmatch(lines[0].text)):
         return None
     numbers, body = [int(number) for number in first.groups() if number], lines[1:]
     if len(numbers) == 1 and len(body) > 1 and (second := NUMBERS.fullmatch(body[0].text)) and not second[2]:
         if _is_like(body[0], body[1]):
-            return (
-                None
-                if _is_like(lines[0], body[0])
-                else _sized(sheet, lines[0], numbers, body, blanks, enough)
-            )
+            is_a_row = _is_like(lines[0], body[0])
+            return None if is_a_row else _sized(sheet, lines[0], numbers, body, blanks, enough)
         numbers, body = [*numbers, int(second[1])], body[1:]
     if not _is_like(lines[0], body[0]) or format == "pencil":
         return _sized(sheet, lines[0], numbers, body, blanks, enough)
@@ -103,23 +90,21 @@ def _under_size_lines(
     if cannot_be_a_corner_clue or (len(numbers) == 3 and any("-" in line.text for line in body)):
         sheet.notes.append("read the first line as the size; --format text makes it a row")
         return _sized(sheet, lines[0], numbers, body, blanks, enough)
-    raise BoardError(
-        "this line could be the size or a row; give --format pencil for the size, or --format text",
-        lines[0].number,
-    )
+    cause = "this line could be the size or a row; give --format pencil for the size, or --format text"
+    raise BoardError(cause, lines[0].number)
 
 
 def _is_like(line: Line, row: Line) -> bool:
-    is_spaced = len(line.text.split()) > 1, len(row.text.split()) > 1 or separator_of(row.text) is not None
-    return is_spaced[0] == is_spaced[1] and (
-        len(line.text.split()) if is_spaced[0] else len(line.text.strip())
-    ) == width_of(row.text)
+    is_spaced = len(line.text.split()) > 1
+    is_row_spaced = len(row.text.split()) > 1 or separator_of(row.text) is not None
+    width = len(line.text.split()) if is_spaced else len(line.text.strip())
+    return is_spaced == is_row_spaced and width == width_of(row.text)
 
 
 def _sized(
     sheet: Sheet, line: Line, numbers: list[int], body: list[Line], blanks: list[Line], enough: int
 ) -> Table | None:
-    """None if the numbers do not fit the grid, and are more likely a ruler or a row that is too short."""
+    """The table under a line of numbers, or None if they are more likely a ruler or a short row."""
     try:
         table = tabulate(body, [blank for blank in blanks if blank.number > line.number], enough)
     except BoardError:
@@ -144,20 +129,18 @@ def _sized(
 
 def _one_number(number: int, table: Table, line: Line) -> Facts:
     symbols = [symbol for row in table.rows for symbol in row]
-    could_be_mines = (
-        len(symbols) if set(symbols) <= DIGITS else sum(symbol not in DIGITS for symbol in symbols)
-    )
+    non_digits = sum(symbol not in DIGITS for symbol in symbols)
+    could_be_mines = non_digits or len(symbols)  # in a grid of only digits, any cell could be one
     if table.shape != (number, number):
         return {"mines": number} if number <= could_be_mines else {}
     if set(symbols) <= EMPTY | MINES:
         return {"rows": number, "cols": number}
-    raise BoardError(
-        f"{number} could be the size or the mine total; write 'mines: {number}', or remove it", line.number
-    )
+    cause = f"{number} could be the size or the mine total; write 'mines: {number}', or remove it"
+    raise BoardError(cause, line.number)
 
 
 def _check_prose(sheet: Sheet, table: Table) -> None:
-    """Text that touches the grid and is as wide as it could be a row, unless it is plainly a title."""
+    """Refuses text that touches the grid and could be a row of it, unless it is clearly a title."""
     width, next_to = table.shape[1], (table.lines[0].number - 1, table.lines[-1].number + 1)
     for number, text in (line for line in sheet.prose if line.number in next_to):
         fields = [field for field in bare(text).split(separator_of(text)) if field.strip()]

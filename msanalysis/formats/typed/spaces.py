@@ -25,14 +25,14 @@ def check_not_staggered(lines: list[Line], texts: list[str]) -> None:
         return
     pitch = pitches.pop()
     shifts = [below[0] - above[0] for above, below in pairwise(columns)]
-    # One row that is out of line is a slip, as when the first has lost its indent.
+    # One row that is out of line is an accident, as when the first has lost its indent.
     is_one_slip = len(texts) == 2 and abs(shifts[0]) > pitch
     if all(shift % pitch for shift in shifts) and not is_one_slip:
         raise BoardError(STAGGERED, lines[1].number)
 
 
 def are_cells(texts: list[str], rows: list[list[str]], is_framed: bool) -> bool:
-    """Whether spaces have a meaning left, and lie as cells would. ``rows`` has each line's other symbols."""
+    """Whether the spaces in a grid are cells. ``rows`` has each line's other symbols."""
     symbols = set[str]().union(*rows)
     has_zero = bool(symbols & {"0", "."})
     is_layout = "." in symbols and not symbols & DIGITS
@@ -57,7 +57,7 @@ def _columns(text: str) -> tuple[int, ...]:
 def by_position(
     lines: list[Line], texts: list[str], blanks: list[Line], is_framed: bool
 ) -> tuple[list[Line], list[list[str]]]:
-    """The lines that are rows, blank ones among them, and their symbols."""
+    """Reads symbols by their columns. Returns the lines that are rows, even blank ones, and their symbols."""
     length, symbols = max(map(len, texts)), set("".join(texts))
     has_edges = is_framed or all(len(text) == length for text in texts)
     columns = sorted({column for text in texts for column in _columns(text)})
@@ -67,9 +67,8 @@ def by_position(
         advice = "'.' for each safe cell" if symbols <= MINES | {" "} else "a symbol for every cell"
         cause = f"spaces are cells here, and it is unclear where the grid's columns lie; write {advice}"
         raise BoardError(cause, lines[0].number)
-    span = (
-        range(columns[0] % pitch, length, pitch) if has_edges else range(columns[0], columns[-1] + 1, pitch)
-    )
+    start, stop = (columns[0] % pitch, length) if has_edges else (columns[0], columns[-1] + 1)
+    span = range(start, stop, pitch)
 
     text_of = dict(zip(lines, texts, strict=True))
     for blank in blanks:
@@ -91,11 +90,9 @@ def _pitch(texts: list[str], columns: list[int], is_framed: bool) -> int:
 
 
 def check_zeros(rows: list[list[str]], lines: list[Line]) -> None:
-    """Where a space is a zero, one beside a hidden cell shows that a line is out of place."""
+    """Refuses a space that would be a zero beside a hidden cell, since a line must be out of place."""
     for r, row in enumerate(rows):
         for c in (c for c, symbol in enumerate(row) if symbol == " "):
             if any(HIDING.intersection(near[max(0, c - 1) : c + 2]) for near in rows[max(0, r - 1) : r + 2]):
-                cause = (
-                    "this space would be a zero beside a hidden cell; line up the rows, or write 0 for zeros"
-                )
-                raise BoardError(cause, lines[r].number)
+                cause = "this space would be a zero beside a hidden cell"
+                raise BoardError(f"{cause}; line up the rows, or write 0 for zeros", lines[r].number)

@@ -68,8 +68,5 @@ def width_of(line: str) -> int:
     if separator := separator_of(line.strip(" ").strip("\t") if " " in line.strip() else line):
         return line.count(separator) + 1
     fields = line.split()
-    return (
-        len(fields)
-        if len(fields) > 1 and all(len(spelling(field)) <= 2 for field in fields)
-        else len(line.strip())
-    )
+    is_spaced = len(fields) > 1 and all(len(spelling(field)) <= 2 for field in fields)
+    return len(fields) if is_spaced else len(line.strip())

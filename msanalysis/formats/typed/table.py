@@ -23,7 +23,7 @@ _LISTED = re.compile(r"\s*[\[(]([^\[\]()]*)[\])],?\s*")
 
 @dataclass
 class Table:
-    """``lines`` has the line of each row, if it had one of its own. A matrix is what a program dumped."""
+    """A rectangle of symbols. ``lines`` has each row's line, and ``is_matrix`` marks a program's output."""
 
     rows: list[list[str]]
     lines: list[Line] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Table:
 
 
 def tabulate(lines: list[Line], blanks: list[Line], enough: int) -> Table:
-    """``enough`` is how many numbers must count up along an edge before they cannot be clues."""
+    """Splits lines into cells. Along an edge, ``enough`` numbers that count up are taken as labels."""
     top, bottom = (ruler_labels(lines[end].text) if len(lines) > 1 else [] for end in (0, -1))
     # A line that could be a ruler is taken for one only if that fits the rest.
     for skip_top, skip_bottom in ((1, 1), (1, 0), (0, 1)):
@@ -86,12 +86,11 @@ def tabulate(lines: list[Line], blanks: list[Line], enough: int) -> Table:
 
 
 def _is_ruler(labels: list[str], table: Table, has_labels: bool, enough: int) -> bool:
-    """Letters alone could be a row of cells that a player has named."""
+    """Whether these labels fit the table's columns. Without row labels, letters could be cells."""
     rows, cols = table.shape
     if has_labels:
-        return len(labels) in (cols, cols + 1) and (
-            len(labels) >= enough or (rows > 1 and len(labels) == cols)
-        )
+        is_convincing = len(labels) >= enough or (rows > 1 and len(labels) == cols)
+        return len(labels) in (cols, cols + 1) and is_convincing
     return len(labels) == cols >= enough and labels[0].isdigit()
 
 
@@ -134,19 +133,17 @@ def _checked(table: Table) -> Table:
     if not any(table.rows):
         raise BoardError("the grid has no cells", table.lines[0].number if table.lines else None)
     has_gaps = table.lines[-1].number - table.lines[0].number >= len(table.lines)
-    table.check_rectangle(
-        "add or remove a cell, or put a --- line between boards" if has_gaps else "add or remove a cell"
-    )
+    advice = "add or remove a cell"
+    table.check_rectangle(f"{advice}, or put a --- line between boards" if has_gaps else advice)
     return table
 
 
 def _fields(text: str, separator: str | None) -> list[str]:
     try:
-        fields = (
-            next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-            if separator
-            else text.split()
-        )
+        if separator:
+            fields = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        else:
+            fields = text.split()
     except csv.Error as error:
         raise BoardError(f"this line cannot be split into cells: {error}") from None
     # A spreadsheet may write ="1" to keep a cell as text.
@@ -157,7 +154,7 @@ def _fields(text: str, separator: str | None) -> list[str]:
 
 
 def _spaced(lines: list[Line], texts: list[str], blanks: list[Line], is_framed: bool) -> Table:
-    """Cells with spaces between them, or nothing between them; or spaces that are cells."""
+    """Splits rows whose cells have spaces or nothing between them, or in which spaces are cells."""
     spaces.check_not_staggered(lines, texts)
     rows = [_fields(text, None) for text in texts]
     if not _are_spaced_out(rows):
@@ -173,7 +170,7 @@ def _spaced(lines: list[Line], texts: list[str], blanks: list[Line], is_framed: 
 
 
 def _are_spaced_out(rows: list[list[str]]) -> bool:
-    """Whether most rows have several fields, and most fields are one cell. A slip leaves that so."""
+    """Whether most rows have several fields and most fields are one cell, which allows for typing errors."""
     fields = [field for row in rows for field in row]
     cells = sum(len(field) <= 1 or field in ("-1", "10") for field in fields)
     return 2 * sum(len(row) > 1 for row in rows) > len(rows) and 3 * cells >= 2 * len(fields)
@@ -193,7 +190,7 @@ def _separated(lines: list[Line], texts: list[str], blanks: list[Line], separato
 
 
 def _check_not_staggered(table: Table) -> None:
-    """A spreadsheet shows hexagons in every other field, like one colour of a chessboard."""
+    """Refuses hexagons in a spreadsheet, where they fill every other field, as on a chessboard."""
     filled = _filled(table)
     has_hidden_cells = any(table.rows[r][c] in HIDING for r, c in filled)
     is_chequered = len({(r + c) % 2 for r, c in filled}) == 1 and len({r % 2 for r, _ in filled}) == 2
@@ -202,8 +199,9 @@ def _check_not_staggered(table: Table) -> None:
 
 
 def _could_have_empty_cells(table: Table) -> bool:
-    """Not if zeros and hidden cells both have symbols, nor if the rest is a solid block of zeros
-    and mines.
+    """Whether an empty field may be a cell.
+
+    It cannot if zeros and hidden cells both have symbols, or if the rest is a solid block of zeros and mines.
     """
     filled = _filled(table)
     symbols = {table.rows[r][c] for r, c in filled}
@@ -218,7 +216,7 @@ def _filled(table: Table) -> list[Cell]:
 
 
 def _trim_margins(table: Table) -> None:
-    """Where an empty field cannot be a cell, empty rows and outer columns are a spreadsheet's margins."""
+    """Drops the empty rows and empty outer columns, which are a spreadsheet's margins."""
     kept = [k for k, row in enumerate(table.rows) if any(row)]
     table.rows, table.lines = [table.rows[k] for k in kept], [table.lines[k] for k in kept]
     columns = [col for _, col in _filled(table)]
@@ -226,7 +224,7 @@ def _trim_margins(table: Table) -> None:
 
 
 def _trim_false_zeros(table: Table) -> None:
-    """A zero opens its neighbours, so an empty edge beside a closed cell is a margin, not zeros."""
+    """Drops an empty edge beside a hidden cell. It cannot be zeros, which would have opened that cell."""
     filled = _filled(table)
     if not any(table.rows[r][c] in HIDING for r, c in filled):
         return
@@ -234,19 +232,17 @@ def _trim_false_zeros(table: Table) -> None:
     spans = []
     for axis in (0, 1):
         used, touched = [place[axis] for place in filled], {place[axis] for place in closed}
-        spans.append(
-            slice(min(used) if min(used) in touched else 0, max(used) + 1 if max(used) in touched else None)
-        )
+        first, last = min(used), max(used)
+        spans.append(slice(first if first in touched else 0, last + 1 if last in touched else None))
     before = table.rows
     table.keep(*spans)
     if table.rows != before:
-        table.notes.append(
-            "took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros"
-        )
+        note = "took the empty edge beside hidden cells as a margin; write 0 in it if it is zeros"
+        table.notes.append(note)
 
 
 def _spoilers(lines: list[Line]) -> Table:
-    """Discord's spoilers hide a layout. Its start is a cell left bare: a zero, if there is one."""
+    """Reads a layout in Discord's spoilers. Its start is a cell outside them: a zero, if there is one."""
     rows, bare = [], []
     for r, line in enumerate(lines):
         parts = line.text.replace(" ", "").split("||")

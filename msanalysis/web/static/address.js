@@ -1,5 +1,5 @@
-// A position in the page's address, so that a link shares it. Rows are parted by "." and hidden cells are "x".
-// A link that starts with "v=2" ends with "end=1", so one that was cut short is known for that.
+// A position in the page's address, so that a link shares it. Rows are separated by "." and hidden cells are "x".
+// A link that starts with "v=2" ends with "end=1", so that a link that was cut short can be refused.
 
 export function addressOf({ grid, mines, clues, cascade, clicked }, trust = false) {
   const fields = new URLSearchParams({ v: 2, grid: grid.join(".").replaceAll("?", "x").replaceAll("*", "M") });

@@ -1,4 +1,4 @@
-// Talking to the server, and showing what it refuses. Text only ever enters the page as text.
+// Talking to the server, and showing what it refuses. Text is never inserted as HTML.
 
 export const $ = (id) => document.getElementById(id);
 
@@ -65,14 +65,14 @@ export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 export const sentences = (notes) => notes.map((note) => `${note[0].toUpperCase()}${note.slice(1)}.`).join(" ");
 export const factList = (facts) => facts.flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, fact)]);
 
-// Changes the view at once, where setting the address would do so only later.
+// Changes the view at once. Setting location.hash would change it only later.
 export function go(hash) {
   if (location.hash === hash) return;
   history.pushState(null, "", hash);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-// What moves between a press and its release loses the click, so changes of layout wait for this.
+// A button that moves between press and release loses its click, so layout changes wait for the release.
 let pressed = Promise.resolve();
 let release = () => {};
 export const pointerIsUp = () => pressed;

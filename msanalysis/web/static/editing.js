@@ -14,7 +14,7 @@ function write([row, col], symbol) {
   const { grid, clicked = null } = state.position;
   const line = grid[row - 1].slice(0, col - 1) + symbol + grid[row - 1].slice(col);
   const unsure = state.unsure?.filter((cell) => `${cell}` !== `${row},${col}`);
-  // A correction to a picture's reading leaves the rest of that reading standing.
+  // Correcting one cell of a screenshot keeps the picture and its other unsure cells.
   const kept = state.picture && `${clicked}` !== `${row},${col}` ? clicked : null;
   edit({ grid: grid.with(row - 1, line), title: null, clicked: kept }, { unsure });
 }

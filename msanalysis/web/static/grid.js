@@ -44,7 +44,7 @@ export class Grid {
   #cells = [];
   #at = [1, 1];
 
-  // The handlers are primary(cell), secondary(cell) and key(cell, key). With none, it is only a picture.
+  // The handlers are primary(cell), secondary(cell) and key(cell, key). Without them, the board ignores input.
   constructor(root, handlers) {
     Object.assign(this, { root, handlers });
     root.classList.add("grid");

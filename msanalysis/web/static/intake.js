@@ -1,4 +1,4 @@
-// The ways in: typing, pasting, dropping and picking. A played game goes on to Review.
+// Loading a board that is typed, pasted, dropped or picked. A played game opens in Review.
 
 import { $, Latest, call, element, go, sentences, showError } from "./api.js";
 import * as review from "./review.js";

@@ -1,4 +1,4 @@
-// The form for a new game. It starts one by itself only when no game would be lost.
+// The form for a new game. Changing a setting starts a game only if none is in progress.
 
 import { $, element } from "./api.js";
 

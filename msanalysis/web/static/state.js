@@ -1,4 +1,4 @@
-// What Analyse holds, with its past. Every change is one step of undo, and one step of the browser's Back.
+// The state of the Analyse view, and its history. Every change is one step of undo, and one step of the browser's Back.
 //
 // A state has a position and whether flags are trusted. It may also have the notes on its reading, the picture
 // that it was read from with its unsure cells and assumed total, and the layout behind it with the step that is shown.
@@ -46,7 +46,7 @@ export function redo() {
   become(future.pop(), "replaceState");
 }
 
-// Throws if the link is damaged. An address that was ours brings back all that went with it.
+// Throws if the link is damaged. An address from this page's own history restores the whole state that it had.
 export function follow(hash, mostSide, record = "replaceState") {
   const linked = positionIn(hash, mostSide);
   if (!linked || address(linked) === address()) become(state, "replaceState");
