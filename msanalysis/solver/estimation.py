@@ -1,9 +1,9 @@
-"""Estimated posteriors for positions too wide to count, by block Gibbs sampling.
+"""Estimated mine probabilities for positions too wide to count, by block Gibbs sampling.
 
-A step frees a window of cells, holds the rest of the wide components still, counts what is left exactly,
-and draws from that. Each step adds the exact posteriors of its window to the averages. Several chains
-start from unrelated layouts, and the error bar is the spread between them. A region that no chain can
-reach is in no error bar, which is one reason why this is never called exact.
+A step frees a *window* of cells, holds the other cells that clues touch, counts what is left exactly, and
+draws from that. It adds the window's exact probabilities to the averages. Several chains start from unrelated
+layouts, and the error bar is the spread between them. The error bar misses any layouts that no chain can
+reach, which is one reason why the result is never called exact.
 """
 
 from collections import defaultdict
@@ -39,7 +39,7 @@ class _Window(NamedTuple):
 
 
 def estimate(problem: Problem, budget: Budget, seed: int = 0, window: int = 0) -> tuple[Array, Array]:
-    """P(mine) of every cell, and the half-width of its 95% interval. Raises BudgetError if too little ran."""
+    """P(mine) of each cell, and its 95% error. Raises BudgetError if time ends before any estimate."""
     window = window or (_RELATED_WINDOW if problem.relations else _WINDOW)
     rng, windows = Random(seed), _Windows(problem, budget)
     leanings = ({cell: rng.getrandbits(1) for cell in windows.near} for _ in range(_CHAINS))
@@ -62,15 +62,12 @@ def _summary(chains: list["_Chain"]) -> tuple[Array, Array]:
 
 
 class _Windows:
-    """Windows depend on the constraints alone, never on a chain's values."""
+    """Chooses windows. They depend on the constraints alone, never on a chain's values."""
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem = problem
         self.near: dict[int, set[int]] = defaultdict(set)
-        self._scopes = [
-            *((clue,) for clue in problem.sums),
-            *(relation.sums for relation in problem.relations),
-        ]
+        self._scopes = [(clue,) for clue in problem.sums] + [relation.sums for relation in problem.relations]
         self._scopes_at: dict[int, list[int]] = defaultdict(list)
         for number, clues in budget.pace(enumerate(self._scopes)):
             cells = {cell for clue in clues for cell in problem.sums[clue].cells}
@@ -79,7 +76,7 @@ class _Windows:
                 self._scopes_at[cell].append(number)
 
     def sweep(self, size: int, rng: Random) -> Iterator[_Window]:
-        """Windows enough to free every cell once."""
+        """Yields windows until every cell has been in one."""
         centres, covered = rng.sample(list(self.near), len(self.near)), set[int]()
         if not centres:
             yield _Window([], {}, [])
@@ -109,7 +106,7 @@ class _Windows:
 
 
 class _Chain:
-    """``state`` holds a value for each cell that a clue touches. Free cells are counted exactly."""
+    """One Markov chain. ``state`` has a value for each cell beside a clue; the rest are counted exactly."""
 
     def __init__(self, problem: Problem, values: dict[int, int]) -> None:
         self.mines = problem.total
@@ -122,9 +119,8 @@ class _Chain:
     def step(self, window: _Window, rng: Random, budget: Budget, record: bool) -> None:
         state = self.state.copy()
         state[window.cells] = UNDECIDED
-        solution = solve(
-            propagate(bytearray(state), dict(window.sums), window.relations, self.mines, budget), budget
-        )
+        problem = propagate(bytearray(state), dict(window.sums), window.relations, self.mines, budget)
+        solution = solve(problem, budget)
         self.state[window.cells] = np.frombuffer(Sampler(solution.tables).draw(rng), np.uint8)[window.cells]
         if record:
             loose = self._never_held.copy()

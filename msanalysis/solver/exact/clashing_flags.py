@@ -9,9 +9,9 @@ from .engine import count_layouts
 
 
 def not_all_mines(problem: Problem, cells: list[int], budget: Budget) -> Iterator[list[int]]:
-    """Sets of these cells that share none, until the rest can all be mines. Raises BudgetError.
+    """Yields disjoint sets of these cells that cannot all be mines, until the rest can. Raises BudgetError.
 
-    Those that are too many for one clue come first, whole. Any other set has no cell to spare.
+    First come sets that are too many for one clue, each with all its cells. Every later set is minimal.
     """
     rest = set(cells)
     for count in budget.pace(problem.sums.values()):

@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 
     @property
     def is_long(self) -> bool:
-        """Its counts by number of mines are long enough for their arithmetic to outweigh all else."""
+        """Whether it has so many cells that arithmetic on its series outweighs all other work."""
         return sum(self.sizes) > _SHORT_CELLS
 
 
@@ -52,9 +52,8 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
     for cell, clues in budget.pace(clues_at.items()):
         boxes[tuple(clues)].append(cell)
 
-    groups = _connected(
-        sorted(problem.sums), [*boxes, *(relation.sums for relation in problem.relations)], budget
-    )
+    links = [*boxes, *(relation.sums for relation in problem.relations)]
+    groups = _connected(sorted(problem.sums), links, budget)
     group_of = {clue: number for number, group in enumerate(groups) for clue in group}
     local = {clue: place for group in groups for place, clue in enumerate(group)}.__getitem__
     members: list[list[list[int]]] = [[] for _ in groups]
@@ -77,7 +76,7 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
 
 
 def _connected(clues: list[int], links: list[tuple[int, ...]], budget: Budget) -> list[list[int]]:
-    """The groups of clues that chains of links join, each in order, and in the order of their first."""
+    """The groups of clues that the links join. Each is sorted, and they are ordered by first clue."""
     group_of = {clue: [clue] for clue in clues}
     for link in budget.pace(links):
         group = group_of[link[0]]

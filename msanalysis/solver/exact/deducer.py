@@ -1,7 +1,6 @@
-"""Playing a layout of plain counts by logic, in plain Python: the exact path's twin of the kernels' referee.
+"""Playing a layout of plain counts by logic, in plain Python. `kernels.referee` is the compiled version.
 
-It takes the cheapest step that there is, so it knows the grade. Only where two clues are not enough does it
-ask the engine.
+It always takes the easiest step, so it knows the grade. It asks the engine only if two clues are not enough.
 """
 
 from dataclasses import replace
@@ -36,7 +35,7 @@ class Deducer:
         return self._clues.undecided
 
     def advance(self, clicks: list[int], hardest: int, budget: Budget) -> bool:
-        """Open these safe cells, and what logic then can. False if there may be more to open.
+        """Open these safe cells, and then those that logic proves. False if there may be more to open.
 
         It returns after each step of the engine that opens a cell, so that the kernels can take over again.
         """

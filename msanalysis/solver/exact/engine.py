@@ -1,6 +1,6 @@
-"""From constraints to all that can be known of them within a budget.
+"""Solving constraints: all that can be known of them within a budget.
 
-Narrow components are counted at once. Wide ones are first shrunk by their SAT backbone. If counting still
+Components with small tables are counted at once. *Wide* ones are first shrunk by SAT. If counting still
 fails, the cells are settled by logic alone, the total included.
 """
 
@@ -22,20 +22,20 @@ from .counting.tally import Tally, tally
 from .local_deduction import after_easy_steps
 from .logic.backbone import Backbone
 
-# A component whose tables outgrow this, for each box, is worth a SAT solver's time.
+# A component is wide if its tables take more than this for each box, or if it has more boxes than this.
 _NARROW_BYTES = 12_000
-# So is one with more boxes than this, without a trial.
 _MANY_BOXES = 500
-# With so few, counting them all is faster than comparing them in pairs first.
+# With this few sums, counting at once is faster than first comparing them in pairs.
 _FEW_SUMS = 30
 _GRACE_SECONDS = 0.05
 
 
 @dataclass
 class Solution:
-    """``state`` has all that was proved, and ``complete`` says that nothing more could be.
+    """What is known of a problem. ``state`` has all that was proved; if ``complete``, no more can be.
 
-    Without a ``count``, ``reason`` says why, and unless ``complete`` the problem may even be inconsistent.
+    If there is no ``count``, ``reason`` says why. Unless it is complete, the problem may even be
+    inconsistent.
     """
 
     problem: Problem
@@ -53,7 +53,7 @@ class Solution:
 
     @property
     def tables(self) -> Count:
-        """The count, for a caller that cannot do without. Raises BudgetError."""
+        """The `Count`. Raises BudgetError if there is none."""
         count = self.counted().count
         assert count is not None
         return count
@@ -70,7 +70,7 @@ class Solution:
         """P(mine) for every cell, NaN where it is not known."""
         if not self.odds:
             return np.array([0.0, 1.0, np.nan])[self.state]
-        # The last odds are the free cells', if there are any, and those are by far the most.
+        # The last odds are those of the free cells, if there are any. They are most cells, so fill with them.
         *boxes, last = self.odds
         chances = np.array([0.0, 1.0, last.chance()])[self.state]
         for odds in boxes:
@@ -80,7 +80,7 @@ class Solution:
         return chances
 
     def safest(self, among: Array, chances: Array) -> list[int]:
-        """Those of the marked cells that are least likely to be mines, with ties compared exactly."""
+        """The cells of the mask ``among`` that are least likely to be mines, with ties compared exactly."""
         if safe := (among & (self.state == SAFE)).nonzero()[0].tolist():
             return safe
         undecided = among & (self.state == UNDECIDED)
@@ -117,7 +117,7 @@ def solve_board(board: Board, budget: Budget) -> Solution:
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
-    """Undecided cells that a propagated problem forces, with their values; none only if there are none."""
+    """Cells that a propagated problem forces, with their values. It is empty only if none is forced."""
     solution = solve(problem, budget)
     forced = _newly_proved(problem, solution.state)
     if not forced and not solution.complete:
@@ -142,7 +142,7 @@ def solve(problem: Problem, budget: Budget) -> Solution:
 
 
 def count_layouts(problem: Problem, budget: Budget) -> Count:
-    """Only the count, which is enough to draw layouts from. Raises InconsistentError or BudgetError."""
+    """Counts layouts but not odds, which is enough for sampling. Raises InconsistentError or BudgetError."""
     return _Counter(problem).count(budget, 1.0)
 
 
@@ -152,7 +152,7 @@ class _Counter:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.backbone = Backbone()
-        self._memory = 0  # what the narrow components have left
+        self._memory = 0  # the bytes that the narrow components have not used
 
     def count(self, budget: Budget, share: float) -> Count:
         if len(self.problem.sums) > _FEW_SUMS:

@@ -22,8 +22,7 @@ if TYPE_CHECKING:
 class Part(NamedTuple):
     """A component of the constraint graph.
 
-    Its arrangements are those of its own clues, whatever the total. If they could not be counted within
-    the budget, the last three are None.
+    ``arrangements``, ``fewest`` and ``most`` ignore the mine total, and are None if the budget ended first.
     """
 
     cells: list[Cell]
@@ -39,7 +38,7 @@ class Cnf(NamedTuple):
     cells: dict[Cell, int]  # each hidden cell's variable, which is true for a mine
 
 
-def _left_open(solution: Solution, budget: Budget) -> Problem:
+def _undecided_problem(solution: Solution, budget: Budget) -> Problem:
     """The constraints on just the cells that cannot be decided. That needs every proof, but no count."""
     if not solution.complete:
         raise BudgetError(f"the undecided cells are not known, because {solution.reason}")
@@ -47,7 +46,7 @@ def _left_open(solution: Solution, budget: Budget) -> Problem:
 
 
 def parts_of(board: Board, solution: Solution, budget: Budget) -> list[Part]:
-    found = components(_left_open(solution, budget), budget)
+    found = components(_undecided_problem(solution, budget), budget)
     parts = [Part(to_cells(sorted(one.cells), board.cols), to_cells(one.clues, board.cols)) for one in found]
     # The smallest go first, so that a wide one cannot take their time.
     for k in sorted(range(len(found)), key=lambda k: len(found[k].boxes)):
@@ -60,24 +59,21 @@ def parts_of(board: Board, solution: Solution, budget: Budget) -> list[Part]:
 
 
 def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> nx.Graph:
-    """The clues that still say something, joined to the undecided cells that they touch.
+    """A graph that joins each clue to the undecided cells that it touches.
 
     Nodes are ``(row, col)``, of ``kind`` ``clue`` or ``cell``. A clue has its ``number``, and the ``fewest``
-    and ``most`` mines that its cells may hold. Ranked clues that are compared are joined too. Undecided cells
-    that no clue touches are no nodes: they are in ``graph["free"]``, beside ``graph["mines_left"]``. Raises
-    InconsistentError or BudgetError.
+    and ``most`` mines that its cells may hold. Used-up clues are left out, and ranked clues that are compared
+    are joined. Undecided cells that no clue touches are listed in ``graph["free"]``, beside
+    ``graph["mines_left"]``. Raises InconsistentError or BudgetError.
     """
     import networkx as nx
 
     board, limit = as_position(board), Budget(budget)
-    problem = _left_open(solve_board(board, limit), limit)
+    problem = _undecided_problem(solve_board(board, limit), limit)
     graph = nx.Graph(free=to_cells(problem.free, board.cols), mines_left=problem.mines_left)
     for clue, count in limit.pace(sorted(problem.sums.items())):
-        node, cells, held = (
-            divmod(clue, board.cols),
-            to_cells(count.cells, board.cols),
-            values(count.domain >> count.base),
-        )
+        node, cells = divmod(clue, board.cols), to_cells(count.cells, board.cols)
+        held = values(count.domain >> count.base)
         graph.add_node(node, kind="clue", number=board.cells[clue], fewest=held[0], most=held[-1])
         graph.add_nodes_from(cells, kind="cell")
         graph.add_edges_from((node, cell) for cell in cells)
@@ -87,7 +83,7 @@ def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) 
 
 
 def cnf_of(board: Board, budget: Budget) -> Cnf:
-    """Nothing is deduced first, so another solver's answer owes nothing to ours."""
+    """A position as CNF. Nothing is deduced first, so another solver's answer owes nothing to ours."""
     from pysat.card import CardEnc, EncType
 
     problem = board.variant.rule.constraints(board, budget)
@@ -97,20 +93,17 @@ def cnf_of(board: Board, budget: Budget) -> Cnf:
     if (left := problem.mines_left) is not None and not 0 <= left <= len(mines):
         clauses.append([])
     elif left is not None and mines:
-        total = CardEnc.equals(
-            mines, left, size, encoding=EncType.totalizer if len(mines) < 100 else EncType.cardnetwrk
-        )
+        encoding = EncType.totalizer if len(mines) < 100 else EncType.cardnetwrk
+        total = CardEnc.equals(mines, left, size, encoding=encoding)
         size, clauses = max(size, total.nv), clauses + total.clauses
     return Cnf(size, clauses, {divmod(cell, board.cols): formula.mine[cell] for cell in sorted(formula.mine)})
 
 
 def cp_sat_model(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> tuple[Any, dict[Cell, Any]]:
-    """An OR-Tools model of the clues and the total, and each hidden cell's variable, which is true for a
-    mine.
-    """
+    """An OR-Tools model of the clues and the total, and each hidden cell's variable (true for a mine)."""
     from .logic.cpsat import TotalSolver
 
     board, limit = as_position(board), Budget(budget)
     problem = board.variant.rule.constraints(board, limit)
-    model, mines = TotalSolver(problem, limit, watch=undecided_in(problem.state)).hand_over()
+    model, mines = TotalSolver(problem, limit, watch=undecided_in(problem.state)).model_and_variables()
     return model, {divmod(cell, board.cols): mines[cell] for cell in sorted(mines)}

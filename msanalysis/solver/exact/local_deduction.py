@@ -1,4 +1,4 @@
-"""What one or two plain counts prove, in plain Python: the exact path's twin of the kernels' `field`."""
+"""What one or two plain counts prove, in plain Python. `kernels.field` is the compiled version."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ STEPS_BETWEEN_CHECKS = 1000
 
 
 class Clues:
-    """For each clue that has undecided neighbours: those ``cells``, and the mines that it ``needs``.
+    """The clues that have undecided neighbours, each with those ``cells`` and the mines that it ``needs``.
 
     A clue waits in ``singles`` to be looked at alone, and then in ``pairs`` to be compared with others.
     """
@@ -46,7 +46,7 @@ class Clues:
             self.singles.add(clue)
 
     def apply_single(self) -> None:
-        """A clue that has all its mines clears its cells, and one that needs them all mines them."""
+        """Decide the next clue's cells, if it has all its mines or needs a mine in every one."""
         clue = self.singles.pop()
         cells, need = self.cells[clue], self.needs[clue]
         if 0 < need < len(cells):
@@ -61,8 +61,10 @@ class Clues:
         self.pairs.discard(clue)
 
     def apply_pair(self) -> bool:
-        """If one clue needs as many more mines than another as it has cells of its own, those are mines, and
-        the other's own cells are safe. Returns whether that decided anything."""
+        """Compare the next clue with those that overlap it. Returns whether that decided anything.
+
+        If A needs n more mines than B, and has just n cells of its own, those are mines and B's own are safe.
+        """
         clue = self.pairs.pop()
         ours, need = self.cells[clue], self.needs[clue]
         # A clue that still waits will be compared with this one in its own turn.
@@ -78,7 +80,7 @@ class Clues:
 
 
 def after_easy_steps(problem: Problem, budget: Budget) -> Problem:
-    """A propagated problem with all decided that two clues prove. Only plain counts are compared."""
+    """Decides all that pairs of clues prove in a propagated problem, if its clues are plain counts."""
     if problem.relations or any(count.domain.bit_count() > 1 for count in problem.sums.values()):
         return problem
     clues = Clues(problem.state)

@@ -1,8 +1,4 @@
-"""The Python face of the kernels that choose guesses. `guesses.advice` has its exact twin, and says what it
-does.
-
-It raises TooWide where the exact engine must answer.
-"""
+"""Calls the kernels that choose guesses, or raises TooWide. `guesses.advice` has the exact version."""
 
 from math import exp
 

@@ -23,8 +23,8 @@ MOST_CANDIDATES = 64
 
 @struct
 class Outlook(Struct):
-    now: Floats  # the map of the position
-    later: Floats  # and of one that may follow
+    now: Floats  # the position's map of P(mine); see `features`
+    later: Floats  # the map of a position that may follow
     cells: Int32s
     promise: Floats
     rows: Floats  # FEATURES for each of the cells
@@ -41,7 +41,7 @@ def new_outlook(f: Field) -> Outlook:
 
 @kernel
 def _fill_map(f: Field, s: Sweep, w: Weights, mine: Floats) -> None:
-    """A safe cell with no number counts as open, unless it is pending."""
+    """Fill in the map that `features` reads. A safe cell with no number counts as open, unless pending."""
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
         for cell in range(first, first + f.cols):
@@ -55,7 +55,7 @@ def _fill_map(f: Field, s: Sweep, w: Weights, mine: Floats) -> None:
 
 @entry
 def survey(f: Field, s: Sweep, w: Weights, o: Outlook) -> int:
-    """Weigh a loaded position, and draw its map."""
+    """Count a loaded position, and fill in its map."""
     status = count(f, s, w)
     if status == OK:
         _fill_map(f, s, w, o.now)
@@ -76,10 +76,7 @@ def shortlist(f: Field, o: Outlook, most: int) -> int:
 def look_ahead(
     base: Field, log_layouts: float, f: Field, s: Sweep, w: Weights, o: Outlook, k: int, enough: float
 ) -> int:
-    """Fill row k, for the cell in ``cells[k]``.
-
-    Numbers are tried until they cover ``enough`` of its safety.
-    """
+    """Fill in the features of ``cells[k]``, trying numbers until they cover ``enough`` of its safety."""
     cell, row, covered = o.cells[k], k * FEATURES, 0.0
     describe_cell(o.now, base.width, cell, o.rows, row)
     known = -base.need[cell]

@@ -20,7 +20,7 @@ _HERE = Path(__file__).resolve().parent
 
 
 def sources() -> list[Path]:
-    """All that can be compiled in: the kernels import from one another and from `model`, and no more."""
+    """The files that can end up in a kernel. Kernels import only from one another and from `model`."""
     return sorted([*_HERE.glob("*.py"), *(_HERE.parents[1] / "model").glob("*.py")])
 
 
@@ -49,7 +49,7 @@ def root() -> Path | None:
 
 @cache
 def folder() -> Path | None:
-    """The folder for this very code."""
+    """The cache's folder for exactly this version of the code."""
     return None if (place := root()) is None else place / _key()
 
 
@@ -91,10 +91,7 @@ def seal(name: str) -> None:
 
 @contextmanager
 def claim(name: str) -> Iterator[bool]:
-    """Whether this process may work on a kernel: False while another does.
-
-    With no locks to be had, it may.
-    """
+    """Locks a kernel. Yields False only if another process holds the lock; True if locks do not work."""
     from filelock import FileLock, Timeout
 
     is_ours = True

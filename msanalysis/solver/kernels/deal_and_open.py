@@ -1,4 +1,4 @@
-"""Dealing and opening cells on many boards in one call: the twins of `Stream.scatter` and `cascade`."""
+"""Dealing and opening cells on many boards in one call, as `Stream.scatter` and `GameState.open` do."""
 
 from ...model.cells import HIDDEN
 from .arrays import Int8s, Int32s, Int64s

@@ -10,7 +10,7 @@ from .weigh import Weights, chance_mined
 
 @kernel
 def _decide_by_counter(f: Field) -> bool:
-    """With no mines left, or only mines, the total is a clue like any other."""
+    """Decide every unknown cell, if no mines are left or only mines are."""
     if not f.has_total or (f.mines_left != 0 and f.mines_left != f.unknowns):
         return False
     known = MINED if f.mines_left else SAFE
@@ -56,7 +56,7 @@ def _decide_by_total(f: Field, s: Sweep, w: Weights) -> bool:
 
 @kernel
 def deduce(f: Field, s: Sweep, w: Weights, hardest: int) -> int:
-    """Deduce until some cell is pending, or nothing more follows by steps up to ``hardest``.
+    """Deduce until some cell is proved safe, or nothing more follows by steps up to ``hardest``.
 
     If cells stay unknown with none pending, and every step was allowed, ``s`` and ``w`` describe them.
     """

@@ -1,6 +1,6 @@
 """One layout of a weighed position, uniform to the precision of floats.
 
-It goes the way of the counting, backward: first how many mines the parts hold in all, then down the tree to
+It retraces the count backward: first how many mines the parts hold in all, then down the tree to
 each part, then back along the part's sweep from its last node.
 """
 
@@ -18,7 +18,7 @@ class Draw(Struct):
     state: int  # of SplitMix64
     layout: Int8s  # by index
     mines_in: Int32s  # for a node of the tree: its mines, above the fewest
-    part_mines: Int32s  # the same for a part
+    part_mines: Int32s  # for a part: its mines, above the fewest
 
 
 def new_draw(f: Field, w: Weights) -> Draw:
@@ -37,7 +37,7 @@ def next_random(d: Draw) -> int:
 
 @kernel
 def _is_taken(d: Draw, weight: float, total: float) -> bool:
-    """True with the chance weight / total. Among options, with the running total, the last taken is fair."""
+    """True with chance weight / total. With a running total, the last option taken is a fair choice."""
     return (next_random(d) & (1 << 53) - 1) * total < weight * (1 << 53)
 
 
@@ -72,7 +72,7 @@ def _share_out_mines(s: Sweep, w: Weights, d: Draw) -> None:
 
 @kernel
 def _draw_part(f: Field, s: Sweep, w: Weights, d: Draw, part: int) -> int:
-    """Returns the part's number of mines."""
+    """Draw one part's mines into ``layout``. Returns how many there are."""
     node = s.end_node[part]
     mines = in_all = s.fewest[node] + d.part_mines[part]
     for box in range(s.first_box[part + 1] - 1, s.first_box[part] - 1, -1):

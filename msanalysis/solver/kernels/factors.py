@@ -1,4 +1,4 @@
-"""Small independent groups of cells: the compiled twin of the first half of `guesses.pockets`.
+"""Small independent groups of cells: the compiled version of the first half of `guesses.pockets`.
 
 The layouts split into independent *factors*, and a pocket is made of whole ones. They are found in three
 steps, each of which may rule cells out of every pocket:
@@ -26,7 +26,7 @@ _EXACT_SUMS = 2.0**46
 _EXACT_PRODUCTS = 2.0**23
 _MOST_LOOSE = 12
 
-# A cell's label is one of these, or else a cell of its factor. These are all in the wall.
+# A cell's label is one of these, or else a cell of its factor. Cells 0 to 3 are in the wall, so none clash.
 RULED_OUT, _UNSORTED, _LOOSE, _FREE = range(4)
 
 
@@ -42,7 +42,7 @@ class Factors(Struct):
     n_boxes: int
     variance: int  # of its number of mines, times the square of the part's number of arrangements
     box_mines: Floats  # for a box: its mines, summed over the feasible arrangements
-    joint_mines: Floats  # the same, each arrangement counted once for each mine in the marked box
+    joint_mines: Floats  # ``box_mines``, with each arrangement counted once for each mine in the marked box
     box_clear: Floats  # written by `backward`, and not needed here
 
     loose_means: Floats  # for a loose group: its mean number of mines
@@ -94,7 +94,7 @@ def _is_seen_alone(f: Field, p: Factors, cell: int) -> bool:
 
 @kernel
 def _peel_off(f: Field, s: Sweep, p: Factors, cell: int) -> None:
-    """A box's cells are interchangeable, so they go together."""
+    """Rule out a cell and the rest of its box, since a box's cells are interchangeable."""
     in_box = s.box_of[cell] != NO_BOX
     cell = s.box_cell[s.box_of[cell]] if in_box else cell
     while cell != NO_CELL:
@@ -133,7 +133,7 @@ def _peel(f: Field, s: Sweep, p: Factors) -> bool:
 
 @kernel
 def _grow_group(f: Field, s: Sweep, w: Weights, p: Factors, seed: int, ways: int) -> bool:
-    """Close a box under covariance. Stops with False once the group cannot be in a pocket.
+    """Add every box that covaries with the group. Stops with False once it cannot be in a pocket.
 
     Products may wrap around. A difference that is not zero modulo 2^64 is still not zero.
     """
@@ -175,7 +175,7 @@ def _keep_feasible(s: Sweep, w: Weights, part: int) -> tuple[float, int]:
 
 @kernel
 def _variance_of_part(s: Sweep, w: Weights, part: int, ways: int) -> int:
-    """Of its number of mines, in the units of `Factors.variance`."""
+    """The variance of a part's number of mines, in the units of `Factors.variance`."""
     at, length = end_of(s, w, part)
     mines = squares = 0
     for k in range(length):
@@ -233,7 +233,7 @@ def _split_part(f: Field, s: Sweep, w: Weights, p: Factors, part: int) -> int:
 
 @kernel
 def _label_free_cells(s: Sweep, w: Weights, p: Factors) -> None:
-    """The free cells are interchangeable, so they are one group, and are all in or all out."""
+    """Label the free cells. They are interchangeable, so they are one group, all in or all out."""
     still_in = 0
     for k in range(p.n_members):
         still_in += p.label[p.members[k]] == _UNSORTED
@@ -260,7 +260,7 @@ def _relabel(p: Factors, old: int, new: int) -> None:
 def _loose_may_split(p: Factors) -> bool:
     """Whether some loose groups might keep a constant sum apart from the rest.
 
-    A constant sum is a whole number, and so is its mean. It takes two groups, and so does the rest.
+    Their mean would then be a whole number. They must be at least two groups, and so must the rest.
     """
     if p.n_loose > _MOST_LOOSE:
         return True
@@ -277,7 +277,7 @@ def _loose_may_split(p: Factors) -> bool:
 
 @kernel
 def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> int:
-    """Label the members of a weighed position with a total. It spoils ``ahead`` and ``behind``."""
+    """Label the factors of a weighed position that has a total. It overwrites ``ahead`` and ``behind``."""
     if not _peel(f, s, p):
         return OK
     p.n_loose, p.loose_is_ruled_out = 0, False

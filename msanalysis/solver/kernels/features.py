@@ -19,9 +19,9 @@ _SLACK = 1e-9
 # Candidates are within this share of the safest cell's safety.
 _NEARLY_SAFEST = 0.85
 
-# A row of features for each candidate. The first are of the cell itself.
+# The columns of a candidate's row of features. The first four describe the cell itself.
 LOG_SAFETY, ROOM, ON_FRONTIER, FRONTIER_AROUND = range(4)
-# The rest are means over the numbers that it may show, of the position that follows.
+# The rest describe the position that follows, averaged over the numbers that the cell may show.
 SURPRISE, IS_DEAD, SHOWS_LEAST, PROGRESS = range(4, 8)
 ONE_USEFUL, TWO_USEFUL, THREE_USEFUL, MANY_USEFUL, NEXT_ZERO, NEXT_VARIANCE = range(8, 14)
 STUCK_RISK, STUCK_SECOND_RISK, NEARLY_STUCK_RISK, LEAST_RISK, SECOND_RISK = range(14, 19)
@@ -30,12 +30,10 @@ FEATURES = 26
 
 
 def find_early_guess(mine: Floats, width: int, size: int) -> int:
-    """A cell that is either safe or in a 50/50 that nothing can resolve, or NONE. Waiting gains nothing
-    there.
+    """A cell that is either safe or in an unresolvable 50/50, so that waiting gains nothing; or NONE.
 
-    Two cells side by side look the same to all but the three cells at each end. If those are mines, and a
-    clue allows the two only one mine, the guess cannot be avoided. Likewise a square of even odds with its
-    corners.
+    Only the three cells at each end can tell two adjacent cells apart. So if those are mines, and a clue
+    allows the two only one mine, they must be guessed. So must a 2x2 of even odds with a mine at each corner.
     """
     for a in range(2 * width, size - 2 * width):
         if not 0 < mine[a] < 1:
@@ -114,10 +112,7 @@ def describe_cell(mine: Floats, width: int, cell: int, out: Floats, row: int) ->
 
 
 def add_next_moves(mine: Floats, width: int, size: int, chance: float, out: Floats, row: int) -> None:
-    """Add what one outcome, of this chance, leaves to do next.
-
-    A safe cell is *useful* if it can tell anything.
-    """
+    """Add the features of one outcome, times its chance. A safe cell is *useful* if it can tell anything."""
     safe = useful = mines = flips = 0
     least = second = 1.0
     zeros = next_variance = variance = 0.0

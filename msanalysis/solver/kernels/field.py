@@ -135,7 +135,7 @@ def _empty_stacks(f: Field) -> None:
 
 @entry
 def load(f: Field, total: int) -> None:
-    """Take the position in ``codes``, with every clue that still says something waiting to be looked at."""
+    """Load the position in ``codes``, and queue every clue that is not used up."""
     _empty_stacks(f)
     codes, state, need, cols = f.codes, f.state, f.need, f.cols
     unknowns = mines = 0
@@ -219,8 +219,10 @@ def show(f: Field, cell: int, clue: int) -> None:
 
 @kernel
 def _sort_singles(f: Field) -> int:
-    """Move each waiting clue to ``decisive``, or to ``pairs`` if it decides nothing alone, or drop it if it
-    is used up. Returns how many are decisive. Sorting them all first, with no branch, is faster."""
+    """Sort the waiting clues into ``decisive``, ``pairs`` and used up. Returns how many are decisive.
+
+    Sorting them all first, with no branch, is faster than acting on each in turn.
+    """
     singles, decisive, pairs, in_singles, in_pairs = f.singles, f.decisive, f.pairs, f.in_singles, f.in_pairs
     masks, needs, n_decisive, n_pairs = f.mask, f.need, 0, f.n_pairs
     for k in range(f.n_singles):
@@ -238,7 +240,7 @@ def _sort_singles(f: Field) -> int:
 
 @kernel
 def apply_singles(f: Field) -> None:
-    """A clue that has all its mines clears its neighbours, and one that needs them all mines them."""
+    """Decide the cells of each waiting clue that has all its mines, or needs a mine in every one."""
     while f.n_singles:
         for k in range(_sort_singles(f)):
             clue = f.decisive[k]
@@ -296,7 +298,7 @@ def _apply_pair_at(f: Field, clue: int) -> bool:
 
 @kernel
 def apply_pair(f: Field) -> bool:
-    """Make one deduction from two clues, if there is one. A clue waits until it has no more to give."""
+    """Make one deduction from two clues, if there is one. A clue stays queued until it gives no more."""
     while f.n_pairs:
         clue = f.pairs[f.n_pairs - 1]
         if f.mask[clue] and _apply_pair_at(f, clue):
@@ -308,10 +310,7 @@ def apply_pair(f: Field) -> bool:
 
 @entry
 def list_plainly_safe(f: Field) -> int:
-    """List the cells of a loaded position that single clues prove safe.
-
-    Returns how many; -1 if they clash.
-    """
+    """List the cells that single clues prove safe in a loaded position. Returns how many; -1 on a clash."""
     apply_singles(f)
     for k in range(f.n_pending):
         f.listed[k] = index_of(f, f.pending[k])

@@ -18,7 +18,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def entry(function: F) -> F:
-    """A kernel that Python may call, once a kit that names it has been loaded."""
+    """A kernel that Python may call, once a compile group that names it has been loaded."""
     return numba.njit(nogil=True, **_OPTIONS)(function)
 
 

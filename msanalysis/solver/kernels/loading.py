@@ -45,7 +45,7 @@ def _callees(function: Any) -> list[Any]:
 
 
 def _missing(entries: Sequence[str]) -> list[Any]:
-    """The entries that the cache does not have, and what they call that it does not have; callees first."""
+    """The kernels that these entries need and the cache lacks, callees first."""
     order: list[Any] = []
 
     def visit(function: Any) -> None:
@@ -60,7 +60,7 @@ def _missing(entries: Sequence[str]) -> list[Any]:
 
 
 def _fetch(function: Any) -> bool:
-    """Whether the kernel is in memory, now that a sound copy in the cache has been loaded."""
+    """Load a kernel from the cache, if it has a sound copy. Returns whether the kernel is in memory."""
     if not function.signatures and cache.is_sound(name := _name_of(function)) and (home := cache.folder()):
         _compile(function, home / name)
     return bool(function.signatures)

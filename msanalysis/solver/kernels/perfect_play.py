@@ -58,10 +58,7 @@ def _extend(e: PerfectPlayTables, layout: int, bits: int, mines: int, node: int)
 
 @kernel
 def _grow_part(s: Sweep, w: Weights, e: PerfectPlayTables, part: int, fewest: int, most: int) -> bool:
-    """Layouts must hold from ``fewest`` to ``most`` mines once this part is in.
-
-    False if the queue is full.
-    """
+    """Extend the layouts by a part, keeping those with ``fewest`` to ``most`` mines. False on overflow."""
     part_bits = 0
     for k in range(e.first, e.end):
         e.nodes[k] = s.start_node[part]

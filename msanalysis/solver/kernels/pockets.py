@@ -1,4 +1,4 @@
-"""From factors to pockets: the compiled twin of the second half of `guesses.pockets`.
+"""From factors to pockets: the compiled version of the second half of `guesses.pockets`.
 
 A factor's *closure* is the smallest set of factors around it that no cell outside can resolve. A closure is
 a pocket if it is also the closure of each of its factors.
@@ -59,7 +59,7 @@ def _seen_by(f: Field, q: Pockets, watcher: int) -> int:
 
 @kernel
 def _next_with_as_many_bits(bits: int) -> int:
-    """Gosper's hack."""
+    """The next larger integer with as many bits set, by Gosper's hack."""
     lowest = bits & -bits
     carried = bits + lowest
     return carried | (((carried ^ bits) >> 2) // lowest)
@@ -67,7 +67,7 @@ def _next_with_as_many_bits(bits: int) -> int:
 
 @kernel
 def _list_arrangements(f: Field, t: Truth, q: Pockets) -> None:
-    """A set of factors always gives each clue, and the total, the same share: that of the true layout."""
+    """List the set's arrangements. Each gives every clue, and the total, as many mines as the true one."""
     true = clues = 0
     for k in range(q.n_cells):
         true |= t.mine[q.cells[k]] << k
@@ -156,7 +156,7 @@ def _report_if_minimal(f: Field, p: Factors, q: Pockets) -> bool:
 
 @kernel
 def add_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets) -> int:
-    """Add to the report, at a forced guess. Too much work for the fuel is TOO_WIDE."""
+    """Add the pockets at a forced guess to the report. Answers TOO_WIDE if the fuel runs out."""
     if find_factors(f, s, w, p) != OK:
         return TOO_WIDE
     for k in range(p.n_members):
@@ -178,6 +178,6 @@ def add_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets
 
 @entry
 def find_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets, fuel: int) -> int:
-    """A new report, at the forced guess that `advance` has reached."""
+    """Report afresh the pockets at the forced guess that `advance` has reached."""
     f.fuel, q.report_length = fuel, 0
     return add_pockets(f, s, w, t, p, q)

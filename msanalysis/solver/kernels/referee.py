@@ -33,7 +33,7 @@ def new_truth(f: Field) -> Truth:
 
 @entry
 def begin(f: Field, t: Truth, total: int) -> None:
-    """Take the layout in ``layout``, as far as it has been opened in ``codes``."""
+    """Load the layout in ``layout``, opened as far as ``codes`` shows."""
     layout, mine, cols = t.layout, t.mine, f.cols
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
@@ -79,7 +79,7 @@ def advance(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int, fuel: int) -
 
 @entry
 def list_edge(f: Field, t: Truth) -> None:
-    """The edge is the unknown cells beside a clue, and the known mines that wall them in."""
+    """Fill ``edge`` and ``beyond`` with the frontier and the interior, as `GameSolver.edge` defines them."""
     count_around(f, f.state, OPEN, t.clues_around)
     t.n_edge = t.n_beyond = 0
     for row in range(f.rows):

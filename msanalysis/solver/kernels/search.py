@@ -1,4 +1,4 @@
-"""The compiled twin of `guesses.endgame`'s search.
+"""The compiled version of `guesses.endgame`'s search.
 
 All lists live on one ``stack``: a node's layouts are a run in it, and so are the cells that are still live
 there. The memo is keyed by two 64-bit sums of random numbers, one pair for each layout. It survives a pause,
@@ -97,7 +97,7 @@ def split(g: Search, layouts: int, size: int, cell: int, ends: int) -> None:
 
 @entry
 def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
-    """The node's value if that is above ``floor``; otherwise a bound on it that is not. Or PAUSED."""
+    """The node's value if it is above ``floor``, or else an upper bound that is not. May answer PAUSED."""
     if size <= 1 or size <= floor:
         return size
     a = b = 0
@@ -148,7 +148,7 @@ def _keys(bits: int) -> Array:
 
 
 def new_search(layouts: int, cells: int, memo_length: int) -> Search:
-    """With room for up to this many layouts and cells. No path down the tree is longer than either."""
+    """A search with room for this many layouts and cells. No path down the tree is longer than either."""
     g = Search(n_layouts=layouts, memo_length=memo_length)
     g.attach("key_a", _keys(layouts.bit_length())[0])
     g.attach("key_b", _keys(layouts.bit_length())[1])
@@ -176,7 +176,7 @@ class CompiledSearch:
                 self._grow()
 
     def _grow(self) -> None:
-        """A large memo costs more to touch than a short search takes, so it grows only on need."""
+        """Enlarge the memo. It starts small, since touching a large one takes longer than a short search."""
         g = self._search
         used = g.memo_size > 0
         kept = {name: getattr(g, name)[used] for name in _MEMO}

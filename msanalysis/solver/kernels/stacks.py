@@ -1,4 +1,4 @@
-"""Posteriors of many positions in one call, which needs no Python between them and so no lock."""
+"""Mine probabilities of many positions in one call, which runs without Python's global lock."""
 
 from .arrays import Floats, Int8s, Int64s
 from .deduce import posteriors
@@ -18,7 +18,7 @@ class Stack(Struct):
 
 @entry
 def posteriors_of(f: Field, s: Sweep, w: Weights, stack: Stack, first: int, stop: int) -> int:
-    """Returns the first position that the kernels cannot answer, or else ``stop``."""
+    """Fill in ``chances``. Returns the first position that the kernels cannot answer, or else ``stop``."""
     size, codes, chances, all_codes, all_chances = (
         f.rows * f.cols,
         f.codes,

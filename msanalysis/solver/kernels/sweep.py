@@ -26,7 +26,7 @@ _MOST_NODES = 2_000_000
 
 @struct
 class Sweep(Struct):
-    """A ``first_…`` array has one more entry than there are things, so thing k's range ends at k + 1."""
+    """The graphs of all parts. In a ``first_…`` array, item k's range runs from entry k to entry k + 1."""
 
     n_parts: int
     first_box: Int32s

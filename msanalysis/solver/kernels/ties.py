@@ -1,6 +1,6 @@
 """The safest cell, with ties proved and not merely observed in floats.
 
-Let a box's *share* be its mines, over its part's arrangements, over its size: a ratio of two polynomials in
+A box's *share* is its mean mines per cell over its part's arrangements: a ratio of two polynomials in
 the number of mines. The rest of the board weighs all parts alike, so equal shares give equal posteriors.
 """
 
@@ -57,7 +57,7 @@ def _find_share(s: Sweep, w: Weights, box: int, share: Share) -> None:
 
 @kernel
 def _are_equal(a: Share, b: Share, same_part: bool) -> bool:
-    """False also where the numbers are too large to be sure."""
+    """Whether two shares are proved equal. It is false if the numbers are too large to be sure."""
     if max(a.all_ways, b.all_ways) > _EXACT_COUNT:
         return False
     if same_part:
@@ -80,10 +80,9 @@ def _are_equal(a: Share, b: Share, same_part: bool) -> bool:
 
 @entry
 def safest(f: Field, s: Sweep, w: Weights, t: Truth, ours: Share, theirs: Share, truly_safe: bool) -> int:
-    """The index of the first of the safest unknown cells, or UNSETTLED. All their cells are left in
-    ``listed``.
+    """The index of the first of the safest unknown cells, or UNSETTLED. All of them go into ``listed``.
 
-    Only ``truly_safe`` looks at ``t``.
+    With ``truly_safe``, only cells that hold no mine count. Nothing else looks at the layout ``t``.
     """
     state, mine, candidates = f.state, t.mine, 0
     for cell in range(f.size):

@@ -1,10 +1,10 @@
-"""Tying the parts together by the mine total, which makes counts into posteriors.
+"""Tying the parts together by the mine total, which turns counts into probabilities.
 
 The parts' series are multiplied in a balanced tree. If they hold k mines, the free cells hold the rest in
 C(free, left - k) ways. Those weights then go back down the tree to each part's last node.
 
 Series in the tree are rescaled, and on a large board *tilted*: value k is multiplied by exp(k * tilt), so
-that the likely numbers of mines are the large ones. A positive value is never let fall below TINY. So a
+that the likely numbers of mines are the large ones. A positive value is kept at TINY or above. So a
 weight is zero only where no layout exists, and deductions from these floats are exact.
 """
 
@@ -51,7 +51,7 @@ def _add_multiple(values: Floats, to: int, factor: float, source: int, length: i
 
 @kernel
 def _multiply_up(w: Weights, leaves: int) -> float:
-    """Node leaves + j is the product of nodes 2j and 2j + 1. Returns the log of the scale taken out."""
+    """Make node leaves + j the product of nodes 2j and 2j + 1. Returns the log of the scale taken out."""
     scale = 0.0
     for j in range(leaves - 1):
         node, a, b = leaves + j, 2 * j, 2 * j + 1
@@ -110,7 +110,7 @@ def _weigh_root(w: Weights, root: int, free: int, left: int, tilt: float) -> int
 
 @kernel
 def _plant_leaves(f: Field, s: Sweep, w: Weights) -> int:
-    """Make a leaf of each part that the total has a say in. The rest have weight 1, and are counted at once.
+    """Make a leaf of each part that the total affects. The rest have weight 1, and are counted at once.
 
     Returns the number of leaves, or -1 if they are too much for floats or for the tree.
     """

@@ -24,10 +24,10 @@ class Weights(Struct):
     ahead: Floats  # the forward series
     behind: Floats  # the backward series
 
-    # The result. Both chances are summed apart, so that each one's zero is exact.
+    # The result. The two chances are summed separately, so that a zero in either is exact.
     mined: Floats  # for a box: P(mine) of each of its cells
-    clear: Floats  # and P(safe)
-    free_mined: float  # the same for the free cells
+    clear: Floats  # for a box: P(safe) of each of its cells
+    free_mined: float  # P(mine) of each free cell
     free_clear: float
     free_varies: bool  # they hold more mines in some layouts than in others
     log_layouts: float
@@ -59,7 +59,7 @@ def new_weights(f: Field, s: Sweep) -> Weights:
 
 @kernel
 def place_series(s: Sweep, w: Weights) -> bool:
-    """Give each node its place. False if they do not all fit."""
+    """Give each node's series its place in the arrays. False if they do not all fit."""
     at = 0
     for node in range(s.n_nodes):
         w.series_at[node] = at
@@ -85,10 +85,7 @@ def ends_of_edge(s: Sweep, w: Weights, edge: int) -> tuple[int, int, int]:
 
 @kernel
 def forward(s: Sweep, w: Weights, part: int, marked: int, values: Floats) -> None:
-    """Count a part's arrangements.
-
-    Unless ``marked`` is NO_BOX, each counts once for each mine in that box.
-    """
+    """Count a part's arrangements. If a box is ``marked``, each counts once for each mine in that box."""
     start = w.series_at[s.start_node[part]]
     for k in range(start, w.series_at[s.end_node[part] + 1]):
         values[k] = 0.0

@@ -1,4 +1,4 @@
-"""The Python face of the core kernels: their arrays for one size of board, and plain values in and out.
+"""How Python calls the core kernels: their arrays for one size of board, with plain values in and out.
 
 A method answers None or False where the position is too wide for the kernels.
 """
@@ -16,7 +16,7 @@ from . import deduce, factors, field, pockets, referee, stacks, sweep, ties, wal
 from .field import NO_TOTAL, OK, PAUSED
 from .jit import direct
 
-# About a twentieth of a second.
+# The work that a kernel does between budget checks: about a twentieth of a second.
 _FUEL = 10_000_000
 
 
@@ -79,7 +79,7 @@ class Workspace:
         return self._weigh_again(codes, total) and not any(map(self._flat_chances.__getitem__, cells))
 
     def posteriors_into(self, chances: Array, codes: Array, totals: Sequence[int | None]) -> list[int]:
-        """For a contiguous stack of positions. Returns the numbers of those that it left out."""
+        """Fill ``chances`` for a contiguous stack of positions. Returns the numbers of those left out."""
         self.holds = self._chances_are_for = None
         stack, left_out = stacks.Stack(), []
         stack.attach("codes", codes.view(np.int8))
@@ -96,7 +96,7 @@ class Workspace:
         found = field.list_plainly_safe(self._field)
         return sorted(self._field.listed[:found].tolist()) if found >= 0 else None
 
-    # Playing a layout. `solver.deducer` has the same methods.
+    # Playing a layout. `exact.deducer.Deducer` has the same methods.
 
     def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         self._layout[:], self._codes[:] = layout, shown
@@ -156,7 +156,7 @@ class Workspace:
         return self._indices[self._field.listed[: self._field.n_listed]].tolist()
 
     def pockets(self) -> list[Reported] | None:
-        """This spends the weights, so ask for `safest` first."""
+        """The pockets at this guess. Finding them overwrites the weights, so ask for `safest` first."""
         was_weighed, self._is_weighed = self._is_weighed, False
         if (
             was_weighed
@@ -178,7 +178,7 @@ class Workspace:
     # A whole walk.
 
     def walk(self, layout: bytes, start: int, total: int) -> tuple[int, list[Reported]] | None:
-        """Its number of guesses, and their pockets. None also if it is too long to make in one go."""
+        """A walk's number of guesses, and their pockets. None if it is too wide, or too long for one call."""
         self.holds = None
         self.begin(layout, self._all_hidden, total)
         self._click(self._field, start)

@@ -19,7 +19,10 @@ _BYTES_A_SECOND = 15_000_000
 
 
 class Combination:
-    """``layouts`` is the exact count. ``weights[i]`` is in proportion to the ways to finish part i."""
+    """The parts' counts, combined under the mine total. ``layouts`` is the exact number of layouts.
+
+    ``weights[i]`` gives, for each number of mines in part i, the ways to fill the rest, up to a factor.
+    """
 
     def __init__(self, parts: list[Series], free: int, left: int | None, budget: Budget) -> None:
         self.weights = [Series(part.low, [1] * len(part.counts)) for part in parts]
@@ -35,7 +38,7 @@ class Combination:
             return
         self.left = left - sum([part.low for part in apart])
         if len(self.tied) > _FEW_PARTS or max([len(part.counts) for part in self.nodes]) > _FEW_PARTS:
-            _afford(self.nodes, free, budget)
+            _check_affordable(self.nodes, free, budget)
         for j in range(len(self.tied) - 1):
             budget.check()
             self.nodes.append(product(self.nodes[2 * j], self.nodes[2 * j + 1]))
@@ -56,8 +59,8 @@ class Combination:
             self.weights[i] = down[node]
 
 
-def _afford(parts: list[Series], free: int, budget: Budget) -> None:
-    """The products near the root are single calls that nothing can interrupt, so they are paid for first."""
+def _check_affordable(parts: list[Series], free: int, budget: Budget) -> None:
+    """Raises BudgetError ahead of products that would overrun, since nothing can interrupt one."""
     spread = sum([len(part.counts) - 1 for part in parts])
     bits = sum([sum(part.counts).bit_length() for part in parts]) + spread * free.bit_length()
     root_bytes = spread * bits // 8

@@ -26,7 +26,7 @@ class Odds(NamedTuple):
     of: int
 
     def chance(self) -> float:
-        """Correctly rounded."""
+        """The probability, correctly rounded."""
         return int(self.mined) / int(self.of)
 
     def fraction(self) -> Fraction:
@@ -35,7 +35,7 @@ class Odds(NamedTuple):
 
 
 class Count:
-    """Every component of a problem counted. Raises InconsistentError if no layout fits."""
+    """The counts of all of a problem's components. Raises InconsistentError if no layout fits."""
 
     def __init__(
         self, problem: Problem, parts: list[Component], tallies: list[Tally], budget: Budget
@@ -44,9 +44,8 @@ class Count:
         if not all(tally.total for tally in tallies):
             raise InconsistentError
         self.n_free = problem.state.count(UNDECIDED) - sum([sum(part.shape.sizes) for part in parts])
-        self.combination = Combination(
-            [tally.counts for tally in tallies], self.n_free, problem.mines_left, budget
-        )
+        series = [tally.counts for tally in tallies]
+        self.combination = Combination(series, self.n_free, problem.mines_left, budget)
         self.layouts = int(self.combination.layouts)
         if not self.layouts:
             raise InconsistentError
@@ -58,9 +57,8 @@ class Count:
     def odds(self, budget: Budget) -> list[Odds]:
         """The odds of each box, then those of the free cells, if any."""
         found = []
-        for part, tally, weights in budget.pace(
-            zip(self.parts, self.tallies, self.combination.weights, strict=True)
-        ):
+        weighted = zip(self.parts, self.tallies, self.combination.weights, strict=True)
+        for part, tally, weights in budget.pace(weighted):
             whole = dot(tally.counts, weights)
             for box, mines in zip(part.boxes, mines_in_boxes(tally, weights, budget), strict=True):
                 found.append(Odds(box, mines, whole * len(box)))

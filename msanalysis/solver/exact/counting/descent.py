@@ -1,10 +1,10 @@
-"""The pass down a component's tables, which gives every box's mines at once.
+"""The pass down a component's tables, which counts the mines of every box at once.
 
-As a rule, what goes down is each table's *outside*: for each state, the series of the ways to arrange all the
-other boxes. The result serves for any weights, and so can be remembered.
+Usually it passes down each table's *outside*: for each state, the series of the ways to arrange all the other
+boxes. The result serves for any weights, and so can be cached.
 
-That series is longest where the tables are smallest and most numerous. So in a very long component the
-weights themselves go down: one for each term of a state's own series.
+Those series are longest at the small tables, which are the most numerous. So in a very long component it
+passes down the weights instead: one for each term of a state's own series.
 """
 
 from itertools import repeat
@@ -19,20 +19,19 @@ _VERY_LONG_BITS = 25_000
 
 
 def mines_in_boxes(tally: Tally, weights: Series, budget: Budget) -> list[int]:
-    """For each box, its mines summed over the arrangements, each weighted by its number of mines in all."""
+    """For each box, its mines summed over all arrangements. One with k mines has the weight of k."""
     if tally.total.bit_length() > _VERY_LONG_BITS:
         return _by_weights(tally, weights, budget)
     if tally.box_values is None:
         tally.box_values = _by_outsides(tally, budget)
     # Many boxes have the same value.
-    weighted = {
-        (value, low): dot(unpack(value, tally.limb, low), weights) for value, low in set(tally.box_values)
-    }
+    distinct = set(tally.box_values)
+    weighted = {(value, low): dot(unpack(value, tally.limb, low), weights) for value, low in distinct}
     return list(map(weighted.__getitem__, tally.box_values))
 
 
 def _by_outsides(tally: Tally, budget: Budget) -> list[tuple[int, int]]:
-    """For each box, the packed series of its mines, and the number of mines in all that it starts from."""
+    """For each box, the packed series of its mines, and the component's number of mines at its start."""
     values, lows = tally.values, [0] * len(tally.values)
     outsides: list[list[int]] = [[]] * len(values)
     outsides[-1] = [1] * len(values[-1])

@@ -45,5 +45,5 @@ class Lanes:
 
 
 def bits_of(sums: int) -> int:
-    """The value bits of a set of sums."""
+    """A mask of the value bits of a set of sums."""
     return sums - (sums >> LANE - 1)

@@ -1,4 +1,4 @@
-"""The order in which a component's tables are joined: mostly the pair of neighbours that scores least.
+"""The order in which to join a component's tables. Mostly, the neighbours that score least go next.
 
 Tables are numbered: first one for each box, then one for each join. Because any two neighbouring tables
 may be joined, the plan is a tree, and its width follows the narrowest cuts of the constraint graph.
@@ -18,7 +18,7 @@ from .lanes import Lanes
 Score = Callable[[int, int, int, int], float]
 Pair = tuple[int, int]
 
-# For so few, choosing costs more than it saves.
+# With this few boxes, scoring the joins costs more than it saves.
 _FEW_BOXES = 30
 
 
@@ -27,7 +27,7 @@ def _smallest_result(joined: int, left: int, right: int, boxes: int) -> float:
 
 
 def _least_growth(joined: int, left: int, right: int, boxes: int) -> float:
-    """For a long component of plain sums, where a join costs its links times the lengths of both series.
+    """A score for long components of plain sums, where a join costs its links times both series' lengths.
 
     It puts off joins of many boxes, so that long series are met late, when few states are left.
     """
@@ -46,7 +46,7 @@ def plan(lanes: Lanes, budget: Budget) -> list[Pair]:
 
 
 def _chain(shape: Shape) -> list[Pair]:
-    """Each box in turn: always one of the sum that was begun and is the nearest to finished."""
+    """Joins one box at a time, always taking it from the begun sum that has the fewest boxes left."""
     left, order = _boxes_in(shape), []
     begun = {0: left[0]}
     while begun:
@@ -67,7 +67,7 @@ def _greedy(lanes: Lanes, score: Score, budget: Budget) -> list[Pair]:
     roomy = (lanes.high + two) & (capacity - lanes.low + two) & guards
 
     def size(inside: int) -> int:
-        """A sum that is cut has two values, or three or more."""
+        """Each unfinished sum adds 5 if it can have two values, and 8 if it can have more."""
         outside = capacity - inside
         cut = lanes.pending(inside) if shape.tests else (inside + one) & (outside + one) & guards
         return 5 * cut.bit_count() + 3 * ((inside + two) & (outside + two) & roomy).bit_count()

@@ -32,7 +32,7 @@ Option = tuple[int, list[Goal]]
 
 
 class Sampler:
-    """Layouts are bytes, 1 at a mine, in reading order."""
+    """Draws or lists the layouts of a count. Each is bytes in reading order, with 1 at a mine."""
 
     def __init__(self, count: Count) -> None:
         self.count = count
@@ -122,9 +122,8 @@ class Sampler:
             for i, j, k in links:
                 by_result[k].append((i, j))
         for i, j in self._links[part, goal.table][goal.state]:
-            for weight, a, b in _splits(
-                self._series(part, left, i), self._series(part, right, j), goal.mines
-            ):
+            sides = self._series(part, left, i), self._series(part, right, j)
+            for weight, a, b in _splits(*sides, goal.mines):
                 yield weight, [self._goal(a, part, left, i), self._goal(b, part, right, j)]
 
     def _goal(self, mines: int, part: int, table: int, state: int) -> Goal:

@@ -1,6 +1,6 @@
 """Counts by number of mines, as polynomials with whole coefficients.
 
-They are multiplied by Kronecker substitution: packed into one big integer, a coefficient to a limb.
+To multiply them, each is packed into one big integer, ``limb`` bits a coefficient (Kronecker substitution).
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import gmpy2
 
 
 class Series(NamedTuple):
-    """``counts[k]`` belongs to ``low + k`` mines."""
+    """Counts by number of mines: ``counts[k]`` is for ``low + k`` mines."""
 
     low: int
     counts: list[int]
@@ -41,7 +41,7 @@ def dot(counts: Series, weights: Series) -> int:
 
 
 def absorb(weights: Series, other: Series) -> Series:
-    """From weights for the mines of two parts together, those for one part, the ``other`` summed out."""
+    """Turns weights for the mines of two parts into weights for one, by summing out the ``other``."""
     size, length = len(other.counts), len(weights.counts) - len(other.counts) + 1
     if min(size, length) <= 12:
         counts = [sum(map(mul, other.counts, weights.counts[k : k + size])) for k in range(length)]

@@ -1,4 +1,4 @@
-"""The structure of the DP: which states each table has, and which pairs of states make which.
+"""The structure of the dynamic programme: each table's states, and which pairs of states make which.
 
 A table covers some of a component's boxes. Its *state* is the partial value of every sum that the other
 boxes still need. No counting happens here, so one structure serves every later pass.
@@ -21,7 +21,7 @@ Link = tuple[int, int, int]
 
 
 class Join(NamedTuple):
-    """Each link (i, j, k): state i of table ``left`` and state j of ``right`` make state k of this one."""
+    """Two tables joined. In a link (i, j, k), state i of ``left`` and j of ``right`` make state k."""
 
     left: int
     right: int
@@ -30,7 +30,7 @@ class Join(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """``choices[b][i]`` is the number of mines in box b that state i of its table stands for."""
+    """A component's tables. State i of box b's table stands for ``choices[b][i]`` mines in that box."""
 
     choices: list[list[int]]
     joins: list[Join]
@@ -46,11 +46,8 @@ def build(shape: Shape, budget: Budget) -> Tables:
 
     choices, states = [], []
     for step, size, inside in zip(lanes.steps, shape.sizes, covered, strict=True):
-        fits = [
-            m
-            for m in range(size + 1)
-            if (ceiling - m * step) & (floor - inside + m * step) & guards == guards
-        ]
+        slack = floor - inside
+        fits = [m for m in range(size + 1) if (ceiling - m * step) & (slack + m * step) & guards == guards]
         if shape.tests or gapped:
             allowed = _checker(lanes, inside, lanes.nonzero(inside))
             fits = [m for m in fits if allowed(m * step)]
@@ -129,7 +126,7 @@ def _join(
 
 
 def _checker(lanes: Lanes, inside: int, *parts: int) -> Callable[[int], bool]:
-    """Whether a state can still pass the gapped domains and the relations that touch all of ``parts``."""
+    """A test of whether a state can meet the gapped domains and relations that touch all ``parts``."""
     shape = lanes.shape
     outside = lanes.capacity - inside
 
@@ -160,7 +157,7 @@ def _checker(lanes: Lanes, inside: int, *parts: int) -> Callable[[int], bool]:
 
 
 def pruned(tables: Tables) -> Tables:
-    """The same tables without the links that lead to no arrangement."""
+    """The tables without the links that lead to no arrangement."""
     boxes = len(tables.choices)
     alive: dict[int, set[int]] = {boxes + len(tables.joins) - 1: {0}}
     joins = list(tables.joins)

@@ -17,7 +17,7 @@ from .tables import Link, Tables, build, pruned
 
 # Room in a limb for weighting a count by the mines of two boxes.
 _HEADROOM = 11
-# An entry takes about 30 kB.
+# An entry of the memo takes about 30 kB.
 _MEMO_SIZE = 500
 _MEMO_LINKS = 1500
 _MANY_LINKS = 5000
@@ -25,7 +25,7 @@ _LONG_LINKS_BETWEEN_CHECKS = 100
 
 
 def paced(links: list[Link], are_long: bool, budget: Budget) -> Iterable[Link]:
-    """Most joins are too small to be worth a look at the clock."""
+    """The links, with budget checks among them if they are long or many. Most joins need none."""
     if are_long:
         budget.check()
         return budget.pace(links, _LONG_LINKS_BETWEEN_CHECKS)
@@ -51,7 +51,7 @@ class Tally:
         self._count_up(budget)
         self.total = sum(self.values[-1])
         self.counts = unpack(self.total, limb, self.lows[-1]) if limb else Series(0, [self.total])
-        #: Kept here by `descent`, so that the memo has them too.
+        #: Filled in by `descent`. They are stored here so that the memo keeps them too.
         self.box_values: list[tuple[int, int]] | None = None
 
     def _count_up(self, budget: Budget) -> None:

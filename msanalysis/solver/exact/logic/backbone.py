@@ -13,7 +13,7 @@ class Backbone:
         self.domains: dict[int, int] = {}
 
     def find(self, problem: Problem, budget: Budget) -> None:
-        """Try to flip each literal of one model; every new model clears all that it flips."""
+        """Try to flip each literal of one model. Any literal that a new model flips needs no try itself."""
         from .sat import SatSolver  # most positions never need it
 
         budget.check()

@@ -71,7 +71,7 @@ class Formula:
             self.linear.append((clue, literals, allowed[0], allowed[-1]))
 
     def _require(self, clue: int, clauses: Iterable[Clause]) -> None:
-        # Listed first: making the clauses can add definitions of its own.
+        # The list is made before it is added, since making a clause can itself add to ``self.clauses``.
         unless = [-self.switches[clue]] if clue in self.switches else []
         required = [clause + unless for clause in clauses]
         self.clauses += required

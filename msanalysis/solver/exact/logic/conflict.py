@@ -16,7 +16,7 @@ from .total import AnySolver, total_solver
 
 
 class Core(NamedTuple):
-    """``minimal`` is false only if the budget ended before every clue had been tried."""
+    """Clues that clash. They are ``minimal`` unless the budget ended before each had been tried."""
 
     clues: list[int]
     uses_total: bool
@@ -24,7 +24,7 @@ class Core(NamedTuple):
 
 
 def find_conflict(board: Board, budget: Budget) -> Core:
-    """For a position that is known to be inconsistent."""
+    """The clashing clues of a position that is known to be inconsistent."""
     try:
         raw = board.variant.rule.constraints(board, budget)
     except BudgetError:

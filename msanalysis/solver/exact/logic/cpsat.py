@@ -29,7 +29,7 @@ def new_solver(budget: Budget) -> Any:
 
 
 def run(solver: Any, model: Any, *callback: Any) -> Any:
-    """CP-SAT holds its thread until it is done, so it gets one of its own, and this one can hear Ctrl-C.
+    """Solve in another thread, so that Ctrl-C reaches this one. CP-SAT blocks its thread until it is done.
 
     A thread pool will not do: interrupted while it starts a thread, it leaves the search running.
     """
@@ -63,7 +63,7 @@ def verdict(status: Any) -> bool:
 
 
 class TotalSolver:
-    """`SatSolver`'s twin for a problem with a total. The free cells are one integer between them."""
+    """A CP-SAT solver like `SatSolver`, for a problem with a total. One integer stands for the free cells."""
 
     def __init__(
         self, problem: Problem, budget: Budget, *, optional: bool = False, watch: Iterable[int] = ()
@@ -91,18 +91,16 @@ class TotalSolver:
     def _sum(self, literals: Iterable[int]) -> Any:
         return cp_model.LinearExpr.sum([self._literal(literal) for literal in literals])
 
-    def hand_over(self) -> tuple[Any, dict[int, Any]]:
-        """The model, and each cell's variable."""
+    def model_and_variables(self) -> tuple[Any, dict[int, Any]]:
         return self._model, {cell: self._literal(literal) for cell, literal in self.formula.mine.items()}
 
     def add(self, clause: Sequence[int]) -> None:
         self._model.add_bool_or([self._literal(literal) for literal in clause])
 
     def solve(self, assumptions: Sequence[int] = (), *, most: Sequence[int] = (), effort: float = 0) -> bool:
-        """Solve with these literals true and, given ``effort``, with as many as it finds of ``most``.
+        """Solve with the assumptions true, then spend ``effort`` on making many of ``most`` true too.
 
-        Assumptions go in as plain facts, since CP-SAT's own switch off its presolve.
-        So the core is all of them.
+        Assumptions go in as facts, as CP-SAT's own would turn off its presolve. So the core is all of them.
         """
         model = self._model.clone()
         model.add_bool_and([self._literal(literal) for literal in assumptions])

@@ -9,7 +9,7 @@ from ....model.budget import Budget
 from ....model.constraints import UNDECIDED, Problem
 from .cnf import Formula
 
-# Conflicts between two looks at the clock.
+# The number of conflicts between budget checks.
 _SLICE = 2000
 
 
@@ -56,7 +56,7 @@ class SatSolver:
         self._solver.set_phases(list(literals))
 
     def solve(self, assumptions: Sequence[int] = (), *, most: Sequence[int] = (), effort: float = 0) -> bool:
-        """Solve with these literals true, trying those of ``most`` first. ``effort`` is for CP-SAT's sake."""
+        """Solve with the assumptions true, preferring ``most`` true too. Only CP-SAT uses ``effort``."""
         if most:
             self.prefer(most)
         while True:

@@ -22,9 +22,9 @@ _MOST_SUMS = 1500
 def total_solver(
     problem: Problem, budget: Budget, *, optional: bool = False, watch: Iterable[int] = ()
 ) -> AnySolver:
-    """Counts are linear, and suit CP-SAT. Ranks are clauses, on which Glucose is some twenty times faster.
+    """A solver that knows the total: CP-SAT for counts, or Glucose, some twenty times faster, for ranks.
 
-    ``watch`` names free cells that should have a variable of their own all the same.
+    ``watch`` names cells that need a variable even if no clue touches them.
     """
     if problem.relations and len(problem.sums) <= _MOST_SUMS:
         return SatSolver(problem, budget, optional=optional, watch=watch, with_total=True)
@@ -56,7 +56,7 @@ def find_forced(problem: Problem, budget: Budget, proved: dict[int, int]) -> Non
 def find_layouts(
     problem: Problem, budget: Budget, leanings: Iterable[dict[int, int]]
 ) -> Iterator[dict[int, int]]:
-    """For each leaning, the cells that clues touch in one consistent layout that is near it."""
+    """For each dict of preferred values, a consistent layout near it. Only cells beside clues are given."""
     solver = total_solver(problem, budget)
     mine = solver.formula.mine
     for leaning in leanings:
