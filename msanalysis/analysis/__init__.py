@@ -1,1 +1,1 @@
-"""What users hold: an analysis, a check, a walk, a best move and the atlas of patterns."""
+"""The results that the library returns: an analysis, a check, a walk, a best move, and pocket patterns."""

@@ -1,8 +1,8 @@
-"""Every pocket pattern of a few touching cells, found by CP-SAT, and a board that shows each.
+"""Finding every pocket pattern of a few touching cells, and a board that shows each.
 
-A cell beside a pocket is either a certain mine or counts the same in every arrangement, and then it may as
-well be open. So a pattern is a fixed point: its arrangements are exactly those that agree with every count,
-the total included, on which they all agree. CP-SAT lists the fixed points of each shape.
+A cell beside a pocket is either a certain mine, or shows the same count in every arrangement and so may as
+well be open. A pattern is therefore a *fixed point*: take the counts on which all its arrangements agree, the
+total included, and exactly those arrangements fit them. CP-SAT lists the fixed points of each shape.
 """
 
 from __future__ import annotations
@@ -59,20 +59,19 @@ def lookup(name: str, budget: Budget) -> Pattern:
 
 
 def enumerate_patterns(cells: int, *, budget: float = 10 * DEFAULT_SECONDS) -> Iterator[Pattern]:
-    """Each pattern of up to this many touching cells, once, smallest first. Raises BudgetError."""
+    """Yields each pattern of up to this many touching cells, once, smallest first. Raises BudgetError."""
     if not 2 <= cells <= MOST_CELLS:
         raise MinesweeperError(f"patterns are enumerated for 2 to {MOST_CELLS} cells, not {cells}")
     limit, shapes = Budget(budget), [[(0, 0)]]
     for _ in range(cells - 1):
-        shapes = _grown(shapes)
+        shapes = _shapes_one_cell_larger(shapes)
         for shape in shapes:
-            found = sorted(
-                set(_fixed_points(shape, limit)), key=lambda p: (len(p.arrangements), p.arrangements)
-            )
-            yield from (pattern for pattern in found if _confirmed(pattern, limit))
+            found = set(_fixed_points(shape, limit))
+            ordered = sorted(found, key=lambda p: (len(p.arrangements), p.arrangements))
+            yield from (pattern for pattern in ordered if _is_one_pocket(pattern, limit))
 
 
-def _grown(shapes: list[list[Cell]]) -> list[list[Cell]]:
+def _shapes_one_cell_larger(shapes: list[list[Cell]]) -> list[list[Cell]]:
     larger = {tuple(min(map(sorted, symmetries([*shape, cell])))) for shape in shapes for cell in ring(shape)}
     return [list(shape) for shape in sorted(larger)]
 
@@ -102,8 +101,8 @@ def witness(pattern: Pattern) -> Board:
     return Board(len(codes), len(codes[0]), codes.tobytes(), int(mines.sum()), title=pattern.name)
 
 
-def _confirmed(pattern: Pattern, budget: Budget) -> bool:
-    """A fixed point may fall into smaller pockets, and then it is none itself."""
+def _is_one_pocket(pattern: Pattern, budget: Budget) -> bool:
+    """Whether the solver finds this very pocket. A fixed point may instead split into smaller ones."""
     board = witness(pattern)
     solution = solve_board(board, budget)
     return [found for _, found in find_pockets(board, solution, budget)] == [pattern]

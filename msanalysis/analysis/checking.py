@@ -1,4 +1,4 @@
-"""Is a layout no-guess?"""
+"""Checking whether logic alone clears a layout."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .three_bv import openings
 
 @dataclass(frozen=True)
 class Check:
-    """``verdict`` is ``no-guess`` or ``forced-guess``; ``opened`` counts safe cells when logic gives out."""
+    """A layout's ``verdict``, ``no-guess`` or ``forced-guess``, and how many cells logic ``opened``."""
 
     layout: Layout = field(repr=False)
     verdict: str
@@ -26,7 +26,7 @@ class Check:
 
     @property
     def grade(self) -> int | None:
-        """The hardest step needed, from 1 to 4; None unless no-guess under classic clues."""
+        """The hardest step needed, from 1 to 4. None if a guess is needed, or clues are not plain counts."""
         return self._grade
 
     @cached_property
@@ -42,13 +42,12 @@ def check(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Check:
     game = solver.play_by_logic(layout, Budget(budget))
     if not game.cleared:
         return Check(layout, "forced-guess", game.opened, None, budget, game)
-    return Check(
-        layout, "no-guess", game.opened, game.grade if game.variant.has_plain_counts else None, budget, game
-    )
+    grade = game.grade if game.variant.has_plain_counts else None
+    return Check(layout, "no-guess", game.opened, grade, budget, game)
 
 
 def likeliest_start(layout: Layout) -> Cell:
-    """For a layout that names none: a zero if it has one, and otherwise a safe cell."""
+    """A start for a layout that names none: its first zero, or else its first safe cell."""
     cells = where((layout.to_array() == 0) & (layout.counts == 0)) or where(layout.to_array() == 0)
     if not cells:
         raise MinesweeperError("this layout has no safe cell to start from")

@@ -1,4 +1,4 @@
-"""What is amiss with a player's flags, in words."""
+"""Warnings about a player's flags."""
 
 from ..model.board import Board
 from ..model.words import counted, listed
@@ -8,7 +8,7 @@ _MOST_CLASHES = 3
 
 
 def flag_warnings(result: Analysis) -> list[str]:
-    """A sentence for the flags that are wrong, and one for each set of which some flag must be."""
+    """A sentence for the wrong flags, and one for each set of flags that cannot all be right."""
     said = []
     if wrong := result.wrong_flags:
         those = "flags at {} are wrong: those cells are" if wrong[1:] else "flag at {} is wrong: that cell is"
@@ -22,7 +22,7 @@ def flag_warnings(result: Analysis) -> list[str]:
 
 
 def trust_warning(board: Board) -> list[str]:
-    """One sentence if flags were taken as mines, and otherwise none."""
+    """A warning that flags were taken as mines unchecked; an empty list if none were."""
     if not board.trusted_flags:
         return []
     flags = counted(len(board.trusted_flags), "trusted flag")

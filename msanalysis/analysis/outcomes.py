@@ -18,7 +18,7 @@ _SAMPLES = 16
 
 
 def joint_safety(solution: Solution, cells: Sequence[int], budget: Budget) -> Fraction:
-    """The chance that none of these cells is a mine. This holds under any clue rule."""
+    """The chance that none of these cells is a mine. It works for any clue rule."""
     if (solution.state[list(cells)] == SAFE).all():
         return Fraction(1)
     try:
@@ -32,9 +32,8 @@ def outcomes(board: Board, solution: Solution, cell: int, budget: Budget) -> Ite
     """Each number that a hidden cell may show, and the position that follows."""
     around = solution.state[list(board.geometry.neighbours(cell))]
     for number in range(int((around == MINED).sum()), int((around != SAFE).sum()) + 1):
-        after = replace(
-            board, cells=board.cells[:cell] + bytes([number]) + board.cells[cell + 1 :], clicked=None
-        )
+        codes = board.cells[:cell] + bytes([number]) + board.cells[cell + 1 :]
+        after = replace(board, cells=codes, clicked=None)
         with suppress(InconsistentError):
             yield number, solve_board(after, budget).counted()
 
@@ -52,19 +51,15 @@ def progress(board: Board, solution: Solution, cell: int, budget: Budget) -> flo
 
 
 def dead_cells(board: Board, solution: Solution, budget: Budget) -> list[int]:
-    """The undecided cells that can show only one number.
-
-    A few layouts rule out most, and the rest are counted.
-    """
+    """The undecided cells that can show only one number. Samples rule out most; the rest are counted."""
     budget.check()
     sampler, rng = Sampler(solution.tables), Random(0)
     seen = np.zeros((board.rows, board.cols), np.uint16)
     for _ in range(_SAMPLES):
         budget.check()
         mines = np.frombuffer(sampler.draw(rng), np.uint8).reshape(seen.shape)
-        seen |= np.where(mines, 0, 1 << board.geometry.count_around(mines).astype(np.uint16)).astype(
-            np.uint16
-        )
+        numbers = board.geometry.count_around(mines).astype(np.uint16)
+        seen |= np.where(mines, 0, 1 << numbers).astype(np.uint16)
     suspects = np.flatnonzero((solution.state == UNDECIDED) & (np.bitwise_count(seen.ravel()) <= 1))
     return [cell for cell in suspects.tolist() if _shows_one_number(board, solution, cell, budget)]
 

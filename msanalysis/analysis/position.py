@@ -1,4 +1,4 @@
-"""The result that users hold, and the calls that make it."""
+"""`analyze`, `probabilities` and `sample`, and the `Analysis` of a position."""
 
 from __future__ import annotations
 
@@ -83,12 +83,11 @@ class Analysis:
 
     @cached_property
     def optimal(self) -> list[Cell]:
-        """M(S), with ties compared exactly. Without a count, only the cells proved safe."""
+        """The safest cells, M(S), with ties compared exactly. Without a count, only those proved safe."""
         if self._solution is None or not self.exact:
             return self.safe
-        return to_cells(
-            self._solution.safest(self._hidden.ravel(), self.mine_probability.ravel()), self.board.cols
-        )
+        safest = self._solution.safest(self._hidden.ravel(), self.mine_probability.ravel())
+        return to_cells(safest, self.board.cols)
 
     @property
     def wrong_flags(self) -> list[Cell]:
@@ -119,9 +118,9 @@ class Analysis:
         return self._fractions[odds.cells[0]]
 
     def given(self, safe: Iterable[Cell] = (), mined: Iterable[Cell] = ()) -> Analysis:
-        """The position once these cells are known: its board has them as BLANK and MINE.
+        """Analyses the position as if these cells were known. Its board has them as BLANK and MINE.
 
-        The ratio of its ``layouts`` to these is the chance that all of that is so. It may be 0.
+        Its ``layouts``, which may be 0, divided by this analysis's is the chance that the cells are as given.
         """
         codes, is_possible = bytearray(self.board.cells), True
         for cells, code in ((safe, BLANK), (mined, MINE)):
@@ -136,10 +135,7 @@ class Analysis:
         return impossible
 
     def numbers(self, cell: Cell) -> dict[int, Fraction]:
-        """For each number that a cell may show, the chance that it is safe and shows that.
-
-        Classic clues only.
-        """
+        """For each number, the chance that the cell is safe and shows it. Clues must be plain counts."""
         index, solution = self.board.index(cell), solution_of(self).counted()
         if not self.board.variant.has_plain_counts:
             raise MinesweeperError("the numbers that a cell may show are for classic clues only")
@@ -152,9 +148,10 @@ class Analysis:
 
     @cached_property
     def components(self) -> list[Part]:
-        """Those of `constraint_graph`: ``cells``, ``clues``, ``arrangements``, and the ``fewest`` and
-        ``most`` mines. The last three are None for one too wide to count. Raises BudgetError if the
-        components themselves are not known.
+        """The components of `constraint_graph`, as `Part`s. Raises BudgetError if they are not known.
+
+        Each has ``cells``, ``clues``, ``arrangements``, and the ``fewest`` and ``most`` mines. The last three
+        are None if it is too wide to count.
         """
         with self._leftover.spend() as budget:
             return [] if self._solution is None else parts_of(self.board, self._solution, budget)
@@ -169,7 +166,7 @@ class Analysis:
 
     @cached_property
     def pockets(self) -> list[Pocket] | None:
-        """Pockets of up to 16 cells. None under ranked clues, which have none, or if the budget ended."""
+        """The pockets of up to 16 cells. None if the game is not the standard one, or the budget ended."""
         if not self.board.variant.is_standard:
             return None
         if self._solution is None:
@@ -190,7 +187,7 @@ class Analysis:
 
     @property
     def conflict(self) -> list[Cell]:
-        """If inconsistent: clues that cannot all hold. It is empty if the total clashes by itself."""
+        """The clues that cannot all hold, if inconsistent. It is empty if the total alone is impossible."""
         return to_cells(self._core.clues, self.board.cols) if self._core else []
 
     @property
@@ -199,7 +196,7 @@ class Analysis:
 
     @property
     def conflict_is_minimal(self) -> bool:
-        """False only if the budget ended while clues were still being dropped."""
+        """Whether no clue can be dropped from `conflict`. It is false only if the budget ended first."""
         return self._core is None or self._core.minimal
 
     @cached_property
@@ -220,7 +217,7 @@ class Analysis:
         return svg_of(self)
 
 
-# Other rooms need these. They are functions, since every public method of `Analysis` is promised to users.
+# These are for other packages. They are not methods, since those of `Analysis` are promised to users.
 
 
 def solution_of(result: Analysis) -> Solution:
@@ -236,7 +233,7 @@ def proved_state_of(result: Analysis) -> Array:
 
 
 def rule_that_fits(result: Analysis) -> str | None:
-    """For counts that clash: another clue rule under which the position would hold, if one is found soon."""
+    """The name of another clue rule that fits an inconsistent position, if one is found quickly."""
     return result._rule_that_fits
 
 
@@ -246,7 +243,7 @@ def analyze(
     """Analyse a position exactly, or a layout as it looks after its first click.
 
     A hard or inconsistent position raises nothing: see ``exact`` and ``status``. With ``estimate``, the
-    default for ranked clues, a position too wide to count gets sampled posteriors and ``error``.
+    default for ranked clues, a position too wide to count gets sampled probabilities and their ``error``.
     """
     board, limit = as_position(board), Budget(budget)
     estimate = board.variant.rule.changes if estimate is None else estimate
@@ -267,7 +264,7 @@ def analyze(
 
 
 def probabilities(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Array:
-    """P(mine) for each cell as float64, made for loops: 0 at open cells, 1 at known mines.
+    """P(mine) for each cell as float64: 0 at open cells, 1 at known mines. It is fast enough for loops.
 
     A 0 is exact; other values are right to rounding. Raises InconsistentError or BudgetError.
     """
@@ -283,7 +280,7 @@ def sample(
     mined: Iterable[Cell] = (),
     budget: float = DEFAULT_SECONDS,
 ) -> Iterator[Layout]:
-    """Independent, exactly uniform draws from the consistent layouts, with the given cells held.
+    """Independent, exactly uniform draws from the consistent layouts, with given cells safe or mined.
 
     The position is counted once, before this returns. Raises InconsistentError or BudgetError.
     """

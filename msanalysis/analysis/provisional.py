@@ -1,4 +1,4 @@
-"""A position that a screenshot does not wholly show. What is assumed gives odds, and never a proof."""
+"""Analysing a screenshot with unread cells or no mine total. Assumptions give odds, but never a proof."""
 
 from __future__ import annotations
 
@@ -12,15 +12,16 @@ from .position import Analysis, analyze, proved_state_of, solution_of
 
 
 class Provisional(Analysis):
-    """Its marks are those of ``proved``, in which the ``unsure`` cells are hidden and no total is assumed.
+    """An analysis whose odds rest on assumptions, which ``reason`` states. It is never ``exact``.
 
-    Its chances are those of ``odds``, and ``reason`` says what they assume. It is never ``exact``.
+    Its safe cells and mines come from ``proved``, in which the ``unsure`` cells are hidden and no total is
+    assumed. Its probabilities come from ``odds``.
     """
 
     def __init__(self, proved: Analysis, total: int | None, unsure: Collection[Cell], budget: Budget) -> None:
         super().__init__(proved.board, solution_of(proved), budget.seconds)
         self.unsure = set(unsure)
-        self.odds = _assuming(proved, total, budget) or proved
+        self.odds = _assuming_total(proved, total, budget) or proved
         self.assumed_mines = None if self.odds is proved else total
         self.exact = False
         self.layouts = None
@@ -35,37 +36,29 @@ class Provisional(Analysis):
             self.pockets = None
 
     def _assumptions(self, total: int | None) -> list[str]:
-        said = (
-            [f"{listed(sorted(self.unsure))} could not be read, and the odds take that as hidden"]
-            if self.unsure
-            else []
-        )
+        said, no_total = [], "the mine total is not known, and the odds assume"
+        if self.unsure:
+            said.append(f"{listed(sorted(self.unsure))} could not be read, and the odds take that as hidden")
         if self.assumed_mines:
-            said.append(
-                f"the mine total is not known, and the odds assume {counted(self.assumed_mines, 'mine')}"
-            )
+            said.append(f"{no_total} {counted(self.assumed_mines, 'mine')}")
         elif total:
-            said.append(
-                f"the mine total is not known, and the odds assume any total, since {total} would "
-                "settle cells that the clues leave open"
-            )
+            said.append(f"{no_total} any total, since {total} would settle cells that the clues leave open")
         return said
 
 
-def _assuming(proved: Analysis, total: int | None, budget: Budget) -> Analysis | None:
-    """None if the total would settle a cell, since odds of 0 or 1 would pass for a proof."""
+def _assuming_total(proved: Analysis, total: int | None, budget: Budget) -> Analysis | None:
+    """The analysis under this total. None if that settles a cell: odds of 0 or 1 would look like a proof."""
     if total is None:
         return None
     assumed = analyze(replace(proved.board, mines=total), budget=budget.seconds)
-    return (
-        assumed if assumed.layouts and (proved_state_of(assumed) == proved_state_of(proved)).all() else None
-    )
+    proves_no_more = (proved_state_of(assumed) == proved_state_of(proved)).all()
+    return assumed if assumed.layouts and proves_no_more else None
 
 
 def as_far_as_known(
     result: Analysis, total: int | None, unsure: Collection[Cell], budget: Budget
 ) -> Analysis:
-    """The result itself, unless some cells are ``unsure``, or it has no total and this one may be assumed."""
+    """Makes the result `Provisional` if cells are ``unsure``, or if it lacks a total and this one may do."""
     board = result.board
     total = total if board.mines is None and total and total <= len(board.cells) else None
     return Provisional(result, total, unsure, budget) if result.layouts and (total or unsure) else result

@@ -1,4 +1,4 @@
-"""Posteriors for a whole stack of positions at once."""
+"""Mine probabilities for a whole stack of positions at once."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +21,7 @@ _FEW_CELLS = 30_000
 def probabilities_of(
     array: Any, mines: Any, jobs: int | None = None, *, budget: float = DEFAULT_SECONDS
 ) -> Array:
-    """`probabilities` for (n, rows, cols) cell codes under classic clues, on ``jobs`` cores; by default, all.
+    """`probabilities` for (n, rows, cols) cell codes of the standard game, on ``jobs`` cores (default: all).
 
     ``mines`` is one total, one for each position, or None. ``budget`` is for one position. A position that is
     inconsistent or out of budget raises that error, with its number in the stack.
@@ -32,15 +32,12 @@ def probabilities_of(
     check_size(*codes.shape[1:])
     with np.errstate(invalid="ignore"):
         stack = np.ascontiguousarray(codes, np.uint8)
-    if (
-        stack.max(initial=0) > BLANK
-        or (stack == HIDDEN - 1).any()
-        or (stack is not codes and (stack != codes).any())
-    ):
+    changed_by_cast = stack is not codes and (stack != codes).any()
+    if changed_by_cast or stack.max(initial=0) > BLANK or (stack == HIDDEN - 1).any():
         raise BoardError(f"cell codes are the whole numbers 0 to 8, and {HIDDEN} (hidden) to {BLANK}")
     totals, chances = _totals(mines, len(stack)), np.empty(stack.shape)
     threads = Runner(jobs).jobs or all_cores()
-    # Equal chunks, as many for each thread, unless that makes them too small to be worth handing over.
+    # Each thread gets the same number of equal chunks, unless they would be too small to be worth it.
     chunks = min(threads * ceil(stack.size / _CHUNK_CELLS / threads), 1 + stack.size // _FEW_CELLS)
     step = max(1, ceil(len(stack) / max(1, chunks)))
 
@@ -54,7 +51,7 @@ def probabilities_of(
 
 @lru_cache(maxsize=1)
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    """Threads are kept, since each has to set up arrays of its own. A forked process needs new ones."""
+    """A pool that is reused, since each thread has to set up its own arrays. A fork needs a new one."""
     return ThreadPoolExecutor(threads)
 
 
@@ -62,11 +59,7 @@ def _totals(mines: Any, count: int) -> list[int | None]:
     if mines is None:
         return [None] * count
     totals = np.asarray(mines)
-    if (
-        totals.shape not in ((), (count,))
-        or totals.dtype.kind not in "iuf"
-        or (totals < 0).any()
-        or (totals % 1).any()
-    ):
+    are_numbers = totals.shape in ((), (count,)) and totals.dtype.kind in "iuf"
+    if not are_numbers or (totals < 0).any() or (totals % 1).any():
         raise BoardError("mines is a whole number, one for each position, or None")
     return np.broadcast_to(totals.astype(np.int64), count).tolist()

@@ -18,7 +18,7 @@ def openings(layout: Layout) -> list[int]:
 def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
     cells = np.flatnonzero(zeros)
     if layout.variant.grid == SQUARES:
-        # Every layout that is checked comes through here, and a cascade in Python costs more than the check.
+        # This runs for every layout that is checked, and `GameState` would take longer than the check.
         import cv2
 
         labels = cv2.connectedComponents(zeros.view(np.uint8), connectivity=8)[1]

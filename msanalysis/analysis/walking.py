@@ -14,7 +14,7 @@ from ..solver import Pocket, describe
 
 @dataclass(frozen=True)
 class Walk:
-    """Its pockets and positions are worked out when asked for, out of what the walk left of its budget."""
+    """The guesses that a layout forces. Pockets and positions are found on demand, in the budget left."""
 
     layout: Layout = field(repr=False)
     guesses: int
@@ -31,7 +31,7 @@ class Walk:
 
     @cached_property
     def pockets(self) -> list[Pocket] | None:
-        """Each pocket that stood at a forced guess, once. None under ranked clues, which have no pockets."""
+        """Each pocket that was present at a forced guess, once. None unless the game is the standard one."""
         if not self.layout.variant.is_standard:
             return None
         ordered = sorted((guess, cells, pattern) for cells, (guess, pattern) in self._sightings.items())
@@ -39,11 +39,11 @@ class Walk:
             return [describe((cells, pattern), self.layout.cols, budget) for _, cells, pattern in ordered]
 
     def shows(self, pattern: str) -> bool:
-        """Whether it meets a pocket with this name or key."""
+        """Whether the walk meets a pocket with this name or key."""
         return any(pattern in (found.name, found.key) for _, found in self._sightings.values())
 
     def positions(self, pattern: str | None = None) -> Iterator[tuple[int, Board]]:
-        """The position at each forced guess, numbered from 1; with ``pattern``, where one first shows."""
+        """Yields the position at each forced guess, from 1, or only where a ``pattern`` pocket is new."""
         wanted = {guess for guess, found in self._sightings.values() if pattern in (found.name, found.key)}
         last = self.guesses if pattern is None else max(wanted, default=0)
         game, cell = solver.GameSolver.of(self.layout), start_index(self.layout)
@@ -57,7 +57,7 @@ class Walk:
 
 
 def walk(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Walk:
-    """Play a layout by logic, opening at each forced guess the safest cell that is in truth safe."""
+    """Play a layout by logic. At each forced guess, open the safest of the cells that hold no mine."""
     if not isinstance(layout, Layout):
         raise TypeError("walk takes a Layout; for a position, see analyze()")
     limit = Budget(budget)

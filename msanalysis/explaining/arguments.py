@@ -1,4 +1,4 @@
-"""The steps that have no name: count the mines, or suppose the opposite and show what goes wrong."""
+"""Steps that match no named pattern: count the mines, or suppose the opposite and show what goes wrong."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,16 +12,17 @@ from .refuting import Refutation, Refuter
 from .smallest import Proof
 from .steps import Group, Notes, Step, capital
 
-# Past these, an argument is no longer one that a player would follow.
+# A player would not follow an argument that goes past these limits.
 _MOST_DEPTH = 3
 _MOST_CLUES = 150
 _MOST_CELLS_COMPARED = 12
 
 
 def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> Step | None:
-    """Of cells that only the total forces, under classic clues: the shortest count that proves any of them.
+    """The shortest count of mines that proves one of these cells, which only the total forces.
 
-    It may use any clue. A direct count comes first, and then a supposition that tries fewest cells both ways.
+    It may use any clue, and clues must be plain counts. A direct count is preferred, and then the supposition
+    that tries the fewest cells both ways.
     """
     if len(notes.live_clues()) > _MOST_CLUES:
         return None
@@ -35,23 +36,22 @@ def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> S
 
 
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
-    """The step that proves one cell from the clues of this proof. It is always found, however it is told."""
+    """The step that proves a cell from this proof's clues. At worst it only states what a search found."""
     part = notes.only(proof.clues, proof.uses_total)
     if part.variant.has_plain_counts and len(proof.clues) <= _MOST_CLUES:
         try:
             step = _by_supposing(part, cell, value, _MOST_DEPTH, budget.share(0.8))
         except BudgetError:
             step = _by_search(part, cell, value, proof, budget)
-            return replace(
-                step, text=f"{step.text}\nThe budget left no time to tell this in full.", cut_short=True
-            )
+            text = f"{step.text}\nThe budget left no time to tell this in full."
+            return replace(step, text=text, cut_short=True)
         if step:
             return step
     return _by_search(part, cell, value, proof, budget)
 
 
 def _by_search(part: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
-    """The last resort, which states what the solver found."""
+    """The last resort: a step that only states what the solver found."""
     if proof.uses_total:
         return _by_search_with_total(part, cell, value, proof.clues, budget)
     if part.variant.has_plain_counts:
@@ -91,25 +91,21 @@ def _supposed(
             mines_left=notes.mines_left(),
             supposed=divmod(cell, notes.board.cols),
         )
-    return _with_twins(notes, step, cell, value)
+    return _with_equivalent_cells(notes, step, cell, value)
 
 
-def _with_twins(notes: Notes, step: Step, cell: int, value: int) -> Step:
-    """Cells that touch just the same clues of the argument can trade places, so it proves them too."""
+def _with_equivalent_cells(notes: Notes, step: Step, cell: int, value: int) -> Step:
+    """Extends a step to the cells that touch exactly the same of its clues, since they can trade places."""
     part = notes.only(notes.indices(step.clues), step.uses_total)
     clues = part.clues_at[cell]
     near = part.sums[clues[0]].cells if clues else part.undecided()
-    twins = [other for other in near if other != cell and part.clues_at.get(other, []) == clues]
-    if not twins:
+    others = [other for other in near if other != cell and part.clues_at.get(other, []) == clues]
+    if not others:
         return step
-    touch = "touch" if twins[1:] else "touches"
-    alike = (
-        f"the same clues of this argument as {notes.at([cell])}" if clues else "none of these clues either"
-    )
-    said = (
-        f"{notes.at(twins)} {touch} {alike}, so the argument holds for {'each' if twins[1:] else 'it'} too."
-    )
-    whole = notes.step_proving(step.kind, [], [cell, *twins], value, "")
+    touch, each = ("touch", "each") if others[1:] else ("touches", "it")
+    what = f"the same clues of this argument as {notes.at([cell])}" if clues else "none of these clues either"
+    said = f"{notes.at(others)} {touch} {what}, so the argument holds for {each} too."
+    whole = notes.step_proving(step.kind, [], [cell, *others], value, "")
     return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text}\n{said}")
 
 

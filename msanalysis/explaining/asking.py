@@ -17,7 +17,7 @@ from .explanation import Explanation
 from .proofs import easiest_proof, smallest_proof
 from .witnesses import two_layouts
 
-# For the two layouts that go with a guess, should the playouts have used up the budget.
+# The time allowed for drawing a guess's two layouts, even if the playouts have used up the budget.
 _SECONDS_TO_DRAW = 0.3
 
 
@@ -84,9 +84,8 @@ def _guess(result: Analysis, by_safety: bool, budget: Budget) -> Explanation:
         return replace(_undecided(result, cell, text, budget), is_advice=True)
     best = find_best(result, Effort(error=error_for(budget.granted)), budget.share(0.95))
     assert best.cell is not None
-    found = _undecided(
-        result, best.cell, f"{forced} {_advice(result, best, best.cell)}", budget.at_least(_SECONDS_TO_DRAW)
-    )
+    text = f"{forced} {_advice(result, best, best.cell)}"
+    found = _undecided(result, best.cell, text, budget.at_least(_SECONDS_TO_DRAW))
     return replace(found, cut_short=best.cut_short, is_advice=True)
 
 

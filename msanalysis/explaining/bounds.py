@@ -1,4 +1,4 @@
-"""Groups of cells whose mines a player can count at a glance, and the fewest of them that settle a total."""
+"""Groups of cells whose mines a player can count at a glance, chosen to reach a given number of mines."""
 
 from __future__ import annotations
 
@@ -30,10 +30,7 @@ class Bound(NamedTuple):
 def holding_at_least(
     notes: Notes, mines: int, budget: Budget, spared: int | None = None
 ) -> list[Bound] | None:
-    """Groups that share no cell, and hold at least this many mines between them.
-
-    A direct count leaves the cell that it is to prove outside every group: that cell is ``spared``.
-    """
+    """Groups that share no cell and leave out ``spared``, and hold at least this many mines in all."""
     from ortools.sat.python.cp_model import CpModel
 
     model, bounds = CpModel(), [bound for bound in _floors(notes) if spared not in bound.cells]
@@ -47,9 +44,9 @@ def holding_at_least(
 def holding_at_most(
     notes: Notes, mines: int, budget: Budget, spared: int | None = None
 ) -> list[Bound] | None:
-    """Groups that share out all the undecided cells, and hold at most this many mines between them.
+    """Groups that divide up all the undecided cells, and hold at most this many mines in all.
 
-    The cells that no clue is needed for, with ``spared`` among them, make a last group that has no clues.
+    Cells that need no clue, ``spared`` among them, make a last group that has no clues.
     """
     from ortools.sat.python.cp_model import CpModel
 
@@ -91,7 +88,7 @@ def _easiest(model: CpModel, taken: dict[Bound, IntVar], budget: Budget) -> list
 
 
 def _of_single_clues(notes: Notes) -> Iterator[Bound]:
-    """A clue that has all its mines makes no group: that is better told as a step."""
+    """A group for each clue that still needs mines. One that has them all is better told as a step."""
     for clue in filter(notes.need, notes.live_clues()):
         need, found = notes.need(clue), notes.sums[clue].base
         why = f"by {notes.name(clue)}, which has {found} already" if found else f"by {notes.name(clue)}"
@@ -99,7 +96,7 @@ def _of_single_clues(notes: Notes) -> Iterator[Bound]:
 
 
 def _pairs(notes: Notes) -> Iterator[tuple[int, int, frozenset[int]]]:
-    """Two clues that share cells, and the cells that the first has to itself."""
+    """Each two clues that share cells, with the cells that only the first one touches."""
     for clue in notes.live_clues():
         for other in notes.partners(clue):
             if own := notes.cells(clue) - notes.cells(other):

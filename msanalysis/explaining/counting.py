@@ -16,7 +16,7 @@ KIND = "counting mines"
 
 
 class MineCount(NamedTuple):
-    """Groups that share no cell. They give a floor to the number of mines, or else a ceiling."""
+    """Groups that share no cell. They bound the mines from below if ``is_floor``, and else from above."""
 
     bounds: list[Bound]
     is_floor: bool
@@ -35,7 +35,8 @@ class MineCount(NamedTuple):
         lines = []
         for k, (bound, term) in enumerate(zip(self.bounds, terms, strict=True)):
             cells = notes.at(bound.cells)
-            subject = f"Group {letter(k)}, {cells}, holds" if lettered else _holding(cells, len(bound.cells))
+            verb = "holds" if len(bound.cells) == 1 else "hold"
+            subject = f"Group {letter(k)}, {cells}, holds" if lettered else f"{cells} {verb}"
             holds = f"{term}" if bound.least == bound.most else f"{limit}{term}"
             lines.append(f"{subject} {holds}, {bound.why or 'one to a cell'}.")
         is_exact = all(bound.least == bound.most for bound in self.bounds)
@@ -43,16 +44,12 @@ class MineCount(NamedTuple):
         return [*lines, f"That makes {'' if is_exact else limit}{addition}{sum(terms)}"]
 
 
-def _holding(cells: str, count: int) -> str:
-    return f"{cells} holds" if count == 1 else f"{cells} hold"
-
-
 def left_to_find(left: int) -> str:
     return f"{counted(left, 'mine')} {'is' if left == 1 else 'are'} left."
 
 
 def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step | None:
-    """The step in which some groups take up every mine, or leave just enough to fill all other cells."""
+    """A step in which groups hold all the mines left, or leave just enough to fill every other cell."""
     left, rest = notes.mines_left(), set(notes.undecided())
     find = holding_at_least if value == SAFE else holding_at_most
     if not (bounds := find(notes, left, budget, cell)):
@@ -70,7 +67,7 @@ def count_directly(notes: Notes, cell: int, value: int, budget: Budget) -> Step 
 
 
 def miscount(notes: Notes, placed: list[int], budget: Budget) -> MineCount | None:
-    """Groups that hold more mines than are left, or fewer. The first has any mines just ``placed``."""
+    """Groups that hold more mines than are left, or fewer. Mines just ``placed`` make the first group."""
     left = notes.mines_left()
     why = "by the lines above" if placed[1:] else "as said above"
     first = [Bound(frozenset(placed), len(placed), len(placed), why=why)] if placed else []
@@ -82,10 +79,10 @@ def miscount(notes: Notes, placed: list[int], budget: Budget) -> MineCount | Non
 
 
 def count_by_parts(notes: Notes, cell: int, value: int, budget: Budget) -> tuple[list[str], list[Group]]:
-    """Supposing this value for the cell: the numbers of mines that each part of the board might then hold.
+    """Lists the numbers of mines that each part of the board could hold, if the cell had this value.
 
-    It is the last resort, since it leaves the reader to try out each part. Raises InconsistentError if the
-    clues alone rule the value out.
+    It is the last resort, since the reader has to try out each part. Raises InconsistentError if the clues
+    alone rule the value out.
     """
     denied = replace(notes.problem(), total=None).assuming({cell: value}, budget)
     parts = []
@@ -108,7 +105,7 @@ def count_by_parts(notes: Notes, cell: int, value: int, budget: Budget) -> tuple
 
 
 def one_of(numbers: list[int]) -> str:
-    """A range only if it has no gap."""
+    """The numbers as "1, 2 or 4", or as a range if there are over three and they have no gap."""
     if len(numbers) > 3 and all(b == a + 1 for a, b in pairwise(numbers)):
         return f"any number from {numbers[0]} to {numbers[-1]}"
     *others, last = map(str, numbers)

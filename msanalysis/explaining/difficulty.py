@@ -1,8 +1,7 @@
 """How hard a board is: its grade, and a score that sorts boards of one grade.
 
-A *hard moment* is one at which no single clue, nor the mine counter, proves anything. It is met by the
-easiest grade of step that proves something, and all cells that such steps prove then count as the moves that
-were open.
+A *hard moment* is one at which no single clue, nor the mine counter, proves anything. Its grade is that of
+the easiest steps that do prove something, and its *moves* are all the cells that those steps prove.
 """
 
 from collections.abc import Iterator
@@ -26,7 +25,7 @@ _POINTS = {2: 1, 3: 4, 4: 6}
 
 @dataclass(frozen=True)
 class Difficulty:
-    """``moments`` has each hard moment's grade, and the number of cells that could be proved at it."""
+    """How hard a board is. ``moments`` has each hard moment's grade, and how many cells it could prove."""
 
     moments: list[tuple[int, int]]
 
@@ -36,12 +35,12 @@ class Difficulty:
 
     @property
     def score(self) -> float:
-        """Each moment has the points of its grade, times up to 3 where few moves were open."""
+        """The sum of the hard moments' points, each multiplied by up to 3 if it offered few moves."""
         return round(sum((_POINTS[grade] * (1 + 2 / moves) for grade, moves in self.moments), 0.0), 1)
 
 
 def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
-    """Of a no-guess layout or a pencil puzzle with one solution; None for any other. Classic clues only."""
+    """Grades a no-guess layout or a puzzle with one solution; None for any other. Needs plain counts."""
     if not board.variant.has_plain_counts:
         raise MinesweeperError("grades are for classic clues only")
     limit = Budget(budget)
@@ -49,14 +48,14 @@ def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Dif
 
 
 def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
-    """None if steps up to ``hardest`` do not solve it."""
+    """A pencil puzzle's difficulty; None if steps up to grade ``hardest`` do not solve it."""
     notes = Notes.of(board, budget)
     moments = [(grade, len(found)) for grade, found in _rounds(notes, hardest, budget) if grade > ONE_CLUE]
     return None if notes.undecided() else Difficulty(moments)
 
 
 def solved_as_far_as(board: Board, hardest: int, budget: Budget) -> bytes:
-    """Each cell's state, once steps up to ``hardest`` give out."""
+    """Each cell's state, once steps up to grade ``hardest`` prove nothing more."""
     notes = Notes.of(board, budget)
     for _ in _rounds(notes, hardest, budget):
         pass
@@ -81,7 +80,7 @@ def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
 
 
 def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, dict[int, int]]]:
-    """Again and again, the easiest grade that proves anything, and all that it proves."""
+    """Yields, round after round, the easiest grade that proves anything and all the cells that it proves."""
     grade = ONE_CLUE
     while grade <= hardest and notes.undecided():
         budget.check()

@@ -15,19 +15,19 @@ from .stepper import among, plainest_step, provable, steps
 from .steps import Notes, Step
 
 _MOST_COMPARED = 200
-# With more steps than this before a count, a count without them is tried too.
+# If more steps than this come before a count of the mines, a count without them is tried too.
 _SHORT_LEAD = 4
 
 
 class Route(NamedTuple):
-    """The ``steps`` take for granted whatever is decided in the notes that they ``start`` from."""
+    """The ``steps`` of a proof. They take for granted whatever is decided in the ``start`` notes."""
 
     start: Notes
     steps: list[Step]
 
 
 def after_single_clues(notes: Notes, budget: Budget) -> Notes:
-    """A copy with all settled that one clue at a time settles. A count of the mines begins from there."""
+    """A copy of the notes, with all decided that single clues prove. A count of the mines starts there."""
     notes = notes.copy()
     while found := named_steps.every_one_clue(notes, budget):
         notes = notes.after(found)
@@ -35,20 +35,20 @@ def after_single_clues(notes: Notes, budget: Budget) -> Notes:
 
 
 def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
-    """For classic clues, and cells that are known to be provable. Raises BudgetError."""
+    """The easiest proof of any wanted cell. All must be provable, from plain counts. Raises BudgetError."""
     notes, rounds = start.copy(), _Rounds(start)
     while found := _next_round(notes, wanted, budget):
         if hits := [step for step in found if _proves(notes, step, wanted)]:
             routes = map(rounds.leading_to, hits[:_MOST_COMPARED])
             easiest = min(routes, key=lambda route: (max(step.grade for step in route), len(route)))
-            return Route(start, _retold(start, easiest))
+            return Route(start, _without_repeats(start, easiest))
         rounds.add(found)
         notes = notes.after(found)
     return _by_counting(after_single_clues(start, budget), wanted, budget)
 
 
 def _next_round(notes: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:
-    """Empty once the mine total is the easiest way on, or the only one."""
+    """The easiest steps that apply. There are none once the mine total is the easiest or only way on."""
     if singles := named_steps.every_one_clue(notes, budget):
         return singles
     if (counter := named_steps.mine_counter(notes)) and _proves(notes, counter, wanted):
@@ -59,8 +59,8 @@ def _next_round(notes: Notes, wanted: Collection[int], budget: Budget) -> list[S
     return [plainest_step(notes, forced, False, budget)] if forced else []
 
 
-def _retold(start: Notes, route: list[Step]) -> list[Step]:
-    """Steps of one round may prove the same cell. Told in turn, a one-clue step proves only what is new."""
+def _without_repeats(start: Notes, route: list[Step]) -> list[Step]:
+    """Rewrites each one-clue step to prove only what is new, since steps of one round may overlap."""
     notes, told = start.copy(), []
     for step in route:
         fresh = named_steps.one_clue(notes, notes.indices(step.clues)[0]) if step.kind == "one clue" else step
@@ -75,7 +75,7 @@ def _proves(notes: Notes, step: Step, wanted: Collection[int]) -> bool:
 
 
 def _by_counting(start: Notes, wanted: Collection[int], budget: Budget) -> Route:
-    """The named steps first, since each leaves less to count."""
+    """A route that ends by counting mines. Named steps go first, since each leaves less to count."""
     notes, lead = start.copy(), []
     for step in steps(notes, budget, named_only=True):
         lead.append(step)
@@ -94,7 +94,7 @@ def _count(notes: Notes, wanted: Collection[int], budget: Budget) -> Step:
 
 
 class _Rounds:
-    """For each cell that has been proved: in which round, and by which steps."""
+    """A record of the round in which each cell was proved, and of the steps that proved it."""
 
     def __init__(self, start: Notes) -> None:
         self._start, self._count = start, 0
@@ -109,7 +109,7 @@ class _Rounds:
         self._count += 1
 
     def leading_to(self, last: Step) -> list[Step]:
-        """A step of the next round, after the earlier steps that settled the cells around its clues."""
+        """The route to a step: the earlier steps that settled the cells around its clues, and then itself."""
         route, needed = [last], self._around(last)
         for number in reversed(range(self._count)):
             due = {cell for cell in needed if self._round_of.get(cell) == number}

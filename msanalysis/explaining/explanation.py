@@ -1,4 +1,4 @@
-"""What is said of one cell."""
+"""The result of `explain`."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from .steps import Step
 
 @dataclass(frozen=True)
 class Explanation:
-    """``verdict`` is ``safe``, ``mine`` or ``undecided``.
+    """Why a cell is what it is. ``verdict`` is ``safe``, ``mine`` or ``undecided``.
 
-    A proof starts from the ``settled_mines`` and ``settled_safe`` cells, which are certain. With those, its
-    ``clues`` suffice, and the total if ``uses_total``. It is ``minimal`` if it is shown that no clue can be
-    dropped, and has the ``fewest`` if it is shown that no proof has fewer. An undecided cell has two
-    ``layouts``: with a mine there, and without. ``cut_short`` says that the budget ended the search for a
-    better proof, or for the best guess. ``is_advice`` says that an undecided cell is that guess.
+    A proof follows from its ``clues``, the total if ``uses_total``, and the ``settled_mines`` and
+    ``settled_safe`` cells, which are certain. ``minimal`` says that no clue can be dropped, and ``fewest``
+    that no proof has fewer; each is true only if shown. An undecided cell has two ``layouts``: with a mine
+    there, and without. ``is_advice`` says that it is the best guess. ``cut_short`` says that the budget ended
+    the search for a better proof or guess.
     """
 
     board: Board = field(repr=False)

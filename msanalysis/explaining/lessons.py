@@ -1,4 +1,4 @@
-"""A small board for each named step, on which it is the first step."""
+"""A small board for each kind of step, on which it is the first step."""
 
 from ..formats import parse
 from ..model.board import as_position
@@ -20,10 +20,9 @@ NAMES = tuple(_BOARDS)
 
 
 def lesson(name: str) -> Explanation | None:
-    """None if no step has this name. Hyphens may stand for its spaces."""
-    if (
-        kind := next((kind for kind in NAMES if kind.replace(" ", "-") == name.replace(" ", "-")), None)
-    ) is None:
+    """The example of the step with this name, or None if there is none. Hyphens may stand for spaces."""
+    kinds = {kind.replace(" ", "-"): kind for kind in NAMES}
+    if (kind := kinds.get(name.replace(" ", "-"))) is None:
         return None
     board = as_position(parse(_BOARDS[kind]))
     step = solve_steps(board).steps[0]

@@ -1,4 +1,4 @@
-"""The steps that players know by name. They read clues as counts, so they are for classic boards only."""
+"""The steps that players know by name. They need clues that are plain counts, on any grid."""
 
 from collections.abc import Iterator
 
@@ -52,7 +52,7 @@ def mine_counter(notes: Notes) -> Step | None:
 
 
 def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
-    """Steps in which this clue needs all the cells that a second one does not share."""
+    """Steps in which this clue needs a mine in each of its cells that a second clue does not touch."""
     ours = notes.cells(heavy)
     for light in notes.partners(heavy):
         theirs = notes.cells(light)
@@ -80,18 +80,17 @@ def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
 
 
 def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
-    """1-2-1 and 1-2-2-1, where the clues' hidden cells all lie on one line beside them."""
+    """A 1-2-1 or 1-2-2-1 step, if the clues' hidden cells all lie on one line beside them."""
     cols = notes.board.cols
+    is_row = abs(step) < cols
     for needs, facing in (((1, 2, 1), (0, 2)), ((1, 2, 2, 1), (1, 2))):
         clues = [first + k * step for k in range(len(needs))]
         if not all(clue in notes.sums for clue in clues) or tuple(map(notes.need, clues)) != needs:
             continue
         cells = set().union(*map(notes.cells, clues))
-        lines = [
-            {cell // cols if abs(step) < cols else cell % cols for cell in group} for group in (clues, cells)
-        ]
+        lines = [{cell // cols if is_row else cell % cols for cell in group} for group in (clues, cells)]
         if len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]:
-            across = (lines[1].pop() - lines[0].pop()) * (cols if abs(step) < cols else 1)
+            across = (lines[1].pop() - lines[0].pop()) * (cols if is_row else 1)
             mines, kind = {clues[k] + across for k in facing}, "-".join(map(str, needs))
             if mines <= cells:
                 reason = (

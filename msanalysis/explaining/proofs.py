@@ -26,7 +26,7 @@ _SECONDS_TO_COMPARE = 1.0
 
 
 def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -> Explanation:
-    """By the fewest clues. One that needs the total starts from all that is plainly settled."""
+    """Proves a cell by the fewest clues. A proof that needs the total starts from the settled cells."""
     index, value = board.index(cell), int(proved_state_of(result)[cell])
     start = Notes.of(board, budget)
     try:
@@ -45,11 +45,11 @@ def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -
         taken = [argue(part, index, value, proof, budget)]
     if not proof.minimal:
         proof = _as_used(start, taken)
-    return _written(Route(start, taken), cell, proof, cut_short=not proof.fewest)
+    return _explanation_of(Route(start, taken), cell, proof, cut_short=not proof.fewest)
 
 
 def _start_of_a_count(notes: Notes, result: Analysis, cell: int, budget: Budget) -> Notes:
-    """The right flags, and what single clues settle. The flags are left out if they make a count needless."""
+    """Settles the right flags, unless they make a count needless, and then all that single clues prove."""
     start = after_single_clues(_with_right_flags(notes, result, [cell]), budget)
     if start.state[cell] != UNDECIDED or cell in provable(start, False, budget):
         return after_single_clues(notes, budget)
@@ -57,7 +57,7 @@ def _start_of_a_count(notes: Notes, result: Analysis, cell: int, budget: Budget)
 
 
 def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Budget) -> Explanation:
-    """Of whichever of these proved cells is easiest, starting from the flags that are right."""
+    """Proves whichever of these certain cells is easiest, starting from the flags that are right."""
     start = Notes.of(board, budget)
     wanted = set(start.indices(cells))
     try:
@@ -65,31 +65,24 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
             return smallest_proof(board, result, _by_fewest_clues(start, cells, budget.share(0.4)), budget)
         route = easiest_route(_with_right_flags(start, result, wanted), wanted, budget.share(0.7))
     except BudgetError:
-        return _cut_short(smallest_proof(board, result, cells[0], budget))
+        found = smallest_proof(board, result, cells[0], budget)
+        text = f"{found.text}\nThe budget ended the search for an easier move."
+        return replace(found, text=text, cut_short=True)
     last = route.steps[-1]
-    proved = [
-        cell for cell in [last.supposed, *last.safe, *last.mines] if cell and board.index(cell) in wanted
-    ]
-    proof = _as_used(start, route.steps)
-    is_least = _has_fewest_clues(
-        route.start, board.index(proved[0]), int(proved_state_of(result)[proved[0]]), proof, budget
-    )
-    return _written(route, proved[0], proof._replace(minimal=is_least, fewest=is_least))
+    cell = next(one for one in [last.supposed, *last.safe, *last.mines] if one and board.index(one) in wanted)
+    proof, value = _as_used(start, route.steps), int(proved_state_of(result)[cell])
+    is_least = _has_fewest_clues(route.start, board.index(cell), value, proof, budget)
+    return _explanation_of(route, cell, proof._replace(minimal=is_least, fewest=is_least))
 
 
 def _as_used(notes: Notes, taken: list[Step]) -> Proof:
-    """What these steps rest on, with no claim that it is the least."""
+    """The clues that these steps use, as a proof that does not claim to be minimal."""
     clues = sorted({clue for step in taken for clue in notes.indices(step.clues)})
     return Proof(clues, any(step.uses_total for step in taken), minimal=False, fewest=False)
 
 
-def _cut_short(proof: Explanation) -> Explanation:
-    text = f"{proof.text}\nThe budget ended the search for an easier move."
-    return replace(proof, text=text, cut_short=True)
-
-
 def _by_fewest_clues(notes: Notes, cells: list[Cell], budget: Budget) -> Cell:
-    """For clues that have no named steps."""
+    """The cell that is proved by the fewest clues, for a clue rule that has no named steps."""
     forced = among(provable(notes, False, budget), set(notes.indices(cells)))
     if not forced:
         return cells[0]
@@ -98,7 +91,7 @@ def _by_fewest_clues(notes: Notes, cells: list[Cell], budget: Budget) -> Cell:
 
 
 def _has_fewest_clues(start: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> bool:
-    """False, too, if that takes more than a moment to find out."""
+    """Whether no proof has fewer clues than this one. It is false if that cannot be shown quickly."""
     if len(proof.clues) == 1 and not proof.uses_total:
         return True
     with suppress(BudgetError):
@@ -109,7 +102,7 @@ def _has_fewest_clues(start: Notes, cell: int, value: int, proof: Proof, budget:
 
 
 def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> Notes:
-    """A copy in which the flags on certain mines are settled, but for any that are to be proved."""
+    """A copy of the notes in which flags on certain mines are settled, except on the wanted cells."""
     is_right = (notes.board.to_array() == FLAG) & (proved_state_of(result) == MINED)
     is_right.flat[list(wanted)] = False
     notes = notes.copy()
@@ -118,7 +111,7 @@ def _with_right_flags(notes: Notes, result: Analysis, wanted: Iterable[int]) -> 
 
 
 def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
-    """The step that proves the cell, after those that it depends on."""
+    """The steps that the cell's proof depends on, ending with the one that proves it."""
     notes, taken = start.copy(), []
     for step in steps(notes, budget, [cell]):
         taken.append(step)
@@ -131,13 +124,11 @@ def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
 
 
 def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
-    """A long run of one-clue steps is told as one."""
+    """The steps, with each long run of one-clue steps merged into one."""
     told: list[Step] = []
-    for easy, group in groupby(
-        taken[:-1], lambda step: step.kind == "one clue" and notes.variant.has_plain_counts
-    ):
+    for kind, group in groupby(taken[:-1], lambda step: step.kind):
         run = list(group)
-        if easy and len(run) > _LONGEST_RUN:
+        if kind == "one clue" and notes.variant.has_plain_counts and len(run) > _LONGEST_RUN:
             clues = notes.indices(cell for step in run for cell in step.clues)
             safe = notes.indices({cell for step in run for cell in step.safe})
             mines = notes.indices({cell for step in run for cell in step.mines})
@@ -147,7 +138,7 @@ def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
     return told + taken[-1:]
 
 
-def _written(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) -> Explanation:
+def _explanation_of(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) -> Explanation:
     start, board, taken = route.start, route.start.board, _merged(route.start, route.steps)
     is_safe = cell in taken[-1].safe
     uses = [counted(len(proof.clues), "clue")] if proof.clues else []
@@ -177,7 +168,7 @@ def _written(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) ->
 
 
 def _settled(start: Notes, proof: Proof, value: int) -> list[int]:
-    """The hidden cells of this value that the proof takes for granted: all for a count, else those near."""
+    """The hidden cells of this value that a proof assumes: those beside its clues, or all for a count."""
     board = start.board
     cells = np.flatnonzero(board.hidden.ravel() & (np.frombuffer(start.state, np.uint8) == value)).tolist()
     if proof.uses_total:

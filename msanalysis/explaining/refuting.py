@@ -1,6 +1,6 @@
 """Showing that a supposition fails: follow easy steps from it, until a clue or the mine total cannot be met.
 
-Where the steps give out first, some cell is tried both ways. This is for classic clues only.
+If the steps run out first, some cell is tried both ways. The clues must be plain counts.
 """
 
 from __future__ import annotations
@@ -22,9 +22,9 @@ _INDENT = "   "
 
 @dataclass(frozen=True)
 class Refutation:
-    """The argument's ``lines``, of which the last has no full stop, and the ``clues`` that it uses.
+    """Why a supposition fails: the ``lines`` of the argument, the last without its full stop.
 
-    It has a ``count`` if it ends by counting mines, and tries no cell both ways.
+    It uses the ``clues``. It has a ``count`` if it ends by counting mines, and tries no cell both ways.
     """
 
     lines: list[str]
@@ -33,12 +33,12 @@ class Refutation:
 
     @property
     def length(self) -> int:
-        """In letters, with some added for each line, since each is one more thing to check."""
+        """The reader's effort, in letters. Each line adds some, since it is one more thing to check."""
         return sum(len(line) + _LETTERS_FOR_A_LINE for line in self.lines)
 
 
 class Refuter:
-    """Argues from these notes, and from their mine total if they have one."""
+    """Finds refutations from these notes, and from their mine total if they have one."""
 
     def __init__(self, notes: Notes, budget: Budget) -> None:
         self._start, self._budget = notes, budget
@@ -84,14 +84,14 @@ class Refuter:
         return Refutation([*lines, ending], count.clues, count)
 
     def _soonest(self, notes: Notes, chain: list[Step], lettered: bool) -> Refutation | None:
-        """A count may fail long before the steps give out."""
+        """The refutation by the earliest count that fails, which may come long before the steps run out."""
         for length in range(len(chain)) if notes.raw.total is not None else ():
             if ending := self._dead_end(notes.after(chain[:length]), lettered):
                 return self._shortest(notes, chain[:length], ending, lettered)
         return None
 
     def _shortest(self, notes: Notes, chain: list[Step], ending: Refutation, lettered: bool) -> Refutation:
-        """Leaves out each step without which the argument still ends, and is shorter."""
+        """Drops each step that the argument does not need, if that makes it shorter."""
         best = _joined(notes, chain, ending)
         for place in reversed(range(len(chain))):
             later = {clue for step in chain[place + 1 :] for clue in notes.indices(step.clues)}
@@ -104,19 +104,14 @@ class Refuter:
         return best
 
     def _both_ways(self, notes: Notes, depth: int) -> Refutation | None:
-        """Prefers a cell for which both ways fail at once, and then one for which the most follows."""
+        """Tries a cell both ways: one where both fail at once, or else the one from which most follows."""
         # Cells that touch the same clues are interchangeable, so one of them is enough to try.
-        kinds = {
-            tuple(notes.clues_at[cell]): cell
-            for clue in notes.live_clues()
-            for cell in notes.sums[clue].cells
-        }
+        frontier = (cell for clue in notes.live_clues() for cell in notes.sums[clue].cells)
+        kinds = {tuple(notes.clues_at[cell]): cell for cell in frontier}
         cells = [kinds[clues] for clues in sorted(kinds, key=len, reverse=True)[:_MOST_CELLS_TRIED]]
         ways = {cell: [notes.supposing(cell, value) for value in (MINED, SAFE)] for cell in cells}
         ends = {cell: [self._refute(way, 0) for way in ways[cell]] for cell in cells}
-        finished = [
-            _split(notes, cell, mined, safe) for cell, (mined, safe) in ends.items() if mined and safe
-        ]
+        finished = [_split(notes, c, mined, safe) for c, (mined, safe) in ends.items() if mined and safe]
         if finished:
             return min(finished, key=lambda found: found.length)
         if depth == 1 or not cells:
@@ -126,9 +121,8 @@ class Refuter:
             return any(ends[cell]), min(len(self._easy_steps(way)) for way in ways[cell])
 
         cell = max(cells, key=promise)
-        mined, safe = (
-            end or self._refute(way, depth - 1) for end, way in zip(ends[cell], ways[cell], strict=True)
-        )
+        branches = zip(ends[cell], ways[cell], strict=True)
+        mined, safe = (end or self._refute(way, depth - 1) for end, way in branches)
         return _split(notes, cell, mined, safe) if mined and safe else None
 
 
@@ -145,7 +139,7 @@ def _clash(notes: Notes) -> Refutation | None:
 
 
 def _overfull(notes: Notes, clue: int, other: int) -> str:
-    """The clue must put more mines in the cells that it shares with the other than that one needs."""
+    """Says that the clue needs more mines in the cells it shares with the other than that one allows."""
     own, shared = notes.cells(clue) - notes.cells(other), notes.cells(clue) & notes.cells(other)
     mines = counted(notes.need(clue) - len(own), "mine")
     room = f"only {notes.need(other)}" if notes.need(other) else "none"

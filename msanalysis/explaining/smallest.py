@@ -1,13 +1,12 @@
 """The fewest clues that prove a cell, by implicit hitting sets (Ignatiev et al., CP 2015).
 
-Assume the opposite of the claim. Any layout that then meets some of the clues names a set, the others, of
-which a proof needs at least one. A smallest set of clues that hits all such sets is a lower bound, and if
-it leaves no layout, it is the proof.
+Assume the opposite of the claim, and find a layout that meets some of the clues. A proof needs at least one
+of the clues that this layout breaks. A smallest set with a clue from every such layout is a lower bound, and
+if no layout meets it, it is the proof.
 """
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..model.budget import Budget
@@ -19,7 +18,7 @@ from ..solver.exact.logic.total import AnySolver, total_solver
 
 
 class Proof(NamedTuple):
-    """The clues always suffice. The budget decides whether they are ``minimal``, and the ``fewest``."""
+    """Clues that always suffice to prove a cell. They are ``minimal``, or ``fewest``, if time allowed."""
 
     clues: list[int]
     uses_total: bool
@@ -28,7 +27,7 @@ class Proof(NamedTuple):
 
 
 class Prover:
-    """Proofs from clue-by-clue constraints. The total is used only where the clues alone do not suffice."""
+    """Finds proofs from unsimplified constraints. It uses the total only if the clues do not suffice."""
 
     def __init__(self, raw: Problem, cols: int, budget: Budget) -> None:
         self.raw, self.cols, self.budget = raw, cols, budget
@@ -42,13 +41,12 @@ class Prover:
         if self._sat.solve(denial + [switches[clue] for clue in self._nearest(cell, list(switches))]):
             return None
         core = set(self._sat.core)
-        clues, minimal = shrink(
-            self._sat, self._nearest(cell, [c for c in switches if switches[c] in core]), denial
-        )
+        used = [clue for clue in switches if switches[clue] in core]
+        clues, minimal = shrink(self._sat, self._nearest(cell, used), denial)
         return Proof(clues, False, minimal, minimal and len(clues) <= 1)
 
     def fewest(self, cell: int, value: int, seconds: float) -> Proof:
-        """For a cell known to have this value. Making a minimal proof smaller may take ``seconds``."""
+        """The smallest proof of a cell's known value. Shrinking a minimal proof gets ``seconds`` at most."""
         solver: AnySolver = self._sat
         if (proof := self.by_clues(cell, value)) is None:
             solver = total_solver(self.raw, self.budget, optional=True, watch=[cell])
@@ -58,8 +56,8 @@ class Prover:
             return proof
         solver.budget = self.budget.at_most(seconds)
         try:
-            with suppress(BudgetError):
-                return proof._replace(clues=self._improve(solver, cell, value, proof.clues), fewest=True)
+            return proof._replace(clues=self._improve(solver, cell, value, proof.clues), fewest=True)
+        except BudgetError:
             return proof
         finally:
             solver.budget = self.budget
@@ -91,7 +89,7 @@ def _denial(solver: AnySolver, cell: int, value: int) -> list[int]:
 
 
 def _unmet(solver: AnySolver, denial: list[int], held: list[int], order: list[int]) -> list[int]:
-    """The few clues left unmet by a layout that meets the held ones; none if there is no such layout."""
+    """A few clues that some layout breaks while it meets the ``held`` ones; none if no layout does."""
     switches = solver.formula.switches
     facts = denial + [switches[clue] for clue in held]
     if not isinstance(solver, SatSolver):

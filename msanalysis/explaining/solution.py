@@ -19,9 +19,9 @@ from .steps import Notes, Step
 
 @dataclass(frozen=True)
 class Solved:
-    """``end`` is ``cleared``, ``stuck`` (nothing more can be proved) or ``budget``.
+    """A solution's steps. ``end`` is ``cleared``, ``stuck`` (nothing more can be proved) or ``budget``.
 
-    ``boards`` has the position before each step, and ``board`` the last, with proved mines marked.
+    ``boards`` has the position before each step, and ``board`` the last one, with proved mines marked.
     """
 
     steps: list[Step]
@@ -56,9 +56,8 @@ class _Log:
         return replace(self.board, cells=cells.tobytes())
 
     def notes(self) -> Notes:
-        budget = self._budget
         self.board, self._mines = self.marked(), []
-        return Notes.of(self.board, budget)
+        return Notes.of(self.board, self._budget)
 
     def add(self, step: Step) -> None:
         board = self.marked() if step.grade > 1 else self.board

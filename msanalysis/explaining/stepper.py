@@ -15,9 +15,9 @@ from .arguments import argue, plainest_count
 from .smallest import Prover
 from .steps import Notes, Step
 
-# Where no named step applies, proofs of this many cells are compared, and the shortest is polished.
+# Where no named step applies, proofs of this many cells are compared, and the shortest is then shrunk.
 _CANDIDATES = 40
-_POLISH_SECONDS = 1.0
+_SHRINK_SECONDS = 1.0
 
 
 def steps(
@@ -27,7 +27,7 @@ def steps(
     go_on: Callable[[], bool] = lambda: True,
     named_only: bool = False,
 ) -> Iterator[Step]:
-    """Every step there is, each recorded in the notes. A hard step is for a cell in ``prefer``, if it can be.
+    """Yields every step, and records it in the notes. A hard step proves a cell in ``prefer`` if it can.
 
     ``go_on`` is asked before each round: a pass over the single clues, or else one harder step.
     """
@@ -40,9 +40,8 @@ def steps(
                 notes.record(step)
                 yield step
         if not found:
-            step = named_steps.mine_counter(notes) or next(
-                iter(named_steps.every_two_clues(notes, budget)), None
-            )
+            step = named_steps.mine_counter(notes)
+            step = step or next(iter(named_steps.every_two_clues(notes, budget)), None)
             if not (step := step or (None if named_only else _hard_step(notes, budget, prefer))):
                 return
             notes.record(step)
@@ -50,7 +49,7 @@ def steps(
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
-    """`solver.forced_cells`, for constraints in which nothing has been deduced."""
+    """`solver.forced_cells`, for constraints that have not been propagated."""
     propagated = problem.assuming({}, budget)
     before, after = (np.frombuffer(stage.state, np.uint8) for stage in (problem, propagated))
     plain = {cell: propagated.state[cell] for cell in np.flatnonzero(before != after).tolist()}
@@ -95,4 +94,4 @@ def plainest_step(notes: Notes, forced: dict[int, int], with_total: bool, budget
     for other in () if with_total else cells:
         if fewest > 1 and (proof := prover.by_clues(other, forced[other])) and len(proof.clues) < fewest:
             cell, fewest = other, len(proof.clues)
-    return argue(notes, cell, forced[cell], prover.fewest(cell, forced[cell], _POLISH_SECONDS), budget)
+    return argue(notes, cell, forced[cell], prover.fewest(cell, forced[cell], _SHRINK_SECONDS), budget)

@@ -36,12 +36,12 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """From ``clues`` and the cells proved before, ``safe`` and ``mines`` follow. ``text`` says how.
+    """One deduction: ``safe`` and ``mines`` follow from ``clues`` and earlier steps. ``text`` says how.
 
-    A step that counts mines has ``groups`` that share no cell, to set against ``mines_left``. If a cell is
-    ``supposed`` to be the opposite of what is proved, the groups are as they would then be. An argument that
-    tries some cell both ways counts each way by itself, and has no groups. ``cut_short`` says that the budget
-    left no time to tell the argument in full.
+    A step that counts mines has ``groups`` that share no cell, whose sum is compared with ``mines_left``. If
+    it starts by supposing the opposite of what it proves for the cell ``supposed``, the groups are those
+    under that supposition. A step that tries some cell both ways has no groups. ``cut_short`` says that the
+    budget left no time to tell the argument in full.
     """
 
     kind: str
@@ -66,7 +66,7 @@ class Step:
 
 
 class Notes:
-    """Clue-by-clue constraints, with the cells proved so far taken out of them."""
+    """A solver's working notes: a constraint for each clue, less the cells that are proved so far."""
 
     def __init__(self, board: Board, raw: Problem, budget: Budget) -> None:
         self.board, self.raw, self.variant, self.rule = board, raw, board.variant, board.variant.rule
@@ -79,11 +79,11 @@ class Notes:
 
     @classmethod
     def of(cls, board: Board, budget: Budget) -> Notes:
-        """With nothing proved yet."""
+        """The notes of a board, with nothing proved yet."""
         return cls(board, board.variant.rule.constraints(board, budget), budget)
 
     def problem(self) -> Problem:
-        """Without the classic clues that have nothing left to say."""
+        """The constraints as they stand. Used-up clues are left out, unless clues are compared (ranks)."""
         sums = {clue: count for clue, count in self.sums.items() if count.cells or self.raw.relations}
         return replace(self.raw, state=bytes(self.state), sums=sums)
 
@@ -117,7 +117,7 @@ class Notes:
         return notes
 
     def only(self, clues: Iterable[int], with_total: bool) -> Notes:
-        """A copy that has forgotten all other clues and, unless it is kept, the total."""
+        """A copy with just these clues, and with the total only if ``with_total``."""
         part = replace(self.raw, state=bytes(self.state), sums=self.sums).only(clues)
         return Notes(self.board, replace(part, total=part.total if with_total else None), UNLIMITED)
 
@@ -125,11 +125,11 @@ class Notes:
         return [row * self.board.cols + col for row, col in cells]
 
     def live_clues(self) -> list[int]:
-        """Those that still touch an undecided cell."""
+        """The clues that still touch an undecided cell."""
         return [clue for clue, count in self.sums.items() if count.cells]
 
     def mines_left(self) -> int:
-        """For a board with a total."""
+        """The mines that are not yet found. The board must have a total."""
         assert self.raw.total is not None
         return self.raw.total - self.state.count(MINED)
 
@@ -140,7 +140,7 @@ class Notes:
         return set(self.sums[clue].cells)
 
     def need(self, clue: int) -> int:
-        """How many mines a classic clue still lacks."""
+        """How many mines a clue still lacks. It must be a plain count."""
         return self.board.cells[clue] - self.sums[clue].base
 
     def partners(self, clue: int) -> list[int]:
@@ -153,14 +153,8 @@ class Notes:
         safe, mines, cols = list(safe), list(mines), self.board.cols
         text = f"{reason}, so {self.conclusion(safe, mines)}."
         uses_total = kind in ("mine counter", "counting mines")
-        return Step(
-            kind,
-            to_cells(clues, cols),
-            uses_total,
-            to_cells(safe, cols),
-            to_cells(mines, cols),
-            capital(text),
-        )
+        used, safe_cells, mine_cells = (to_cells(cells, cols) for cells in (clues, safe, mines))
+        return Step(kind, used, uses_total, safe_cells, mine_cells, capital(text))
 
     def step_proving(
         self, kind: str, clues: Iterable[int], cells: Iterable[int], value: int, reason: str
@@ -171,12 +165,11 @@ class Notes:
 
     def conclusion(self, safe: Iterable[int], mines: Iterable[int]) -> str:
         kinds = ((list(mines), "is a mine", "are mines"), (list(safe), "is safe", "are safe"))
-        return ", and ".join(
-            f"{self.at(cells)} {many if cells[1:] else one}" for cells, one, many in kinds if cells
-        )
+        claims = [f"{self.at(cells)} {many if cells[1:] else one}" for cells, one, many in kinds if cells]
+        return ", and ".join(claims)
 
     def at(self, cells: Iterable[int]) -> str:
-        """Cells for a sentence. Their labels hold commas, so brackets set them off."""
+        """Cells as they are written in a sentence: in brackets, since their labels hold commas."""
         labels = [f"({label(cell)})" for cell in to_cells(cells, self.board.cols)]
         if len(labels) > 9:
             labels[8:] = [f"{len(labels) - 8:,} more"]
@@ -200,7 +193,7 @@ def bears_on(notes: Notes, step: Step, clues: Iterable[int]) -> bool:
 
 
 def needed_for(notes: Notes, chain: list[Step], clues: set[int]) -> list[Step]:
-    """Of steps taken in turn from these notes, those that an argument from these classic clues depends on."""
+    """The steps of a chain that an argument from these clues depends on. The clues must be plain counts."""
     needed: list[Step] = []
     for place, step in reversed(list(enumerate(chain))):
         if bears_on(notes, step, clues):

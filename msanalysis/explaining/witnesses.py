@@ -9,7 +9,7 @@ from ..solver.exact.logic.total import find_layouts
 
 
 def two_layouts(solution: Solution, cell: int, budget: Budget) -> tuple[bytes, bytes]:
-    """One with a mine at the cell, and a similar one without."""
+    """A layout with a mine at the cell, and a similar one without."""
     mined, clear = (_any_layout(solution, {cell: value}, budget) for value in (MINED, SAFE))
     return mined, _closer(solution.problem, cell, mined, clear, budget)
 
@@ -23,7 +23,7 @@ def _any_layout(solution: Solution, held: dict[int, int], budget: Budget) -> byt
 
 
 def _closer(problem: Problem, cell: int, model: bytes, layout: bytes, budget: Budget) -> bytes:
-    """Copy from the model whatever does not depend on the cell, so that what differs is what matters."""
+    """Copies from ``model`` into ``layout`` all that does not depend on the cell, so that little differs."""
     budget.check()
     groups = [part.cells for part in components(problem, budget)]
     free = [other for other in problem.free if other != cell]

@@ -1,4 +1,4 @@
-"""Puzzles to order. Whatever makes a board, the complete solver verifies it before anyone gets it."""
+"""Generating and mending puzzles. The complete solver verifies every board before it is returned."""
 
 from .recipe import KINDS, Recipe, generate
 

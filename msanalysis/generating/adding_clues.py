@@ -1,8 +1,7 @@
 """Adding clues to a pencil puzzle, so that one chosen solution is its only one.
 
-Each rival solution must be told from the chosen one by some added clue. So rivals are collected one at a
-time, and CP-SAT finds the fewest clues that rule out all of those so far. When no rival is left, those are
-the fewest.
+Every other solution, or *rival*, must be ruled out by an added clue. Rivals are collected one at a time, and
+CP-SAT finds the fewest clues that rule out all those so far. Once no rival is left, that is the answer.
 """
 
 from collections.abc import Iterable
@@ -18,7 +17,7 @@ from ..model.cells import BLANK, HIDDEN, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
 from ..solver import Sampler, count_layouts, solve
 
-# A rival that differs only near one cell is ruled out by few clues, so it tells the most.
+# How far from one cell a rival may differ. Few clues rule out a close rival, so it tells the most.
 _REACHES = (1, 2, 4, 1000)
 
 
@@ -32,7 +31,7 @@ def with_clues(puzzle: Board, solution: Layout, cells: Iterable[int]) -> Board:
 def fewest_clues(
     puzzle: Board, solution: Layout, kept: set[int], rng: Random, budget: Budget
 ) -> tuple[list[int], bool]:
-    """The cells to show, and whether fewer are proved not to do."""
+    """Returns the cells to show, and whether it is proved that fewer would not do."""
     from ..solver.exact.logic.cpsat import smallest_hitting_set
 
     _check_fits(puzzle, solution)
@@ -42,9 +41,8 @@ def fewest_clues(
 
     def has_rival(added: list[int], limit: Budget) -> bool:
         if (rival := _rival(with_clues(puzzle, solution, added), solution, rng, limit)) is not None:
-            needs.append(
-                np.flatnonzero(blanks & (rival.to_array() | (rival.counts != solution.counts) > 0)).tolist()
-            )
+            rules_it_out = (rival.to_array() > 0) | (rival.counts != solution.counts)
+            needs.append(np.flatnonzero(blanks & rules_it_out).tolist())
             if not needs[-1]:
                 raise ImpossibleError("no clue that may be added tells this solution from another")
         return rival is not None
@@ -65,10 +63,8 @@ def fewest_clues(
 
 
 def _check_fits(puzzle: Board, solution: Layout) -> None:
-    if (puzzle.rows, puzzle.cols) == (solution.rows, solution.cols) and puzzle.mines in (
-        None,
-        solution.mines,
-    ):
+    is_same_size = (puzzle.rows, puzzle.cols) == (solution.rows, solution.cols)
+    if is_same_size and puzzle.mines in (None, solution.mines):
         codes, mined = puzzle.to_array(), solution.to_array() == 1
         is_wrong = np.where(codes < HIDDEN, mined | (codes != solution.counts), (codes == BLANK) & mined)
         if not (is_wrong | ((codes == MINE) & ~mined)).any():
@@ -81,19 +77,12 @@ def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layo
     if not (undecided := found.undecided):
         return None
     cell = rng.choice(undecided)
+    offsets = np.subtract(np.divmod(undecided, puzzle.cols), np.divmod([cell], puzzle.cols))
+    distances = dict(zip(undecided, np.abs(offsets).max(axis=0), strict=True))
     for reach in _REACHES:
-        gaps = np.abs(np.subtract(np.divmod(undecided, puzzle.cols), np.divmod([cell], puzzle.cols))).max(
-            axis=0
-        )
-        held = {
-            other: solution.cells[other] for other, gap in zip(undecided, gaps, strict=True) if gap > reach
-        }
+        held = {other: solution.cells[other] for other in undecided if distances[other] > reach}
         with suppress(InconsistentError):
             problem = found.problem.assuming(held | {cell: 1 - solution.cells[cell]}, budget)
-            return Layout(
-                puzzle.rows,
-                puzzle.cols,
-                Sampler(count_layouts(problem, budget)).draw(rng),
-                variant=puzzle.variant,
-            )
+            mines = Sampler(count_layouts(problem, budget)).draw(rng)
+            return Layout(puzzle.rows, puzzle.cols, mines, variant=puzzle.variant)
     raise AssertionError("an undecided cell has a layout for each value")

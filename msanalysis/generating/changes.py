@@ -6,13 +6,13 @@ from itertools import combinations, product
 from math import comb
 from random import Random
 
-# The cells that mines leave, and as many that they come to.
+# The cells that mines move from, and the cells that they move to.
 Change = tuple[Sequence[int], Sequence[int]]
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Each change moves every mine in ``must_move``, and perhaps some in ``may_move``, to ``targets``."""
+    """The changes that move every mine in ``must_move``, and perhaps some in ``may_move``, to ``targets``."""
 
     must_move: list[int]
     may_move: list[int]
@@ -21,9 +21,8 @@ class Changes:
     @property
     def sizes(self) -> range:
         """The numbers of mines that a change may move."""
-        return range(
-            max(1, len(self.must_move)), min(len(self.must_move) + len(self.may_move), len(self.targets)) + 1
-        )
+        most = min(len(self.must_move) + len(self.may_move), len(self.targets))
+        return range(max(1, len(self.must_move)), most + 1)
 
     def count(self, size: int) -> int:
         return comb(len(self.may_move), size - len(self.must_move)) * comb(len(self.targets), size)

@@ -18,7 +18,7 @@ _PATIENCE = 3000
 
 
 def dealt(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[Layout]:
-    """Uniform layouts, less those that need a guess even under classic clues."""
+    """Uniform layouts, less those that would need a guess even if their clues were plain counts."""
     bench = Workbench(deal, grades, key)
     while True:
         if bench.deal_no_guess(budget):
@@ -38,7 +38,7 @@ def repaired(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[La
 
 
 def _count_guesses(layout: Layout, deal: Deal, budget: Budget, most: int | None = None) -> int:
-    """The walk's guesses. With ``most``, it stops once there are more."""
+    """The number of guesses in a layout's walk. It stops counting once there are more than ``most``."""
     budget.check()
     guesses = 0
     for _ in GameSolver.of(layout).forced_guesses(deal.start_index, budget):
@@ -67,10 +67,10 @@ def dealing_finds_guesses(deal: Deal, guesses: int | None, budget: Budget) -> bo
     return False
 
 
-def climb(
+def adjust_guesses(
     deal: Deal, start: Layout, barred: bytes, guesses: int, rng: Random, budget: Budget
 ) -> Layout | None:
-    """Move mines, keeping each move that brings the walk no further from this many guesses."""
+    """Move mines until the walk has this many guesses, undoing any move that goes the wrong way."""
     cells, movable = start.to_array().flatten(), np.flatnonzero(np.frombuffer(barred, np.uint8) == 0)
     mines, clear = movable[cells[movable] == 1].tolist(), movable[cells[movable] == 0].tolist()
     miss, idle = abs(_count_guesses(start, deal, budget) - guesses), 0
@@ -86,10 +86,10 @@ def climb(
     return None if miss else deal.wrap(cells)
 
 
-def spoilt(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
+def repaired_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
     """No-guess layouts, changed until they need the guesses."""
     rng, bench = Random(key), Workbench(deal, ANY_GRADE, key)
     while True:
         bench.deal_and_repair(budget)
-        if layout := climb(deal, bench.layout, bench.blank, guesses or 1, rng, budget):
+        if layout := adjust_guesses(deal, bench.layout, bench.blank, guesses or 1, rng, budget):
             yield layout

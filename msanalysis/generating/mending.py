@@ -1,8 +1,8 @@
 """Making a forced-guess layout no-guess, by moving as few mines as can be found.
 
-Single moves are tried, those at the edge where logic gives out first. If none clears the layout, the one
-that leaves least undecided is kept, and the search goes on from there. A start that shows a number opens
-nothing, and no single move may change that, so its mines are first moved away all together.
+It tries moving one mine at a time, beginning where logic gets stuck. If no move clears the layout, it keeps
+the one that leaves fewest cells undecided, and goes on from there. A start that shows a number opens nothing,
+and one move may not be enough to change that, so the mines beside it are first moved away together.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from .changes import Change, Changes, changed
 
 _EDGE_TRIES = 1500
-# With no more changes of one size than this, all are tried, which proves that a larger mend is least.
+# Up to this many changes of one size are all tried. If none works, a mend must move more mines.
 _ALL_TRIES = 40_000
 _RESTARTS = 3
 _MOST_IDLE_ROUNDS = 3
@@ -30,8 +30,11 @@ _MOST_SHAKEN = 3
 
 @dataclass(frozen=True)
 class Mended:
-    """A layout has had mines ``moved``, each ``(from, to)``. A pencil ``puzzle`` has had clues ``added``, and
-    ``layout`` is its one solution. ``least`` says that no smaller change would do."""
+    """A mended layout or pencil puzzle. ``least`` says that no smaller change would do.
+
+    A layout's mines were ``moved``, each ``(from, to)``. A ``puzzle`` had clues ``added``, and ``layout`` is
+    its one solution.
+    """
 
     layout: Layout
     least: bool
@@ -48,10 +51,9 @@ def mend(
     seed: int = 0,
     budget: float = DEFAULT_SECONDS,
 ) -> Mended:
-    """Make a layout no-guess, or give a pencil puzzle only this ``solution``. Cells in ``keep`` stay as they
-    are.
+    """Make a layout no-guess, or add clues to a pencil puzzle until it has only this ``solution``.
 
-    Raises BudgetError if no mend is found in time.
+    Cells in ``keep`` stay as they are. Raises BudgetError if no mend is found in time.
     """
     limit, rng, kept = Budget(budget), Random(as_seed(seed)), {board.index(cell) for cell in keep}
     if not board.variant.has_plain_counts:
@@ -61,9 +63,7 @@ def mend(
             raise MinesweeperError("a solution goes with a pencil puzzle, and this is a layout")
         return _Mender(board, kept, rng).mend(limit)
     if solution is None:
-        raise MinesweeperError(
-            "this is a position; to mend it as a pencil puzzle, give the chosen --solution"
-        )
+        raise MinesweeperError("this is a position; to mend it as a pencil puzzle, choose a --solution")
     from .adding_clues import fewest_clues, with_clues
 
     added, least = fewest_clues(board, solution, kept, rng, limit)
@@ -102,9 +102,9 @@ class _Mender:
         return best, floor
 
     def _improved(self, best: bytes | None, changes: Changes, budget: Budget) -> tuple[bytes | None, int]:
-        """Tries every smaller change where that is affordable, and then a few fresh starts.
+        """Returns the best mend found, and the *floor*: a number of mines that every mend must move.
 
-        Also returns the *floor*: no mend moves fewer mines.
+        It tries every smaller change where that is affordable, and then a few fresh starts.
         """
         floor = changes.sizes.start
         with suppress(BudgetError):
@@ -132,7 +132,7 @@ class _Mender:
         return Changes(beside, mines, [] if is_kept else clear)
 
     def _worth_trying(self) -> Changes:
-        """With more mines than the start has neighbours, only a 0 there lets logic open another cell."""
+        """The changes that could help. With more mines than the start has neighbours, it must show a 0."""
         if self._total > len(self._around):
             return self._clearing_the_start()
         return Changes([], *self._movable(self._layout.cells))
@@ -146,7 +146,7 @@ class _Mender:
         return self._best_of(self._layout.cells, tries, budget)[0]
 
     def _descend(self, cells: bytes, budget: Budget) -> bytes | None:
-        """None if it stops getting anywhere."""
+        """Make the best single move again and again, until logic clears the layout. None if that stalls."""
         undecided, idle = self._play(cells, budget).undecided(), 0
         while undecided and idle < _MOST_IDLE_ROUNDS:
             cells, now = self._best_of(cells, islice(self._edge_changes(cells, budget), _EDGE_TRIES), budget)
@@ -156,10 +156,8 @@ class _Mender:
     def _edge_changes(self, cells: bytes, budget: Budget) -> Iterator[Change]:
         mines, clear = self._movable(cells)
         sites = self._play(cells, budget).edge(self._barred)[0]
-        near_mines, near_clear = (
-            [c for c in sites if cells[c]] or mines,
-            [c for c in sites if not cells[c]] or clear,
-        )
+        near_mines = [cell for cell in sites if cells[cell]] or mines
+        near_clear = [cell for cell in sites if not cells[cell]] or clear
         while True:
             for sources, targets in ((near_mines, near_clear), (near_mines, clear), (mines, near_clear)):
                 yield (self._rng.choice(sources),), (self._rng.choice(targets),)
@@ -187,9 +185,8 @@ class _Mender:
 
     def _moves_to(self, cells: bytes) -> list[tuple[int, int]]:
         changes = [now - before for now, before in zip(cells, self._layout.cells, strict=True)]
-        sources, targets = (
-            [cell for cell, change in enumerate(changes) if change == sign] for sign in (-1, 1)
-        )
+        sources = [cell for cell, change in enumerate(changes) if change == -1]
+        targets = [cell for cell, change in enumerate(changes) if change == 1]
         return list(zip(sources, targets, strict=True))
 
     def _size(self, cells: bytes | None) -> float:

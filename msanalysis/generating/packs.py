@@ -14,12 +14,12 @@ from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from .paper import on_paper
 
 MOST_SIDE = 50
-# For a layout that has no grade of its own, since it needs a guess or has no start.
+# The grade at which to print a layout that has none, because it needs a guess or has no start.
 _USUAL_GRADE = 2
 
 
 class Printable(NamedTuple):
-    """``layout_grade`` is that of the layout that the puzzle was made from, if it has one."""
+    """A puzzle for a booklet. ``layout_grade`` is the grade of the layout it was made from, if any."""
 
     puzzle: Board
     solution: Layout
@@ -50,7 +50,6 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
         raise MinesweeperError(
             "this puzzle has several solutions, so it cannot be solved from the page; see msa mend"
         )
-    solution = Layout(
-        puzzle.rows, puzzle.cols, proved_state_of(result).astype(np.uint8).tobytes(), variant=puzzle.variant
-    )
+    mines = proved_state_of(result).astype(np.uint8).tobytes()
+    solution = Layout(puzzle.rows, puzzle.cols, mines, variant=puzzle.variant)
     return Printable(puzzle, solution, graded, grade)

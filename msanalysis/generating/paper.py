@@ -16,14 +16,14 @@ from ..model.errors import BudgetError
 from .adding_clues import with_clues
 from .pencil import without_clue
 
-# A small board is quick to try, and has few sets of clues that need a hard step.
+# On a small board few sets of clues need a hard step, but each is quick to try.
 _MOST_TRIES = 300
 
 
 def on_paper(layout: Layout, grade: int, budget: Budget) -> Board:
     """A puzzle with this layout as its one solution. It is of this grade or, failing that, easier.
 
-    It is the first opening, with a further clue wherever steps of that grade give out. If that comes out too
+    It is the first opening, with a further clue wherever steps of that grade get stuck. If that comes out too
     easy, clues are taken away again.
     """
     opening = as_position(replace(layout, start=layout.start or likeliest_start(layout)))
@@ -55,13 +55,12 @@ def _filled(puzzle: Board, layout: Layout, grade: int, rng: Random, budget: Budg
         puzzle = with_clues(puzzle, layout, [rng.choice(choices)])
         # What has been proved stays so, and need not be worked out again.
         proved = np.select([state == MINED, state == SAFE], [MINE, BLANK], HIDDEN)
-        known = replace(
-            puzzle, cells=np.where(puzzle.hidden, proved, puzzle.to_array()).astype(np.uint8).tobytes()
-        )
+        codes = np.where(puzzle.hidden, proved, puzzle.to_array())
+        known = replace(puzzle, cells=codes.astype(np.uint8).tobytes())
 
 
 def _thinned(puzzle: Board, opening: Board, grade: int, rng: Random, budget: Budget) -> Board | None:
-    """Hides clues that it can do without, those of the opening last, until it needs a step of this grade."""
+    """Hides spare clues, the opening's last, until the puzzle needs a step of this grade; else None."""
     if _grade_of(puzzle, grade, budget) == grade:
         return puzzle
     clues = np.flatnonzero(~puzzle.hidden).tolist()

@@ -32,11 +32,10 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
             full = np.where(mines, HIDDEN, deal.geometry.count_around(mines)).astype(np.uint8).tobytes()
             solved = Board(deal.rows, deal.cols, full, deal.mines if total else None, variant=deal.variant)
             hardest = grades[-1]
-            puzzle = (
-                _thin(solved, rng, budget)
-                if hardest == WITH_TOTAL
-                else _thin_within(solved, hardest, rng, budget)
-            )
+            if hardest == WITH_TOTAL:
+                puzzle = _thin(solved, rng, budget)
+            else:
+                puzzle = _thin_within(solved, hardest, rng, budget)
             if grades.start == ONE_CLUE or (
                 (found := of_puzzle(puzzle, hardest, budget)) and found.grade in grades
             ):
@@ -48,7 +47,7 @@ def without_clue(puzzle: Board, clue: int) -> Board:
 
 
 def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Board:
-    """Hide each clue without which steps up to this grade still solve it."""
+    """Hide each clue that steps up to this grade can solve the puzzle without."""
     clues = [cell for cell, code in enumerate(puzzle.cells) if code != HIDDEN]
     for clue in rng.sample(clues, len(clues)):
         thinner = without_clue(puzzle, clue)
@@ -59,7 +58,7 @@ def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Bo
 def _thin(full: Board, rng: Random, budget: Budget) -> Board:
     clues = [cell for cell, code in enumerate(full.cells) if code != HIDDEN]
     rng.shuffle(clues)
-    rival, cells = _Rival(full, budget), bytearray(full.cells)
+    rival, cells = _RivalFinder(full, budget), bytearray(full.cells)
     kept: list[int] = []
     while clues:
         clue = clues.pop()
@@ -76,7 +75,7 @@ def _thin(full: Board, rng: Random, budget: Budget) -> Board:
     return replace(full, cells=bytes(cells))
 
 
-def _unique(board: Board, rival: "_Rival", clues: list[int], budget: Budget) -> bool:
+def _unique(board: Board, rival: "_RivalFinder", clues: list[int], budget: Budget) -> bool:
     if rival.exists(clues) and rival.mines() == board.mines:
         return False
     return is_unique(board, budget)
@@ -89,21 +88,19 @@ def is_unique(board: Board, budget: Budget) -> bool:
     return result.unique
 
 
-class _Rival:
-    """Looks for a second solution, of any total. A clue's switch says that its cell is safe, too."""
+class _RivalFinder:
+    """Looks for a second solution, of any total. Turning a clue on also makes its own cell safe."""
 
     def __init__(self, full: Board, budget: Budget) -> None:
-        rows, cols = full.rows, full.cols
+        size = len(full.cells)
         sums = {
             cell: Sum(full.geometry.neighbours(cell), 0, 1 << code)
             for cell, code in budget.pace(enumerate(full.cells))
             if code != HIDDEN
         }
-        self.solver = SatSolver(
-            Problem(bytes([UNDECIDED]) * (rows * cols), sums, [], None), budget, optional=True
-        )
+        self.solver = SatSolver(Problem(bytes([UNDECIDED]) * size, sums, [], None), budget, optional=True)
         formula = self.solver.formula
-        self.mine = [formula.mine.get(cell) or formula.fresh() for cell in range(rows * cols)]
+        self.mine = [formula.mine.get(cell) or formula.fresh() for cell in range(size)]
         self.switch = {clue: formula.switches.get(clue) or formula.fresh() for clue in sums}
         for clue, switch in self.switch.items():
             self.solver.add([-switch, -self.mine[clue]])

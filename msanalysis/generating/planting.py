@@ -1,7 +1,7 @@
-"""Planting a pocket: pin its cells and their ring, then repair the rest until logic leaves only the pocket.
+"""Planting a pocket: fix its cells and their neighbours, then repair the rest until only it is undecided.
 
-Some patterns need a clue, or a mine, that lies inside their wall where no logic reaches. Only a guess can
-bring such a pattern to light, so there the repair spares what is walled in as well.
+Some patterns need a clue or a known mine inside their wall of mines, where logic cannot reach. Such a pattern
+shows only after a guess, so the repair leaves the walled-in cells undecided as well.
 """
 
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from ..model.dealing import Deal
 from ..model.errors import ImpossibleError
 from ..model.grades import WITH_TOTAL
 from ..solver import Pattern, symmetries
-from .layouts import climb
+from .layouts import adjust_guesses
 from .workbench import ANY_GRADE, Workbench, play_as_counts
 
 _MOST_PLACES = 400
@@ -39,11 +39,9 @@ def planted(deal: Deal, pattern: Pattern, guesses: int | None, key: int, budget:
         bench = Workbench(deal, ANY_GRADE, rng.getrandbits(63), site.pinned, site.spared)
         if not bench.deal_and_repair(budget):
             continue
-        if (
-            layout := climb(deal, bench.layout, bench.blank, guesses, rng, budget)
-            if guesses
-            else bench.layout
-        ):
+        if not guesses:
+            yield bench.layout
+        elif layout := adjust_guesses(deal, bench.layout, bench.blank, guesses, rng, budget):
             yield layout
 
 
@@ -68,7 +66,7 @@ def stands_alone(deal: Deal, pattern: Pattern, budget: Budget) -> bool:
 
 
 def _sites(deal: Deal, pattern: Pattern, rng: Random, budget: Budget) -> Iterator[_Site | None]:
-    """Random placings without end; None for one whose walk would not meet the pattern."""
+    """Yields random placings without end, with None for each one whose walk would not meet the pattern."""
     for cells in cycle(_places(deal, pattern, rng)):
         budget.check()
         pinned = _pin(deal, cells, pattern, rng)
@@ -87,13 +85,11 @@ def _site(deal: Deal, pinned: dict[int, int], pattern: Pattern, budget: Budget) 
 
 
 def _places(deal: Deal, pattern: Pattern, rng: Random) -> list[list[Cell]]:
-    """The pattern's cells in every turn and place or, on a large board, in the corners and a sample."""
+    """The pattern's cells in every orientation and place. A large board gets its corners and a sample."""
     places = []
     for image in symmetries(pattern.cells):
-        down, across = (
-            side - extent
-            for side, extent in zip((deal.rows, deal.cols), np.max(image, axis=0).tolist(), strict=True)
-        )
+        last_row, last_col = np.max(image, axis=0).tolist()
+        down, across = deal.rows - last_row, deal.cols - last_col
         if down > 0 and across > 0:
             spots = rng.sample(range(down * across), min(down * across, _MOST_PLACES // 8))
             for spot in {*spots, 0, across - 1, (down - 1) * across, down * across - 1}:
@@ -107,13 +103,11 @@ def _pin(deal: Deal, cells: list[Cell], pattern: Pattern, rng: Random) -> dict[i
     arrangement = rng.choice(pattern.arrangements)
     # A cell of the ring that counts the same in all arrangements may be a mine, if its clue can be spared.
     density = rng.choice((0, 0, 0.2, 0.5))
-    values = {cell: int(rng.random() < density) for cell in ring(cells)} | dict.fromkeys(
-        walls(cells, pattern.arrangements), 1
-    )
+    values = {cell: int(rng.random() < density) for cell in ring(cells)}
+    values |= dict.fromkeys(walls(cells, pattern.arrangements), 1)
     values |= {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}
-    pinned = {
-        r * deal.cols + c: v for (r, c), v in values.items() if 0 <= r < deal.rows and 0 <= c < deal.cols
-    }
+    rows, cols = deal.rows, deal.cols
+    pinned = {r * cols + c: value for (r, c), value in values.items() if 0 <= r < rows and 0 <= c < cols}
     if any(pinned.get(cell) or divmod(cell, deal.cols) in cells for cell in deal.kept_clear):
         return None
     room = deal.size - len({*pinned, *deal.kept_clear})

@@ -1,4 +1,4 @@
-"""What is asked for, which method makes it, and the verification that every board passes."""
+"""Recipes: what kind of puzzle is wanted, which method makes it, and how every board is verified."""
 
 from __future__ import annotations
 
@@ -26,18 +26,18 @@ from .workbench import ANY_GRADE
 
 KINDS = ("no-guess", "forced-guess", "pencil")
 METHODS = ("auto", "uniform", "repair")
-# With no more layouts than this, all are tried before a search that could never end.
+# Up to this many layouts are all tried first, so that an impossible request is refused at once.
 _FEW_LAYOUTS = 300
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A kind of puzzle.
+    """A kind of puzzle to generate.
 
-    ``grade``, or a pair of the lowest and highest, is for no-guess layouts and pencil puzzles, ``guesses``
-    and ``pattern`` for forced-guess ones, and ``total`` says whether a pencil puzzle gives its number of
-    mines. ``method`` is ``uniform`` (deal until one fits), ``repair``, or ``auto``: uniform where a short
-    trial shows it to be affordable.
+    ``grade`` is one grade or a pair (lowest, highest), for no-guess layouts and pencil puzzles. ``guesses``
+    and ``pattern`` are for forced-guess layouts. ``total`` says whether a pencil puzzle gives its number of
+    mines. ``method`` is ``uniform`` (deal until one fits), ``repair``, or ``auto``, which is uniform if a
+    short trial shows that to be affordable.
     """
 
     deal: Deal
@@ -58,21 +58,17 @@ class Recipe:
             convert_fields(self, wholes=("grade",))
         grades = _grades(self)
         lacks_counts = not self.deal.variant.has_plain_counts
+        are_grades = grades and set(grades) <= set(GRADES)
+        has_misplaced_guesses = (self.guesses or self.pattern) and self.kind != "forced-guess"
         faults = [
             (self.kind not in KINDS, f"the kinds are {', '.join(KINDS)}; not {self.kind!r}"),
             (self.method not in METHODS, f"the methods are {', '.join(METHODS)}; not {self.method!r}"),
-            (
-                not grades or not set(grades) <= set(GRADES),
-                "a grade is 1, 2, 3 or 4, and a range of them runs upward",
-            ),
+            (not are_grades, "a grade is 1, 2, 3 or 4, and a range of them runs upward"),
             (self.grade and self.kind == "forced-guess", "a grade goes with the kinds no-guess and pencil"),
             (not self.total and grades.start == WITH_TOTAL, "grade 4 needs the mine total"),
             (self.random_start and self.kind == "pencil", "a pencil puzzle has no start"),
             (self.guesses is not None and self.guesses < 1, "a forced-guess layout has at least 1 guess"),
-            (
-                (self.guesses or self.pattern) and self.kind != "forced-guess",
-                "guesses and a pattern go with the kind forced-guess",
-            ),
+            (has_misplaced_guesses, "guesses and a pattern go with the kind forced-guess"),
             (not self.total and self.kind != "pencil", "only a pencil puzzle can leave out its total"),
             (self.pattern and self.method == "uniform", "a planted pattern cannot be uniform"),
             (lacks_counts and self.kind != "no-guess", f"the kind {self.kind} is for classic clues only"),
@@ -96,12 +92,9 @@ class Recipe:
         return caveat_of(self, Budget())
 
     def make(self, seed: int, number: int = 0, budget: float = DEFAULT_SECONDS) -> Board | Layout:
-        """Board ``number`` of a seed.
-
-        Raises BudgetError if time or memory ends first, or if there can be none.
-        """
+        """Board ``number`` of a seed. Raises BudgetError if time or memory ends, or no such board exists."""
         limit, key = Budget(budget), stream_key(as_seed(seed), as_whole(number, "number"))
-        with _true_reason(budget):
+        with _explaining_failure(budget):
             if reason := _why_impossible(self, limit):
                 raise ImpossibleError(f"this is impossible: {reason}")
             return next(board for board in self._candidates(key, limit) if self._accepts(board, limit))
@@ -117,8 +110,9 @@ class Recipe:
         if self.kind == "no-guess":
             no_guess = layouts.dealt if is_uniform(self, budget) else layouts.repaired
             return no_guess(deal, _grades(self), key, budget)
-        forced_guess = layouts.dealt_with_guesses if is_uniform(self, budget) else layouts.spoilt
-        return forced_guess(deal, self.guesses, key, budget)
+        if is_uniform(self, budget):
+            return layouts.dealt_with_guesses(deal, self.guesses, key, budget)
+        return layouts.repaired_with_guesses(deal, self.guesses, key, budget)
 
     def _accepts(self, board: Board | Layout, budget: Budget) -> bool:
         budget.check()
@@ -142,7 +136,7 @@ def _grades(recipe: Recipe) -> range:
 
 
 def _with_random_start(deal: Deal, key: int) -> Deal:
-    """Uniform among the starts that leave room for the mines."""
+    """The deal with a start drawn uniformly from those that leave room for the mines."""
     rng = Random(stream_key(key, "start"))
     while True:
         with suppress(MinesweeperError):
@@ -150,7 +144,7 @@ def _with_random_start(deal: Deal, key: int) -> Deal:
 
 
 @contextmanager
-def _true_reason(seconds: float) -> Iterator[None]:
+def _explaining_failure(seconds: float) -> Iterator[None]:
     try:
         yield
     except ImpossibleError:
@@ -164,7 +158,7 @@ def _true_reason(seconds: float) -> Iterator[None]:
 
 @remembered
 def is_uniform(recipe: Recipe, budget: Budget) -> bool:
-    """For the method ``auto``, a short fixed trial decides."""
+    """Whether the recipe deals its layouts uniformly. For the method ``auto``, a short trial decides."""
     if recipe.kind == "pencil" or recipe.pattern:
         return False
     if recipe.method != "auto":
@@ -175,15 +169,11 @@ def is_uniform(recipe: Recipe, budget: Budget) -> bool:
 
 
 def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
-    with _true_reason(round(budget.seconds, 2)):
+    with _explaining_failure(round(budget.seconds, 2)):
         if recipe.pattern and not planting.stands_alone(recipe.deal, lookup(recipe.pattern, budget), budget):
             return "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
-        if (
-            recipe.kind == "pencil"
-            or recipe.pattern
-            or _why_impossible(recipe, budget)
-            or is_uniform(recipe, budget)
-        ):
+        is_never_uniform = recipe.kind == "pencil" or recipe.pattern
+        if is_never_uniform or _why_impossible(recipe, budget) or is_uniform(recipe, budget):
             return None
     return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
 
@@ -210,6 +200,6 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
 def generate(
     recipe: Recipe, *, seed: int | None = None, budget: float = DEFAULT_SECONDS
 ) -> Iterator[Board | Layout]:
-    """Verified boards without end, each within ``budget`` seconds; otherwise it raises BudgetError."""
+    """Yields verified boards without end. Raises BudgetError if one takes over ``budget`` seconds."""
     chosen = new_seed() if seed is None else seed
     return (recipe.make(chosen, number, budget) for number in count())

@@ -19,12 +19,12 @@ _FAR_PARTNERS, _PARTNERS = 20, 200
 
 
 def tries_for(deal: Deal, cells: int) -> int:
-    """About as many layouts as have this many cells between them."""
-    return max(4, min(cells // 100, cells // (deal.size)))
+    """About how many layouts it takes to have this many cells in all."""
+    return max(4, min(cells // 100, cells // deal.size))
 
 
 def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget) -> GameSolver:
-    """How far logic gets. No rule tells more than plain counts do, so under any rule it gets no further."""
+    """Play a layout by logic as if its clues were plain counts. No other clue rule gets any further."""
     game = GameSolver(deal.rows, deal.cols, mines, deal.variant.with_plain_counts)
     game.lay(layout)
     game.advance([deal.start_index], budget, hardest)
@@ -32,7 +32,7 @@ def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: 
 
 
 class Workbench:
-    """``pinned`` cells keep their values, and a repair may leave ``spared`` cells undecided."""
+    """A layout being made. ``pinned`` cells never change; a repair may leave ``spared`` cells undecided."""
 
     def __init__(
         self, deal: Deal, grades: range, key: int, pinned: dict[int, int] | None = None, spared: int = 0
@@ -64,7 +64,7 @@ class Workbench:
         return game.cleared and game.grade in self._grades
 
     def deal_and_repair(self, budget: Budget) -> bool:
-        """False if the repair stops getting anywhere."""
+        """Deal once, and repair the layout until logic clears it. False if the repair stalls."""
         self._deal_again()
         tries, best, idle = tries_for(self._deal, _ROUND_CELLS), len(self.cells) + 1, 0
         while best and idle < _PATIENCE:
@@ -96,7 +96,7 @@ class Workbench:
         return best
 
     def _swap(self, cells: bytearray, sites: list[int], far: list[int]) -> None:
-        """Move a mine between a site at the edge and, if one can be found, a far cell; otherwise any cell."""
+        """Move a mine between a frontier cell and an interior one or, failing that, any other cell."""
         below = self._stream.below
         site = sites[below(len(sites))] if sites and below(_ONE_SWAP_ANYWHERE_IN) else below(len(cells))
         if self.blank[site]:

@@ -38,7 +38,7 @@ _MOST_PAUSES = 3
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewedMove(Verdict):
-    """A verdict, with its move. ``action`` is ``open`` or ``chord``, and ``position`` is what the player saw.
+    """A move and its verdict. ``action`` is ``open`` or ``chord``; ``position`` is what the player saw.
 
     ``proof`` is what they missed: the easiest safe move, or why the cell was a mine.
     """
@@ -60,10 +60,11 @@ class Pause(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    """``result`` is ``won``, ``lost`` or ``unfinished``. ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how
-    much of it was cleared. ``seconds`` and ``clicks`` are None unless the mouse was recorded.
+    """A game with every move judged. ``result`` is ``won``, ``lost`` or ``unfinished``.
 
-    A saved game's last click may have been a chord on one of the ``fatal_chords``.
+    ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how much of it was cleared. ``seconds`` and ``clicks`` are
+    None unless the mouse was recorded. A saved game's last click may have been a chord on one of the
+    ``fatal_chords``.
     """
 
     rows: int
@@ -107,12 +108,12 @@ class Review:
 
     @property
     def risky_moves(self) -> list[ReviewedMove]:
-        """Those that were not shown to be safe."""
+        """The moves that were not shown to be safe."""
         return [move for move in self.moves if move.mine != 0]
 
     @property
     def guesses(self) -> int:
-        """The number of moves that might have been safe and might not, however far they could be judged."""
+        """The number of moves whose risk was neither 0 nor 1, whether or not they got a verdict."""
         return sum(move.mine is not None and 0 < move.mine < 1 for move in self.moves)
 
     @property
@@ -121,14 +122,11 @@ class Review:
 
     @cached_property
     def pauses(self) -> list[Pause]:
-        """The longest, longest first."""
+        """The three longest pauses, longest first."""
         timed = [(move.time, move) for move in self.moves if move.time is not None]
-        gaps = sorted(
-            ((now - then, move) for (then, _), (now, move) in pairwise(timed)), key=lambda gap: -gap[0]
-        )
-        return [
-            Pause(round(gap, 3), move, _hint_before(move)) for gap, move in gaps[:_MOST_PAUSES] if gap > 0
-        ]
+        gaps = [(now - then, move) for (then, _), (now, move) in pairwise(timed)]
+        longest = sorted(gaps, key=lambda gap: -gap[0])[:_MOST_PAUSES]
+        return [Pause(round(gap, 3), move, _hint_before(move)) for gap, move in longest if gap > 0]
 
 
 def review(
@@ -136,7 +134,7 @@ def review(
 ) -> Review:
     """Judge every move of a replay, a saved game or a game record. ``budget`` is for one move.
 
-    Of a file that holds several games, ``game`` chooses one, counted from 1.
+    If the file holds several games, ``game`` chooses one, counting from 1.
     """
     if os.path.isdir(path):
         raise BoardError(f"{os.fspath(path)} is a folder; review takes one game")
@@ -157,7 +155,7 @@ def _chosen_game(entries: Iterable[Entry], number: int | None) -> Entry:
 
 def game_of(entry: Entry) -> Replay:
     if entry.game is None:
-        raise entry.error or BoardError("this is a board and no game; msa analyze is for boards")
+        raise entry.error or BoardError("this is a board, not a game; msa analyze is for boards")
     return entry.game
 
 
@@ -175,19 +173,8 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
     wrong = where(flagged & np.logical_not(layout.to_array()))
     about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result
-    return Review(
-        *about,
-        time,
-        replay.clicks,
-        bbbv,
-        done,
-        openings,
-        wrong,
-        moves,
-        end,
-        replay.undone_deaths,
-        replay.fatal_chords,
-    )
+    speed = time, replay.clicks, bbbv, done, openings
+    return Review(*about, *speed, wrong, moves, end, replay.undone_deaths, replay.fatal_chords)
 
 
 def _reviewed(
@@ -199,25 +186,18 @@ def _reviewed(
         verdict = riskless(cell, "first" if number == 1 else "safe")
     else:
         result = analyze(board.without_flags(), budget=budget.at_least(RISK_SECONDS).seconds, estimate=False)
-        verdict = judge(
-            result, cell, played.targets, budget, effort=effort, by_safety=not is_left_to_chance(rules)
-        )
+        by_safety = not is_left_to_chance(rules)
+        verdict = judge(result, cell, played.targets, budget, effort=effort, by_safety=by_safety)
         if verdict.kind in ("needless-guess", "provable-mine"):
             verdict, proof = _with_what_was_missed(verdict, board, result)
-    return ReviewedMove(
-        **vars(verdict),
-        number=number,
-        time=played.action.time,
-        action=played.action.kind,
-        position=board,
-        proof=proof,
-    )
+    time, action = played.action.time, played.action.kind
+    return ReviewedMove(**vars(verdict), number=number, time=time, action=action, position=board, proof=proof)
 
 
 def _with_what_was_missed(
     verdict: Verdict, board: Board, result: Analysis
 ) -> tuple[Verdict, Explanation | None]:
-    """The verdict with the hint's cell as its best, and the proof that the player did not see."""
+    """Returns the verdict with the easiest safe cell as its ``best``, and the proof that was missed."""
     proof = _proof(board, result, result.safe)
     if proof:
         verdict = replace(verdict, best=proof.cell)

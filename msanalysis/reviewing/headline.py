@@ -27,7 +27,7 @@ def summary(review: Review) -> str:
 
 
 def worst_survived(review: Review) -> ReviewedMove | None:
-    """Of the mistakes that did not end the game: the costliest or, if a cost is not known, the riskiest."""
+    """The costliest mistake that did not end the game or, if some cost is not known, the riskiest."""
     mistakes = _survived_mistakes(review)
     if _have_costs(mistakes):
         return max(mistakes, key=lambda move: move.cost or 0, default=None)
@@ -68,16 +68,15 @@ def _loss(review: Review) -> str:
 
 
 def _is_bad_luck(review: Review) -> bool:
-    """A worse guess may leave another to be made later. A needless one, once survived, leaves no harm."""
+    """Whether a loss was only bad luck. An earlier worse guess may have led to it; a needless one cannot."""
     if any(move.kind in ("worse-guess", "unknown") for move in review.moves):
         return False
     return review.moves[-1].kind in ("best-guess", "close-guess")
 
 
 def _survival(review: Review) -> str:
-    text = (
-        f"{'Won in' if review.result == 'won' else 'Unfinished after'} {counted(len(review.moves), 'move')}"
-    )
+    moves = counted(len(review.moves), "move")
+    text = f"Won in {moves}" if review.result == "won" else f"Unfinished after {moves}"
     risky = review.risky_moves
     if any(move.mine is None for move in risky):
         return f"{text}."
@@ -93,7 +92,7 @@ def _survival(review: Review) -> str:
 
 
 def _guesses(review: Review) -> str:
-    """Every mistake is one of the guesses, so the two are never told as if they added up."""
+    """Counts the guesses, and the mistakes as some of them, so that no one adds the two numbers up."""
     count, mistakes = len(review.risky_moves), review.mistakes
     guesses = "1 guess" if count == 1 else f"{count:,} guesses"
     if not mistakes:
@@ -129,7 +128,7 @@ def _what_was_lost(move: ReviewedMove) -> str:
 
 
 def _how_often(chances: list[float]) -> list[str]:
-    """As so many times in one small number, if they are all such fractions."""
+    """The chances as "13 times in 14" if they share a small denominator, and otherwise as percentages."""
     near = [Fraction(chance).limit_denominator(_MOST_TIMES) for chance in chances]
     games = lcm(*(fraction.denominator for fraction in near))
     if games > _MOST_TIMES or not all(map(partial(isclose, abs_tol=1e-9), near, chances)):
@@ -142,9 +141,8 @@ def _doubts(review: Review) -> list[str]:
     if unjudged := sum(move.kind == "unknown" for move in review.moves):
         said.append(f"The budget ended before {counted(unjudged, 'move')} could be judged.")
     if rough := sum(move.cut_short and move.kind != "unknown" for move in review.moves):
-        said.append(
-            f"The budget cut short the work on {counted(rough, 'move')}, so figures are rough or missing."
-        )
+        moves = counted(rough, "move")
+        said.append(f"The budget cut short the work on {moves}, so figures are rough or missing.")
     if review.fatal_chords:
         cells = " or ".join(map(label, review.fatal_chords))
         said.append(

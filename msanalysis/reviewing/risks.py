@@ -1,4 +1,4 @@
-"""Which moves of a game had any risk. Most had none, so that is made quick to see."""
+"""Finding quickly which moves of a game had no risk, as most have none."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +15,7 @@ from ..solver import GameSolver
 
 
 def screened(replay: Replay, seconds: float) -> Iterator[tuple[PlayedMove, bool]]:
-    """Each move, and whether it is proved safe. What was proved safe stays so, unless the clues change."""
+    """Yields each move, and whether it is proved safe. Proofs carry over unless a referee moves mines."""
     layout, safe = replay.layout, set[int]()
     game = GameSolver(layout.rows, layout.cols, layout.mines, layout.variant)
     for number, played in enumerate(replay.moves()):

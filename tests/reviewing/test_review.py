@@ -160,7 +160,7 @@ def test_shared_games(tmp_path):
 def test_what_is_no_game_is_refused_by_name(tmp_path):
     (tmp_path / "board.txt").write_text("1?\n??\n")
     (tmp_path / "cut.rawvf").write_text(rawvf(["*0", "00"], click(2, 2))[:-4])
-    for name, cause in (("", "is a folder"), ("board.txt", "a board and no game"), ("cut.rawvf", "line")):
+    for name, cause in (("", "is a folder"), ("board.txt", "a board, not a game"), ("cut.rawvf", "line")):
         with pytest.raises(ms.BoardError, match=cause):
             ms.review(tmp_path / name)
 

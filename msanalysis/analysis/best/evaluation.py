@@ -23,10 +23,7 @@ _MOST_ESTIMATED = 4
 
 
 class Effort(NamedTuple):
-    """How an evaluation is made.
-
-    ``error`` is the most that an estimate may have: of the best move's win chance, or of a move's cost.
-    """
+    """The settings of an evaluation. ``error`` is the most allowed in the best win chance, or in a cost."""
 
     seed: int = 0
     error: float = DEFAULT_ERROR
@@ -34,12 +31,12 @@ class Effort(NamedTuple):
 
 
 def error_for(seconds: float) -> float:
-    """Four times the default budget halves the default error."""
+    """The error to aim for in this much time. Four times the default budget halves the default error."""
     return max(_LEAST_ERROR, DEFAULT_ERROR * sqrt(DEFAULT_SECONDS / max(DEFAULT_SECONDS, seconds)))
 
 
 class Valued(NamedTuple):
-    """A move's win chance, and its ``cost``: how much more often the best move wins. Each has its error."""
+    """A move with its win chance and its ``cost``, which is how much more often the best move wins."""
 
     cells: Sequence[int]
     win: float
@@ -55,11 +52,11 @@ class Valued(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """``moves`` open one cell each, and are best first. ``made`` is the move that was asked about, if any,
-    unless the budget ended before it was played out.
+    """The win chances of a position's best few ``moves``, which open one cell each and are best first.
 
-    ``exact`` has every hidden cell if the search finished. ``cut_short`` says that the budget ended the
-    playouts early.
+    ``made`` is the move that was asked about: None if there was none, or the budget ended before it was
+    played out. ``exact`` has every hidden cell's win chance if the search finished. ``cut_short`` says that
+    the budget ended the playouts early.
     """
 
     moves: list[Valued]
@@ -69,10 +66,10 @@ class Evaluation:
 
 
 def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
-    """For a counted position of plain counts, with some cell left to open. Raises BudgetError.
+    """Values the best moves of a counted standard game that has a cell left to open. Raises BudgetError.
 
-    ``made`` holds the cells that one move put at risk, if a move is to be judged. The best move is chosen
-    without regard to it, so that a hint and a review agree; it is displaced only by a move that looks better.
+    ``made`` holds the cells that a move to be judged put at risk. The best move is chosen without looking at
+    that move, so that a hint and a review agree. That move replaces it only if it then looks better.
     """
     if effort.search and perfect_play.is_worth_searching(result, budget):
         with suppress(BudgetError):
@@ -81,7 +78,7 @@ def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budg
 
 
 def first_safest(result: Analysis) -> int:
-    """The first cell of M(S). On a large board, listing all of them would overrun the budget."""
+    """The first of the safest cells. On a large board, listing all of them would overrun the budget."""
     solution = solution_of(result).counted()
     return solution.safest(result.board.hidden.ravel(), solution.probabilities())[0]
 
@@ -138,11 +135,10 @@ def _valued(race: Race, move: Contender) -> Valued:
 
 
 def _shortlist(result: Analysis, budget: Budget) -> list[int]:
-    """A safe cell, if there is one. Otherwise the agent's own move, its next choices and the safest cell."""
+    """The cells to play out: a safe one if there is one, or else the agent's favourites and the safest."""
     board, safest = result.board, first_safest(result)
     if result.safe:
         return [safest]
-
     cells = [*promising_guesses(board, budget)[:_MOST_ESTIMATED], safest]
     return list(dict.fromkeys(_or_better_in_its_pocket(result, cell, budget) for cell in cells))
 
@@ -153,5 +149,5 @@ def _or_better_in_its_pocket(result: Analysis, cell: int, budget: Budget) -> int
 
 
 def _may_be_best(result: Analysis, cells: Sequence[int], budget: Budget) -> bool:
-    """False for any guess while a cell is safe, a chord on several cells, or a pocket's worse cell."""
+    """Rules out any guess while a cell is safe, a chord on several cells, and a pocket's worse cell."""
     return not result.safe and list(cells) == [_or_better_in_its_pocket(result, cells[0], budget)]

@@ -1,4 +1,4 @@
-"""The best move and its rivals, as users hold them."""
+"""`best_move`, and the results that it returns."""
 
 from __future__ import annotations
 
@@ -20,9 +20,10 @@ from .verdict import Verdict, among_safest, by_risk, by_win_chance, needs_compar
 
 @dataclass(frozen=True)
 class Candidate:
-    """``progress`` is the chance that the cell is safe and a safe move follows, or the game is won.
+    """One of the best few moves. It is ``tied`` if it cannot be told apart from the best.
 
-    ``win_error`` is the half-width of a 95% interval. A ``tied`` move cannot be told apart from the best.
+    ``progress`` is the chance that the cell is safe, and that a safe move follows or the game is won.
+    ``win_error`` is the half-width of a 95% interval.
     """
 
     cell: Cell
@@ -35,12 +36,12 @@ class Candidate:
 
 @dataclass(frozen=True)
 class BestMove:
-    """``cell`` is None if only mines are left. ``exact`` says that no move wins more often.
+    """The ``cell`` to open, or None if only mines are left. ``exact`` says that no move wins more often.
 
     ``win`` has the win chance of every hidden cell if the search finished, and is otherwise empty.
-    ``win_chance`` is the position's: exact if ``win_error`` is 0, and None if there is none to give.
-    ``dead`` cells can show only one number. ``clicked`` is the verdict on the move that was asked about.
-    ``cut_short`` says that the budget ended before the answer was as sure as it should be.
+    ``win_chance`` is the position's, or None if it is not known; it is exact if ``win_error`` is 0. ``dead``
+    cells can show only one number. ``clicked`` is the verdict on the move that was asked about. ``cut_short``
+    says that the budget ended before the answer was as precise as was asked.
     """
 
     cell: Cell | None
@@ -66,9 +67,9 @@ def best_move(
 ) -> BestMove:
     """The cell to open in order to win, with ranked candidates. Raises InconsistentError or BudgetError.
 
-    Where the game tree is too large, or without ``search``, playouts go on until the win chance is known to
-    within ``error``: 0.02 by default, and less for a larger budget. So is the cost of the move ``clicked``,
-    which is by default the board's own.
+    If the game tree is too large, or ``search`` is off, playouts go on until the win chance is known to
+    within ``error``: 0.02 by default, and less for a larger budget. The move ``clicked``, by default the one
+    that the board records, is judged to the same error.
     """
     limit = Budget(budget)
     if error is not None and not 0 < error <= 1:
@@ -79,9 +80,9 @@ def best_move(
 
 
 def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | None = None) -> BestMove:
-    """`best_move`, as one part of a call that has a budget already."""
+    """`best_move` for a caller that already has an analysis and a budget."""
     if isinstance(result, Provisional):
-        return _qualified(find_best(result.odds, effort, limit, clicked), result)
+        return _without_assumed_claims(find_best(result.odds, effort, limit, clicked), result)
     board, solution = result.board, solution_of(result)
     verdict = _first_verdict(result, clicked, limit)
     evaluation, dead = None, []
@@ -91,16 +92,16 @@ def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | N
             dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
         with suppress(BudgetError):
             evaluation = evaluate(result, made, effort, limit.share(0.95))
-    best = _without_win_chance(result) if evaluation is None else _from(evaluation, result, limit)
+    best = _without_win_chance(result) if evaluation is None else _from_evaluation(evaluation, result, limit)
     if verdict and needs_comparing(verdict):
-        is_classic = board.variant.is_standard
-        verdict = by_win_chance(verdict, result, evaluation) if is_classic else among_safest(verdict, result)
+        is_standard = board.variant.is_standard
+        verdict = by_win_chance(verdict, result, evaluation) if is_standard else among_safest(verdict, result)
     return replace(best, dead=dead, clicked=verdict)
 
 
 def _first_verdict(result: Analysis, clicked: Cell | None, budget: Budget) -> Verdict | None:
     board = result.board
-    # With no safe cell left the game was won. A board that shows a hit then was uncovered after the loss.
+    # A board that shows a hit and has no safe cell left was uncovered after the loss, so it is not judged.
     if clicked is None and result.status != "solved":
         clicked = board.clicked
     if clicked is None:
@@ -111,11 +112,11 @@ def _first_verdict(result: Analysis, clicked: Cell | None, budget: Budget) -> Ve
     return by_risk(result, cell, [board.index(cell)], budget)
 
 
-def _qualified(best: BestMove, result: Provisional) -> BestMove:
-    """The best move of the odds, less any claim that rests on what they assume."""
+def _without_assumed_claims(best: BestMove, result: Provisional) -> BestMove:
+    """The best move by a provisional analysis's odds, less any claim that rests on what they assume."""
     candidates = [one for one in best.candidates if one.cell not in result.unsure]
     cells = [*(one.cell for one in candidates), best.cell, *result.optimal]
-    # A guess is not judged on less than the player saw.
+    # The player saw the cells that could not be read, so a guess cannot be judged without them.
     is_judged = best.clicked and not (result.unsure and best.clicked.mine not in (0, 1))
     return replace(
         best,
@@ -131,18 +132,17 @@ def _qualified(best: BestMove, result: Provisional) -> BestMove:
 def _without_win_chance(result: Analysis) -> BestMove:
     if result.status == "solved":
         return BestMove(None, True, "only mines are left", {}, 1.0, 0.0)
-    shows_counts = result.board.variant.is_standard
-    if result.safe and shows_counts:
+    is_standard = result.board.variant.is_standard
+    if result.safe and is_standard:
         return BestMove(result.safe[0], True, "a safe cell costs nothing", {}, cut_short=True)
     cell = result.safe[0] if result.safe else divmod(first_safest(result), result.board.cols)
-    if shows_counts:
-        return BestMove(
-            cell, False, "the safest cell: the budget ended before any playouts did", {}, cut_short=True
-        )
+    if is_standard:
+        reason = "the safest cell: the budget ended before any playouts did"
+        return BestMove(cell, False, reason, {}, cut_short=True)
     return BestMove(cell, False, "the safest cell: win chances are for classic clues only", {})
 
 
-def _from(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
+def _from_evaluation(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
     candidates = [_candidate(move, result, budget) for move in evaluation.moves]
     first = candidates[0]
     win = {divmod(cell, result.board.cols): chance for cell, chance in evaluation.exact.items()}
@@ -150,22 +150,14 @@ def _from(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
         reason = "perfect play"
     else:
         reason = "a safe cell costs nothing" if result.safe else "playouts by the best agent"
-    return BestMove(
-        first.cell,
-        bool(win or result.safe),
-        reason,
-        win,
-        first.win_chance,
-        first.win_error,
-        candidates,
-        cut_short=evaluation.cut_short,
-    )
+    is_exact = bool(win or result.safe)
+    best = BestMove(first.cell, is_exact, reason, win, first.win_chance, first.win_error, candidates)
+    return replace(best, cut_short=evaluation.cut_short)
 
 
 def _candidate(move: Valued, result: Analysis, budget: Budget) -> Candidate:
     cell, chance = divmod(move.cells[0], result.board.cols), None
     with suppress(BudgetError):
         chance = progress(result.board, solution_of(result), move.cells[0], budget)
-    return Candidate(
-        cell, float(result.mine_probability[cell]), move.win, move.error, chance, not move.is_beaten
-    )
+    risk = float(result.mine_probability[cell])
+    return Candidate(cell, risk, move.win, move.error, chance, tied=not move.is_beaten)

@@ -21,13 +21,13 @@ _MOST_CELLS = 400
 
 
 class PerfectPlay:
-    """A game tree, with the cells of its columns."""
+    """An `Endgame` that is asked about cells of the board, and answers with win chances."""
 
     def __init__(self, game: Endgame, cells: Sequence[int]) -> None:
         self._game, self.cells = game, list(cells)
 
     def win_chance(self, opened: Sequence[int]) -> Fraction:
-        """After opening these cells at once."""
+        """The chance of winning by opening these cells at once, and then playing perfectly."""
         if not set(opened) <= set(self.cells):
             return Fraction(0)
         columns = [self.cells.index(cell) for cell in opened]
@@ -43,7 +43,7 @@ def _playable(result: Analysis) -> list[int]:
 
 
 def is_worth_searching(result: Analysis, budget: Budget) -> bool:
-    """False where a search of the whole game has no hope of finishing."""
+    """Whether a search of the whole game has any hope of finishing within the budget."""
     most = float(np.clip(_LAYOUTS_A_SECOND * budget.granted, *_LAYOUTS))
     return solution_of(result).layouts <= most and len(_playable(result)) <= _MOST_CELLS
 
@@ -54,29 +54,29 @@ def whole_game(result: Analysis, budget: Budget) -> PerfectPlay:
 
 
 def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
-    """Of every hidden cell. Cells that are mirror images of each other are searched once."""
-    twin = _first_twins(board)
+    """The win chance of every hidden cell. Cells that are mirror images of each other are searched once."""
+    first = _first_mirror_images(board)
     win: dict[int, Fraction] = {}
     for cell in np.flatnonzero(board.hidden).tolist():
-        win[cell] = game.win_chance([cell]) if twin[cell] == cell else win[int(twin[cell])]
+        win[cell] = game.win_chance([cell]) if first[cell] == cell else win[int(first[cell])]
     return win
 
 
-def _first_twins(board: Board) -> Array:
+def _first_mirror_images(board: Board) -> Array:
     """For each cell, the first one that a symmetry of the position takes it to."""
     codes, images = board.to_array(), board.geometry.symmetries()
     return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
 
 
 class PocketGuess(NamedTuple):
-    """A pocket's ``best`` cell, and the ``share`` of that cell's wins which some other guess there gets."""
+    """A pocket's ``best`` cell. ``share`` is a given guess's win chance divided by that cell's."""
 
     best: int
     share: Fraction
 
 
 def pocket_guess(result: Analysis, guessed: Sequence[int], budget: Budget) -> PocketGuess | None:
-    """None unless all of these cells lie in one pocket."""
+    """Compares a guess with the best one in its pocket. None unless all its cells lie in one pocket."""
     for pocket in result.pockets or []:
         cells = [result.board.index(cell) for cell in pocket.cells]
         if set(guessed) <= set(cells):
@@ -87,7 +87,7 @@ def pocket_guess(result: Analysis, guessed: Sequence[int], budget: Budget) -> Po
 
 
 def _pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
-    """A pocket is a game of its own, the same however the mines lie outside it."""
+    """The pocket as a game of its own, which is the same however the mines lie outside it."""
     outside = Sampler(solution.tables).draw(Random(0))
     held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}
     inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))

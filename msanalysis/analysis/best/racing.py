@@ -1,4 +1,4 @@
-"""Comparing a few moves by playouts, in pairs from the same draws.
+"""Comparing a few moves by playing each out on the same series of random layouts, the *draws*.
 
 The *leader* is the move that looks best, and it has the most draws. Every rival is measured by its gap to the
 leader on the draws that they share, which is far less noisy than either move's own mean. Errors are the
@@ -16,14 +16,14 @@ from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.errors import BudgetError
 
-# With fewer draws there is no estimate at all.
+# With fewer draws than this, there is no estimate at all.
 FEWEST_DRAWS = 8
 # With fewer draws than this, a move neither drops out nor takes the lead.
 FAIR_DRAWS = 96
 _STEP = 16
-# A move with less safety is not played out: its win chance is somewhere from 0 to that.
+# A move that is less safe than this is not played out. Its win chance is between 0 and its safety.
 _HOPELESS = 0.02
-# A smaller gap is rounding.
+# A gap smaller than this is only rounding error.
 TIE = 1e-9
 
 
@@ -68,7 +68,7 @@ class Race:
         moves = [self.leader, *rivals]
         self._run(rivals, lambda gap: _could_be_ahead_by(gap) > self._error, budget)
         gaps = [self.gap(move) for move in moves if move is not self.leader]
-        # It is never 0, which would pass for exact.
+        # The doubt is never 0, since that would look like an exact answer.
         self.doubt = max([1 / self.leader.draws, *map(_could_be_ahead_by, gaps)])
 
     def price(self, move: Contender, budget: Budget) -> None:
@@ -84,11 +84,11 @@ class Race:
         return Estimate(float(gaps.mean()), _error(_variance(gaps, move.safety) / len(gaps), len(gaps)))
 
     def win(self, move: Contender) -> Estimate:
-        """The leader's win chance is its mean, and a rival's is that less the gap."""
+        """A move's win chance. The leader's is its mean, and a rival's is that mean less its gap."""
         if not move.wins:
             return Estimate(move.safety / 2, move.safety / 2)
         gaps, all_draws = self._gaps(move), self.leader.draws
-        # The second term is the price of the draws that only the leader has had.
+        # The second term is the uncertainty from the draws that only the leader has had.
         variance = _variance(np.array(move.wins), move.safety) / all_draws
         variance += _variance(gaps, move.safety) * (1 / len(gaps) - 1 / all_draws)
         win = np.clip(np.mean(self.leader.wins) - gaps.mean(), 0, move.safety)
@@ -137,10 +137,10 @@ def _could_be_ahead_by(gap: Estimate) -> float:
 
 
 def _variance(values: Array, safety: float) -> float:
-    """Draws that all agree prove little, so it is at least what one odd draw among them would make it."""
+    """The sample variance, raised to what one odd draw would give, since draws that agree prove little."""
     return max(float(values.var(ddof=1)), (safety / 2) ** 2 / len(values))
 
 
 def _error(variance: float, draws: int) -> float:
-    """The factor is Student's t, to within 2% from eight draws on."""
+    """The half-width of a 95% interval. The factor is Student's t, to within 2% from eight draws on."""
     return (1.96 + 2.7 / (draws - 1)) * sqrt(variance)

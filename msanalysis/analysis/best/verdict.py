@@ -1,4 +1,4 @@
-"""The one verdict on a move, judged on the position that the player saw."""
+"""The verdict on a move, judged on the position that the player saw. Every command uses this one."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,20 +15,20 @@ from . import perfect_play, verdict_words
 from .evaluation import Effort, Evaluation, evaluate
 
 MISTAKES = ("worse-guess", "needless-guess", "provable-mine")
-# Working out a risk is quick, and all else rests on it, so it gets this long however small the budget is.
+# A move's risk gets this long however small the budget is, since it is quick and all else rests on it.
 RISK_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """``kind`` is ``first``, ``safe``, ``best-guess``, ``close-guess``, ``worse-guess``, ``needless-guess``,
-    ``provable-mine`` or, if the budget ended first, ``unknown``.
+    """How good a move was.
 
-    ``mine`` is the move's risk, which it ran at the ``guessed`` cells. ``win_chance`` is that of the position
-    before it, and ``cost`` is how much of that the move gave up. Their 95% errors are ``error`` and
-    ``cost_error``, and 0 means exact. Each is None where it was not worked out. ``cut_short`` says that the
-    budget ended before the verdict was as sure as it should be. ``had_safe_move`` says that some cell was
-    proved safe when a risk was run.
+    ``kind`` is ``first``, ``safe``, ``best-guess``, ``close-guess``, ``worse-guess``, ``needless-guess``,
+    ``provable-mine`` or, if the budget ended first, ``unknown``. ``mine`` is the chance of a mine in any of
+    the ``guessed`` cells. ``win_chance`` is the position's before the move, and ``cost`` is how much of it
+    the move gave up. Their 95% errors are ``error`` and ``cost_error``, where 0 means exact. Each is None if
+    it was not worked out. ``cut_short`` says that the budget ended before the verdict was as precise as was
+    asked. ``had_safe_move`` says that the move took a risk while some cell was proved safe.
     """
 
     cell: Cell
@@ -67,10 +67,10 @@ def judge(
     by_safety: bool = False,
     with_cost: bool = True,
 ) -> Verdict:
-    """A click on ``cell``, or a chord there, that opens the ``targets``.
+    """The verdict on a click or chord at ``cell`` that opens the ``targets``.
 
-    With ``by_safety``, which is for Bayesweeper, or under ranked clues, only risks are compared. Without
-    ``with_cost``, a needless guess gets no playouts.
+    Only risks are compared if ``by_safety`` is set, as in Bayesweeper, or if the game is not the standard
+    one. Without ``with_cost``, a needless guess gets no playouts.
     """
     verdict = by_risk(result, cell, targets, budget)
     if not needs_comparing(verdict):
@@ -87,7 +87,7 @@ def judge(
 
 
 def by_risk(result: Analysis, cell: Cell, targets: Sequence[int], budget: Budget) -> Verdict:
-    """The verdict as far as the risk alone takes it, which leaves a forced guess ``unknown``."""
+    """The first stage of a verdict, from the move's risk alone. A forced guess is left ``unknown``."""
     if result.board.hidden.all():
         return riskless(cell, "first")
     solution = solution_of(result)
@@ -100,24 +100,17 @@ def by_risk(result: Analysis, cell: Cell, targets: Sequence[int], budget: Budget
     kind = "provable-mine" if risk == 1 else "needless-guess" if result.safe else "unknown"
     guessed = to_cells([target for target in targets if solution.state[target] != SAFE], result.board.cols)
     best = result.optimal[0] if result.optimal else None
-    return Verdict(
-        cell,
-        kind,
-        risk,
-        best,
-        guessed=tuple(guessed),
-        cut_short=not result.exact,
-        had_safe_move=bool(result.safe),
-    )
+    verdict = Verdict(cell, kind, risk, best, guessed=tuple(guessed))
+    return replace(verdict, cut_short=not result.exact, had_safe_move=bool(result.safe))
 
 
 def needs_comparing(verdict: Verdict) -> bool:
-    """After `by_risk`: whether the move had a risk, and there are other moves to set it against."""
+    """Whether a verdict from `by_risk` is for a risky move that has other moves to be compared with."""
     return verdict.best is not None and not verdict.cut_short
 
 
 def among_safest(verdict: Verdict, result: Analysis) -> Verdict:
-    """Finishes a verdict where only safety counts."""
+    """Finishes a verdict by safety alone: a forced guess is best if no cell was safer."""
     if verdict.kind != "unknown":
         return verdict
     if verdict.mine == result.fraction(result.optimal[0]):
@@ -126,7 +119,7 @@ def among_safest(verdict: Verdict, result: Analysis) -> Verdict:
 
 
 def by_win_chance(verdict: Verdict, result: Analysis, evaluation: Evaluation | None) -> Verdict:
-    """Finishes a verdict from the win chances of the position; with none, it is cut short."""
+    """Finishes a verdict by the position's win chances. Without an evaluation it is marked cut short."""
     verdict = _with_cost(verdict, evaluation, result) if evaluation else replace(verdict, cut_short=True)
     if verdict.kind == "provable-mine":
         return verdict

@@ -38,7 +38,7 @@ def what_it_was(verdict: Verdict) -> str:
 
 
 def the_guess(verdict: Verdict, decimals: int = 1) -> str:
-    """Such as "a 20% guess, and 4,6 was better"."""
+    """A guess and how it compares, such as "a 20% guess, and 4,6 was better"."""
     if verdict.kind == "needless-guess":
         return f"{a_guess(verdict, decimals)}: {label(verdict.best or verdict.cell)} was safe"
     if verdict.kind == "unknown":
@@ -66,7 +66,7 @@ def beside_the_best(verdict: Verdict) -> str:
 
 
 def what_it_cost(verdict: Verdict, move: str = "It") -> str:
-    """Empty for a move that is no worse than the best, and where the cost is not known."""
+    """A sentence on the move's cost; empty if the move is as good as the best, or the cost is unknown."""
     if verdict.kind in ("first", "safe", "best-guess") or verdict.cost is None:
         return ""
     subject = "The gap is" if verdict.kind == "close-guess" else f"{move} cost"
