@@ -204,8 +204,10 @@ def unchecked_board(
 ) -> Board:
     """A board that skips its checks, for a game, which makes a well-formed one at every move."""
     board = object.__new__(Board)
-    vars(board).update(rows=rows, cols=cols, cells=cells, mines=mines, title=title, history=history)
-    vars(board).update(variant=variant, clues=variant.rule.name)
+    fields = vars(board)
+    fields["rows"], fields["cols"], fields["cells"], fields["mines"] = rows, cols, cells, mines
+    fields["variant"], fields["clues"] = variant, variant.rule.name
+    fields["title"], fields["history"] = title, history
     return board
 
 

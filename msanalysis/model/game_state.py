@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -24,7 +25,7 @@ _MANY_ZEROS = 48
 class Turn:
     """What one move changed, so that it can be undone. Layouts are packed, a bit to a cell."""
 
-    opened: array[int] = field(default_factory=lambda: array("i"))
+    opened: array[int]
     toggled_flags: list[int] = field(default_factory=list)
     old_layout: bytes = b""
     new_layout: bytes = b""  # empty if the move laid none
@@ -166,7 +167,7 @@ class GameState:
                 if not counts[cell]:
                     opened += self._cascade(cell, self.flags if flags_stop_cascades else ())
         if self.turns:
-            self.turns[-1].opened.extend(opened)
+            self.turns[-1].opened.fromlist(opened)
         if self.flags:
             self.toggle_flags(self.flags.intersection(opened))
         if not self.variant.has_plain_counts:
@@ -182,12 +183,11 @@ class GameState:
         zeros = [zero]
         while zeros:
             if len(zeros) < _MANY_ZEROS:
-                around = [
-                    cell for zero in zeros for cell in geometry.neighbours(zero) if shown[cell] == HIDDEN
-                ]
+                around: Iterable[int] = chain.from_iterable(map(geometry.neighbours, zeros))
             else:
-                cells = np.setdiff1d(geometry.table()[:, zeros], [len(shown)])
-                around = cells[np.frombuffer(shown, np.uint8)[cells] == HIDDEN].tolist()
+                cells = geometry.table()[:, zeros]
+                cells = cells[cells < len(shown)]
+                around = np.unique(cells[np.frombuffer(shown, np.uint8)[cells] == HIDDEN]).tolist()
             zeros = []
             for cell in around:
                 if shown[cell] == HIDDEN and cell not in stops:
@@ -199,7 +199,7 @@ class GameState:
 
     def begin_turn(self) -> None:
         """Start a move. One `undo` takes back all that is laid, flagged and opened until the next."""
-        self.turns.append(Turn())
+        self.turns.append(Turn(array("i")))
 
     def undo(self) -> None:
         turn = self.turns.pop()
@@ -233,8 +233,10 @@ class GameState:
         return bytearray(np.where(opened, numbers, HIDDEN).astype(np.uint8))
 
     def _as_board(self, codes: bytearray) -> Board:
-        about = self.mines, self.variant, self.title, tuple(self._history)
-        return unchecked_board(self.rows, self.cols, bytes(codes), *about)
+        history = tuple(self._history)
+        return unchecked_board(
+            self.rows, self.cols, bytes(codes), self.mines, self.variant, self.title, history
+        )
 
     def _as_grid(self, cells: bytes | bytearray) -> Array:
         return np.frombuffer(cells, np.uint8).reshape(self.rows, self.cols)

@@ -21,7 +21,7 @@ from .exact.deducer import Deducer
 from .exact.engine import Solution, solve
 from .guesses import advice, policy
 from .guesses.patterns import pattern_at
-from .guesses.pockets import Found, find_pockets, may_be_in_pocket
+from .guesses.pockets import Found, find_pockets, is_among_many_free, may_be_in_pocket
 
 if TYPE_CHECKING:
     from .kernels.workspace import Workspace
@@ -235,6 +235,8 @@ class GameSolver(GameState):
 
     def pocket_of(self, cell: int, budget: Budget) -> tuple[int, ...]:
         """In the standard game: the cells of the pocket that holds this cell, or none."""
+        if self.mines is not None and is_among_many_free(self.geometry, self._shown, cell):
+            return ()
         if not may_be_in_pocket(self.board, self.posteriors(budget), cell):
             return ()
         return next((cells for cells, _ in self.pockets(budget) if cell in cells), ())

@@ -107,6 +107,7 @@ def test_a_taken_port(client):
 
 
 def test_schemathesis_finds_no_server_error(tmp_path):
+    pytest.importorskip("schemathesis")
     with served("--budget", 0.5) as address:
         options = [
             "--checks",

@@ -39,9 +39,9 @@ class Pafg:
         return to_cells(hidden[:1], board.cols)
 
     def _equations(self, board: Board) -> list[Equation]:
-        equations = []
-        for clue in np.flatnonzero(~board.hidden & (board.geometry.count_around(board.hidden) > 0)).tolist():
-            around = [cell for cell in board.geometry.neighbours(clue) if board.cells[cell] >= HIDDEN]
+        equations, geometry, hidden = [], board.geometry, board.hidden
+        for clue in np.flatnonzero(~hidden & (geometry.count_around(hidden) > 0)).tolist():
+            around = [cell for cell in geometry.neighbours(clue) if board.cells[cell] >= HIDDEN]
             if cells := [cell for cell in around if cell not in self._mines]:
                 equations.append((cells, board.cells[clue] - len(around) + len(cells)))
         return equations

@@ -48,8 +48,9 @@ def _kind_by_risk(game: GameSolver, cells: list[int], budget: Budget, rules: str
     risk = max(map(chances.item, cells))
     if risk in (0, 1):
         return "provable-mine" if risk else "safe"
-    least = chances[np.frombuffer(game.shown, np.uint8) == HIDDEN].min()
-    if least == 0:
+    if not game.safe_cells(budget):
+        least = chances[np.frombuffer(game.shown, np.uint8) == HIDDEN].min()
+    else:
         # A pocket must be guessed some time, so a guess there is no more needless here than in a review.
         guessed = [cell for cell in cells if chances[cell]]
         has_pockets = game.variant.is_standard and is_left_to_chance(rules)

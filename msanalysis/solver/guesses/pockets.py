@@ -17,6 +17,7 @@ from ...model.budget import Budget
 from ...model.cells import HIDDEN, Array, to_cells
 from ...model.constraints import MINED, UNDECIDED
 from ...model.errors import BudgetError
+from ...model.geometry import Geometry
 from ..exact.components import Component, Shape
 from ..exact.counting.combine import Combination
 from ..exact.counting.descent import mines_in_boxes
@@ -45,8 +46,17 @@ def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found
 
 
 def may_be_in_pocket(board: Board, chances: Array, cell: int) -> bool:
-    """A quick test from P(mine) alone. False is certain, and True is only a maybe."""
+    """A quick test from P(mine) alone, for the standard game. False is certain, and True is only a maybe."""
     return bool(_peeled(board, (chances > 0) & (chances < 1), chances == 1, cell).flat[cell])
+
+
+def is_among_many_free(geometry: Geometry, codes: bytes | bytearray, cell: int) -> bool:
+    """A quicker test still: True only if no clue touches this cell, nor more others than a pocket can hold.
+
+    On squares, a long run of hidden cells has that many in its middle, with a hidden row on either side.
+    """
+    is_free = min(map(codes.__getitem__, geometry.neighbours(cell)), default=HIDDEN) >= HIDDEN
+    return is_free and bytes([HIDDEN]) * (2 * geometry.cols + 3 + LARGEST) in codes
 
 
 def _peeled(board: Board, undecided: Array, mined: Array, asked: int | None = None) -> Array:
