@@ -109,7 +109,7 @@ class Output:
     def show(self, text: str | Text = "") -> None:
         """Prints a line for people. The caller must pass any text from the user through `plain` first."""
         if "±" in text and not "±".encode(sys.stdout.encoding, "ignore"):
-            text = str(text).replace("±", "+/-")
+            text = str(text).replace("±", "+/-")  # at the price of its colours
         if isinstance(text, str) or not (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")):
             self.write(f"{text}\n")
         else:

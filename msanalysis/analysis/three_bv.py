@@ -22,6 +22,7 @@ def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
         import cv2
 
         labels = cv2.connectedComponents(zeros.view(np.uint8), connectivity=8)[1]
+        # Going backward leaves each label with its first cell.
         return sorted(dict(zip(labels[zeros][::-1].tolist(), cells[::-1].tolist(), strict=True)).values())
     game = GameState.of(replace(layout, clues="classic"))
     return [cell for cell in cells.tolist() if game.open([cell])]

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
@@ -32,7 +32,8 @@ def _set_up_worker(parent: int, niceness: int) -> None:
 
     def watch() -> None:
         if os.name == "nt":  # where an orphan keeps its parent's id
-            psutil.Process(parent).wait()
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(parent).wait()
         while os.name != "nt" and os.getppid() == parent:
             time.sleep(_POLL_SECONDS)
         os._exit(1)

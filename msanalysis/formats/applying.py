@@ -88,7 +88,7 @@ def solved_layout(board: Board) -> Layout | None:
     elif board.mines != mines.sum():
         return None
     cells = mines.astype(np.uint8).tobytes()
-    return Layout(board.rows, board.cols, cells, clues=board.clues, title=board.title)
+    return Layout(board.rows, board.cols, cells, variant=board.variant, title=board.title)
 
 
 def _unused_options(entry: Entry, options: ReadOptions) -> list[str]:

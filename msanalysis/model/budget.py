@@ -38,7 +38,7 @@ class _Clock(threading.local):
 
 
 _clock = _Clock()
-#: Set by a process that others are waiting on, such as a server's. It then begins no long work off the clock.
+#: Set by the web server, whose players must never wait. The process then starts no long work off the clock.
 must_be_prompt = threading.Event()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
@@ -107,6 +107,7 @@ class GameState:
 
     def lay(self, layout: bytes) -> None:
         """Put the mines here. The caller makes sure that they fit what is shown."""
+        # The first move always records its layout, so that a saved game holds it.
         if layout != self.layout or not self.opened:
             if self.turns:
                 turn = self.turns[-1]
@@ -152,8 +153,29 @@ class GameState:
         if self.turns:
             self.turns[-1].toggled_flags += cells
 
+    def open_in_turn(
+        self, targets: list[int], layout_for: Callable[[int], bytes] | None = None
+    ) -> int | None:
+        """Make a click or a chord as our games do: one cell at a time, until the game is won or lost.
+
+        Returns the mine that was hit, if any. ``layout_for`` says where the mines lie as each cell opens.
+        """
+        for cell in targets:
+            if self.is_hidden(cell) and not self.cleared:
+                self.lay(layout_for(cell) if layout_for else self.layout)
+                if self.layout[cell]:
+                    return cell
+                self.open([cell])
+        return None
+
+    def open_at_once(self, targets: list[int], flags_stop_cascades: bool) -> int | None:
+        """Make a click or a chord as other programs do: every safe cell opens. Returns any mine hit."""
+        if safe := [cell for cell in targets if not self.layout[cell]]:
+            self.open(safe, flags_stop_cascades=flags_stop_cascades)
+        return next((cell for cell in targets if self.layout[cell]), None)
+
     def open(self, cells: Iterable[int], *, flags_stop_cascades: bool = False) -> int:
-        """Open these safe cells in turn, and all that their zeros open. Returns how many needed a click."""
+        """Open safe cells, and all that their zeros open. Returns how many were hidden in their turn."""
         if self.variant.rule.changes and self.opened:
             if len(self._history) * len(self._shown) > TABLE_BYTES:
                 raise BudgetError("the game's history of displays outgrew its memory cap")
@@ -207,6 +229,7 @@ class GameState:
             self.layout, self._counts = self.unpacked(turn.old_layout), b""
         self.flags.symmetric_difference_update(turn.toggled_flags)
         if turn.opened:
+            # Where numbers can change, the last display is put back whole.
             codes = bytearray(self._history.pop()) if self._history else self._shown
             np.frombuffer(codes, np.uint8)[turn.opened] = HIDDEN
             self._show(codes)

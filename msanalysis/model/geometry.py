@@ -17,8 +17,17 @@ SQUARE_OFFSETS = tuple((dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr 
 PARITIES = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
-@dataclass(frozen=True)
-class Grid(ABC):
+class ByValue:
+    """Equal to any object of the same class with the same attributes, as its pickled copy is."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(self) is type(other) and vars(self) == vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+
+class Grid(ByValue, ABC):
     """A way to tile a board of any size. A new grid is a subclass with a ``name`` and `offsets`."""
 
     name: ClassVar[str]

@@ -40,7 +40,7 @@ class PlayedMove(NamedTuple):
 class Replay:
     """A played game: the ``layout`` as it first lay, the player's ``actions``, and the ``rules`` of play.
 
-    In most programs a flag stops a cascade, and in ours it does not. ``seconds`` and ``clicks`` are known
+    In most other programs a flag stops a cascade, and in ours never. ``seconds`` and ``clicks`` are known
     only for a recording of the mouse. A ``saved`` game was put aside to be taken up again. It may
     have had deaths that were undone. Its last click may have been a chord on one of the ``fatal_chords``.
     """
@@ -54,6 +54,7 @@ class Replay:
     saved: bool = False
     undone_deaths: int = 0
     fatal_chords: tuple[Cell, ...] = ()
+    is_ours: bool = False  # played by `Game`, whose chords open one cell at a time
 
     def moves(self) -> Iterator[PlayedMove]:
         return Playback(self).moves()
@@ -123,12 +124,15 @@ class Playback:
         if action.kind == "flag-around":
             self._flag_around(action.cell)
             return None
-        if not (targets := state.targets("flag" if action.kind == "mark" else action.kind, action.cell)):
+        targets = state.targets("flag" if action.kind == "mark" else action.kind, action.cell)
+        if action.kind in ("flag", "mark"):
             self._flag(action.cell, has_marks=action.kind == "mark")
             return None
-        before, hit = state.flagged_board, next((cell for cell in targets if state.layout[cell]), None)
-        if safe := [cell for cell in targets if not state.layout[cell]]:
-            state.open(safe, flags_stop_cascades=self._replay.flags_stop_cascades)
+        before = state.flagged_board
+        if self._replay.is_ours:
+            hit = state.open_in_turn(targets)
+        else:
+            hit = state.open_at_once(targets, self._replay.flags_stop_cascades)
         self.result = "lost" if hit is not None else "won" if state.cleared else "unfinished"
         return PlayedMove(action, before, targets, hit)
 

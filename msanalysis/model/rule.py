@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .budget import Budget
 from .cells import Array
 from .constraints import Problem, propagate, values
-from .geometry import Geometry
+from .geometry import ByValue, Geometry
 
 if TYPE_CHECKING:
     from .board import Board
 
 
-@dataclass(frozen=True)
-class ClueRule(ABC):
+class ClueRule(ByValue, ABC):
     """What the number in an open cell means.
 
     A new rule is a subclass with a ``name``, `show` and `constraints`. Under every rule, a cell with no mine

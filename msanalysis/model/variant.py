@@ -22,10 +22,10 @@ class Variant:
     grid: Grid = SQUARES
 
     def __post_init__(self) -> None:
-        if max(len(self.grid.offsets(*parity)) for parity in PARITIES) > _MOST_NEIGHBOURS:
-            raise MinesweeperError(
-                f"the grid {self.grid.name} gives a cell over {_MOST_NEIGHBOURS} neighbours"
-            )
+        for offsets in (self.grid.offsets(*parity) for parity in PARITIES):
+            if len(offsets) > _MOST_NEIGHBOURS or len(set(offsets) - {(0, 0)}) < len(offsets):
+                limit = f"at most {_MOST_NEIGHBOURS} neighbours, all different and none itself"
+                raise MinesweeperError(f"the grid {self.grid.name} must give a cell {limit}")
 
     @cached_property
     def has_plain_counts(self) -> bool:
@@ -65,7 +65,7 @@ def settle_variant(frozen: Any) -> None:
     """
     fields = frozen.__dict__
     clues, variant = fields["clues"], fields["variant"]
-    if variant is None:
+    if variant is FROM_CLUES:
         variant = variant_named(clues or "classic")
     elif clues and clues != variant.rule.name:
         variant = replace(variant, rule=variant_named(clues).rule)

@@ -141,7 +141,7 @@ class Game:
         self._state.begin_turn()
         try:
             if targets:
-                self._open_in_turn(index, targets, scripted)
+                self._open(index, targets, scripted)
             else:
                 self._state.toggle_flags([index])
         except BaseException:
@@ -149,19 +149,15 @@ class Game:
             raise
         self.moves.append(Move(move.action, divmod(index, self.deal.cols)))
 
-    def _open_in_turn(self, index: int, targets: list[int], scripted: bytes) -> None:
+    def _open(self, index: int, targets: list[int], scripted: bytes) -> None:
         state, budget = self._state, Budget(self.budget)
         # A chord opens its cells one by one, but the player saw none of their numbers.
         seen = state.board if targets[1:] else None
         if not state.opened:
             self._start = divmod(index, self.deal.cols)
-        for cell in targets:
-            if not self.over and state.is_hidden(cell):
-                state.lay(scripted or self._layout_for(cell, budget))
-                if state.layout[cell]:
-                    self._fatal = Fatal(index, targets, cell, seen or state.board)
-                else:
-                    state.open([cell])
+        hit = state.open_in_turn(targets, lambda cell: scripted or self._layout_for(cell, budget))
+        if hit is not None:
+            self._fatal = Fatal(index, targets, hit, seen or state.board)
 
     def _take_back(self) -> None:
         self._state.undo()

@@ -32,11 +32,12 @@ def load_game(path: str | os.PathLike[str]) -> Game:
     with open(path, "rb") as stream:
         data = stream.read(MOST_BYTES)
     try:
-        deal, rules, seed, number, bias, no_guess, _, actions = parse(data)
+        record = parse(data)
     except BoardError as error:
         error.source = os.fspath(path)
         raise
-    game = Game(deal, rules, seed=seed, number=number, bias=bias, no_guess=no_guess)
-    for action in actions:
+    deal, seed, number = record.deal, record.seed, record.number
+    game = Game(deal, record.rules, seed=seed, number=number, bias=record.bias, no_guess=record.no_guess)
+    for action in record.actions:
         play_on(game, Move(action.kind, divmod(action.cell, deal.cols)), action.layout)
     return game

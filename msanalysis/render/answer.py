@@ -25,7 +25,8 @@ def _advice(result: Analysis, best: BestMove | None) -> str:
     if result.status == "solved":
         return "Only mines are left."
     if result.safe:
-        return f"Safe to open: {summary(result, result.safe)}."
+        unflag = f" Take the flag off {listed(result.wrong_flags)} first." if result.wrong_flags else ""
+        return f"Safe to open: {summary(result, result.safe)}.{unflag}"
     if result.status == "unknown":
         cause = "by what the picture shows" if isinstance(result, Provisional) else "within the budget"
         return f"No cell is proved safe {cause}, though one may be."

@@ -34,7 +34,7 @@ def best_facts(result: Analysis, best: BestMove) -> Iterator[tuple[str, str]]:
     if best.candidates and result.board.mines is None and result.exact:
         yield "", "With no mine total, layouts of any total count; for a real game, give it with --mines."
     if best.dead:
-        yield "Dead", f"{listed(best.dead)} can show only one number"
+        yield "Dead", f"{listed(best.dead)} can show only one number, which tells nothing new"
 
 
 def _perfect(result: Analysis, best: BestMove, cell: Cell) -> str:

@@ -163,8 +163,8 @@ def _inexact_facts(result: Analysis) -> Iterator[Fact]:
 
 def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if result.pockets is None:
-        is_classic = result.board.variant.is_standard
-        yield "Pockets", "not known" if is_classic else "not looked for: they need classic clues"
+        is_standard = result.board.variant.is_standard
+        yield "Pockets", "not known" if is_standard else "not looked for: they need classic clues on squares"
         return
     lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
     if len(result.pockets) > _MOST_POCKETS:

@@ -35,7 +35,7 @@ def check_row(record: Record) -> str:
     elif record["unique"]:
         detail = "unique"
     else:
-        detail = "" if record["verdict"] == "inconsistent" else "not unique"
+        detail = "impossible; msa analyze says why" if record["verdict"] == "inconsistent" else "not unique"
     detail += f", grade {record['grade']}" if record.get("grade") else ""
     detail += f", score {record['score']:g}" if record.get("score") is not None else ""
     detail += f", 3BV {record['bbbv']}" if "bbbv" in record else ""

@@ -7,8 +7,6 @@ from ..model.dealing import Deal
 from . import paths
 from .kernels.compile_groups import MANY
 
-_MANY_CELLS = 150_000
-
 
 class ManyBoards:
     """A batch of boards. ``layouts``, ``shown`` and ``opened`` have a row for each, and may be written to.
@@ -35,8 +33,8 @@ class ManyBoards:
     @classmethod
     def if_quicker(cls, count: int, deal: Deal) -> "ManyBoards | None":
         """A batch, or None if playing the boards one at a time would be quicker."""
-        is_large = count * deal.size > _MANY_CELLS
-        return cls(count, deal) if deal.variant.is_standard and paths.use(MANY, needed=is_large) else None
+        paths.note_stack(count * deal.size)
+        return cls(count, deal) if paths.use(MANY) else None
 
     def deal(self, boards: Array, starts: Array, keys: list[int], numbers: range | int = 0) -> None:
         """Lay the mines as `Deal.layout` does. Each start must leave room for them."""

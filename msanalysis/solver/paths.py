@@ -57,7 +57,7 @@ def note_board(variant: Variant, cells: int) -> None:
 
 
 def note_stack(cells: int) -> None:
-    """Count a large stack of positions at once, so that none of it need wait for the kernels."""
+    """Count a large stack of boards at once, so that none of it need wait for the kernels."""
     if cells > _SMALL_CELLS:
         _process.cells += cells
 
@@ -113,7 +113,7 @@ def compile_all() -> None:
         use(group, needed=True)
 
 
-def is_ready(group: CompileGroup) -> bool:
+def use_for_short_work(group: CompileGroup) -> bool:
     """Whether to use these kernels for work that is usually over before Numba could be imported."""
     if _process.forced or group.purpose in _process.loaded or _process.seconds > _SMALL_SECONDS:
         return use(group)

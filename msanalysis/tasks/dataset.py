@@ -14,7 +14,7 @@ from ..model.board import Board
 from ..model.budget import Budget
 from ..model.cells import HIDDEN, Array
 from ..model.dealing import Deal
-from ..model.errors import BudgetError
+from ..model.errors import BudgetError, MinesweeperError
 from ..model.files import atomic
 from ..model.streams import stream_key
 
@@ -52,6 +52,10 @@ class WriteShards:
     guesses_only: bool
     budget: float
     folder: str
+
+    def __post_init__(self) -> None:
+        if not self.deal.variant.is_standard:
+            raise MinesweeperError("datasets are for the standard game only")
 
     @property
     def _games_per_span(self) -> int:

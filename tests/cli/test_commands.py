@@ -235,3 +235,7 @@ def test_a_console_without_utf_8_gets_text_that_it_can_show(warm_cache):
     assert (
         done.returncode == 0 and done.stdout.isascii() and " +/- " in done.stdout and "\\u5730" in done.stdout
     )
+
+
+def test_the_answer_does_not_pass_over_a_wrong_flag():
+    assert "Take the flag off 1,3 first." in msa("analyze", "-", stdin="1*F\n111").stdout.splitlines()[1]

@@ -1,7 +1,7 @@
 """Geometry and the game state against their definitions, on squares and on grids of random offsets."""
 
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 
 import brute
@@ -22,12 +22,13 @@ from msanalysis.rules.classic import Classic
 STEPS = [step for step in product(range(-2, 3), repeat=2) if any(step)]
 
 
-@dataclass(frozen=True)
 class Odd(Grid):
     """Each kind of cell has offsets of its own, so a cell need not count those that count it."""
 
     name = "odd"
-    steps: tuple
+
+    def __init__(self, steps):
+        self.steps = steps
 
     def offsets(self, odd_row, odd_col):
         return self.steps[2 * odd_row + odd_col]
@@ -127,5 +128,6 @@ def test_a_variant_travels_by_value():
     ranked = replace(deal, clues="ranked")
     assert (ranked.variant.rule.name, ranked.variant.grid) == ("ranked", deal.variant.grid)
     assert settings_of(deal) == settings_of(ms.Deal(5, 5, 3)) | {"grid": "odd"}
-    with pytest.raises(ms.MinesweeperError, match="over 8 neighbours"):
-        Variant(Classic(), Odd((tuple(STEPS[:9]),) * 4))
+    for steps in (STEPS[:9], [(0, 1), (0, 1)], [(0, 0)]):
+        with pytest.raises(ms.MinesweeperError, match="at most 8 neighbours, all different"):
+            Variant(Classic(), Odd((steps,) * 4))

@@ -12,6 +12,7 @@ import msanalysis as ms
 from msanalysis.model.cells import where
 from msanalysis.play import RULES, Game, load_game, make_agent, save_game
 from msanalysis.play.agents.asking import take_one_cell
+from msanalysis.play.practice import game_on
 from msanalysis.play.saving import to_record
 
 SMALL = ms.Deal(4, 4, 4)
@@ -188,3 +189,12 @@ def test_a_record_with_only_flags_can_be_played_on(tmp_path):
     game = Game(SMALL, seed=1)
     game.flag((1, 1))
     assert loaded(to_record(game), tmp_path).board == game.board
+
+
+@pytest.mark.parametrize(("mine", "flag", "state"), [((2, 2), (0, 1), "won"), ((0, 0), (2, 1), "lost")])
+def test_a_chord_beside_a_wrong_flag_ends_alike_when_played_loaded_and_reviewed(mine, flag, state, tmp_path):
+    game = game_on(ms.Layout(3, 3, bytes(cell == mine for cell in brute.grid(3, 3)), (1, 1)))
+    game.flag(flag)
+    game.chord((1, 1))
+    copy, review = loaded(to_record(game), tmp_path), ms.review(tmp_path / "game.json")
+    assert game.state == copy.state == review.result == state and game.board == copy.board == review.end

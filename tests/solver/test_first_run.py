@@ -9,7 +9,7 @@ from support import ROOT, msa
 
 from msanalysis.solver.kernels import cache
 
-# The smallest kit stands for them all.
+# The smallest group of kernels stands for them all.
 SEARCH = """
 import msanalysis as ms
 from msanalysis.solver import paths

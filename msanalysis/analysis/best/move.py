@@ -139,7 +139,7 @@ def _without_win_chance(result: Analysis) -> BestMove:
     if is_standard:
         reason = "the safest cell: the budget ended before any playouts did"
         return BestMove(cell, False, reason, {}, cut_short=True)
-    return BestMove(cell, False, "the safest cell: win chances are for classic clues only", {})
+    return BestMove(cell, False, "the safest cell: win chances are for classic clues only, on squares", {})
 
 
 def _from_evaluation(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:

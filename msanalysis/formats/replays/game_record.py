@@ -49,7 +49,7 @@ class GameRecord(NamedTuple):
 
     def replay(self, layout: bytes) -> Replay:
         mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant)
-        return Replay(mines, tuple(self.actions), self.rules, flags_stop_cascades=False, saved=True)
+        return Replay(mines, tuple(self.actions), self.rules, saved=True, is_ours=True)
 
 
 def sniff(head: bytes) -> bool:

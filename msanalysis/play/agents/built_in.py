@@ -42,7 +42,10 @@ class RandomAgent:
 
 
 class Safest:
-    """Opens safe cells and, at a forced guess, the first of the safest."""
+    """Opens safe cells and, at a forced guess, the first of the safest.
+
+    For speed, most simulations play this agent and `Best` without calling `act`: see `arena.one_game`.
+    """
 
     def __init__(self, budget: float = DEFAULT_SECONDS) -> None:
         self._seconds = budget

@@ -27,7 +27,6 @@ from .random_baseline import opened_at_random
 from .scores import Score, Sums, summed
 
 BASELINE = "random"
-_STEADY_AGENTS = {"random", "pafg", "safest"}
 
 
 @dataclass(frozen=True)
@@ -48,10 +47,10 @@ class Games:
     @property
     def revised(self) -> str:
         """The last release that changed these games' results, so that older checkpoints are played again."""
-        # Earlier releases drew other layouts in Bayesweeper, and kept no digest of a user's code.
-        if self.rules in BAYESWEEPER or not all(entrant.is_built_in for entrant in self.entrants):
+        # 1.2.0 changed Bayesweeper's draws and the count of needless guesses, which these two never make.
+        if self.rules in BAYESWEEPER or not set(self.agents) <= {"safest", "best"}:
             return "1.2.0"
-        return "1.0.0" if set(self.agents) <= _STEADY_AGENTS else "1.1.0"
+        return "1.1.0" if "best" in self.agents else "1.0.0"
 
     @property
     def code(self) -> dict[str, str]:
@@ -74,25 +73,29 @@ class Games:
         self, name: str, games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]
     ) -> dict[str, Any]:
         sums = summed(games, first, baseline)
-        if self._is_solvers(name):
+        if self._is_played_in_solver(name):
             sums["moves"]["safe"] = None
         return sums
 
     @property
-    def _is_classic(self) -> bool:
+    def _is_standard_and_fixed(self) -> bool:
         return self.rules not in BAYESWEEPER and self.deal.variant.is_standard
 
     def _opened_at_random(self, first: int, count: int) -> list[int]:
         any_start_has_room = self.deal.mines + 9 <= self.deal.size
-        if self._is_classic and any_start_has_room and (boards := ManyBoards.if_quicker(count, self.deal)):
+        if (
+            self._is_standard_and_fixed
+            and any_start_has_room
+            and (boards := ManyBoards.if_quicker(count, self.deal))
+        ):
             return opened_at_random(boards, self.deal, self.seed, first, count)
         return [game.outcome.opened for game in self._play_span(Entrant(BASELINE), first, count)]
 
-    def _is_solvers(self, name: str) -> bool:
-        return name in GUESSES and self._is_classic and not self.keeps_games
+    def _is_played_in_solver(self, name: str) -> bool:
+        return name in GUESSES and self._is_standard_and_fixed and not self.keeps_games
 
     def _play_span(self, entrant: Entrant, first: int, count: int) -> list[PlayedGame]:
-        if not self._is_solvers(entrant.name):
+        if not self._is_played_in_solver(entrant.name):
             return [self._play(entrant, number) for number in range(first, first + count)]
         deal = self.deal.starting(
             self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)

@@ -62,7 +62,7 @@ class Endgame:
 
     def _value(self, layouts: Array, floor: int = 0) -> int:
         """How many of these layouts are won, if that is above ``floor``; otherwise a bound that is not."""
-        if len(self.shows) > _TINY and paths.is_ready(SEARCH):
+        if len(self.shows) > _TINY and paths.use_for_short_work(SEARCH):
             return self._compiled.value(layouts, floor, self._budget)
         for seconds, needed in ((_SECONDS_TO_LOAD, False), (_SECONDS_TO_COMPILE, True)):
             with suppress(BudgetError), paths.standing_in():

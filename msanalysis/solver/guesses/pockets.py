@@ -51,7 +51,7 @@ def may_be_in_pocket(board: Board, chances: Array, cell: int) -> bool:
 
 
 def is_among_many_free(geometry: Geometry, codes: bytes | bytearray, cell: int) -> bool:
-    """A quicker test still: True only if no clue touches this cell, nor more others than a pocket can hold.
+    """True only if no clue touches this cell, and there are more such cells than a pocket can hold.
 
     On squares, a long run of hidden cells has that many in its middle, with a hidden row on either side.
     """
