@@ -64,8 +64,13 @@ def test_it_is_played(seed):
     assert frozenset(game.layout.mine_cells) in brute.layouts(game.board)
 
 
-def test_two_workers_play_it_as_brute_force_does(monkeypatch):
+def test_two_workers_agree_with_brute_force(monkeypatch):
     monkeypatch.setattr(runner, "_ALONE_SECONDS", 0)
+    answers = ms.Runner(2).run(
+        lambda one: (ms.analyze(one).layouts, ms.check(one).opened), deal(3).layouts(1, 0, 20)
+    )
+    for layout, answer in answers:
+        assert answer == (len(brute.layouts(layout.position())), brute.walk(layout)[0])
     [score] = simulate(deal(2), "safest", 40, seed=1, runner=ms.Runner(2))
     guessed = sum(brute.walk(layout)[1] > 0 for layout in deal(2).layouts(1, 0, 40))
     assert score.games_with_guess == guessed > 0 and [score] == simulate(deal(2), "safest", 40, seed=1)

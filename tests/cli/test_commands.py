@@ -10,6 +10,7 @@ from PIL import Image
 from support import FINNED_TEXT, ROOT, command, lattice, msa, records
 
 import msanalysis as ms
+from msanalysis.render.answer import answer
 from msanalysis.render.records import analysis_record
 
 FINNED = ROOT / "puzzles/finned-box.txt"
@@ -205,7 +206,7 @@ def test_fractions_past_their_limit_are_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "answer"),
+    ("arguments", "words"),
     [
         (
             ["analyze"],
@@ -218,9 +219,9 @@ def test_fractions_past_their_limit_are_refused(monkeypatch):
         (["explain", "--steps"], "Logic gives out after 0 steps"),
     ],
 )
-def test_the_answer_comes_before_the_drawing(arguments, answer):
+def test_the_answer_comes_before_the_drawing(arguments, words):
     top = msa(*arguments, "-", stdin=FINNED_TEXT).stdout.split("\n\n")[0]
-    assert " ".join(top.splitlines()[1:]).startswith(answer) and "M(S)" not in top
+    assert " ".join(top.splitlines()[1:]).startswith(words) and "M(S)" not in top
 
 
 def test_a_pipe_gets_utf_8_whatever_the_locale(tmp_path):
@@ -239,3 +240,20 @@ def test_a_console_without_utf_8_gets_text_that_it_can_show(warm_cache):
 
 def test_the_answer_does_not_pass_over_a_wrong_flag():
     assert "Take the flag off 1,3 first." in msa("analyze", "-", stdin="1*F\n111").stdout.splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("mines: 2\n1?\n11", "This board is impossible"),
+        ("mines: 1\n1?\n11", "Only mines are left."),
+        ("mines: 1\n1*??????\n11??????", "Safe to open: 1,3 1,4 1,5 1,6 1,7 1,8 2,3 2,4 2,5 2,6 2,7 2,8."),
+        ("mines: 1\n1*???????\n11???????", "Safe to open: 1,3 2,3 and 12 cells away from any clue."),
+        (
+            "mines: 0\n?????????????\n00000000000ss",
+            "Safe to open: 1,1 1,2 1,3 1,4 1,5 1,6 1,7 1,8 1,9 1,10 1,11 1,12 and 1 more.",
+        ),
+    ],
+)
+def test_the_answer_in_words(text, words):
+    assert answer(ms.analyze(ms.parse(text))).startswith(words)

@@ -131,3 +131,16 @@ def test_a_variant_travels_by_value():
     for steps in (STEPS[:9], [(0, 1), (0, 1)], [(0, 0)]):
         with pytest.raises(ms.MinesweeperError, match="at most 8 neighbours, all different"):
             Variant(Classic(), Odd((steps,) * 4))
+
+
+def test_a_chord_of_another_program_opens_its_safe_cells_though_it_hits_a_mine():
+    game = GameState.of(ms.parse("*.*\n...\n*.*"))
+    assert game.open_at_once([0, 1, 2, 3], True) == 0 and str(game.board) == "?2?\n2??\n???"
+
+
+def test_a_history_of_displays_has_a_cap(monkeypatch):
+    monkeypatch.setattr(game_state, "TABLE_BYTES", 8)
+    game = GameState.of(ms.parse("*.*\n...\n*.*", clues="ranked"))
+    assert [game.open([cell]) for cell in (1, 3)] == [1, 1]
+    with pytest.raises(ms.BudgetError, match="history"):
+        game.open([4])

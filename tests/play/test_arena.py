@@ -155,3 +155,15 @@ def test_a_guess_in_a_pocket_is_no_more_needless_than_in_a_review(path, board):
         )
         assert board.hidden.all() or list(kinds) == [wanted, wanted, "needless-guess", "needless-guess"]
         assert not least or ms.best_move(board, clicked=cell).clicked.kind != "needless-guess"
+
+
+@pytest.mark.parametrize(
+    ("text", "cell", "kind"),
+    [
+        ("mines: 1\n1?\n11", 1, "provable-mine"),
+        ("mines: 3\n1???\n????", 1, "safest-guess"),
+        ("mines: 3\n1???\n????", 3, "riskier-guess"),
+    ],
+)
+def test_the_kinds_of_move_where_no_cell_is_safe(text, cell, kind):
+    assert MoveCounts().judge(GameSolver.seeing(ms.parse(text)), [cell], 5, "classic") == kind

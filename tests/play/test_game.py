@@ -10,7 +10,7 @@ from support import ROOT
 
 import msanalysis as ms
 from msanalysis.model.cells import where
-from msanalysis.play import RULES, Game, load_game, make_agent, save_game
+from msanalysis.play import RULES, Game, Move, load_game, make_agent, save_game
 from msanalysis.play.agents.asking import take_one_cell
 from msanalysis.play.practice import game_on
 from msanalysis.play.saving import to_record
@@ -147,6 +147,8 @@ def test_a_record_of_version_1_replays(tmp_path):
         {"moves": [{"action": "open", "cell": [1, 1]}]},
         {"moves": [{"action": "open", "cell": [1, 1], "layout": "****" + "." * 12}]},
         {"rules": None},
+        {"format": "other"},
+        {"rules": "harsh", "first": "safe"},
         {"rules": "ranked", "bias": 1},
         {"rules": "harsh", "no_guess": True},
     ],
@@ -198,3 +200,21 @@ def test_a_chord_beside_a_wrong_flag_ends_alike_when_played_loaded_and_reviewed(
     game.chord((1, 1))
     copy, review = loaded(to_record(game), tmp_path), ms.review(tmp_path / "game.json")
     assert game.state == copy.state == review.result == state and game.board == copy.board == review.end
+
+
+def test_a_record_from_another_program_needs_no_seed_and_may_have_decimal_points(tmp_path):
+    record = {
+        "format": "msanalysis-game",
+        "version": 1.0,
+        "rules": "classic",
+        "rows": 4.0,
+        "cols": 4,
+        "mines": 4,
+    }
+    game = loaded(record | {"moves": [FIRST | {"cell": [1.0, 1.0]}]}, tmp_path)
+    assert str(game.board).startswith("02??") and ms.review(tmp_path / "game.json").end == game.board
+
+
+def test_an_unknown_action_is_refused():
+    with pytest.raises(ms.IllegalMoveError, match="open, flag or chord"):
+        Game(SMALL).move(Move("dig", (0, 0)))

@@ -8,7 +8,7 @@ import re
 from typing import Any, NamedTuple
 
 from ...model.board import Layout
-from ...model.boundary import index_on
+from ...model.boundary import as_cell, as_whole, index_on
 from ...model.dealing import Deal
 from ...model.errors import BoardError, MinesweeperError
 from ...model.game_rules import BAYESWEEPER, RULES, check_rules
@@ -73,7 +73,7 @@ def parse(text: bytes) -> GameRecord:
         raise BoardError("this is no game record") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise BoardError("this is no game record; msa play --record FILE writes one")
-    if type(version := data.get("version")) is int and version > VERSION:
+    if isinstance(version := data.get("version"), int | float) and version > VERSION:
         raise BoardError(f"this is version {version} of the format; upgrade msanalysis to read it")
     place = "its settings"
     try:
@@ -100,11 +100,15 @@ def _field(data: Any, name: str, *types: type) -> Any:
 
 
 def _settings(data: dict[str, Any]) -> GameRecord:
-    _field(data, "version", int)
-    rows, cols, mines, number = (_field(data, name, int) for name in ("rows", "cols", "mines", "number"))
-    rules, bias = _field(data, "rules", str), _field(data, "bias", float, int)
-    deal = Deal(rows, cols, mines, _field(data, "first", str), clues=data.get("clues", "classic"))
-    seed, no_guess = _field(data, "seed", int, float, str), _field(data, "no_guess", bool, int)
+    rules = _field(data, "rules", str)
+    # A record from another program may leave out what only matters for dealing.
+    first = "opening" if rules in BAYESWEEPER else "safe"
+    data = {"first": first, "clues": "classic", "seed": 0, "number": 0, "bias": 0, "no_guess": False} | data
+    names = "version", "rows", "cols", "mines", "number"
+    _, rows, cols, mines, number = (as_whole(_field(data, name, int, float), f'"{name}"') for name in names)
+    seed, bias = _field(data, "seed", int, float, str), _field(data, "bias", float, int)
+    no_guess = _field(data, "no_guess", bool, int)
+    deal = Deal(rows, cols, mines, _field(data, "first", str), clues=_field(data, "clues", str))
     deal = check_rules(deal, rules, bias, no_guess)
     return GameRecord(deal, rules, seed, number, bias, no_guess, "ready", [])
 
@@ -114,8 +118,8 @@ def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
     deal, kind, cell = record.deal, _field(move, "action", str), _field(move, "cell", list)
     if playback.result != "unfinished":
         raise MinesweeperError("the game is over")
-    if kind not in ("open", "flag", "chord") or [type(number) for number in cell] != [int, int]:
-        raise MinesweeperError('"action" must be open, flag or chord, and "cell" must be [row, column]')
+    if kind not in ("open", "flag", "chord"):
+        raise MinesweeperError('"action" must be open, flag or chord')
     is_first, text = not playback.state.opened and kind != "flag", ""
     if is_first or "layout" in move:
         if kind == "flag" or not (is_first or record.rules in BAYESWEEPER):
@@ -123,7 +127,8 @@ def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
         text = _field(move, "layout", str)
         if len(text) != deal.size or text.strip(".*") or text.count("*") != deal.mines:
             raise MinesweeperError(f"its layout is not {deal.size} cells with {deal.mines} mines")
-    index = index_on((cell[0] - 1, cell[1] - 1), deal.rows, deal.cols)
+    row, col = as_cell(cell, '"cell"')
+    index = index_on((row - 1, col - 1), deal.rows, deal.cols)
     playback.apply(action := Action(kind, index, layout=text.encode().translate(_FROM_TEXT)))
     if is_first and playback.result == "lost":
         raise MinesweeperError("the first click is on a mine")
