@@ -91,3 +91,15 @@ def test_a_layout_is_played_under_its_own_clues():
     layout = replace(LAYOUT, start=(3, 0))
     assert game_on(layout).rules == "classic"
     assert game_on(replace(layout, clues="ranked")).rules == "ranked"
+
+
+def test_a_number_flags_its_hidden_cells_only_if_they_are_all_mines():
+    opened = [("open", 12), ("open", 1)]
+    assert flags(replay(*opened, ("flag-around", 4)).ending.board) == {0}
+    assert flags(replay(*opened, ("flag", 0), ("flag-around", 4)).ending.board) == {0}
+    assert flags(replay(*opened, ("flag-around", 5)).ending.board) == set()
+
+
+def test_clicks_after_the_end_are_no_moves():
+    ending = replay(("open", 5), ("open", 0), ("open", 6)).ending
+    assert (ending.result, ending.moves) == ("lost", 2)
