@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import msanalysis as ms
-from msanalysis.model.cells import FLAG
+from msanalysis.model.cells import FLAG, where
 from msanalysis.model.replay import Action, Replay
 from msanalysis.play.practice import game_before, game_on
 
@@ -103,3 +103,26 @@ def test_a_number_flags_its_hidden_cells_only_if_they_are_all_mines():
 def test_clicks_after_the_end_are_no_moves():
     ending = replay(("open", 5), ("open", 0), ("open", 6)).ending
     assert (ending.result, ending.moves) == ("lost", 2)
+
+
+def test_the_game_is_won_with_its_last_safe_cell():
+    clicks = [("open", cell) for cell in (12, 1, 2, 7, 11)]
+    assert replay(*clicks[:-1]).ending.result == "unfinished"
+    assert replay(*clicks).ending.result == "won"
+
+
+def test_a_click_meets_the_mines_as_they_lie_by_then():
+    moved = bytes(cell in (1, 3, 15) for cell in range(16))
+    ending = replay(("open", 5), ("open", 0, None, moved)).ending
+    assert (ending.result, ending.layout.cells) == ("unfinished", moved)
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_only_our_own_chords_stop_at_a_mine(is_ours):
+    ending = replay(("open", 5), ("flag", 1), ("chord", 5), is_ours=is_ours).ending
+    assert (ending.result, ending.board.hidden[1, 2]) == ("lost", is_ours)
+
+
+def test_a_layout_is_opened_at_its_start_or_at_a_safe_cell():
+    assert where(~game_on(replace(LAYOUT, start=(0, 1))).board.hidden) == [(0, 1)]
+    assert game_on(LAYOUT).observe().started
