@@ -10,8 +10,8 @@ from msanalysis.batch import runner
 from msanalysis.model.geometry import Grid
 from msanalysis.model.variant import Variant
 from msanalysis.play import Game, make_agent, simulate
-from msanalysis.rules.classic import Classic
-from msanalysis.rules.ranked import Ranked
+from msanalysis.rules.clues.classic import Classic
+from msanalysis.rules.clues.ranked import Ranked
 
 
 class Hexagons(Grid):

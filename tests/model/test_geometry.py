@@ -17,7 +17,7 @@ from msanalysis.model import game_state
 from msanalysis.model.game_state import GameState
 from msanalysis.model.geometry import SQUARE_OFFSETS, SQUARES, Grid
 from msanalysis.model.variant import Variant
-from msanalysis.rules.classic import Classic
+from msanalysis.rules.clues.classic import Classic
 
 STEPS = [step for step in product(range(-2, 3), repeat=2) if any(step)]
 

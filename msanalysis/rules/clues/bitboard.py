@@ -8,12 +8,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..model.board import Board
-from ..model.budget import Budget
-from ..model.cells import HIDDEN
-from ..model.constraints import MINED, UNDECIDED, Problem, Sum, propagate, state_of
-from ..model.errors import InconsistentError
-from ..model.geometry import SQUARE_OFFSETS
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.cells import HIDDEN
+from ...model.constraints import MINED, UNDECIDED, Problem, Sum, propagate, state_of
+from ...model.errors import InconsistentError
+from ...model.geometry import SQUARE_OFFSETS
 
 # A round over the whole board is cheap, but a long chain of deductions is better followed clue by clue.
 _ROUNDS = 24

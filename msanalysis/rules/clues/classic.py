@@ -1,11 +1,11 @@
 """Classic clues: an open cell shows the number of mines among its neighbours."""
 
-from ..model.board import Board
-from ..model.budget import Budget
-from ..model.cells import HIDDEN, Array
-from ..model.constraints import Problem, state_of, sum_over
-from ..model.geometry import Geometry
-from ..model.rule import ClueRule
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.cells import HIDDEN, Array
+from ...model.constraints import Problem, state_of, sum_over
+from ...model.geometry import Geometry
+from ...model.rule import ClueRule
 from .bitboard import PackedPosition
 
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.board import Board
-from ..model.budget import Budget
-from ..model.cells import BLANK, HIDDEN, Array
-from ..model.constraints import (
+from ...model.board import Board
+from ...model.budget import Budget
+from ...model.cells import BLANK, HIDDEN, Array
+from ...model.constraints import (
     UNDECIDED,
     Clause,
     Problem,
@@ -27,10 +27,10 @@ from ..model.constraints import (
     sum_over,
     values,
 )
-from ..model.errors import InconsistentError
-from ..model.geometry import Geometry
-from ..model.rule import ClueRule
-from ..model.words import counted
+from ...model.errors import InconsistentError
+from ...model.geometry import Geometry
+from ...model.rule import ClueRule
+from ...model.words import counted
 
 
 class Ranked(ClueRule):

@@ -1,0 +1,1 @@
+"""The clue rules: what an open cell shows."""
