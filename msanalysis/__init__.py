@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analysis.best.move import BestMove, Candidate, best_move
     from .analysis.best.verdict import Verdict
     from .analysis.checking import Check, check
+    from .analysis.graphs import GraphAnalysis, analyze_graph
     from .analysis.position import Analysis, analyze, probabilities, sample
     from .analysis.stacks import probabilities_of
     from .analysis.walking import Walk, walk
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from .generating import Recipe, generate
     from .generating.mending import Mended, mend
     from .model.board import Board, Layout
-    from .model.cells import BLANK, FLAG, HIDDEN, MINE
+    from .model.cells import BLANK, FLAG, HIDDEN, HOLE, LONG_CLUE, MINE
     from .model.dealing import Deal
     from .model.errors import (
         BoardError,
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
         MinesweeperError,
         MinesweeperWarning,
     )
+    from .model.variant import Variant
     from .render.picture import save_image
     from .reviewing import Review, ReviewedMove, review
     from .solver import Pocket, constraint_graph, cp_sat_model
@@ -53,7 +55,9 @@ _HOMES = {
     "model.board": "Board Layout",
     "analysis.checking": "Check check",
     "model.dealing": "Deal",
-    "model.cells": "BLANK FLAG HIDDEN MINE",
+    "model.cells": "BLANK FLAG HIDDEN HOLE LONG_CLUE MINE",
+    "model.variant": "Variant",
+    "analysis.graphs": "GraphAnalysis analyze_graph",
     "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "
     "MinesweeperError MinesweeperWarning",
     "explaining": "Explanation Solved Step explain solve_steps",

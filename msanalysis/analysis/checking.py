@@ -10,7 +10,7 @@ from ..model.board import Board, Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell, to_cells, where
 from ..model.errors import MinesweeperError
-from .three_bv import openings
+from .three_bv import openings, zeros_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def check(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Check:
 
 def likeliest_start(layout: Layout) -> Cell:
     """A start for a layout that names none: its first zero, or else its first safe cell."""
-    cells = where((layout.to_array() == 0) & (layout.counts == 0)) or where(layout.to_array() == 0)
+    cells = where(zeros_of(layout)) or where((layout.to_array() == 0) & ~layout.geometry.hole_mask)
     if not cells:
         raise MinesweeperError("this layout has no safe cell to start from")
     return cells[0]

@@ -1,8 +1,7 @@
-"""What opening a cell may lead to, counted exactly. Cells are indices, and the clues are plain counts."""
+"""What opening a cell may lead to, counted exactly. Cells are indices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cells import Clue
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import InconsistentError
 from ..solver import Sampler, Solution, count_layouts, solve_board
@@ -28,14 +28,23 @@ def joint_safety(solution: Solution, cells: Sequence[int], budget: Budget) -> Fr
         return Fraction(0)
 
 
-def outcomes(board: Board, solution: Solution, cell: int, budget: Budget) -> Iterator[tuple[int, Solution]]:
-    """Each number that a hidden cell may show, and the position that follows."""
-    around = solution.state[list(board.geometry.neighbours(cell))]
-    for number in range(int((around == MINED).sum()), int((around != SAFE).sum()) + 1):
-        codes = board.cells[:cell] + bytes([number]) + board.cells[cell + 1 :]
-        after = replace(board, cells=codes, clicked=None)
+def has_one_clue_a_layout(board: Board) -> bool:
+    """Whether the mines alone fix what a cell shows. `outcomes`, `progress` and `dead_cells` need that."""
+    return not (board.variant.rule.changes or board.variant.rule.lies)
+
+
+def outcomes(board: Board, solution: Solution, cell: int, budget: Budget) -> Iterator[tuple[Clue, Solution]]:
+    """Each clue that a hidden cell may show, and the position that follows."""
+    rule, geometry = board.variant.rule, board.geometry
+    clues: Iterable[Clue]
+    if rule.shows_counts:
+        around = solution.state[list(geometry.neighbours(cell))]
+        clues = range(int((around == MINED).sum()), int((around != SAFE).sum()) + 1)
+    else:
+        clues = sorted(rule.possible_clues(geometry, cell), key=lambda clue: (isinstance(clue, str), clue))
+    for clue in clues:
         with suppress(InconsistentError):
-            yield number, solve_board(after, budget).counted()
+            yield clue, solve_board(board.showing({cell: clue}), budget).counted()
 
 
 def progress(board: Board, solution: Solution, cell: int, budget: Budget) -> float:
@@ -54,13 +63,13 @@ def dead_cells(board: Board, solution: Solution, budget: Budget) -> list[int]:
     """The undecided cells that can show only one number. Samples rule out most; the rest are counted."""
     budget.check()
     sampler, rng = Sampler(solution.tables), Random(0)
-    seen = np.zeros((board.rows, board.cols), np.uint16)
+    seen = np.zeros(len(board.cells), np.uint16)
     for _ in range(_SAMPLES):
         budget.check()
-        mines = np.frombuffer(sampler.draw(rng), np.uint8).reshape(seen.shape)
-        numbers = board.geometry.count_around(mines).astype(np.uint16)
-        seen |= np.where(mines, 0, 1 << numbers).astype(np.uint16)
-    suspects = np.flatnonzero((solution.state == UNDECIDED) & (np.bitwise_count(seen.ravel()) <= 1))
+        mines = sampler.draw(rng)
+        codes = np.frombuffer(board.variant.rule.faces(board.geometry, mines, b"").codes, np.uint8)
+        seen |= np.where(np.frombuffer(mines, np.uint8), 0, 1 << codes.astype(np.uint16)).astype(np.uint16)
+    suspects = np.flatnonzero((solution.state == UNDECIDED) & (np.bitwise_count(seen) <= 1))
     return [cell for cell in suspects.tolist() if _shows_one_number(board, solution, cell, budget)]
 
 

@@ -16,12 +16,14 @@ from .. import solver
 from ..model.board import Board, Layout, as_position
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
-from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cell, to_cells, where
+from ..model.cells import BLANK, FLAG, HIDDEN, HOLE, MINE, Array, Cell, Clue, is_clue, to_cells, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
-from ..model.variant import NAMED_VARIANTS
+from ..model.fitting import layout_behind
+from ..model.streams import coin_tosses
+from ..model.variant import CLUES
 from ..solver import Part, Pocket, Sampler, Solution, describe, find_pockets, not_all_mines, parts_of
-from .outcomes import outcomes
+from .outcomes import has_one_clue_a_layout, outcomes
 
 if TYPE_CHECKING:
     from ..solver.exact.logic.conflict import Core
@@ -134,15 +136,15 @@ class Analysis:
         vars(impossible).update(_core=None, _rule_that_fits=None)
         return impossible
 
-    def numbers(self, cell: Cell) -> dict[int, Fraction]:
-        """For each number, the chance that the cell is safe and shows it. Clues must be plain counts."""
+    def numbers(self, cell: Cell) -> dict[Clue, Fraction]:
+        """For each clue, the chance that the cell is safe and shows it. It is not for ranks or lies."""
         index, solution = self.board.index(cell), solution_of(self).counted()
-        if not self.board.variant.has_plain_counts:
-            raise MinesweeperError("the numbers that a cell may show are for classic clues only")
-        if solution.state[index] == MINED:
+        if not has_one_clue_a_layout(self.board):
+            raise MinesweeperError(f"under {self.board.clues} clues, the mines do not fix what a cell shows")
+        if solution.state[index] == MINED or self.board.cells[index] == HOLE:
             return {}
-        if self.board.cells[index] < HIDDEN:
-            return {self.board.cells[index]: Fraction(1)}
+        if is_clue(self.board.cells[index]):
+            return {self.board.clue_at(index): Fraction(1)}
         found = outcomes(self.board, solution, index, Budget(self._seconds))
         return {number: Fraction(int(after.layouts), int(solution.layouts)) for number, after in found}
 
@@ -166,8 +168,8 @@ class Analysis:
 
     @cached_property
     def pockets(self) -> list[Pocket] | None:
-        """The pockets of up to 16 cells. None if the game is not the standard one, or the budget ended."""
-        if not self.board.variant.is_standard:
+        """The pockets of up to 16 cells. None under ranked clues, or if the budget ended."""
+        if self.board.variant.rule.changes:
             return None
         if self._solution is None:
             return []
@@ -188,7 +190,14 @@ class Analysis:
     @property
     def conflict(self) -> list[Cell]:
         """The clues that cannot all hold, if inconsistent. It is empty if the total alone is impossible."""
-        return to_cells(self._core.clues, self.board.cols) if self._core else []
+        return (
+            to_cells([clue for clue in self._core.clues if clue >= 0], self.board.cols) if self._core else []
+        )
+
+    @property
+    def conflict_placements(self) -> list[str]:
+        """The names of the placements that the `conflict` needs."""
+        return [one.name for one in self.board.variant.placements_in(self._core.clues if self._core else [])]
 
     @property
     def conflict_uses_total(self) -> bool:
@@ -202,7 +211,7 @@ class Analysis:
     @cached_property
     def _rule_that_fits(self) -> str | None:
         if self._solution is None and self.board.variant.is_standard:
-            for name in NAMED_VARIANTS.keys() - {self.board.clues}:
+            for name in set(CLUES) - {self.board.clues}:
                 with self._leftover.spend() as budget, suppress(BoardError, InconsistentError):
                     if solver.solve_board(replace(self.board, clues=name), budget.at_most(3)).complete:
                         return name
@@ -290,7 +299,7 @@ def sample(
         if held.setdefault(position.index(cell), MINED) != MINED:
             raise MinesweeperError("a cell cannot be held both safe and mined")
     try:
-        problem = position.variant.rule.problem(position, limit).assuming(held, limit)
+        problem = position.variant.problem(position, limit).assuming(held, limit)
         sampler = Sampler(solver.count_layouts(problem, limit))
     except InconsistentError:
         if not held:
@@ -298,6 +307,10 @@ def sample(
         raise InconsistentError("no layout fits this position with those cells held") from None
     rng = Random(as_seed(seed))
     return (
-        Layout(position.rows, position.cols, sampler.draw(rng), variant=position.variant)
+        layout_behind(position, sampler.draw(rng), _lies(position, rng))
         for _ in range(as_whole(count, "count"))
     )
+
+
+def _lies(board: Board, rng: Random) -> bytes:
+    return coin_tosses(len(board.cells), rng.getrandbits(64)) if board.variant.rule.lies else b""

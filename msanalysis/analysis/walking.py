@@ -31,8 +31,8 @@ class Walk:
 
     @cached_property
     def pockets(self) -> list[Pocket] | None:
-        """Each pocket that was present at a forced guess, once. None unless the game is the standard one."""
-        if not self.layout.variant.is_standard:
+        """Each pocket that was present at a forced guess, once. None under ranked clues."""
+        if self.layout.variant.rule.changes:
             return None
         ordered = sorted((guess, cells, pattern) for cells, (guess, pattern) in self._sightings.items())
         with self._leftover.spend() as budget:

@@ -28,8 +28,8 @@ from typing import Any, BinaryIO
 from .. import __version__
 from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.files import atomic, write_file
-from ..model.geometry import SQUARES
 from ..model.variant import Variant
+from .code import settings_of_variant
 
 FORMAT, VERSION = "msanalysis-checkpoint", 2
 _FIRST_RELEASE = "1.0.0"
@@ -83,8 +83,7 @@ def settings_of(task: Any) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name, value in vars(task).items():
         if isinstance(value, Variant):
-            # The clue rule is a field of its own, and the default grid is not recorded.
-            settings |= {} if value.grid == SQUARES else {"grid": value.grid.name}
+            settings |= settings_of_variant(value)
         elif name not in left_out:
             settings |= settings_of(value) if dataclasses.is_dataclass(value) else {name: value}
     return json.loads(json.dumps(settings | {"task": type(task).__name__}))

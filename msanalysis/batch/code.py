@@ -9,13 +9,17 @@ import ast
 import dis
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
+
+from ..model.own import OwnRule
+from ..model.variant import Variant
 
 _CONSTANTS = (type(None), bool, int, float, complex, str, bytes)
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
@@ -131,3 +135,18 @@ def _file_of(module: str) -> Path | None:
         stems = (Path(folder, *module.split(".")) for folder in sys.path)
         places = [place for stem in stems for place in (stem / "__init__.py", Path(f"{stem}.py"))]
     return next((place.resolve() for place in places if place.suffix == ".py" and place.is_file()), None)
+
+
+def settings_of_variant(variant: Variant) -> dict[str, str]:
+    """What a checkpoint holds of a variant. The classic and ranked games add nothing to their ``clues``."""
+    if variant.is_named_by_clues:
+        return {}
+    parts = [sorted(variant.holes), variant.grid.offsets(0, 0)]
+    shows = [_digest_of_function(variant.rule.function)] if isinstance(variant.rule, OwnRule) else []
+    digest = hashlib.sha256(repr([*parts, *shows]).encode()).hexdigest()[:16]
+    return {"variant": str(variant), "variant's definition": digest}
+
+
+@lru_cache(maxsize=8)
+def _digest_of_function(function: Callable[..., Any]) -> str:
+    return code_digest(function if isinstance(function, FunctionType) else type(function))

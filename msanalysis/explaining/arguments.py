@@ -7,7 +7,8 @@ from dataclasses import replace
 from ..model.budget import Budget
 from ..model.constraints import MINED
 from ..model.errors import BudgetError, InconsistentError
-from . import counting
+from ..rules.clues.ranked import rank_in_words
+from . import any_rule, counting
 from .refuting import Refutation, Refuter
 from .smallest import Proof
 from .steps import Group, Notes, Step, capital
@@ -38,6 +39,9 @@ def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> S
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
     """The step that proves a cell from this proof's clues. At worst it only states what a search found."""
     part = notes.only(proof.clues, proof.uses_total)
+    if not (part.variant.has_plain_counts or part.rule.changes):
+        reason = any_rule.reason_against(part, cell, 1 - value, proof.clues, budget)
+        return part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason)
     if part.variant.has_plain_counts and len(proof.clues) <= _MOST_CLUES:
         try:
             step = _by_supposing(part, cell, value, _MOST_DEPTH, budget.share(0.8))
@@ -57,8 +61,16 @@ def _by_search(part: Notes, cell: int, value: int, proof: Proof, budget: Budget)
     if part.variant.has_plain_counts:
         lines = [f"A search finds no way to place the mines of {part.names(proof.clues)} with that"]
         return _supposed(part, cell, value, Refutation(lines, set(proof.clues)))
-    kind = {1: "one clue", 2: "two clues"}.get(len(proof.clues), "several clues")
-    return part.step_proving(kind, proof.clues, [cell], value, _by_rule(part, cell, value, proof.clues))
+    return part.step_proving(
+        _kind_of(proof), proof.clues, [cell], value, _by_ranks(part, cell, value, proof.clues)
+    )
+
+
+def _kind_of(proof: Proof) -> str:
+    if proof.uses_total:
+        return counting.KIND
+    is_of_clues = min(proof.clues, default=0) >= 0
+    return {1: "one clue", 2: "two clues"}.get(len(proof.clues) if is_of_clues else 0, "several clues")
 
 
 def _by_supposing(notes: Notes, cell: int, value: int, depth: int, budget: Budget) -> Step | None:
@@ -109,9 +121,9 @@ def _with_equivalent_cells(notes: Notes, step: Step, cell: int, value: int) -> S
     return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text}\n{said}")
 
 
-def _by_rule(notes: Notes, cell: int, value: int, clues: list[int]) -> str:
+def _by_ranks(notes: Notes, cell: int, value: int, clues: list[int]) -> str:
     rule, raw = notes.rule, notes.problem()
-    sentences = [f"{capital(notes.name(clue))} {rule.says(notes.board, raw, clue)}" for clue in clues[:3]]
+    sentences = [f"{capital(notes.name(clue))} {rank_in_words(notes.board, raw, clue)}" for clue in clues[:3]]
     if len(clues) > 3:
         sentences.append(f"The {rule.noun}{'s' if clues[4:] else ''} at {notes.at(clues[3:])} also count.")
     state = "is safe" if value == MINED else "is a mine"

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from ..analysis.best.evaluation import Effort, error_for
 from ..analysis.best.move import BestMove, find_best
+from ..analysis.best.perfect_play import is_worth_searching
 from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, analyze, proved_state_of, solution_of
 from ..model.board import Board, Layout, as_position
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import FLAG, MINE, Cell, label
+from ..model.cells import FLAG, HOLE, MINE, Cell, label
 from ..model.constraints import UNDECIDED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.fitting import layout_behind
 from ..model.words import article, estimate, listed, percents
 from .explanation import Explanation
 from .proofs import easiest_proof, smallest_proof
@@ -33,7 +35,7 @@ def explain(
         return hint(board, budget)
     cell = divmod(board.index(cell), board.cols)
     if not board.hidden[cell]:
-        known = "given as a mine" if board.cells[board.index(cell)] == MINE else "open already"
+        known = {MINE: "given as a mine", HOLE: "a hole"}.get(board.cells[board.index(cell)], "open already")
         raise MinesweeperError(f"cell {label(cell)} is {known}; ask about a hidden cell")
     result = _analysed(board, budget)
     if proved_state_of(result)[cell] != UNDECIDED:
@@ -59,7 +61,8 @@ def hint(board: Board, seconds: float, by_safety: bool = False, unsure: Collecti
         raise MinesweeperError("this position is solved: no safe cell is still hidden")
     else:
         solution_of(result).counted()
-        found = _guess(result, by_safety or not board.variant.is_standard, budget)
+        has_win_chances = board.variant.is_standard or is_worth_searching(result, budget)
+        found = _guess(result, by_safety or not has_win_chances, budget)
         if board.to_array()[found.cell] == FLAG:
             found = _with_warnings(found, [f"To open {label(found.cell)}, take its flag off first."])
     return _with_warnings(found, [*flag_warnings(result), *trust_warning(board)])
@@ -114,5 +117,5 @@ def _odds(result: Analysis, cell: Cell) -> str:
 def _undecided(result: Analysis, cell: Cell, text: str, budget: Budget) -> Explanation:
     board = result.board
     pair = two_layouts(solution_of(result), board.index(cell), budget)
-    layouts = [Layout(board.rows, board.cols, cells, variant=board.variant) for cells in pair]
+    layouts = [layout_behind(board, cells) for cells in pair]
     return Explanation(board, cell, "undecided", text, layouts=layouts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model.budget import Budget
 from ..model.cells import to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.words import counted, letter
+from ..model.words import counted, either, letter
 from ..solver import components, tally
 from .bounds import Bound, holding_at_least, holding_at_most
 from .steps import Group, Notes, Step
@@ -108,5 +108,4 @@ def one_of(numbers: list[int]) -> str:
     """The numbers as "1, 2 or 4", or as a range if there are over three and they have no gap."""
     if len(numbers) > 3 and all(b == a + 1 for a, b in pairwise(numbers)):
         return f"any number from {numbers[0]} to {numbers[-1]}"
-    *others, last = map(str, numbers)
-    return f"{', '.join(others)} or {last}" if others else last
+    return either([str(number) for number in numbers])

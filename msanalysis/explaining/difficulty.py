@@ -42,7 +42,9 @@ class Difficulty:
 def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
     """Grades a no-guess layout or a puzzle with one solution; None for any other. Needs plain counts."""
     if not board.variant.has_plain_counts:
-        raise MinesweeperError("grades are for classic clues only")
+        raise MinesweeperError(
+            f"grades are for classic clues only, with no placement; not for {board.variant}"
+        )
     limit = Budget(budget)
     return _of_layout(board, limit) if isinstance(board, Layout) else of_puzzle(board, WITH_TOTAL, limit)
 

@@ -13,11 +13,11 @@ from .steps import Step
 class Explanation:
     """Why a cell is what it is. ``verdict`` is ``safe``, ``mine`` or ``undecided``.
 
-    A proof follows from its ``clues``, the total if ``uses_total``, and the ``settled_mines`` and
-    ``settled_safe`` cells, which are certain. ``minimal`` says that no clue can be dropped, and ``fewest``
-    that no proof has fewer; each is true only if shown. An undecided cell has two ``layouts``: with a mine
-    there, and without. ``is_advice`` says that it is the best guess. ``cut_short`` says that the budget ended
-    the search for a better proof or guess.
+    A proof follows from its ``clues``, the ``placements`` that it names, the total if ``uses_total``, and the
+    ``settled_mines`` and ``settled_safe`` cells, which are certain. ``minimal`` says that no clue or
+    placement can be dropped, and ``fewest`` that no proof has fewer; each is true only if shown. An undecided
+    cell has two ``layouts``: with a mine there, and without. ``is_advice`` says that it is the best guess.
+    ``cut_short`` says that the budget ended the search for a better proof or guess.
     """
 
     board: Board = field(repr=False)
@@ -34,6 +34,7 @@ class Explanation:
     settled_safe: list[Cell] = field(default_factory=list, repr=False)
     cut_short: bool = False
     is_advice: bool = False
+    placements: list[str] = field(default_factory=list)
 
     def _repr_svg_(self) -> str | None:
         from ..render.picture import svg_of

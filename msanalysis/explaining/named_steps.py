@@ -70,7 +70,7 @@ def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
             f"{_needs(notes, heavy)}, and at most {notes.need(light)} can lie in {notes.at(ours & theirs)}, "
             f"which it shares with {_needs(notes, light, ', which')}"
         )
-        if notes.need(light) == notes.board.cells[light]:
+        if notes.need(light) == notes.board.clue_at(light):
             reason = reason[: reason.rindex(", which needs")]
         side_by_side = notes.variant.is_standard and abs(heavy - light) in (1, notes.board.cols)
         is_1_2 = side_by_side and (notes.need(light), notes.need(heavy)) == (1, 2)

@@ -14,11 +14,12 @@ from ..model.cells import FLAG, Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError
 from ..model.words import counted
+from . import any_rule
 from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route
 from .explanation import Explanation
 from .smallest import Proof, Prover
-from .stepper import among, plainest_step, provable, steps
+from .stepper import among, plainest_step, provable, single_steps, steps
 from .steps import Notes, Step, needed_for
 
 _LONGEST_RUN = 4
@@ -77,12 +78,15 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
 
 def _as_used(notes: Notes, taken: list[Step]) -> Proof:
     """The clues that these steps use, as a proof that does not claim to be minimal."""
-    clues = sorted({clue for step in taken for clue in notes.indices(step.clues)})
+    clues = sorted({clue for step in taken for clue in notes.sources(step)})
     return Proof(clues, any(step.uses_total for step in taken), minimal=False, fewest=False)
 
 
 def _by_fewest_clues(notes: Notes, cells: list[Cell], budget: Budget) -> Cell:
     """The cell that is proved by the fewest clues, for a clue rule that has no named steps."""
+    for step in single_steps(notes, budget):
+        for cell in (cell for cell in step.safe + step.mines if cell in cells):
+            return cell
     forced = among(provable(notes, False, budget), set(notes.indices(cells)))
     if not forced:
         return cells[0]
@@ -118,8 +122,10 @@ def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
         if notes.state[cell] != UNDECIDED:
             break
     *earlier, last = taken
-    if last.uses_total or not start.variant.has_plain_counts:
+    if last.uses_total or start.rule.changes:
         return taken
+    if not start.variant.has_plain_counts:
+        return any_rule.without_detours(start, taken)
     return [*needed_for(start, earlier, set(start.indices(last.clues))), last]
 
 
@@ -141,7 +147,10 @@ def _merged(notes: Notes, taken: list[Step]) -> list[Step]:
 def _explanation_of(route: Route, cell: Cell, proof: Proof, cut_short: bool = False) -> Explanation:
     start, board, taken = route.start, route.start.board, _merged(route.start, route.steps)
     is_safe = cell in taken[-1].safe
-    uses = [counted(len(proof.clues), "clue")] if proof.clues else []
+    clues = [source for source in proof.clues if source >= 0]
+    placements = [one.name for one in board.variant.placements_in(proof.clues)]
+    uses = [counted(len(clues), "clue")] if clues else []
+    uses += [f"the {name} rule" for name in placements]
     uses += ["the mine total"] if proof.uses_total else []
     lines = [f"{label(cell)} is {'safe' if is_safe else 'a mine'}, by {' and '.join(uses)}."]
     if cut_short:
@@ -156,13 +165,14 @@ def _explanation_of(route: Route, cell: Cell, proof: Proof, cut_short: bool = Fa
         cell,
         "safe" if is_safe else "mine",
         "\n".join(lines),
-        to_cells(proof.clues, board.cols),
+        to_cells(clues, board.cols),
         proof.uses_total,
         proof.minimal,
         proof.fewest,
         taken,
         settled_mines=to_cells(mines, board.cols),
         settled_safe=to_cells(safe, board.cols),
+        placements=placements,
         cut_short=cut_short or any(step.cut_short for step in taken),
     )
 
@@ -173,7 +183,7 @@ def _settled(start: Notes, proof: Proof, value: int) -> list[int]:
     cells = np.flatnonzero(board.hidden.ravel() & (np.frombuffer(start.state, np.uint8) == value)).tolist()
     if proof.uses_total:
         return cells
-    near = {cell for clue in proof.clues for cell in board.geometry.neighbours(clue)}
+    near = {cell for clue in proof.clues if clue >= 0 for cell in board.geometry.neighbours(clue)}
     return [cell for cell in cells if cell in near]
 
 

@@ -7,6 +7,7 @@ if no layout meets it, it is the proof.
 
 from __future__ import annotations
 
+from math import inf
 from typing import NamedTuple
 
 from ..model.budget import Budget
@@ -18,7 +19,7 @@ from ..solver.exact.logic.total import AnySolver, total_solver
 
 
 class Proof(NamedTuple):
-    """Clues that always suffice to prove a cell. They are ``minimal``, or ``fewest``, if time allowed."""
+    """Sources that always suffice to prove a cell. They are ``minimal``, or ``fewest``, if time allowed."""
 
     clues: list[int]
     uses_total: bool
@@ -64,7 +65,12 @@ class Prover:
 
     def _nearest(self, cell: int, clues: list[int]) -> list[int]:
         row, col = divmod(cell, self.cols)
-        return sorted(clues, key=lambda clue: (clue // self.cols - row) ** 2 + (clue % self.cols - col) ** 2)
+
+        def distance(clue: int) -> float:
+            """A placement comes last, so that it is the first to be dropped."""
+            return inf if clue < 0 else (clue // self.cols - row) ** 2 + (clue % self.cols - col) ** 2
+
+        return sorted(clues, key=distance)
 
     def _improve(self, solver: AnySolver, cell: int, value: int, best: list[int]) -> list[int]:
         from ..solver.exact.logic.cpsat import smallest_hitting_set

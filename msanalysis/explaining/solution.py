@@ -84,7 +84,7 @@ def _play(layout: Layout, log: _Log, budget: Budget) -> bool:
     play.open([start_index(layout)])
     while not play.cleared:
         notes = log.notes()
-        if play.variant.has_plain_counts:
+        if not play.variant.rule.changes:
             safe = _until_safe(notes, log, budget)
         elif safe := play.next_safe(budget):
             # Ranks depend on the order of opening, so it must be the order that `check` uses.

@@ -10,7 +10,7 @@ from .. import solver
 from ..model.budget import Budget
 from ..model.constraints import SAFE, Problem
 from ..model.errors import BudgetError
-from . import named_steps
+from . import any_rule, named_steps
 from .arguments import argue, plainest_count
 from .smallest import Prover
 from .steps import Notes, Step
@@ -34,11 +34,10 @@ def steps(
     while go_on():
         budget.check()
         found = False
-        for clue in budget.pace(notes.sums) if notes.variant.has_plain_counts else ():
-            if step := named_steps.one_clue(notes, clue):
-                found = True
-                notes.record(step)
-                yield step
+        for single in single_steps(notes, budget):
+            found = True
+            notes.record(single)
+            yield single
         if not found:
             step = named_steps.mine_counter(notes)
             step = step or next(iter(named_steps.every_two_clues(notes, budget)), None)
@@ -46,6 +45,13 @@ def steps(
                 return
             notes.record(step)
             yield step
+
+
+def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
+    """One pass over the constraints, each by itself. Record each step before taking the next."""
+    if notes.variant.has_plain_counts:
+        return filter(None, (named_steps.one_clue(notes, clue) for clue in budget.pace(notes.sums)))
+    return iter(()) if notes.rule.changes else any_rule.single_steps(notes, budget)
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
@@ -90,7 +96,11 @@ def plainest_step(notes: Notes, forced: dict[int, int], with_total: bool, budget
             if step := plainest_count(notes, forced, budget.share(0.6)):
                 return step
     cells = list(forced)[:_CANDIDATES]
-    prover, cell, fewest = Prover(notes.problem(), notes.board.cols, budget), cells[0], len(notes.sums) + 1
+    prover, cell, fewest = (
+        Prover(notes.problem(), notes.board.cols, budget),
+        cells[0],
+        len(notes.sums) + len(notes.raw.relations) + 1,
+    )
     for other in () if with_total else cells:
         if fewest > 1 and (proof := prover.by_clues(other, forced[other])) and len(proof.clues) < fewest:
             cell, fewest = other, len(proof.clues)

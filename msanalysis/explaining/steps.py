@@ -11,11 +11,12 @@ from typing import NamedTuple
 from ..model.board import Board
 from ..model.budget import UNLIMITED, Budget
 from ..model.cells import Cell, label, to_cells
-from ..model.constraints import MINED, SAFE, Problem, Sum, sum_over, undecided_in
+from ..model.constraints import MINED, SAFE, Problem, Sum, placement_id, sum_over, undecided_in
 
 GRADE_OF = {
     "one clue": 1,
     "mine counter": 1,
+    "placement": 1,
     "subset": 2,
     "two clues": 2,
     "1-2": 2,
@@ -41,7 +42,7 @@ class Step:
     A step that counts mines has ``groups`` that share no cell, whose sum is compared with ``mines_left``. If
     it starts by supposing the opposite of what it proves for the cell ``supposed``, the groups are those
     under that supposition. A step that tries some cell both ways has no groups. ``cut_short`` says that the
-    budget left no time to tell the argument in full.
+    budget left no time to tell the argument in full. ``placements`` names those that the step uses.
     """
 
     kind: str
@@ -54,6 +55,7 @@ class Step:
     mines_left: int | None = None
     supposed: Cell | None = None
     cut_short: bool = False
+    placements: list[str] = field(default_factory=list)
 
     @property
     def grade(self) -> int:
@@ -80,10 +82,10 @@ class Notes:
     @classmethod
     def of(cls, board: Board, budget: Budget) -> Notes:
         """The notes of a board, with nothing proved yet."""
-        return cls(board, board.variant.rule.constraints(board, budget), budget)
+        return cls(board, board.variant.constraints(board, budget), budget)
 
     def problem(self) -> Problem:
-        """The constraints as they stand. Used-up clues are left out, unless clues are compared (ranks)."""
+        """The constraints as they stand. Used-up clues are left out, unless relations need their counts."""
         sums = {clue: count for clue, count in self.sums.items() if count.cells or self.raw.relations}
         return replace(self.raw, state=bytes(self.state), sums=sums)
 
@@ -124,6 +126,11 @@ class Notes:
     def indices(self, cells: Iterable[Cell]) -> list[int]:
         return [row * self.board.cols + col for row, col in cells]
 
+    def sources(self, step: Step) -> list[int]:
+        """The clues and the placements that a step uses."""
+        numbers = [k for k, one in enumerate(self.variant.placements) if one.name in step.placements]
+        return [*self.indices(step.clues), *(placement_id(number, 0) for number in numbers)]
+
     def live_clues(self) -> list[int]:
         """The clues that still touch an undecided cell."""
         return [clue for clue, count in self.sums.items() if count.cells]
@@ -141,7 +148,7 @@ class Notes:
 
     def need(self, clue: int) -> int:
         """How many mines a clue still lacks. It must be a plain count."""
-        return self.board.cells[clue] - self.sums[clue].base
+        return int(self.board.clue_at(clue)) - self.sums[clue].base
 
     def partners(self, clue: int) -> list[int]:
         return sorted({other for cell in self.sums[clue].cells for other in self.clues_at[cell]} - {clue})
@@ -149,12 +156,14 @@ class Notes:
     def step(
         self, kind: str, clues: Iterable[int], safe: Iterable[int], mines: Iterable[int], reason: str
     ) -> Step:
-        """A step whose text is the reason and then the conclusion."""
-        safe, mines, cols = list(safe), list(mines), self.board.cols
+        """A step whose text is the reason and then the conclusion. The ``clues`` may be any sources."""
+        sources, safe, mines, cols = list(clues), list(safe), list(mines), self.board.cols
+        clues = [source for source in sources if source >= 0]
+        placements = [one.name for one in self.variant.placements_in(sources)]
         text = f"{reason}, so {self.conclusion(safe, mines)}."
         uses_total = kind in ("mine counter", "counting mines")
         used, safe_cells, mine_cells = (to_cells(cells, cols) for cells in (clues, safe, mines))
-        return Step(kind, used, uses_total, safe_cells, mine_cells, capital(text))
+        return Step(kind, used, uses_total, safe_cells, mine_cells, capital(text), placements=placements)
 
     def step_proving(
         self, kind: str, clues: Iterable[int], cells: Iterable[int], value: int, reason: str
@@ -176,8 +185,8 @@ class Notes:
         return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
 
     def name(self, clue: int) -> str:
-        noun = "" if self.variant.has_plain_counts else f"{self.rule.noun} "
-        return f"the {noun}{self.board.cells[clue]} at {self.at([clue])}"
+        noun = f"{self.rule.noun} " if self.rule.changes else ""
+        return f"the {noun}{self.board.clue_at(clue)} at {self.at([clue])}"
 
     def names(self, clues: Iterable[int]) -> str:
         first, *others = sorted(clues)

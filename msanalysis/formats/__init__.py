@@ -21,9 +21,9 @@ Path = str | os.PathLike[str]
 def parse(text: str | bytes, **options: Any) -> Board | Layout:
     """Reads the one board in some text or bytes, in any format.
 
-    The options are ``format``, ``hidden``, ``mines``, ``start``, ``clues``, ``cascade``, ``trust_flags``,
-    ``kind``, ``mine_symbol``, ``count_from``, ``pairs``, ``move``, ``size`` and ``crop``. If the text could
-    be read in two ways, the BoardError names the option that chooses between them.
+    The options are ``format``, ``hidden``, ``mines``, ``start``, ``variant``, ``clues``, ``cascade``,
+    ``trust_flags``, ``kind``, ``mine_symbol``, ``count_from``, ``pairs``, ``move``, ``size`` and ``crop``.
+    If the text could be read in two ways, the BoardError names the option that chooses between them.
     """
     if isinstance(text, bytes):
         return _only(_boards(read_stream("", io.BytesIO(text), ReadOptions(**options))))

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.board import Board, Layout
-from ..model.cells import FLAG, HIDDEN, MINE
+from ..model.cells import FLAG, HIDDEN, MINE, is_clue
 from ..model.errors import BoardError
+from ..model.fitting import layout_behind, wrong_clues
 from ..model.replay import Replay
 from .fields import GRADING
 from .options import Entry, ReadOptions, Rereading
+from .variants import variant_of
 
 Read = Board | Layout | Replay | Entry
 # One of several boards in a file: the line where it starts, and a call that reads it.
@@ -29,10 +31,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     board = _board_of_game(entry.game, options) if entry.game else entry.board
     assert board is not None
     as_read = board
-    if options.clues and options.clues != board.clues:
-        if entry.game:
-            raise BoardError(f"this game was played with {board.clues} clues; leave out --clues")
-        board = replace(board, clues=options.clues)
+    if options.clues or options.variant:
+        board = _with_variant(board, entry, options)
     if options.mines is not None and board.mines not in (None, options.mines):
         entry.notes.append(f"the board's own total of {board.mines} stands, and --mines is ignored")
     if isinstance(board, Board):
@@ -50,6 +50,20 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     if entry.board != as_read and (stale := [name for name in GRADING if entry.fields.pop(name, None)]):
         entry.notes.append(f"left out the {' and '.join(stale)}, since the options change the board")
     return entry
+
+
+def _with_variant(board: Board | Layout, entry: Entry, options: ReadOptions) -> Board | Layout:
+    if options.variant is None:
+        variant = board.variant.with_clues(options.clues or "classic")
+    else:
+        variant = variant_of(str(board.variant), None, options).with_holes(board.variant.holes)
+    if variant != board.variant and entry.game:
+        raise BoardError(f"this game was played with {board.variant} clues; leave out --clues and --variant")
+    if variant != board.variant and entry.picture and variant.grid.shape != "square":
+        raise BoardError(
+            f"a screenshot is read as squares, so it cannot be {variant.grid.name}; type the board"
+        )
+    return board if variant == board.variant else replace(board, variant=variant)
 
 
 def _board_of_game(game: Replay, options: ReadOptions) -> Board | Layout:
@@ -77,18 +91,24 @@ def _finish_position(board: Board, options: ReadOptions, entry: Entry) -> Board 
 def solved_layout(board: Board) -> Layout | None:
     """Returns a position's layout if every hidden cell in it must be a mine, and otherwise None."""
     codes = board.to_array()
-    mines, is_clue = board.hidden | (codes == MINE), codes < HIDDEN
-    if (board.variant.rule.show(board.geometry, mines, ~mines) != codes)[is_clue].any():
+    mines, variant = board.hidden | (codes == MINE), board.variant
+    cells = mines.astype(np.uint8).tobytes()
+    if variant.is_standard or variant.rule.changes:
+        is_wrong = (variant.rule.display(board.geometry, mines, ~mines) != codes)[codes < HIDDEN].any()
+    else:
+        is_wrong = wrong_clues(board, cells) or not all(
+            one.is_met(board.geometry, cells) for one in variant.placements
+        )
+    if is_wrong:
         return None
     if board.mines is None:
         # Without a total, only a clue that counts it can make a cell a mine.
-        is_forced = board.geometry.beside(is_clue) & board.variant.has_plain_counts
+        is_forced = board.geometry.beside(is_clue(codes)) & variant.rule.shows_counts
         if (board.hidden & ~is_forced).any():
             return None
     elif board.mines != mines.sum():
         return None
-    cells = mines.astype(np.uint8).tobytes()
-    return Layout(board.rows, board.cols, cells, variant=board.variant, title=board.title)
+    return replace(layout_behind(board, cells), title=board.title)
 
 
 def _unused_options(entry: Entry, options: ReadOptions) -> list[str]:

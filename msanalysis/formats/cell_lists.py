@@ -68,7 +68,7 @@ def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions) -> Entry:
     if facts.get("mines", len(mines)) != len(mines):
         raise BoardError(f"the total is given as {facts['mines']}, but {len(mines)} mines are listed")
     ways = _ways(options, sheet.speaks_of_width)
-    readings = {way: layout for way in ways if (layout := _layout(mines, sheet, way))}
+    readings = {way: layout for way in ways if (layout := _layout(mines, sheet, way, options))}
     if not readings:
         raise BoardError(
             f"a mine or the start is off the {facts['rows']} rows and {facts['cols']} columns, when read as "
@@ -81,7 +81,7 @@ def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions) -> Entry:
     return Entry(board=layout, notes=notes, fields=sheet.fields, has_pairs=True)
 
 
-def _layout(mines: list[Cell], sheet: Sheet, way: Numbering) -> Layout | None:
+def _layout(mines: list[Cell], sheet: Sheet, way: Numbering, options: ReadOptions) -> Layout | None:
     """The layout under one numbering, or None if a mine or the start would be off the board."""
     facts, written = sheet.facts, _start_as_written(sheet)
     rows, cols, start = facts["rows"], facts["cols"], written and way.cell(written)
@@ -89,7 +89,7 @@ def _layout(mines: list[Cell], sheet: Sheet, way: Numbering) -> Layout | None:
     if not all(0 <= row < rows and 0 <= col < cols for row, col in [*places, start or (0, 0)]):
         return None
     cells = layout_of(rows, cols, places).cells
-    return Layout(rows, cols, cells, start, clues=facts.get("clues", "classic"), title=facts.get("title"))
+    return Layout(rows, cols, cells, start, variant=sheet.variant(options), title=facts.get("title"))
 
 
 def read_matrix(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..model.board import Board, Layout, as_position
 from ..model.budget import Budget
@@ -34,7 +34,7 @@ def write_dimacs(board: Board | Layout) -> Written:
     cnf = cnf_of(board, Budget())
     lines = [
         "c t pmc",  # without this, counters ignore "c p show" and count the helper variables too
-        f"c Minesweeper, {board.cols}x{board.rows}, {board.clues} clues, "
+        f"c Minesweeper, {board.cols}x{board.rows}, {board.variant} clues, "
         f"{'any number of' if board.mines is None else board.mines} mines",
         "c Each line 'c cell VARIABLE ROW COLUMN' names a variable that is true for a mine.",
         f"p cnf {cnf.variables} {len(cnf.clauses)}",
@@ -50,9 +50,17 @@ def write_graphml(board: Board | Layout) -> Written:
 
     from ..solver import constraint_graph
 
-    graph, stream = nx.relabel_nodes(constraint_graph(board), label), io.BytesIO()
+    graph, stream = nx.relabel_nodes(constraint_graph(board), _name_of), io.BytesIO()
     graph.graph["free"] = " ".join(map(label, graph.graph["free"]))
     if graph.graph["mines_left"] is None:
         del graph.graph["mines_left"]
+    for node, allowed in nx.get_node_attributes(graph, "allowed").items():
+        graph.nodes[node]["allowed"] = " ".join(map(str, allowed))
+    if has_relations := "relations" in graph.graph:
+        graph.graph["relations"] = "left out"
     nx.write_graphml_xml(graph, stream)
-    return Written(stream.getvalue(), [])
+    return Written(stream.getvalue(), ["the rules that are no counts; dimacs can"] if has_relations else [])
+
+
+def _name_of(node: Any) -> str:
+    return "{}-{}".format(*node) if isinstance(node[0], str) else label(node)

@@ -71,4 +71,4 @@ def read(carried: str, options: ReadOptions) -> list[Part]:
     from .passages import passages  # a circular import: it needs `registry`, which needs this module
 
     lines = (Line(number, line) for number, line in enumerate(carried.splitlines(), 1))
-    return list(passages(lines, ReadOptions(format="text", clues=options.clues)))
+    return list(passages(lines, ReadOptions(format="text", clues=options.clues, variant=options.variant)))

@@ -1,15 +1,23 @@
 """Our JSON, version 1: one object a board, with its grid as strings in the symbols of our text."""
 
 import json
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from ..model.board import Board, Layout
-from ..model.cells import SYMBOLS, Cell, check_size
+from ..model.cells import MINE, SYMBOLS, Cell, check_size, label, where
 from ..model.errors import BoardError
+from ..model.variant import CLUES, Variant, as_variant
 from .fields import Fields, is_json
-from .options import Written
+from .options import ReadOptions, Written
+from .typed.other_rules import variant_words
+from .variants import layout_showing, read_clue, variant_of
 
 VERSION = 1
+_SYMBOLS = frozenset(SYMBOLS)
 FIELDS = (
     "version",
     "kind",
@@ -17,6 +25,7 @@ FIELDS = (
     "cols",
     "mines",
     "clues",
+    "variant",
     "title",
     "start",
     "cascade",
@@ -28,7 +37,10 @@ FIELDS = (
 
 def to_dict(board: Board | Layout) -> dict[str, Any]:
     data: dict[str, Any] = {"version": VERSION, "kind": "layout" if isinstance(board, Layout) else "position"}
-    data |= {"rows": board.rows, "cols": board.cols, "mines": board.mines, "clues": board.clues}
+    data |= {"rows": board.rows, "cols": board.cols, "mines": board.mines}
+    data["clues"] = "ranked" if board.variant.rule.changes else "classic"
+    if str(board.variant) not in CLUES:
+        data["variant"] = str(board.variant)
     if board.title:
         data["title"] = board.title
     if isinstance(board, Layout):
@@ -38,9 +50,11 @@ def to_dict(board: Board | Layout) -> dict[str, Any]:
         if board.clicked:
             data["clicked"] = [board.clicked[0] + 1, board.clicked[1] + 1]
         if board.history:
-            displays = [Board(board.rows, board.cols, cells, clues=board.clues) for cells in board.history]
+            displays = [
+                Board(board.rows, board.cols, cells, variant=board.variant) for cells in board.history
+            ]
             data["history"] = [str(display).split() for display in displays]
-    return data | {"grid": str(board).split()}
+    return data | {"grid": str(board).split("\n")}
 
 
 def write(board: Board | Layout, fields: Fields | None = None) -> Written:
@@ -60,26 +74,33 @@ def is_ours(data: dict[Any, Any]) -> bool:
         return False
     symbols = set("".join(grid))
     if "kind" in data:
-        return "version" in data or symbols <= set(".*" if data["kind"] == "layout" else SYMBOLS)
+        return "version" in data or symbols <= set(".*~" if data["kind"] == "layout" else SYMBOLS)
     return "history" in data or (symbols <= set(SYMBOLS) and "?" in symbols and "start" not in data)
 
 
-def from_dict(data: dict[str, Any]) -> Board | Layout:
+def from_dict(data: dict[str, Any], options: ReadOptions | None = None) -> Board | Layout:
     if _field(data, "version", int, VERSION) > VERSION:
         raise BoardError(f"this is version {data['version']} of the format; upgrade msanalysis to read it")
     kind = _field(data, "kind", str, "position")
     if kind not in ("position", "layout"):
         raise BoardError('"kind" is "position" or "layout"')
-    rows, cols, cells = _grid(data["grid"], ".*" if kind == "layout" else SYMBOLS)
-    common = {"clues": _field(data, "clues", str, "classic"), "title": _field(data, "title", str, None)}
+    clues = _field(data, "clues", str, "classic")
+    as_variant(None).with_clues(clues)
+    variant = variant_of(variant_words(data.get("variant")), clues, options or ReadOptions())
     board: Board | Layout
     if kind == "layout":
-        board = Layout(rows, cols, cells, _cell(data, "start"), **common)
+        board = replace(_layout(data["grid"], variant, data.get("cols")), start=_cell(data, "start"))
     else:
         total, cascade = _field(data, "mines", int, None), _field(data, "cascade", bool, True)
-        board = Board(rows, cols, cells, total, cascade=cascade, clicked=_cell(data, "clicked"), **common)
-        history = _field(data, "history", list, [])
-        board = board.with_history(Board(*_grid(grid, SYMBOLS), clues=board.clues) for grid in history)
+        board = replace(
+            _position(data["grid"], variant, data.get("cols")),
+            mines=total,
+            cascade=cascade,
+            clicked=_cell(data, "clicked"),
+        )
+        board = board.with_history(_position(grid, variant) for grid in _field(data, "history", list, []))
+    if title := _field(data, "title", str, None):
+        board = replace(board, title=title)
     for name in ("rows", "cols", "mines"):
         if _field(data, name, int, getattr(board, name)) != getattr(board, name):
             raise BoardError(f'"{name}" is {data[name]}, but the grid has {getattr(board, name)}')
@@ -101,11 +122,50 @@ def _cell(data: dict[str, Any], name: str) -> Cell | None:
     return cell and (cell[0] - 1, cell[1] - 1)
 
 
-def _grid(grid: Any, symbols: str) -> tuple[int, int, bytes]:
+def _layout(grid: Any, variant: Variant, cols: int | None) -> Layout:
+    """A layout. Its safe cells are dots or, if they lie, their clues."""
+    if variant.rule.lies:
+        shown = _position([row.replace(".", "s") for row in _rows(grid)], variant, cols)
+        if shown.hidden.any():
+            raise BoardError("a layout has no hidden cells")
+        return layout_showing(shown, (shown.to_array() == MINE).tobytes())
+    rows = _checked(_rows(grid), ".*~")
+    codes = np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1)
+    return Layout.from_array(codes == ord("*"), variant=variant.with_holes(where(codes == ord("~"))))
+
+
+def _position(grid: Any, variant: Variant, cols: int | None = None) -> Board:
+    texts = _rows(grid)
+    if not variant.has_long_clues:
+        return _of_symbols(texts, variant)
+    is_spaced = cols == 1 or any(" " in text for text in texts)
+    cells = [text.split() if is_spaced else list(text) for text in texts]
+    blank = _of_symbols(
+        ["".join(text if text in _SYMBOLS else "s" for text in row) for row in cells], variant
+    )
+    symbols = enumerate(chain.from_iterable(cells))
+    clues = {k: read_clue(text, variant, blank.geometry) for k, text in symbols if text not in _SYMBOLS}
+    for index in (index for index, clue in clues.items() if clue is None):
+        raise BoardError(
+            f"{label(divmod(index, blank.cols))} of the grid is no clue of the variant {variant}"
+        )
+    return blank.showing({index: clue for index, clue in clues.items() if clue is not None})
+
+
+def _of_symbols(rows: list[str], variant: Variant) -> Board:
+    cells = bytes(map(SYMBOLS.index, "".join(_checked(rows, SYMBOLS))))
+    return Board(len(rows), len(rows[0]), cells, variant=variant)
+
+
+def _rows(grid: Any) -> list[str]:
     if not isinstance(grid, list) or not grid or not all(isinstance(row, str) for row in grid):
         raise BoardError("a grid is a list of strings, one a row")
-    check_size(len(grid), len(grid[0]))
-    for number, row in enumerate(grid, 1):
-        if len(row) != len(grid[0]) or row.strip(symbols):
-            raise BoardError(f"row {number} of the grid must be {len(grid[0])} of the symbols {symbols}")
-    return len(grid), len(grid[0]), bytes(map(symbols.index, "".join(grid)))
+    return grid
+
+
+def _checked(rows: list[str], symbols: str) -> list[str]:
+    check_size(len(rows), len(rows[0]))
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]) or row.strip(symbols):
+            raise BoardError(f"row {number} of the grid must be {len(rows[0])} of the symbols {symbols}")
+    return rows

@@ -9,6 +9,7 @@ from .applying import Read
 from .options import NotABoardError, ReadOptions
 from .typed.headers import is_known, read_pair, standard
 from .typed.meaning import interpret
+from .typed.other_rules import variant_words
 from .typed.sheets import Sheet
 from .typed.symbols import normalise, spelling
 from .typed.table import Table
@@ -45,13 +46,13 @@ def _is_number(text: str) -> bool:
 def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     """Reads one parsed value as a board. ``around`` has the headers and text that stood above it."""
     if not isinstance(value, dict):
-        return interpret(table_of(value), around.settled(options), options)
+        return interpret(table_of(value, sheet := around.settled(options), options), sheet, options)
     key = next((key for key in _GRID_KEYS if key in value), None)
     has_a_list = isinstance(value.get("mines"), list | tuple)
     if key is None and not has_a_list:
         raise NotABoardError('a board in JSON has a "grid" or a list of "mines"; see msa convert --to json')
     if key == "grid" and jsonboard.is_ours(value):
-        board = jsonboard.from_dict(value)
+        board = jsonboard.from_dict(value, options)
         _learn_beside_ours({name: value[name] for name in value if name not in jsonboard.FIELDS}, around)
         return around.annotate(board, options)
     if key and has_a_list:
@@ -60,9 +61,9 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     sheet = around.settled(options)
     if key is None:
         return cell_lists.read_mine_list(value["mines"], sheet, options)
-    table = table_of(value[key])
+    table = table_of(value[key], sheet, options)
     has_text_rows = key == "grid" and isinstance(value[key][0], str)
-    is_our_grid = has_text_rows and set("".join(map(str, value[key]))) <= set(".*")
+    is_our_grid = has_text_rows and set("".join(map(str, value[key]))) <= set(".*~")
     if is_our_grid and not (sheet.speaks_of_width or options.pairs or options.count_from is not None):
         return interpret(table, sheet, options)  # our own layout, whose start counts from 1
     return cell_lists.read_matrix(table, sheet, options)
@@ -70,7 +71,9 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
 
 def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
     for name, value in fields.items():
-        if not is_known(str(name)):
+        if standard(str(name)) == "variant":
+            sheet.learn({"variant": variant_words(value)}, 0)
+        elif not is_known(str(name)):
             sheet.keep_field(str(name), value, 0)
         elif value is not None:
             sheet.speaks_of_width |= str(name).lower() == "width"
@@ -95,10 +98,14 @@ def _as_text(fact: Any) -> str:
     return "…" if is_huge or isinstance(fact, list | tuple | dict) else str(fact)
 
 
-def table_of(matrix: Any) -> Table:
+def table_of(matrix: Any, sheet: Sheet, options: ReadOptions) -> Table:
     if not isinstance(matrix, list | tuple) or not matrix:
         raise NotABoardError("a grid is a list of rows, and each row a list or a string")
     check_size(len(matrix), 1)
+    if sheet.variant(options).has_long_clues and any(
+        isinstance(row, str) and " " in row.strip() for row in matrix
+    ):
+        matrix = [row.split() if isinstance(row, str) else row for row in matrix]
     table = Table([_row(row) for row in matrix], is_matrix=True)
     table.check_rectangle()
     return table

@@ -19,7 +19,7 @@ def sniff(head: bytes) -> bool:
 
 
 def read(data: bytes, options: ReadOptions) -> Entry:
-    return interpret(table_of(_load(data).tolist()), Sheet(), options)
+    return interpret(table_of(_load(data).tolist(), Sheet(), options), Sheet(), options)
 
 
 def _load(data: bytes) -> np.ndarray:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..batch.code import settings_of_variant
 from ..model.board import Board, Layout
 from ..model.boundary import convert_fields
 from ..model.cells import Array, Cell, where
 from ..model.errors import BoardError
 from ..model.replay import Replay
+from ..model.variant import Variant, as_variant
 from .fields import Fields
 
 MAX_BYTES = 10_000_000
@@ -29,6 +31,7 @@ class ReadOptions:
     mines: int | None = None
     start: Cell | None = None
     clues: str | None = None
+    variant: Variant | str | None = None
     cascade: bool = True
     trust_flags: bool = False
     kind: str | None = None
@@ -47,6 +50,8 @@ class ReadOptions:
         for name in ("hidden", "mine_symbol"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, str(getattr(self, name)))
+        if self.variant is not None:
+            object.__setattr__(self, "variant", as_variant(self.variant))
         if self.format not in (None, *READ_FORMATS):
             raise BoardError(f"the formats read are {', '.join(READ_FORMATS)}; not {self.format!r}")
         if self.size and min(self.size) < 1:
@@ -112,6 +117,8 @@ class Entry:
         played = f" {self.game.actions}" if self.game else ""
         fields = f" {self.fields}" if self.fields else ""
         cells = self.board and self.board.cells.hex()
+        if self.board and not self.board.variant.is_named_by_clues:
+            cells = f"{self.board} {settings_of_variant(self.board.variant)}"
         return f"{self.source} {self.error} {self.board!r} {cells}{played}{fields}"
 
 

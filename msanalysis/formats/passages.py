@@ -49,7 +49,7 @@ Cut = Callable[[Line, _Lines, Sheet, ReadOptions], Iterable[Part]]
 
 
 def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Part]:
-    lines, cutter = _Lines(source), Cutter(options.format)
+    lines, cutter = _Lines(source), Cutter(options)
     is_mixed = False  # some passage is not a typed grid
 
     def typed(sheets: list[Sheet]) -> Iterator[Part]:

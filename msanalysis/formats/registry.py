@@ -47,7 +47,7 @@ class Format(NamedTuple):
     file: WholeFile | None = None
     line: OneLine | None = None
     write: Callable[[Board | Layout], Written] | None = None
-    holds_rules: bool = False  # it can name a clue rule
+    holds_rules: bool = False  # it can hold a variant
     is_read: bool = True
 
 

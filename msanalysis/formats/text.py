@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..model.board import Board, Layout, as_position
-from ..model.cells import BLANK, MINE, label
+from ..model.cells import BLANK, HOLE, MINE, label
 from ..model.errors import BoardError
+from ..model.variant import CLUES
 from ..model.words import plain
 from . import literals
 from .fields import Fields, to_header
@@ -24,11 +25,19 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
     lines = [f"title: {plain(title)}"] if title else []
     if plain(title) != title:
         lost.append("the title's control codes, which are spelt out")
+    words, grid = str(board.variant), str(board)
+    if words not in CLUES:
+        lines.append(f"variant: {words}")
     if board.mines is not None:
         lines.append(f"mines: {board.mines}")
-    if not board.variant.has_plain_counts or board.mines is None:
+    if words == "ranked" or (words == "classic" and board.mines is None):
         lines.append(f"clues: {board.clues}")
+    # Without its size, a row of holes could pass for a fence, and a column of long clues for rows of digits.
+    if grid.startswith("~~~") or (board.cols == 1 and board.variant.has_long_clues):
+        lines.append(f"size: {board.cols}x{board.rows}")
     if isinstance(board, Layout):
+        if board.variant.rule.lies:
+            lines.append("kind: layout")
         if board.start:
             lines.append(f"start: {label(board.start)}")
     else:
@@ -45,7 +54,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
             lines.append(line)
         else:
             lost.append(f"the field {name[:30]!r}")
-    return Written("\n".join([*lines, str(board), ""]).encode(), lost)
+    return Written("\n".join([*lines, grid, ""]).encode(), lost)
 
 
 def _reads_back(line: str, name: str, value: Any) -> bool:
@@ -59,7 +68,7 @@ def _reads_back(line: str, name: str, value: Any) -> bool:
 
 def looks_like_layout(board: Board) -> bool:
     """Whether a position is only zeros with ones, or zeros with mines, as programs print layouts."""
-    return set(board.cells) - {0} in ({1}, {MINE})
+    return set(board.cells) - {0, HOLE} in ({1}, {MINE})
 
 
 def write_mine(board: Board | Layout) -> Written:

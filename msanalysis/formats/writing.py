@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..model.board import Board, Layout
 from ..model.errors import BoardError
+from ..model.variant import Variant
 from . import jsonboard, text
 from .fields import Fields
 from .registry import BY_NAME, BY_SUFFIX, SUFFIXES
@@ -36,15 +37,23 @@ def format_for(format: str | None, path: str | os.PathLike[str] | None) -> str:
     return format
 
 
+def check_holds(format: str, variant: Variant) -> None:
+    """Raises BoardError if a board of this variant would be read back from the format as another."""
+    check_format(format)
+    if BY_NAME[format].holds_rules or variant.is_standard:
+        return
+    if variant.is_named_by_clues:
+        cause = f"{format} cannot say that clues are {variant}, and they would be read as counts"
+    else:
+        cause = f"{format} holds only the standard game, and this board is {variant.description}"
+    raise BoardError(f"{cause}; use text")
+
+
 def write(board: Board | Layout, format: str, fields: Fields | None = None) -> tuple[bytes, list[str]]:
     """The bytes, and a note on each thing that was lost. Our text and JSON also carry the ``fields``."""
-    check_format(format)
-    board.variant.check_storable()
+    check_holds(format, board.variant)
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
-    if not is_ours and not board.variant.is_standard:
-        cause = f"{format} cannot say that clues are {board.clues}, and they would be read as counts"
-        raise BoardError(f"{cause}; use text")
     if format in _WITH_FIELDS:
         data, lost, notes = _WITH_FIELDS[format](board, fields)
     else:

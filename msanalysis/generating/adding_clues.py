@@ -6,15 +6,16 @@ CP-SAT finds the fewest clues that rule out all those so far. Once no rival is l
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.cells import BLANK, HIDDEN, MINE
+from ..model.cells import BLANK, MINE
 from ..model.errors import BudgetError, ImpossibleError, InconsistentError, MinesweeperError
+from ..model.fitting import wrong_clues
+from ..model.game_state import GameState
 from ..solver import Sampler, count_layouts, solve
 
 # How far from one cell a rival may differ. Few clues rule out a close rival, so it tells the most.
@@ -22,10 +23,7 @@ _REACHES = (1, 2, 4, 1000)
 
 
 def with_clues(puzzle: Board, solution: Layout, cells: Iterable[int]) -> Board:
-    codes, counts = bytearray(puzzle.cells), solution.counts
-    for cell in cells:
-        codes[cell] = counts.flat[cell]
-    return replace(puzzle, cells=bytes(codes))
+    return puzzle.showing({cell: solution.faces.clue_at(cell) for cell in cells})
 
 
 def fewest_clues(
@@ -37,12 +35,14 @@ def fewest_clues(
     _check_fits(puzzle, solution)
     blanks = (puzzle.hidden | (puzzle.to_array() == BLANK)) & (solution.to_array() == 0)
     blanks.flat[list(kept)] = False
+    # Every clue that may be added, and no other.
+    unopened = GameState(puzzle.rows, puzzle.cols, None, puzzle.variant).board
+    all_added = with_clues(unopened, solution, np.flatnonzero(blanks).tolist())
     needs: list[list[int]] = []
 
     def has_rival(added: list[int], limit: Budget) -> bool:
         if (rival := _rival(with_clues(puzzle, solution, added), solution, rng, limit)) is not None:
-            rules_it_out = (rival.to_array() > 0) | (rival.counts != solution.counts)
-            needs.append(np.flatnonzero(blanks & rules_it_out).tolist())
+            needs.append(wrong_clues(all_added, rival))
             if not needs[-1]:
                 raise ImpossibleError("no clue that may be added tells this solution from another")
         return rival is not None
@@ -66,14 +66,14 @@ def _check_fits(puzzle: Board, solution: Layout) -> None:
     is_same_size = (puzzle.rows, puzzle.cols) == (solution.rows, solution.cols)
     if is_same_size and puzzle.mines in (None, solution.mines):
         codes, mined = puzzle.to_array(), solution.to_array() == 1
-        is_wrong = np.where(codes < HIDDEN, mined | (codes != solution.counts), (codes == BLANK) & mined)
-        if not (is_wrong | ((codes == MINE) & ~mined)).any():
+        is_wrong = ((codes == BLANK) & mined) | ((codes == MINE) & ~mined)
+        if not is_wrong.any() and not wrong_clues(puzzle, solution.cells):
             return
     raise MinesweeperError("the chosen solution does not fit this puzzle's size, total or clues")
 
 
-def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layout | None:
-    found = solve(puzzle.variant.rule.problem(puzzle, budget), budget).counted()
+def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> bytes | None:
+    found = solve(puzzle.variant.problem(puzzle, budget), budget).counted()
     if not (undecided := found.undecided):
         return None
     cell = rng.choice(undecided)
@@ -83,6 +83,5 @@ def _rival(puzzle: Board, solution: Layout, rng: Random, budget: Budget) -> Layo
         held = {other: solution.cells[other] for other in undecided if distances[other] > reach}
         with suppress(InconsistentError):
             problem = found.problem.assuming(held | {cell: 1 - solution.cells[cell]}, budget)
-            mines = Sampler(count_layouts(problem, budget)).draw(rng)
-            return Layout(puzzle.rows, puzzle.cols, mines, variant=puzzle.variant)
+            return Sampler(count_layouts(problem, budget)).draw(rng)
     raise AssertionError("an undecided cell has a layout for each value")

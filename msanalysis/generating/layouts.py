@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from math import inf
 from random import Random
 
 import numpy as np
@@ -74,22 +75,30 @@ def adjust_guesses(
     cells, movable = start.to_array().flatten(), np.flatnonzero(np.frombuffer(barred, np.uint8) == 0)
     mines, clear = movable[cells[movable] == 1].tolist(), movable[cells[movable] == 0].tolist()
     miss, idle = abs(_count_guesses(start, deal, budget) - guesses), 0
+
+    def miss_now() -> float:
+        if not deal.variant.allows(deal.geometry, cells.tobytes()):
+            return inf
+        return abs(_count_guesses(deal.wrap(cells, start.lies), deal, budget, guesses + miss) - guesses)
+
     while miss and mines and clear and idle < _PATIENCE:
         i, j = rng.randrange(len(mines)), rng.randrange(len(clear))
         cells[[mines[i], clear[j]]] = 0, 1
-        now = abs(_count_guesses(deal.wrap(cells), deal, budget, guesses + miss) - guesses)
+        now = miss_now()
         idle = 0 if now < miss else idle + 1
         if now <= miss:
-            miss, mines[i], clear[j] = now, clear[j], mines[i]
+            miss, mines[i], clear[j] = int(now), clear[j], mines[i]
         else:
             cells[[mines[i], clear[j]]] = 1, 0
-    return None if miss else deal.wrap(cells)
+    return None if miss else deal.wrap(cells, start.lies)
 
 
 def repaired_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
-    """No-guess layouts, changed until they need the guesses."""
+    """Layouts changed until they need the guesses. Under plain counts, they start out no-guess."""
     rng, bench = Random(key), Workbench(deal, ANY_GRADE, key)
     while True:
-        bench.deal_and_repair(budget)
-        if layout := adjust_guesses(deal, bench.layout, bench.blank, guesses or 1, rng, budget):
+        if deal.variant.has_plain_counts:
+            bench.deal_and_repair(budget)
+        start = bench.layout if deal.variant.has_plain_counts else deal.layout(rng.getrandbits(53))
+        if layout := adjust_guesses(deal, start, bench.blank, guesses or 1, rng, budget):
             yield layout

@@ -17,10 +17,13 @@ from ..model.board import Board, Layout, start_index
 from ..model.boundary import as_seed
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell
+from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from .changes import Change, Changes, changed
+from .first_clues import promising_starts
 
 _EDGE_TRIES = 1500
+_SLOW_EDGE_TRIES = 60
 # Up to this many changes of one size are all tried. If none works, a mend must move more mines.
 _ALL_TRIES = 40_000
 _RESTARTS = 3
@@ -56,8 +59,8 @@ def mend(
     Cells in ``keep`` stay as they are. Raises BudgetError if no mend is found in time.
     """
     limit, rng, kept = Budget(budget), Random(as_seed(seed)), {board.index(cell) for cell in keep}
-    if not board.variant.has_plain_counts:
-        raise MinesweeperError("mending is for classic clues only")
+    if board.variant.rule.changes:
+        raise MinesweeperError("mending is not for ranked clues")
     if isinstance(board, Layout):
         if solution is not None:
             raise MinesweeperError("a solution goes with a pencil puzzle, and this is a layout")
@@ -66,6 +69,8 @@ def mend(
         raise MinesweeperError("this is a position; to mend it as a pencil puzzle, choose a --solution")
     from .adding_clues import fewest_clues, with_clues
 
+    if (solution.rows, solution.cols) == (board.rows, board.cols):
+        solution = replace(solution, variant=board.variant)
     added, least = fewest_clues(board, solution, kept, rng, limit)
     cells = [divmod(cell, board.cols) for cell in added]
     return Mended(solution, least, puzzle=with_clues(board, solution, added), added=cells)
@@ -74,18 +79,30 @@ def mend(
 class _Mender:
     def __init__(self, layout: Layout, kept: set[int], rng: Random) -> None:
         self._layout, self._start, self._rng, self._total = layout, start_index(layout), rng, layout.mines
+        kept |= set(map(layout.index, layout.variant.holes))
         self._barred = bytes(cell in kept or cell == self._start for cell in range(len(layout.cells)))
+        self._tries = _EDGE_TRIES if layout.variant.has_plain_counts else _SLOW_EDGE_TRIES
         self._around = set(layout.geometry.neighbours(self._start))
 
     def mend(self, budget: Budget) -> Mended:
         cells, floor = self._layout.cells, 0
         if not self._play(cells, budget).cleared:
+            self._check_can_begin(budget)
             cells, floor = self._search(budget)
         mended = replace(self._layout, cells=cells)
         if not solver.clears_exactly(mended, budget):
             raise MinesweeperError("the exact engine does not confirm this mend; please report it")
         moved = [(divmod(a, mended.cols), divmod(b, mended.cols)) for a, b in self._moves_to(cells)]
         return Mended(mended, len(moved) <= floor, moved)
+
+    def _check_can_begin(self, budget: Budget) -> None:
+        layout = self._layout
+        if not layout.variant.has_plain_counts:
+            deal = Deal(layout.rows, layout.cols, self._total, "safe", layout.start, variant=layout.variant)
+            if not promising_starts(deal, budget):
+                raise ImpossibleError(
+                    f"under {layout.variant}, no first clue at this start proves a cell safe"
+                )
 
     def _search(self, budget: Budget) -> tuple[bytes, int]:
         """The best layout found, and how many moves are proved to be needed."""
@@ -120,8 +137,17 @@ class _Mender:
 
     def _shaken(self, changes: Changes) -> bytes:
         """The layout after a small random change, for a search that keeps getting stuck."""
+        if self._layout.variant.placements:
+            return self._redrawn(self._layout.cells, self._rng.randrange(len(self._barred)))
         size = self._rng.choice(changes.sizes[:_MOST_SHAKEN])
         return changed(self._layout.cells, changes.any(size, self._rng))
+
+    def _redrawn(self, cells: bytes, near: int) -> bytes:
+        """A change that keeps the placements, as moving one mine seldom does."""
+        layout, kept = self._layout, [cell for cell, barred in enumerate(self._barred) if barred]
+        return solver.placer_for(layout.variant, layout.rows, layout.cols, self._total).redrawn(
+            cells, near, kept, self._rng
+        )
 
     def _clearing_the_start(self) -> Changes:
         """The changes after which the start shows 0."""
@@ -132,24 +158,24 @@ class _Mender:
         return Changes(beside, mines, [] if is_kept else clear)
 
     def _worth_trying(self) -> Changes:
-        """The changes that could help. With more mines than the start has neighbours, it must show a 0."""
-        if self._total > len(self._around):
+        """The changes that could help. With more mines than the start has neighbours, it must count 0."""
+        if self._layout.variant.has_plain_counts and self._total > len(self._around):
             return self._clearing_the_start()
         return Changes([], *self._movable(self._layout.cells))
 
     def _with_an_opening(self, budget: Budget) -> bytes:
         """The layout, with any mines beside the start moved to where they seem to do least harm."""
         changes = self._clearing_the_start()
-        if len(changes.must_move) not in changes.sizes:
+        if self._layout.variant.placements or len(changes.must_move) not in changes.sizes:
             return self._layout.cells
-        tries = (changes.any(len(changes.must_move), self._rng) for _ in range(_EDGE_TRIES))
+        tries = (changes.any(len(changes.must_move), self._rng) for _ in range(self._tries))
         return self._best_of(self._layout.cells, tries, budget)[0]
 
     def _descend(self, cells: bytes, budget: Budget) -> bytes | None:
         """Make the best single move again and again, until logic clears the layout. None if that stalls."""
         undecided, idle = self._play(cells, budget).undecided(), 0
         while undecided and idle < _MOST_IDLE_ROUNDS:
-            cells, now = self._best_of(cells, islice(self._edge_changes(cells, budget), _EDGE_TRIES), budget)
+            cells, now = self._best_of(cells, islice(self._edge_changes(cells, budget), self._tries), budget)
             undecided, idle = now, idle + (now >= undecided)
         return None if undecided else cells
 
@@ -158,14 +184,21 @@ class _Mender:
         sites = self._play(cells, budget).edge(self._barred)[0]
         near_mines = [cell for cell in sites if cells[cell]] or mines
         near_clear = [cell for cell in sites if not cells[cell]] or clear
+        while self._layout.variant.placements:
+            after = self._redrawn(cells, self._rng.choice(near_mines + near_clear))
+            yield tuple(k for k in mines if not after[k]), tuple(k for k in clear if after[k])
         while True:
             for sources, targets in ((near_mines, near_clear), (near_mines, clear), (mines, near_clear)):
                 yield (self._rng.choice(sources),), (self._rng.choice(targets),)
 
     def _best_of(self, cells: bytes, changes: Iterable[Change], budget: Budget) -> tuple[bytes, int]:
         best, fewest = cells, len(cells) + 1
+        variant = self._layout.variant
         for change in dict.fromkeys(changes):
             trial = changed(cells, change)
+            if not variant.allows(self._layout.geometry, trial):
+                budget.check()
+                continue
             if (undecided := self._play(trial, budget).undecided()) < fewest:
                 best, fewest = trial, undecided
                 if not fewest:
@@ -175,6 +208,7 @@ class _Mender:
     def _play(self, cells: bytes, budget: Budget) -> solver.GameSolver:
         budget.check()
         game = solver.GameSolver(self._layout.rows, self._layout.cols, self._total, self._layout.variant)
+        game.lies = self._layout.lies
         game.lay(cells)
         game.advance([self._start], budget)
         return game

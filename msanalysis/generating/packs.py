@@ -33,7 +33,9 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
     No cell opens on paper, so a layout is given the clues it needs, and keeps its grade if it can.
     """
     if not board.variant.is_standard:
-        raise MinesweeperError("booklets are for classic clues only, on squares")
+        raise MinesweeperError(
+            f"booklets are for the standard game only; not for {board.variant.description}"
+        )
     if max(board.rows, board.cols) > MOST_SIDE:
         raise MinesweeperError(f"a booklet's boards have at most {MOST_SIDE} cells a side")
     if isinstance(board, Layout):

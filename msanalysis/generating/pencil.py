@@ -11,26 +11,26 @@ import numpy as np
 
 from ..analysis.position import analyze
 from ..explaining.difficulty import of_puzzle
-from ..model.board import Board
+from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.cells import HIDDEN
-from ..model.constraints import UNDECIDED, Problem, Sum
+from ..model.cells import HIDDEN, MINE
+from ..model.constraints import SAFE, UNDECIDED, Problem, undecided_in
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
+from ..model.pieces import add_pieces
 from ..solver.exact.logic.sat import SatSolver
 
 
 def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) -> Iterator[Board]:
-    rng, size = Random(key), deal.size
+    rng = Random(key)
     while True:
         budget.check()
-        mines = np.zeros((deal.rows, deal.cols), np.uint8)
-        mines.flat[rng.sample(range(size), deal.mines)] = 1
-        # Without a total, nothing could tell of a mine that has only mines around it.
-        if total or not (mines & ~deal.geometry.beside(1 - mines)).any():
-            full = np.where(mines, HIDDEN, deal.geometry.count_around(mines)).astype(np.uint8).tobytes()
-            solved = Board(deal.rows, deal.cols, full, deal.mines if total else None, variant=deal.variant)
+        shown = _any_layout(deal, rng).uncovered()
+        cells = shown.cells.replace(bytes([MINE]), bytes([HIDDEN]))
+        solved = replace(shown, cells=cells, mines=deal.mines if total else None)
+        # Without a total, nothing could tell of a mine that has only mines around it, for example.
+        if total or is_unique(solved, budget):
             hardest = grades[-1]
             if hardest == WITH_TOTAL:
                 puzzle = _thin(solved, rng, budget)
@@ -42,13 +42,24 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
                 yield puzzle
 
 
+def _any_layout(deal: Deal, rng: Random) -> Layout:
+    """A layout with no cell kept clear, since a pencil puzzle has no start."""
+    if deal.variant.placements:
+        mines = deal.placer.draw((), rng.getrandbits(53))
+    else:
+        cells = np.zeros(deal.size, np.uint8)
+        cells[rng.sample(np.flatnonzero(~deal.geometry.hole_mask).tolist(), deal.mines)] = 1
+        mines = cells.tobytes()
+    return Layout(deal.rows, deal.cols, mines, variant=deal.variant)
+
+
 def without_clue(puzzle: Board, clue: int) -> Board:
     return replace(puzzle, cells=puzzle.cells[:clue] + bytes([HIDDEN]) + puzzle.cells[clue + 1 :])
 
 
 def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Board:
     """Hide each clue that steps up to this grade can solve the puzzle without."""
-    clues = [cell for cell, code in enumerate(puzzle.cells) if code != HIDDEN]
+    clues = puzzle.clue_cells()
     for clue in rng.sample(clues, len(clues)):
         thinner = without_clue(puzzle, clue)
         puzzle = thinner if of_puzzle(thinner, hardest, budget) else puzzle
@@ -56,7 +67,7 @@ def _thin_within(puzzle: Board, hardest: int, rng: Random, budget: Budget) -> Bo
 
 
 def _thin(full: Board, rng: Random, budget: Budget) -> Board:
-    clues = [cell for cell, code in enumerate(full.cells) if code != HIDDEN]
+    clues = full.clue_cells()
     rng.shuffle(clues)
     rival, cells = _RivalFinder(full, budget), bytearray(full.cells)
     kept: list[int] = []
@@ -92,19 +103,23 @@ class _RivalFinder:
     """Looks for a second solution, of any total. Turning a clue on also makes its own cell safe."""
 
     def __init__(self, full: Board, budget: Budget) -> None:
-        size = len(full.cells)
-        sums = {
-            cell: Sum(full.geometry.neighbours(cell), 0, 1 << code)
-            for cell, code in budget.pace(enumerate(full.cells))
-            if code != HIDDEN
-        }
-        self.solver = SatSolver(Problem(bytes([UNDECIDED]) * size, sums, [], None), budget, optional=True)
+        geometry, clues = full.geometry, full.clue_cells()
+        state = np.where(geometry.hole_mask, SAFE, UNDECIDED).astype(np.uint8).tobytes()
+        pieces = [
+            (cell, full.variant.rule.piece(geometry, cell, full.clue_at(cell))) for cell in budget.pace(clues)
+        ]
+        problem = add_pieces(
+            Problem(state, {}, [], None), [*pieces, *full.variant.placement_pieces(geometry)]
+        )
+        self.solver = SatSolver(problem, budget, optional=True)
         formula = self.solver.formula
-        self.mine = [formula.mine.get(cell) or formula.fresh() for cell in range(size)]
-        self.switch = {clue: formula.switches.get(clue) or formula.fresh() for clue in sums}
+        self.mine = {cell: formula.mine.get(cell) or formula.fresh() for cell in undecided_in(state)}
+        self.switch = {clue: formula.switches.get(clue) or formula.fresh() for clue in clues}
+        for placement in formula.switches.keys() - set(clues):
+            self.solver.add([formula.switches[placement]])
         for clue, switch in self.switch.items():
             self.solver.add([-switch, -self.mine[clue]])
-        self.truth = [v if code == HIDDEN else -v for v, code in zip(self.mine, full.cells, strict=True)]
+        self.truth = [v if full.cells[cell] == HIDDEN else -v for cell, v in self.mine.items()]
         self.solver.add([-literal for literal in self.truth])
 
     def exists(self, clues: list[int]) -> bool:
@@ -112,4 +127,4 @@ class _RivalFinder:
         return self.solver.solve([self.switch[clue] for clue in clues])
 
     def mines(self) -> int:
-        return sum(map(self.solver.holds, self.mine))
+        return sum(map(self.solver.holds, self.mine.values()))

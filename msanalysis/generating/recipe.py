@@ -17,11 +17,13 @@ from ..analysis.walking import walk
 from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, convert_fields
 from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
-from ..model.dealing import Deal
+from ..model.cells import label
+from ..model.dealing import NOT_UNIFORM, Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import GRADES, WITH_TOTAL
 from ..model.streams import new_seed, stream_key
 from . import layouts, planting
+from .first_clues import promising_starts
 from .workbench import ANY_GRADE
 
 KINDS = ("no-guess", "forced-guess", "pencil")
@@ -57,7 +59,7 @@ class Recipe:
         else:
             convert_fields(self, wholes=("grade",))
         grades = _grades(self)
-        lacks_counts = not self.deal.variant.has_plain_counts
+        variant = self.deal.variant
         are_grades = grades and set(grades) <= set(GRADES)
         has_misplaced_guesses = (self.guesses or self.pattern) and self.kind != "forced-guess"
         faults = [
@@ -71,9 +73,15 @@ class Recipe:
             (has_misplaced_guesses, "guesses and a pattern go with the kind forced-guess"),
             (not self.total and self.kind != "pencil", "only a pencil puzzle can leave out its total"),
             (self.pattern and self.method == "uniform", "a planted pattern cannot be uniform"),
-            (lacks_counts and self.kind != "no-guess", f"the kind {self.kind} is for classic clues only"),
-            (self.pattern and not self.deal.variant.is_standard, "patterns are for the standard game only"),
-            (lacks_counts and self.grade, "grades are for classic clues only"),
+            (
+                variant.rule.changes and self.kind != "no-guess",
+                f"the kind {self.kind} is not for ranked clues",
+            ),
+            (self.pattern and not variant.is_standard, f"patterns are not for {variant.description} boards"),
+            (
+                self.grade and not variant.has_plain_counts,
+                f"grades are for classic clues only, with no placement; not for {variant}",
+            ),
         ]
         for faulty, message in faults:
             if faulty:
@@ -108,9 +116,9 @@ class Recipe:
         if self.pattern:
             return planting.planted(deal, lookup(self.pattern, budget), self.guesses, key, budget)
         if self.kind == "no-guess":
-            no_guess = layouts.dealt if is_uniform(self, budget) else layouts.repaired
+            no_guess = layouts.dealt if _only_deals(self, budget) else layouts.repaired
             return no_guess(deal, _grades(self), key, budget)
-        if is_uniform(self, budget):
+        if _only_deals(self, budget):
             return layouts.dealt_with_guesses(deal, self.guesses, key, budget)
         return layouts.repaired_with_guesses(deal, self.guesses, key, budget)
 
@@ -156,9 +164,14 @@ def _explaining_failure(seconds: float) -> Iterator[None]:
         raise BudgetError(cause) from None
 
 
-@remembered
 def is_uniform(recipe: Recipe, budget: Budget) -> bool:
-    """Whether the recipe deals its layouts uniformly. For the method ``auto``, a short trial decides."""
+    """Whether every layout that fits is equally likely."""
+    return recipe.deal.is_uniform and _only_deals(recipe, budget)
+
+
+@remembered
+def _only_deals(recipe: Recipe, budget: Budget) -> bool:
+    """Whether it deals until a layout fits, and repairs none. For ``auto``, a short trial decides."""
     if recipe.kind == "pencil" or recipe.pattern:
         return False
     if recipe.method != "auto":
@@ -175,6 +188,8 @@ def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
         is_never_uniform = recipe.kind == "pencil" or recipe.pattern
         if is_never_uniform or _why_impossible(recipe, budget) or is_uniform(recipe, budget):
             return None
+    if not recipe.deal.is_uniform:
+        return NOT_UNIFORM
     return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
 
 
@@ -186,13 +201,19 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
         return None
     if (recipe.guesses or 0) > len(room) - deal.mines:
         return f"{deal} has too few safe cells for {recipe.guesses} guesses"
+    has_own_start = not deal.variant.with_clues("classic").has_plain_counts and not deal.variant.rule.changes
+    if recipe.kind == "no-guess" and has_own_start and not promising_starts(deal, budget):
+        advice = "try another --start or --first, or --kind pencil"
+        return f"under {deal.variant}, no first clue at {label(deal.start_cell)} proves a cell safe; {advice}"
+    if deal.variant.rule.lies:
+        return None
     fewer = min(deal.mines, len(room) - deal.mines)
     if fewer > 12 or comb(len(room), fewer) > _FEW_LAYOUTS:
         return None
     for cells in combinations(room, deal.mines):
         mines = np.zeros(deal.size, np.uint8)
         mines[list(cells)] = 1
-        if recipe._accepts(deal.wrap(mines), budget):
+        if deal.variant.allows(deal.geometry, mines.tobytes()) and recipe._accepts(deal.wrap(mines), budget):
             return None
     return f"every layout of {deal} from this start was tried, and none fits"
 

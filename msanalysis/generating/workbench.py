@@ -1,6 +1,6 @@
 """A layout being made: dealt again and again, or repaired until logic clears it."""
 
-import numpy as np
+from random import Random
 
 from ..model.board import Layout
 from ..model.budget import Budget
@@ -8,6 +8,7 @@ from ..model.dealing import Deal
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.streams import CLEAR, Stream
 from ..solver import GameSolver
+from .first_clues import promising_layout
 
 ANY_GRADE = range(ONE_CLUE, WITH_TOTAL + 1)
 # These numbers decide which boards a seed gives, so they must not change.
@@ -16,16 +17,23 @@ _PATIENCE = 400
 _SITES_PER_EXTRA_SWAP = 24
 _ONE_SWAP_ANYWHERE_IN = 16
 _FAR_PARTNERS, _PARTNERS = 20, 200
+_SLOWER = 10
 
 
 def tries_for(deal: Deal, cells: int) -> int:
-    """About how many layouts it takes to have this many cells in all."""
+    """About how many layouts it takes to have this many cells in all. Without kernels it is fewer."""
+    if not deal.variant.is_named_by_clues:
+        cells //= _SLOWER if deal.variant.has_plain_counts else _SLOWER**2
     return max(4, min(cells // 100, cells // deal.size))
 
 
-def play_as_counts(deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget) -> GameSolver:
-    """Play a layout by logic as if its clues were plain counts. No other clue rule gets any further."""
-    game = GameSolver(deal.rows, deal.cols, mines, deal.variant.with_plain_counts)
+def play_as_counts(
+    deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget, lies: bytes = b""
+) -> GameSolver:
+    """Play a layout by logic. Ranks are played as counts, which is faster and gets at least as far."""
+    variant = deal.variant.with_clues("classic")
+    game = GameSolver(deal.rows, deal.cols, mines, variant)
+    game.lies = lies
     game.lay(layout)
     game.advance([deal.start_index], budget, hardest)
     return game
@@ -44,28 +52,35 @@ class Workbench:
         # Not zero at the cells that are never changed.
         self.blank = blank.tobytes()
         self._to_deal = deal.mines - self.blank.count(1)
-        self.cells = bytearray(len(blank))
+        self.cells, self._lies = bytearray(len(blank)), b""
+        self._rng = Random(key)
 
     @property
     def layout(self) -> Layout:
-        return self._deal.wrap(np.frombuffer(self.cells, np.uint8))
+        return self._deal.wrap(bytes(self.cells), self._lies)
 
-    def _deal_again(self) -> None:
-        self.cells = self._stream.scatter(self.blank, self._to_deal)
+    def _deal_again(self, budget: Budget) -> None:
+        if self._deal.variant.with_clues("classic").has_plain_counts:
+            self.cells = self._stream.scatter(self.blank, self._to_deal)
+        else:
+            layout = promising_layout(self._deal, self._rng, budget)
+            self.cells, self._lies = bytearray(layout.cells), layout.lies
 
     def _play(self, cells: bytearray, budget: Budget) -> GameSolver:
         budget.check()
-        return play_as_counts(self._deal, bytes(cells), self._deal.mines, self._grades[-1], budget)
+        return play_as_counts(
+            self._deal, bytes(cells), self._deal.mines, self._grades[-1], budget, self._lies
+        )
 
     def deal_no_guess(self, budget: Budget) -> bool:
         """Deal once. True if the layout is no-guess, at the grade asked for."""
-        self._deal_again()
+        self._deal_again(budget)
         game = self._play(self.cells, budget)
         return game.cleared and game.grade in self._grades
 
     def deal_and_repair(self, budget: Budget) -> bool:
         """Deal once, and repair the layout until logic clears it. False if the repair stalls."""
-        self._deal_again()
+        self._deal_again(budget)
         tries, best, idle = tries_for(self._deal, _ROUND_CELLS), len(self.cells) + 1, 0
         while best and idle < _PATIENCE:
             excess = self._repair(tries, budget)
@@ -96,10 +111,15 @@ class Workbench:
         return best
 
     def _swap(self, cells: bytearray, sites: list[int], far: list[int]) -> None:
-        """Move a mine between a frontier cell and an interior one or, failing that, any other cell."""
+        """Move a mine between a frontier cell and an interior one or, failing that, any other cell.
+
+        That would seldom keep a placement, so under one the patch around the frontier cell is redrawn.
+        """
         below = self._stream.below
         site = sites[below(len(sites))] if sites and below(_ONE_SWAP_ANYWHERE_IN) else below(len(cells))
-        if self.blank[site]:
+        if self._deal.variant.placements:
+            cells[:] = self._deal.placer.redrawn(bytes(cells), site, self._deal.kept_clear, self._rng)
+        if self._deal.variant.placements or self.blank[site]:
             return
         for attempt in range(_PARTNERS):
             other = far[below(len(far))] if attempt < min(len(far), _FAR_PARTNERS) else below(len(cells))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -11,12 +12,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .boundary import convert_fields, index_on
-from .cells import BLANK, FLAG, HIDDEN, MINE, SYMBOLS, Array, Cell, check_size, label, where
+from .cells import (
+    FLAG,
+    HIDDEN,
+    HOLE,
+    LONG_CLUE,
+    MINE,
+    SYMBOLS,
+    Array,
+    Cell,
+    Clue,
+    check_size,
+    code_of,
+    is_clue,
+    label,
+    where,
+)
 from .errors import BoardError, MinesweeperError
 from .geometry import Geometry
-from .variant import FROM_CLUES, Variant, settle_variant
+from .rule import Faces
+from .streams import coin_tosses
+from .variant import FROM_CLUES, RuleName, Variant, as_variant, settle_variant
 
-_CODES = bytes(range(len(SYMBOLS)))
+_CODES = bytes(range(LONG_CLUE + 1))
 _IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
 
 
@@ -39,7 +57,7 @@ class _Cells:
 
     @property
     def geometry(self) -> Geometry:
-        return self.variant.grid.geometry(self.rows, self.cols)
+        return self.variant.geometry(self.rows, self.cols)
 
     def to_array(self) -> Array:
         """The cells as a read-only ``rows x cols`` array of uint8."""
@@ -48,10 +66,6 @@ class _Cells:
     def index(self, cell: Cell) -> int:
         """A cell's place in reading order. Refuses a cell that is off the board."""
         return index_on(cell, self.rows, self.cols)
-
-    def _lines(self, symbols: str) -> str:
-        text = self.cells.decode("ascii").translate(dict(enumerate(symbols)))
-        return "\n".join(text[i : i + self.cols] for i in range(0, len(text), self.cols))
 
     def _repr_svg_(self) -> str | None:
         from ..render.picture import svg_of
@@ -63,7 +77,9 @@ class _Cells:
 class Board(_Cells):
     """A position: what a player sees. It is well formed, but only `analyze` says whether it is consistent.
 
-    ``cells`` has a code for each cell, in reading order: a clue, `HIDDEN`, `FLAG`, `MINE` or `BLANK`.
+    ``cells`` has a code for each cell, in reading order: a clue from 0 to 9, `HIDDEN`, `FLAG`, `MINE`,
+    `BLANK`, `HOLE` or `LONG_CLUE`. Each cell of that last code has a pair (index, clue) in ``long_clues``.
+
     ``mines`` is the total, known mines included, or None. For ranked clues, ``cascade`` says that zeros
     opened their neighbours, and ``history`` holds the cells of earlier displays, oldest first.
     ``clicked`` is the hidden cell that the player opened next, where that is known. ``trusted_flags`` are
@@ -74,6 +90,7 @@ class Board(_Cells):
     _: KW_ONLY
     cascade: bool = True
     history: tuple[bytes, ...] = field(default=(), repr=False)
+    long_clues: tuple[tuple[int, Clue], ...] = field(default=(), repr=False)
     clicked: Cell | None = field(default=None, repr=False, compare=False)
     trusted_flags: tuple[Cell, ...] = field(default=(), repr=False, compare=False)
 
@@ -81,11 +98,13 @@ class Board(_Cells):
         super().__post_init__()
         convert_fields(self, wholes=("mines",), cells=("clicked",))
         if self.cells.translate(None, _CODES):
-            raise BoardError("a cell's code must be a clue (0 to 9), HIDDEN, FLAG, MINE or BLANK (10 to 13)")
-        highest = self.variant.rule.highest
-        for code in range(highest + 1, HIDDEN):
-            if code in self.cells:
-                raise BoardError(f"a {self.clues} clue is at most {highest}; is this a ranked board?")
+            raise BoardError(f"a cell's code must be a clue (0 to 9), or from HIDDEN (10) to {LONG_CLUE}")
+        if HOLE in self.cells or self.variant.holes:
+            vars(self)["variant"] = self.variant.with_holes(where(self.to_array() == HOLE))
+        if LONG_CLUE in self.cells or self.long_clues:
+            self._settle_long_clues()
+        if 9 in self.cells and has_no_nine(self.variant):
+            raise BoardError("a classic clue is at most 8; is this a ranked board?")
         if self.mines is not None and not 0 <= self.mines <= len(self.cells):
             raise BoardError(f"{self.mines} mines do not fit in {len(self.cells)} cells")
         if self.clicked is not None:
@@ -93,16 +112,58 @@ class Board(_Cells):
             if not (0 <= row < self.rows and 0 <= col < self.cols and self.hidden[row, col]):
                 raise BoardError(f"the clicked cell {label(self.clicked)} is no hidden cell of the board")
 
+    def _settle_long_clues(self) -> None:
+        """Drops the long clues of cells that no longer have that code, and checks that none is missing."""
+        given, cells = dict(self.long_clues), np.flatnonzero(self.to_array() == LONG_CLUE).tolist()
+        if cells and not self.variant.has_long_clues:
+            raise BoardError(f"a clue of the variant {self.variant} is one digit")
+        if not all(cell in given for cell in cells):
+            raise BoardError(f"the code {LONG_CLUE} stands for a long clue, which long_clues must give")
+        vars(self)["long_clues"] = tuple([(cell, given[cell]) for cell in cells])
+
     @classmethod
     def from_array(
-        cls, array: ArrayLike, mines: int | None = None, *, hidden: int = HIDDEN, clues: str = "classic"
+        cls,
+        array: ArrayLike,
+        mines: int | None = None,
+        *,
+        hidden: int = HIDDEN,
+        clues: str = "classic",
+        variant: Variant | str | None = None,
     ) -> Board:
         """A position from a 2-D array of codes. ``hidden`` is your own code for a hidden cell."""
-        grid = _integer_grid(array)
+        grid, variant = _integer_grid(array), _chosen(variant, clues)
+        if hidden != HIDDEN and variant.has_long_clues and (grid[grid != hidden] >= HIDDEN).any():
+            raise BoardError(
+                f"from {HIDDEN} on, a number could be a clue or a code; use parse() for this board"
+            )
         grid = np.where(grid == hidden, HIDDEN, grid)
-        if bad := where((grid < 0) | (grid > BLANK)):
+        if bad := where((grid < 0) | (grid > HOLE)):
             raise BoardError(f"{grid[bad[0]]} at {bad[0]} is no cell code; if it means hidden, pass hidden=")
-        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), mines, clues=clues)
+        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), mines, variant=variant)
+
+    def clue(self, cell: Cell) -> Clue | None:
+        """What a cell shows, or None if it shows no clue."""
+        index = self.index(cell)
+        return self.clue_at(index) if is_clue(self.cells[index]) else None
+
+    def clue_at(self, index: int) -> Clue:
+        return self._long_clue_at[index] if self.cells[index] == LONG_CLUE else self.cells[index]
+
+    @cached_property
+    def _long_clue_at(self) -> dict[int, Clue]:
+        return dict(self.long_clues)
+
+    def clue_cells(self) -> list[int]:
+        """The indices of the cells that show a clue."""
+        return np.flatnonzero(is_clue(self.to_array())).tolist()
+
+    def showing(self, clues: Mapping[int, Clue]) -> Board:
+        """This position with these cells, given by index, open. Nothing cascades."""
+        cells = bytearray(self.cells)
+        for index, clue in clues.items():
+            cells[index] = code_of(clue)
+        return replace(self, cells=bytes(cells), long_clues=(*self.long_clues, *clues.items()), clicked=None)
 
     @property
     def hidden(self) -> Array:
@@ -133,20 +194,30 @@ class Board(_Cells):
         return replace(self, history=tuple(display.cells for display in displays[:-1]))
 
     def __str__(self) -> str:
-        return self._lines(SYMBOLS)
+        return as_text(self.cells, self.cols, self._long_clue_at)
 
 
 @dataclass(frozen=True)
 class Layout(_Cells):
-    """Where every mine is (``cells`` is 1 there, else 0) and, usually, a safe cell to start from."""
+    """Where every mine is (``cells`` is 1 there, else 0) and, usually, a safe cell to start from.
+
+    Under the liar rule, ``lies`` has 1 for each cell that shows one too many, and 0 for one too few. If they
+    are not given, they are drawn by chance, the same each time for the same mines.
+    """
 
     start: Cell | None = None
+    _: KW_ONLY
+    lies: bytes = field(default=b"", repr=False, compare=False)
+    # The clues that lie. Two layouts are equal if these are, whatever ``lies`` has where there is no choice.
+    _lying_clues: tuple[Clue, ...] = field(default=(), init=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         convert_fields(self, cells=("start",))
         if self.cells.translate(None, b"\0\1"):
             raise BoardError("a layout's cells must be 0 (safe) or 1 (a mine)")
+        if not self.variant.is_standard:
+            self._check_variant()
         if self.start is not None:
             row, col = self.start
             if not (0 <= row < self.rows and 0 <= col < self.cols):
@@ -154,17 +225,59 @@ class Layout(_Cells):
             if self.cells[row * self.cols + col]:
                 raise BoardError(f"the start {label(self.start)} is a mine; a start is row,column, from 1")
 
+    def _check_variant(self) -> None:
+        geometry = self.geometry
+        if filled := where(self.to_array() & geometry.hole_mask):
+            raise BoardError(f"{label(filled[0])} is a hole, so it cannot hold a mine")
+        if self.start in geometry.holes:
+            raise BoardError("the start is a hole; a start is row,column, from 1")
+        for placement in self.variant.placements:
+            if not placement.is_met(geometry, self.cells):
+                raise BoardError(f"this layout breaks the {placement.name} rule, that {placement.clause}")
+        if self.variant.rule.lies:
+            lies = self.lies or coin_tosses(len(self.cells), self.cells.hex())
+            if len(lies) != len(self.cells) or lies.translate(None, b"\0\1"):
+                raise BoardError("a layout's lies must be 0 or 1 for each cell")
+            vars(self)["lies"] = lies
+            vars(self)["_lying_clues"] = tuple(map(self.faces.clue_at, range(len(lies))))
+
     @classmethod
-    def from_array(cls, array: ArrayLike, start: Cell | None = None, *, clues: str = "classic") -> Layout:
+    def from_array(
+        cls,
+        array: ArrayLike,
+        start: Cell | None = None,
+        *,
+        clues: str = "classic",
+        variant: Variant | str | None = None,
+    ) -> Layout:
         """A layout from a 2-D array that is true, or 1, at the mines."""
         grid = _integer_grid(array)
         if ((grid < 0) | (grid > 1)).any():
             raise BoardError("a layout's cells must be 0 (safe) or 1 (a mine)")
-        return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), start, clues=clues)
+        cells = grid.astype(np.uint8).tobytes()
+        return cls(len(grid), len(grid[0]), cells, start, variant=_chosen(variant, clues))
 
     @property
     def mines(self) -> int:
         return self.cells.count(1)
+
+    @property
+    def safe_cells(self) -> int:
+        """How many cells must be opened."""
+        return self.cells.count(0) - len(self.variant.holes)
+
+    @cached_property
+    def faces(self) -> Faces:
+        return self.variant.rule.faces(self.geometry, self.cells, self.lies)
+
+    def uncovered(self) -> Board:
+        """The position with every safe cell open, and every mine known."""
+        codes = np.frombuffer(self.faces.codes, np.uint8).reshape(self.rows, self.cols)
+        cells = np.select([self.to_array() == 1, self.geometry.hole_mask], [MINE, HOLE], codes)
+        size, long_clues = (self.rows, self.cols), tuple(self.faces.long_clues.items())
+        return Board(
+            *size, bytes(cells.astype(np.uint8)), self.mines, variant=self.variant, long_clues=long_clues
+        )
 
     @property
     def mine_cells(self) -> list[Cell]:
@@ -186,11 +299,35 @@ class Layout(_Cells):
         for cell in cells:
             if self.cells[cell]:
                 raise MinesweeperError(f"cell {label(divmod(cell, self.cols))} is a mine")
+            if divmod(cell, self.cols) in self.variant.holes:
+                raise MinesweeperError(f"{label(divmod(cell, self.cols))} is a hole")
         game.open(cells)
         return game.board
 
     def __str__(self) -> str:
-        return self._lines(".*")
+        """The grid. Safe cells are dots, unless their clues lie, which the mines alone would not tell."""
+        if self.variant.rule.lies:
+            return str(self.uncovered())
+        codes = np.where(self.geometry.hole_mask, 2, self.to_array()).astype(np.uint8)
+        return as_text(codes.tobytes(), self.cols, {}, ".*~")
+
+
+def as_text(codes: bytes, cols: int, long_clues: Mapping[int, Clue], symbols: str = SYMBOLS) -> str:
+    """A grid as lines of symbols. If any clue is longer than one character, spaces part the cells."""
+    text: Sequence[str] = codes.decode("ascii").translate(dict(enumerate(symbols)))
+    if long_clues:
+        text = [str(long_clues.get(index, symbol)) for index, symbol in enumerate(text)]
+    gap = " " if any(len(str(clue)) > 1 for clue in long_clues.values()) else ""
+    return "\n".join(gap.join(text[first : first + cols]) for first in range(0, len(text), cols))
+
+
+def has_no_nine(variant: Variant) -> bool:
+    """Whether a 9 is surely a mistake, as it is in the standard game."""
+    return variant.rule.shows_counts and variant.grid.most_neighbours <= 8
+
+
+def _chosen(variant: Variant | str | None, clues: str) -> Variant:
+    return as_variant(variant) if clues == "classic" else as_variant(variant).with_clues(clues)
 
 
 def unchecked_board(
@@ -201,13 +338,14 @@ def unchecked_board(
     variant: Variant,
     title: str | None,
     history: tuple[bytes, ...],
+    long_clues: tuple[tuple[int, Clue], ...],
 ) -> Board:
     """A board that skips its checks, for a game, which makes a well-formed one at every move."""
     board = object.__new__(Board)
     fields = vars(board)
     fields["rows"], fields["cols"], fields["cells"], fields["mines"] = rows, cols, cells, mines
-    fields["variant"], fields["clues"] = variant, variant.rule.name
-    fields["title"], fields["history"] = title, history
+    fields["variant"], fields["clues"] = variant, RuleName(variant.rule.name)
+    fields["title"], fields["history"], fields["long_clues"] = title, history, long_clues
     return board
 
 

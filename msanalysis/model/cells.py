@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from .errors import BoardError
 
 Cell = tuple[int, int]
+# What an open cell shows: a whole number, or a short word.
+Clue = int | str
 Array = NDArray[Any]
 
 MAX_SIDE = 1000
@@ -21,7 +23,18 @@ HIDDEN = 10
 FLAG = 11  # hidden, with a player's mark that proves nothing
 MINE = 12  # a known mine
 BLANK = 13  # known to be safe, its number not given
-SYMBOLS = "0123456789?F*s"
+HOLE = 14  # no cell is there
+LONG_CLUE = 15  # a clue that is no single digit, such as 12 or 1+3; the board holds it beside the codes
+SYMBOLS = "0123456789?F*s~"
+
+
+def code_of(clue: Clue) -> int:
+    return clue if isinstance(clue, int) and 0 <= clue < HIDDEN else LONG_CLUE
+
+
+def is_clue(codes: Any) -> Any:
+    """Whether a code is that of a clue. Given an array, it answers for each cell."""
+    return (codes < HIDDEN) | (codes == LONG_CLUE)
 
 
 def check_size(rows: int, cols: int) -> None:

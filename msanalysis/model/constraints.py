@@ -1,6 +1,10 @@
 """The constraints that every engine works on, and their propagation.
 
 A *domain* is a set of small numbers held as a bit mask: bit k is set if k is possible.
+
+Every sum and relation has an *id*, which tells where it comes from. A clue's has the index of its cell. A
+placement's are negative. A *helper* is a sum that says nothing by itself, and only gives a relation a count.
+A constraint's *source* is what a proof names: a clue's cell, or -1, -2… for the variant's placements.
 """
 
 from __future__ import annotations
@@ -9,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,13 +24,25 @@ if TYPE_CHECKING:
     from .board import Board
 
 SAFE, MINED, UNDECIDED = 0, 1, 2
-_STATE_OF_CODE = bytes([SAFE] * 10 + [UNDECIDED, UNDECIDED, MINED, SAFE]).ljust(256, b"\0")
+_STATE_OF_CODE = bytes([SAFE] * 10 + [UNDECIDED, UNDECIDED, MINED]).ljust(256, bytes([SAFE]))
+
+FIRST_HELPER = 1 << 24
+_MOST_PLACEMENTS = 16
 
 Clause = list[int]
 
 
+def placement_id(placement: int, piece: int) -> int:
+    """The id of a piece of a placement. Both are numbered from 0."""
+    return -1 - placement - _MOST_PLACEMENTS * piece
+
+
+def source_of(constraint: int) -> int:
+    return constraint if constraint >= 0 else -1 - (-1 - constraint) % _MOST_PLACEMENTS
+
+
 class Sum(NamedTuple):
-    """The count around an open cell: ``base`` known mines plus those in ``cells`` is in ``domain``."""
+    """A count of mines: ``base`` known mines plus those in ``cells`` is in ``domain``."""
 
     cells: tuple[int, ...]
     base: int
@@ -34,25 +50,66 @@ class Sum(NamedTuple):
 
 
 class Variables(Protocol):
+    def fresh(self) -> int:
+        """A new variable."""
+
     def any_of(self, literals: Sequence[int]) -> int:
         """A literal that is true just when one of these is."""
 
 
-class Test(Protocol):
-    """A condition on several counts. It must be hashable."""
+class Test:
+    """A condition on several counts. A subclass is hashable, and defines `narrow` and `given`."""
+
+    __slots__ = ()
+    #: Whether it has too many counts for a table to remember, so that it must be counted by a sweep.
+    is_long: ClassVar[bool] = False
+    #: Whether it spans the board. A sweep then follows its order, and SAT learns it from its `faults`.
+    is_global: ClassVar[bool] = False
 
     def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
-        """The values that take part in some solution, or None if there is no solution."""
+        """The values that may take part in a solution, or None if there is none.
+
+        It may keep values that do not, but only while two or more counts are unknown.
+        """
+        raise NotImplementedError
 
     def given(self, position: int, value: int) -> Test:
         """The condition on the other counts once this one is known."""
+        raise NotImplementedError
+
+    def allows(self, domains: tuple[int, ...]) -> bool:
+        """False only if there is no solution. With no count left, it is exact."""
+        return self.narrow(domains) is not None
+
+    def ignores(self, position: int) -> bool:
+        """True only if this count makes no difference."""
+        return False
+
+    def faults(self, counts: tuple[int, ...]) -> list[list[int]]:
+        """Sets of positions whose counts cannot all be as they are. There are none if the counts pass."""
+        return [] if self.allows(tuple([1 << count for count in counts])) else [list(range(len(counts)))]
 
     def clauses(self, counts: Sequence[Mapping[int, int]], variables: Variables) -> Iterable[Clause]:
-        """The condition in CNF; ``counts`` maps each count's values to literals."""
+        """The condition in CNF; ``counts`` maps each count's values to literals.
+
+        By default it is a decision diagram, with a variable for each condition that `given` leads to.
+        """
+        domains = tuple([domain_of(count) for count in counts])
+        layer: dict[Test, int] = {self: variables.fresh()}
+        yield [layer[self]] if self.allows(domains) else []
+        for position, count in enumerate(counts):
+            below: dict[Test, int] = {}
+            for test, node in layer.items():
+                for value, literal in count.items():
+                    rest = test.given(0, value)
+                    if rest not in below and rest.allows(domains[position + 1 :]):
+                        below[rest] = variables.fresh()
+                    yield [-node, -literal, below[rest]] if rest in below else [-node, -literal]
+            layer = below
 
 
 class Relation(NamedTuple):
-    """The clue at cell ``clue`` says that the counts around the cells ``sums`` pass ``test``."""
+    """The counts of the ``sums`` pass the ``test``. ``clue`` is the relation's id."""
 
     clue: int
     sums: tuple[int, ...]
@@ -61,7 +118,7 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """Each cell's state, and the constraints on those undecided. ``sums`` is keyed by open cell."""
+    """Each cell's state, and the constraints on those undecided. ``sums`` is keyed by id."""
 
     state: bytes
     sums: dict[int, Sum]
@@ -74,9 +131,9 @@ class Problem:
 
     @property
     def clues(self) -> list[int]:
-        """The open cells that say something."""
-        limiting = {clue for clue, count in self.sums.items() if count.domain != reach(count)}
-        return sorted(limiting | {relation.clue for relation in self.relations})
+        """The sources that say something: open cells and placements."""
+        limiting = [clue for clue, count in self.sums.items() if is_limiting(count)]
+        return sorted({source_of(one) for one in (*limiting, *(tie.clue for tie in self.relations))})
 
     @property
     def free(self) -> list[int]:
@@ -88,9 +145,12 @@ class Problem:
         return undecided_in(state)
 
     def only(self, clues: Iterable[int]) -> Problem:
-        """The problem with only these clues. Nothing may have been deduced in it yet."""
-        kept = set(clues)
-        relations = [relation for relation in self.relations if relation.clue in kept]
+        """The problem with only these sources. Nothing may have been deduced in it yet."""
+        sources = set(clues)
+        relations = [relation for relation in self.relations if source_of(relation.clue) in sources]
+        kept = sources & self.sums.keys()
+        if min(sources, default=0) < 0:
+            kept |= {one for one in self.sums if source_of(one) in sources}
         needed = kept.union(*(relation.sums for relation in relations))
         sums = {clue: self.sums[clue] for clue in sorted(needed)}
         for clue in needed - kept:
@@ -130,6 +190,15 @@ def sum_over(cells: Sequence[int], state: bytes | bytearray, domain: int = -1, b
 def reach(count: Sum) -> int:
     """The domain that a count has if nothing is said of it."""
     return ((2 << len(count.cells)) - 1) << count.base
+
+
+def is_limiting(count: Sum) -> bool:
+    """Whether a sum rules out any count that its cells could make."""
+    return bool(reach(count) & ~count.domain)
+
+
+def domain_of(counts: Iterable[int]) -> int:
+    return sum([1 << count for count in set(counts)])
 
 
 def values(domain: int) -> list[int]:
@@ -210,8 +279,11 @@ def _unsettled(relations: Iterable[Relation], sums: dict[int, Sum]) -> Iterator[
         if len(unknown) < 2:
             continue
         for position in reversed(range(len(clues))):
-            if clues[position] not in unknown:
-                test = test.given(position, sums[clues[position]].domain.bit_length() - 1)
-        if (unknown, test) not in seen:
+            if (domain := sums[clues[position]].domain).bit_count() == 1:
+                test = test.given(position, domain.bit_length() - 1)
+        for position in reversed(range(len(unknown))) if test.is_long else ():
+            if test.ignores(position):
+                test, unknown = test.given(position, 0), unknown[:position] + unknown[position + 1 :]
+        if len(unknown) > 1 and (unknown, test) not in seen:
             seen.add((unknown, test))
             yield Relation(clue, unknown, test)

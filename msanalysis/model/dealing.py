@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,23 +13,28 @@ from .boundary import as_whole, convert_fields
 from .cells import Array, Cell, check_size, label
 from .errors import MinesweeperError
 from .geometry import Geometry
-from .streams import CLEAR, Stream, scatter_many, stream_key
-from .variant import FROM_CLUES, Variant, settle_variant
+from .streams import CLEAR, Stream, coin_tosses, scatter_many, stream_key
+from .variant import FROM_CLUES, Variant, as_variant, settle_variant
 
+if TYPE_CHECKING:
+    from ..solver import Placer
+
+NOT_UNIFORM = "these placements are too hard to count at this size, so the deals are only nearly uniform"
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
 
 
 @dataclass(frozen=True)
 class Deal:
-    """A kind of board. ``first`` is ``opening`` (the start is a zero) or ``safe`` (it is no mine).
+    """A kind of board. ``first`` is ``opening`` (no mine on the start or its neighbours) or ``safe``.
 
+    By default ``first`` is ``opening``, unless the variant has no clue that shows one, or no room for one.
     With no ``start``, it is (3, 3) where that fits, and in a game the player's choice.
     """
 
     rows: int
     cols: int
     mines: int
-    first: str = "opening"
+    first: str = ""
     start: Cell | None = None
     clues: str = ""
     _: KW_ONLY
@@ -37,12 +43,18 @@ class Deal:
     def __post_init__(self) -> None:
         convert_fields(self, wholes=("rows", "cols", "mines"), cells=("start",))
         check_size(self.rows, self.cols)
-        if self.first not in ("opening", "safe"):
+        if self.first not in ("", "opening", "safe"):
             raise MinesweeperError(f"the first click is opening or safe, not {self.first!r}")
         settle_variant(self)
         if self.start and not (0 <= self.start[0] < self.rows and 0 <= self.start[1] < self.cols):
             raise MinesweeperError(f"the start {label(self.start)} is off the {self.cols}x{self.rows} board")
-        most = self.size - len(self.kept_clear)
+        if self.start_cell in self.variant.holes:
+            raise MinesweeperError(f"the start {label(self.start_cell)} is a hole")
+        if not self.first:
+            vars(self)["first"] = "opening" if self.has_openings else "safe"
+        if self.variant.placements and self.first == "opening" and (name := self._barring_an_opening()):
+            raise MinesweeperError(f"{name} leaves no room for an opening; make the first click safe")
+        most = self.size - len(self.variant.holes) - len(self.kept_clear)
         if not 0 <= self.mines <= most:
             raise MinesweeperError(
                 f"{self.cols}x{self.rows} with this first click holds 0 to {most} mines, not {self.mines}"
@@ -50,24 +62,53 @@ class Deal:
 
     @classmethod
     def preset(
-        cls, name: str, first: str = "opening", start: Cell | None = None, clues: str = "classic"
+        cls,
+        name: str,
+        first: str = "",
+        start: Cell | None = None,
+        clues: str = "",
+        *,
+        variant: Variant | str | None = None,
     ) -> Deal:
         if name not in PRESETS:
             raise MinesweeperError(f"the presets are {', '.join(PRESETS)}, not {name!r}")
-        return cls(*PRESETS[name], first, start, clues)
+        return cls(*PRESETS[name], first, start, clues, variant=as_variant(variant))
+
+    @property
+    def has_openings(self) -> bool:
+        """Whether the start can have no mine among its neighbours, and would then open them."""
+        if self.variant.has_plain_counts:
+            return True
+        rule, geometry, start = self.variant.rule, self.geometry, self.start_index
+        clue = rule.shows(geometry, start, bytes(self.size))[0]
+        return rule.opens(geometry, start, clue) and not self._barring_an_opening()
+
+    def _barring_an_opening(self) -> str | None:
+        cells = {self.start_index, *self.geometry.neighbours(self.start_index)}
+        return next(
+            (one.name for one in self.variant.placements if not one.allows_clear(self.geometry, cells)), None
+        )
 
     @property
     def size(self) -> int:
-        """The number of cells."""
+        """The number of cells, holes included."""
         return self.rows * self.cols
 
     @property
+    def safe_cells(self) -> int:
+        """How many cells must be opened."""
+        return self.size - len(self.variant.holes) - self.mines
+
+    @property
     def geometry(self) -> Geometry:
-        return self.variant.grid.geometry(self.rows, self.cols)
+        return self.variant.geometry(self.rows, self.cols)
 
     @property
     def start_cell(self) -> Cell:
-        return self.start or (3 if self.rows > 3 else self.rows // 2, 3 if self.cols > 3 else self.cols // 2)
+        if self.start:
+            return self.start
+        usual = 3 if self.rows > 3 else self.rows // 2, 3 if self.cols > 3 else self.cols // 2
+        return self.geometry.nearest(usual) if self.variant.holes else usual
 
     @property
     def start_index(self) -> int:
@@ -82,7 +123,7 @@ class Deal:
     @property
     def barred(self) -> Array:
         """For each cell, 1 if it may hold no mine."""
-        barred = np.zeros(self.size, np.uint8)
+        barred = self.geometry.hole_mask.astype(np.uint8).ravel()
         barred[self.kept_clear] = 1
         return barred
 
@@ -92,22 +133,48 @@ class Deal:
     def arrays(self, seed: int, first: int, count: int) -> Array:
         """The mines of ``count`` boards of a seed, from number ``first`` on, with one board to a row."""
         first, count = as_whole(first, "first"), as_whole(count, "count")
+        if self.variant.placements:
+            drawn = [self._placed(seed, number) for number in range(first, first + count)]
+            return np.frombuffer(b"".join(drawn), np.uint8).reshape(count, self.size)
         return scatter_many(stream_key(seed), first, count, self.barred, self.mines)
 
     def layout(self, seed: int, number: int = 0) -> Layout:
-        """Board ``number`` of a seed, uniform over the layouts of this kind."""
-        blank = bytearray(self.size)
-        for cell in self.kept_clear:
-            blank[cell] = CLEAR
-        cells = Stream(stream_key(seed), as_whole(number, "number")).scatter(bytes(blank), self.mines)
-        return Layout(self.rows, self.cols, bytes(cells), self.start_cell, variant=self.variant)
+        """Board ``number`` of a seed. It is uniform over the layouts of this kind, if `is_uniform`."""
+        number = as_whole(number, "number")
+        if self.variant.placements:
+            cells = self._placed(seed, number)
+        else:
+            blank = bytearray(self.size)
+            for cell in (*self.kept_clear, *(row * self.cols + col for row, col in self.variant.holes)):
+                blank[cell] = CLEAR
+            cells = bytes(Stream(stream_key(seed), number).scatter(bytes(blank), self.mines))
+        return self.wrap(cells, self.lies(seed, number))
 
     def layouts(self, seed: int, first: int, count: int) -> Iterator[Layout]:
         """The layouts that `layout` gives for ``count`` numbers from ``first`` on, but dealt faster."""
-        return map(self.wrap, self.arrays(seed, first, count))
+        numbered = enumerate(self.arrays(seed, first, count), first)
+        return (self.wrap(mines, self.lies(seed, number)) for number, mines in numbered)
 
-    def wrap(self, mines: Array) -> Layout:
-        return Layout(self.rows, self.cols, mines.tobytes(), self.start_cell, variant=self.variant)
+    def lies(self, seed: int, number: int) -> bytes:
+        """How the clues of a board lie, as a `Layout` holds that. It is empty if they do not."""
+        return coin_tosses(self.size, seed, number) if self.variant.rule.lies else b""
+
+    def wrap(self, mines: Array | bytes, lies: bytes = b"") -> Layout:
+        return Layout(self.rows, self.cols, bytes(mines), self.start_cell, variant=self.variant, lies=lies)
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every layout is equally likely. It is false where placements are too hard to count."""
+        return not self.variant.placements or self.placer.is_uniform
+
+    def _placed(self, seed: int, number: int) -> bytes:
+        return self.placer.draw(self.kept_clear, stream_key(seed, number))
+
+    @property
+    def placer(self) -> Placer:
+        from ..solver import placer_for
+
+        return placer_for(self.variant, self.rows, self.cols, self.mines)
 
     def __str__(self) -> str:
         return f"{self.cols}x{self.rows}/{self.mines}"

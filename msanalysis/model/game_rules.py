@@ -23,7 +23,7 @@ def check_rules(deal: Deal, rules: str, bias: float, no_guess: bool = False) -> 
         raise MinesweeperError(f"the rules are {', '.join(RULES)}; not {rules!r}")
     if not 0 <= bias <= 1 or (bias and rules not in BAYESWEEPER):
         raise MinesweeperError("the bias is from 0 to 1, and only for the harsh and lenient rules")
-    if rules in BAYESWEEPER and deal.first != "opening":
+    if rules in BAYESWEEPER and deal.first != "opening" and deal.has_openings:
         raise MinesweeperError("in Bayesweeper the first click always gives an opening")
     if no_guess and rules in BAYESWEEPER:
         raise MinesweeperError("Bayesweeper fixes no layout, so it cannot promise a no-guess one")

@@ -12,9 +12,11 @@ import numpy as np
 
 from .board import Board, Layout, unchecked_board
 from .budget import TABLE_BYTES
-from .cells import FLAG, HIDDEN, Array, label
+from .cells import FLAG, HIDDEN, HOLE, LONG_CLUE, Array, Clue, is_clue, label
 from .errors import BoardError, BudgetError, IllegalMoveError
+from .fitting import wrong_clues
 from .geometry import Geometry
+from .rule import Faces
 from .variant import Variant
 
 # From this many zeros at once, NumPy opens their neighbours faster than a loop does.
@@ -35,18 +37,24 @@ class GameState:
     """What a player sees and, where they are known, the mines behind it. Cells are indices.
 
     A referee places the mines with `lay`, and makes moves. A player does not know the mines, and is told each
-    position with `see`. ``layout`` has 1 at each mine, and is empty until they are laid.
+    position with `see`. ``layout`` has 1 at each mine, and is empty until they are laid. If clues lie,
+    the referee sets ``lies`` first, as a `Layout` has them.
     """
 
     def __init__(
         self, rows: int, cols: int, mines: int | None, variant: Variant, title: str | None = None
     ) -> None:
         self.rows, self.cols, self.mines, self.variant, self.title = rows, cols, mines, variant, title
-        self.layout = self._counts = b""
+        self.layout = self.lies = b""
+        self._faces: Faces | None = None
+        self._long_clues: dict[int, Clue] = {}
         self.opened = 0
         self.flags: set[int] = set()
         self.turns: list[Turn] = []
         self._shown = bytearray([HIDDEN]) * (rows * cols)
+        for row, col in variant.holes:
+            self._shown[row * cols + col] = HOLE
+        self._size = rows * cols - len(variant.holes)
         self._history: list[bytes] = []
         self._board: Board | None = None
         self.forget()
@@ -55,7 +63,7 @@ class GameState:
     def of(cls, layout: Layout) -> Self:
         """A game on this layout, with nothing open yet."""
         game = cls(layout.rows, layout.cols, layout.mines, layout.variant, layout.title)
-        game.layout = layout.cells
+        game.layout, game.lies = layout.cells, layout.lies
         return game
 
     @classmethod
@@ -67,7 +75,14 @@ class GameState:
 
     @property
     def geometry(self) -> Geometry:
-        return self.variant.grid.geometry(self.rows, self.cols)
+        return self.variant.geometry(self.rows, self.cols)
+
+    @property
+    def faces(self) -> Faces:
+        """What each hidden cell would show, as the mines lie now."""
+        if self._faces is None:
+            self._faces = self.variant.rule.faces(self.geometry, self.layout, self.lies)
+        return self._faces
 
     @property
     def board(self) -> Board:
@@ -92,7 +107,7 @@ class GameState:
 
     @property
     def cleared(self) -> bool:
-        return len(self._shown) - self.opened == self.mines
+        return self._size - self.opened == self.mines
 
     def is_hidden(self, cell: int) -> bool:
         return self._shown[cell] == HIDDEN
@@ -103,7 +118,7 @@ class GameState:
             if len(board.history) < len(self._history):
                 self.forget()
             self._show(bytearray(board.cells))
-            self._history, self._board = list(board.history), board
+            self._history, self._board, self._long_clues = list(board.history), board, dict(board.long_clues)
 
     def lay(self, layout: bytes) -> None:
         """Put the mines here. The caller makes sure that they fit what is shown."""
@@ -112,14 +127,18 @@ class GameState:
             if self.turns:
                 turn = self.turns[-1]
                 turn.old_layout, turn.new_layout = turn.old_layout or _packed(self.layout), _packed(layout)
-            self.layout, self._counts = layout, b""
+            self.layout, self._faces = layout, None
             self._changed()
 
     def move_mines(self, layout: bytes, *, may_change_clues: bool = False) -> None:
         """Put the mines where a file says they were. Raises BoardError if they do not fit the position."""
-        display = self._display(layout)
-        covers_open_cell = (self._as_grid(layout) & (self._as_grid(self._shown) < HIDDEN)).any()
-        if covers_open_cell or (display != self._shown and not may_change_clues):
+        if self.variant.is_standard or self.variant.rule.changes:
+            display = self._display(layout)
+            covers_open_cell = (self._as_grid(layout) & (self._as_grid(self._shown) < HIDDEN)).any()
+            fits = not covers_open_cell and (display == self._shown or may_change_clues)
+        else:
+            display, fits = self._shown, not wrong_clues(self.board, layout)
+        if not fits:
             raise BoardError("the game's mines move to places that do not fit the position")
         self.lay(layout)
         self._show(display)
@@ -131,18 +150,20 @@ class GameState:
         if action not in ("open", "flag"):
             raise IllegalMoveError(f"a move is open, flag or chord, not {action!r}")
         if not self.is_hidden(cell):
-            raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is open already")
+            what = "a hole" if self._shown[cell] == HOLE else "open already"
+            raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is {what}")
         if action == "open" and cell in self.flags:
             raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is flagged; take the flag off first")
         return [cell] if action == "open" else []
 
     def _chord_targets(self, cell: int) -> list[int]:
         rule, around = self.variant.rule, self.geometry.neighbours(cell)
-        if not self.variant.has_plain_counts:
+        if not rule.shows_counts:
             raise IllegalMoveError(
                 f"a {rule.noun} is no count of mines, so {rule.name} games have no chording"
             )
-        if len(self.flags.intersection(around)) != self._shown[cell]:
+        number = self._long_clues[cell] if self._shown[cell] == LONG_CLUE else self._shown[cell]
+        if not is_clue(self._shown[cell]) or len(self.flags.intersection(around)) != number:
             raise IllegalMoveError("a chord needs an open number with as many flags around it")
         if not (targets := [other for other in around if self.is_hidden(other) and other not in self.flags]):
             raise IllegalMoveError("there is nothing left to open around that number")
@@ -175,32 +196,38 @@ class GameState:
         return next((cell for cell in targets if self.layout[cell]), None)
 
     def open(self, cells: Iterable[int], *, flags_stop_cascades: bool = False) -> int:
-        """Open safe cells, and all that their zeros open. Returns how many were hidden in their turn."""
+        """Open safe cells, and all that they open in turn. Returns how many were hidden in their turn."""
         if self.variant.rule.changes and self.opened:
             if len(self._history) * len(self._shown) > TABLE_BYTES:
                 raise BudgetError("the game's history of displays outgrew its memory cap")
             self._history.append(bytes(self._shown))
-        self._counts = self._counts or self.geometry.count_around(self._as_grid(self.layout)).tobytes()
-        shown, counts, opened, clicks = self._shown, self._counts, [], 0
+        faces, shown, opened, clicks = self.faces, self._shown, [], 0
         for cell in cells:
             if shown[cell] == HIDDEN:
-                shown[cell], clicks = counts[cell], clicks + 1
+                shown[cell], clicks = faces.codes[cell], clicks + 1
                 opened.append(cell)
-                if not counts[cell]:
+                if not faces.quiet[cell]:
                     opened += self._cascade(cell, self.flags if flags_stop_cascades else ())
+        if faces.long_clues:
+            self._long_clues.update(
+                {cell: faces.clue_at(cell) for cell in opened if shown[cell] == LONG_CLUE}
+            )
         if self.turns:
             self.turns[-1].opened.fromlist(opened)
         if self.flags:
             self.toggle_flags(self.flags.intersection(opened))
-        if not self.variant.has_plain_counts:
+        if self.variant.rule.changes:
             self._shown = self._display(self.layout)
         self.opened += len(opened)
         self._changed()
         return clicks
 
     def _cascade(self, zero: int, stops: Collection[int]) -> list[int]:
-        """Open the neighbours of a zero, then those of each new zero, and so on. Returns the cells opened."""
-        shown, counts, geometry = self._shown, self._counts, self.geometry
+        """Open the neighbours of a zero, then those of each new zero, and so on. Returns the cells opened.
+
+        Here a zero is any cell whose clue proves its neighbours safe.
+        """
+        shown, (codes, _, quiet), geometry = self._shown, self.faces, self.geometry
         opened: list[int] = []
         zeros = [zero]
         while zeros:
@@ -213,9 +240,9 @@ class GameState:
             zeros = []
             for cell in around:
                 if shown[cell] == HIDDEN and cell not in stops:
-                    shown[cell] = counts[cell]
+                    shown[cell] = codes[cell]
                     opened.append(cell)
-                    if not counts[cell]:
+                    if not quiet[cell]:
                         zeros.append(cell)
         return opened
 
@@ -226,7 +253,7 @@ class GameState:
     def undo(self) -> None:
         turn = self.turns.pop()
         if turn.new_layout:
-            self.layout, self._counts = self.unpacked(turn.old_layout), b""
+            self.layout, self._faces = self.unpacked(turn.old_layout), None
         self.flags.symmetric_difference_update(turn.toggled_flags)
         if turn.opened:
             # Where numbers can change, the last display is put back whole.
@@ -246,19 +273,24 @@ class GameState:
         self._board = None
 
     def _show(self, codes: bytearray) -> None:
-        self._shown, self.opened = codes, len(codes) - codes.count(HIDDEN)
+        self._shown, self.opened = codes, self._size - codes.count(HIDDEN)
         self._changed()
 
     def _display(self, layout: bytes) -> bytearray:
         """The codes that the player would see if the mines lay so."""
-        opened = self._as_grid(self._shown) < HIDDEN
-        numbers = self.variant.rule.show(self.geometry, self._as_grid(layout), opened)
-        return bytearray(np.where(opened, numbers, HIDDEN).astype(np.uint8))
+        codes = self._as_grid(self._shown)
+        numbers = self.variant.rule.display(self.geometry, self._as_grid(layout), codes < HIDDEN)
+        return bytearray(np.where(codes < HIDDEN, numbers, codes).astype(np.uint8))
 
     def _as_board(self, codes: bytearray) -> Board:
-        history = tuple(self._history)
+        history, long_clues = tuple(self._history), self._long_clues
+        shown = (
+            tuple(sorted(pair for pair in long_clues.items() if codes[pair[0]] == LONG_CLUE))
+            if long_clues
+            else ()
+        )
         return unchecked_board(
-            self.rows, self.cols, bytes(codes), self.mines, self.variant, self.title, history
+            self.rows, self.cols, bytes(codes), self.mines, self.variant, self.title, history, shown
         )
 
     def _as_grid(self, cells: bytes | bytearray) -> Array:

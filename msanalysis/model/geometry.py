@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -30,19 +30,26 @@ class ByValue:
 class Grid(ByValue, ABC):
     """A way to tile a board of any size. A new grid is a subclass with a ``name`` and `offsets`."""
 
-    name: ClassVar[str]
+    name: str
+    #: Which cells are neighbours, for a player.
+    sentence: str
+    #: How a cell is drawn: ``square``, ``hexagon`` or ``triangle``.
+    shape: ClassVar[str] = "square"
+    #: The tiling repeats after this many rows and columns, so only such sizes can wrap.
+    period: ClassVar[Cell] = (1, 1)
 
     @abstractmethod
     def offsets(self, odd_row: int, odd_col: int) -> Sequence[Cell]:
         """The steps from a cell to those that its clue counts, given whether its row and column are odd."""
 
-    @lru_cache(maxsize=64)  # noqa: B019
-    def geometry(self, rows: int, cols: int) -> Geometry:
-        return Geometry(self, rows, cols)
+    @property
+    def most_neighbours(self) -> int:
+        return max(len(self.offsets(*parity)) for parity in PARITIES)
 
 
 class Squares(Grid):
     name = "square"
+    sentence = "A cell's neighbours are the eight around it."
 
     def offsets(self, odd_row: int, odd_col: int) -> Sequence[Cell]:
         return SQUARE_OFFSETS
@@ -55,38 +62,89 @@ SQUARES = Squares()
 class Geometry:
     """The neighbours of every cell of a board. Cells are indices, and arrays are ``rows x cols``.
 
-    A cell's *neighbours* are the cells that its clue counts. They need not count it in return.
+    A cell's *neighbours* are the cells that its clue counts. They need not count it in return. If the edges
+    ``wrap``, a cell is still a neighbour at most once, and never its own. A hole has no neighbours, and is
+    none.
     """
 
     grid: Grid
     rows: int
     cols: int
+    wrap: bool = False
+    holes: frozenset[Cell] = frozenset()
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is the whole rectangle of squares, each with the eight around it."""
+        return self.grid == SQUARES and not self.wrap and not self.holes
+
+    @cached_property
+    def hole_mask(self) -> Array:
+        mask = np.zeros((self.rows, self.cols), bool)
+        for hole in self.holes:
+            mask[hole] = True
+        return mask
+
+    def nearest(self, place: Cell) -> Cell:
+        """The cell nearest to a place, which may be a hole."""
+        rows, cols = np.indices((self.rows, self.cols))
+        distances = np.where(self.hole_mask, np.inf, np.hypot(rows - place[0], cols - place[1]))
+        return divmod(int(distances.argmin()), self.cols)
+
+    def step(self, cell: int, offset: Cell) -> int | None:
+        """The cell at this offset from another, or None if that is off the board or a hole."""
+        row, col = cell // self.cols + offset[0], cell % self.cols + offset[1]
+        if self.wrap:
+            row, col = row % self.rows, col % self.cols
+        is_there = 0 <= row < self.rows and 0 <= col < self.cols and (row, col) not in self.holes
+        return row * self.cols + col if is_there else None
+
+    @lru_cache(maxsize=1 << 14)  # noqa: B019
+    def around(self, cell: int) -> dict[Cell, int]:
+        """Each neighbour, by its offset. Where two offsets wrap to one cell, it has the first."""
+        row, col = divmod(cell, self.cols)
+        offset_of: dict[int, Cell] = {}
+        for offset in () if (row, col) in self.holes else self.grid.offsets(row % 2, col % 2):
+            if (other := self.step(cell, offset)) is not None and other != cell:
+                offset_of.setdefault(other, offset)
+        return {offset: other for other, offset in offset_of.items()}
 
     @lru_cache(maxsize=1 << 14)  # noqa: B019
     def neighbours(self, cell: int) -> tuple[int, ...]:
         """The cells that this one counts, in reading order."""
+        if self.wrap or self.holes:
+            return tuple(sorted(self.around(cell).values()))
         row, col = divmod(cell, self.cols)
         places = [(row + dr, col + dc) for dr, dc in sorted(self.grid.offsets(row % 2, col % 2))]
         return tuple([r * self.cols + c for r, c in places if 0 <= r < self.rows and 0 <= c < self.cols])
 
-    def counted_by(self, cell: int) -> list[int]:
+    @lru_cache(maxsize=1 << 12)  # noqa: B019
+    def counted_by(self, cell: int) -> tuple[int, ...]:
         """The cells that have this one as a neighbour, in reading order."""
-        steps = {dr * self.cols + dc for parity in PARITIES for dr, dc in self.grid.offsets(*parity)}
-        others = (cell - step for step in steps if 0 <= cell - step < self.rows * self.cols)
-        return sorted(other for other in others if cell in self.neighbours(other))
+        others = {self.step(cell, (-dr, -dc)) for parity in PARITIES for dr, dc in self.grid.offsets(*parity)}
+        return tuple(sorted(one for one in others if one is not None and cell in self.neighbours(one)))
 
     @lru_cache(maxsize=4)  # noqa: B019
     def table(self) -> Array:
         """A column of neighbours for each cell. Where one is missing, it holds the number of cells."""
-        rows, cols, offsets = self.rows, self.cols, [self.grid.offsets(*parity) for parity in PARITIES]
-        reach = max(abs(step) for steps in offsets for offset in steps for step in offset)
-        cells = np.pad(np.arange(rows * cols).reshape(rows, cols), reach, constant_values=rows * cols)
-        table = np.full((max(map(len, offsets)), rows, cols), rows * cols, np.int32)
-        for (row, col), steps in zip(PARITIES, offsets, strict=True):
-            for layer, (dr, dc) in zip(table, steps, strict=False):
-                shifted = cells[reach + dr :, reach + dc :][:rows, :cols]
-                layer[row::2, col::2] = shifted[row::2, col::2]
-        return table.reshape(len(table), -1)
+        size = self.rows * self.cols
+        cells = np.where(self.hole_mask, size, np.arange(size).reshape(self.rows, self.cols))
+        table = np.full((self.grid.most_neighbours, self.rows, self.cols), size, np.int32)
+        for row, col in PARITIES:
+            for layer, offset in zip(table, self.grid.offsets(row, col), strict=False):
+                layer[row::2, col::2] = self._shifted(cells, offset)[row::2, col::2]
+        table[:, self.hole_mask] = size
+        if self.wrap:
+            table.sort(axis=0)
+            table[1:][table[1:] == table[:-1]] = size
+            table[table == cells] = size
+        return table.reshape(len(table), size)
+
+    def _shifted(self, cells: Array, offset: Cell) -> Array:
+        """For each cell, the one at this offset from it."""
+        rows, cols = np.arange(self.rows)[:, None] + offset[0], np.arange(self.cols) + offset[1]
+        is_inside = (rows >= 0) & (rows < self.rows) & (cols >= 0) & (cols < self.cols)
+        return np.where(is_inside | self.wrap, cells[rows % self.rows, cols % self.cols], cells.size)
 
     def values_around(self, values: Array) -> Array:
         """A stack of arrays that holds, at each cell, its neighbours' values. A missing neighbour gives 0."""
@@ -94,16 +152,17 @@ class Geometry:
 
     def count_around(self, marked: Array) -> Array:
         """For each cell, how many of its neighbours are marked."""
-        if self.grid == SQUARES:
+        if self.is_plain:
             return _count_around_squares(marked)
         return self.values_around(marked).sum(axis=0, dtype=np.int8)
 
     def beside(self, marked: Array) -> Array:
         """For each cell, whether it is a neighbour of some marked cell."""
-        if self.grid == SQUARES:
+        if self.is_plain:
             return _count_around_squares(marked) > 0
-        neighbours = self.table()[:, np.flatnonzero(marked)]
-        return np.isin(np.arange(marked.size), neighbours).reshape(marked.shape)
+        found = np.zeros(marked.size + 1, bool)
+        found[self.table()[:, np.flatnonzero(marked)]] = True
+        return found[:-1].reshape(marked.shape)
 
     def symmetries(self) -> list[Array]:
         """The turns and mirrors that map the board onto itself, as arrays of where each cell goes."""
@@ -112,10 +171,14 @@ class Geometry:
         return [image for image in images if image.shape == cells.shape and self._is_symmetry(image.ravel())]
 
     def _is_symmetry(self, image: Array) -> bool:
-        if self.grid == SQUARES:
+        if self.is_plain:
             return True
         moved = np.append(image, len(image))[self.table()]
         return np.array_equal(np.sort(moved, axis=0), np.sort(self.table()[:, image], axis=0))
+
+
+# One object for each geometry, so that its tables are shared.
+geometry_of = lru_cache(maxsize=64)(Geometry)
 
 
 def _count_around_squares(marked: Array) -> Array:

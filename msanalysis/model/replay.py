@@ -102,6 +102,7 @@ class Playback:
     def __init__(self, replay: Replay) -> None:
         layout = replay.layout
         self.state = GameState(layout.rows, layout.cols, layout.mines, layout.variant)
+        self.state.lies = layout.lies
         self.state.lay(layout.cells)
         self.result = "unfinished"  # or won, or lost
         self._replay = replay

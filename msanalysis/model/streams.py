@@ -33,6 +33,11 @@ def stream_key(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(" ".join(map(str, parts)).encode()).digest()[:8]) >> 1
 
 
+def coin_tosses(count: int, *parts: object) -> bytes:
+    """Fair tosses, each 0 or 1, that are the same for the same ``parts``."""
+    return (_outputs(stream_key(*parts, "tosses"), 0, count) & 1).astype(np.uint8).tobytes()
+
+
 def _mix(z: Any) -> Any:
     """SplitMix64's output function, of an integer or of an array of uint64."""
     for shift, factor in _MIXERS:

@@ -24,6 +24,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else noun + 's'}"
 
 
+def either(choices: Sequence[str]) -> str:
+    """Such as "1, 2 or 4"."""
+    return " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]]))
+
+
 def listed(cells: Sequence[Cell], most: int = 12) -> str:
     shown = " ".join(label(cell) for cell in cells[:most])
     return shown if len(cells) <= most else f"{shown} and {len(cells) - most:,} more"

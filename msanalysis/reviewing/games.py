@@ -25,7 +25,7 @@ from ..formats.sources import read_sources
 from ..model.board import Board
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import FLAG, HIDDEN, Cell, where
+from ..model.cells import FLAG, Cell, is_clue, where
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
 from ..model.game_rules import is_left_to_chance
 from ..model.replay import PlayedMove, Replay
@@ -169,7 +169,7 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     for move in moves:
         flagged |= move.position.to_array() == FLAG
     bbbv, openings = three_bv(layout)
-    done = three_bv(layout, end.to_array() < HIDDEN)[0]
+    done = three_bv(layout, is_clue(end.to_array()))[0]
     time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
     wrong = where(flagged & np.logical_not(layout.to_array()))
     about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result

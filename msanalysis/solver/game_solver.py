@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ..model.budget import Budget
+from ..model.budget import OUT_OF_TIME, Budget
 from ..model.cells import FLAG, HIDDEN, Array
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.errors import BudgetError
@@ -17,11 +17,12 @@ from ..model.game_state import GameState
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.variant import Variant
 from . import paths
-from .exact.deducer import Deducer
+from .exact.deducer import Deducer, edge_of
 from .exact.engine import Solution, solve
 from .guesses import advice, policy
+from .guesses.finding import Found, find_pockets
 from .guesses.patterns import pattern_at
-from .guesses.pockets import Found, find_pockets, is_among_many_free, may_be_in_pocket
+from .guesses.pockets import is_among_many_free, may_be_in_pocket
 
 if TYPE_CHECKING:
     from .kernels.workspace import Workspace
@@ -50,6 +51,7 @@ class GameSolver(GameState):
         # A new object for each state of the game. A path that `holds` it need not load the game again.
         self._moment = object()
         self._solution: Solution | None = None
+        self._proved: Array | None = None
         self._is_stuck = False
 
     def forget(self) -> None:
@@ -63,7 +65,7 @@ class GameSolver(GameState):
     def _problem(self, budget: Budget) -> Problem:
         board = self.board
         if self._known is None or (not self.variant.rule.changes and self._known[2] != board.cells):
-            self._known = self.variant.rule.problem(board, budget), len(board.history), board.cells
+            self._known = self.variant.problem(board, budget), len(board.history), board.cells
         problem, displays, before = self._known
         for cells in (*board.history[displays:], board.cells):
             if cells != before:
@@ -125,7 +127,18 @@ class GameSolver(GameState):
     def _safe_by_engine(self, budget: Budget) -> list[int]:
         with paths.standing_in(self.variant.is_standard):
             plain = self._hidden_among(np.frombuffer(self._problem(budget).state, np.uint8) == SAFE)
-            return plain or self._hidden_among(self.solution(budget).state == SAFE)
+            return plain or self._hidden_among(self._all_that_is_proved(budget) == SAFE)
+
+    def _all_that_is_proved(self, budget: Budget) -> Array:
+        """Each cell's state. Most variants are often too wide to count, so they count only if it is quick."""
+        if self.variant.is_named_by_clues or self.variant.rule.changes or self._solution is not None:
+            self._proved = self.solution(budget).state
+        elif self._proved is None:
+            solution = solve(self._problem(budget), budget, only_if_narrow=True)
+            if not solution.complete:
+                raise BudgetError(OUT_OF_TIME)
+            self._proved, self._solution = solution.state, solution if solution.count else None
+        return self._proved
 
     def _hidden_among(self, marked: Array) -> list[int]:
         return (marked & self.board.hidden.ravel()).nonzero()[0].tolist()
@@ -166,6 +179,8 @@ class GameSolver(GameState):
         path.holds = None
         finished = path.advance(clicks, hardest, budget)
         self._show(path.shown)
+        if self.variant.has_long_clues:
+            self._long_clues = dict(self.faces.long_clues)
         self._path = path
         self.grade, path.holds = max(self.grade, path.grade), self._moment
         return finished
@@ -182,7 +197,9 @@ class GameSolver(GameState):
         return vars(self) | {"_path": None}
 
     def undecided(self) -> int:
-        """How many cells are undecided where `advance` has just stopped. It needs plain counts."""
+        """How many cells are undecided where `advance` has just stopped."""
+        if not self.variant.has_plain_counts:
+            return self._states_at_the_stop().count(UNDECIDED)
         return self._stopped_in().undecided
 
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
@@ -191,7 +208,15 @@ class GameSolver(GameState):
         The frontier is the undecided cells beside a clue, and the mines that wall them in: a change there
         might let logic go on. The interior is the other undecided cells.
         """
+        if not self.variant.has_plain_counts:
+            return edge_of(self.geometry, self._states_at_the_stop(), barred)
         return self._stopped_in().edge(barred)
+
+    def _states_at_the_stop(self) -> bytes:
+        if self.cleared:
+            return self.layout
+        assert self._proved is not None, "ask straight after `advance`"
+        return self._proved.tobytes()
 
     def safest(self, budget: Budget, *, truly_safe: bool = False) -> int:
         """At a forced guess: the first safest cell or, with ``truly_safe``, the safest that is no mine."""
@@ -224,7 +249,7 @@ class GameSolver(GameState):
         return self.safest(budget)
 
     def pockets(self, budget: Budget) -> list[Found]:
-        """In the standard game: the pockets, in reading order."""
+        """The pockets, in reading order. The clues must not change."""
         if (space := self._stopped_in_kernels()) and (found := space.pockets()) is not None:
             return [
                 (cells, pattern_at(cells, arrangements, self.cols))
@@ -234,10 +259,11 @@ class GameSolver(GameState):
             return find_pockets(self.board, self.solution(budget, counted=True), budget)
 
     def pocket_of(self, cell: int, budget: Budget) -> tuple[int, ...]:
-        """In the standard game: the cells of the pocket that holds this cell, or none."""
-        if self.mines is not None and is_among_many_free(self.geometry, self._shown, cell):
+        """The cells of the pocket that holds this cell, or none. The clues must not change."""
+        has_total = self.mines is not None
+        if self.variant.is_standard and has_total and is_among_many_free(self.geometry, self._shown, cell):
             return ()
-        if not may_be_in_pocket(self.board, self.posteriors(budget), cell):
+        if self.variant.has_plain_counts and not may_be_in_pocket(self.board, self.posteriors(budget), cell):
             return ()
         return next((cells for cells, _ in self.pockets(budget) if cell in cells), ())
 

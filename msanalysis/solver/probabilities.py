@@ -6,7 +6,7 @@ from ..model.board import Board
 from ..model.budget import Budget
 from ..model.cells import Array
 from ..model.errors import BudgetError, InconsistentError
-from ..model.variant import variant_named
+from ..model.variant import as_variant
 from . import paths
 from .exact.engine import solve_board
 
@@ -23,7 +23,7 @@ def posteriors(board: Board, budget: Budget) -> Array:
 
 def quick_posteriors_into(chances: Array, stack: Array, totals: Sequence[int | None]) -> Sequence[int]:
     """Fills ``chances`` for those standard positions that need no budget. Returns the numbers of the rest."""
-    space = paths.workspace(variant_named("classic"), *stack.shape[1:])
+    space = paths.workspace(as_variant(None), *stack.shape[1:])
     return range(len(stack)) if space is None else space.posteriors_into(chances, stack, totals)
 
 

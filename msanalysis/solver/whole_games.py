@@ -8,10 +8,11 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError
 from . import paths
 from .game_solver import GameSolver
+from .guesses.finding import VariantPattern
 from .guesses.patterns import Pattern, pattern_at
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
-Sightings = dict[tuple[int, ...], tuple[int, Pattern]]
+Sightings = dict[tuple[int, ...], tuple[int, Pattern | VariantPattern]]
 
 
 class Trace(NamedTuple):
@@ -46,7 +47,7 @@ def trace(layout: Layout, budget: Budget) -> Trace:
     sightings: Sightings = {}
     for _ in game.forced_guesses(start_index(layout), budget):
         guesses += 1
-        if game.variant.is_standard:
+        if not game.variant.rule.changes:
             for cells, pattern in game.pockets(budget):
                 sightings.setdefault(cells, (guesses, pattern))
     return Trace(guesses, sightings)

@@ -107,7 +107,7 @@ class Analyze:
 
     def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
         """Checks a layout. Returns the check and, if text will show it, the position that needs a guess."""
-        if isinstance(board, Layout) and board.variant.is_standard:
+        if isinstance(board, Layout) and not board.variant.rule.changes:
             with suppress(BudgetError):
                 found = check(board, budget=budget.seconds)
                 is_shown = self.width and found.verdict == "forced-guess"
@@ -123,4 +123,4 @@ def exit_status(result: Analysis) -> int:
     if not result.exact:
         return OUT_OF_BUDGET if result.error is None else DONE
     has_all_pockets = result.pockets is not None and all(pocket.win is not None for pocket in result.pockets)
-    return DONE if has_all_pockets or not result.board.variant.is_standard else OUT_OF_BUDGET
+    return DONE if has_all_pockets or result.board.variant.rule.changes else OUT_OF_BUDGET

@@ -9,7 +9,6 @@ from ..analysis.three_bv import three_bv
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.cells import HIDDEN
 from ..model.errors import BudgetError, MinesweeperError
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, for_each, require_verdict
@@ -31,7 +30,7 @@ class CheckBoards:
         budget = Budget(self.budget)
         if isinstance(entry.board, Layout) and entry.board.start:
             checked = check(entry.board, budget=self.budget)
-            safe_cells = entry.board.cells.count(0)
+            safe_cells = entry.board.safe_cells
             record: Record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
             if self.grade:
                 record |= grade_record(entry.board, budget) if checked.grade else {"score": None}
@@ -88,7 +87,7 @@ def _passes(board: Board | Layout | None, record: Record, expect: str) -> bool:
 
 
 def _opened_by_first_click(layout: Layout) -> int:
-    return sum(code < HIDDEN for code in layout.position().cells)
+    return len(layout.position().clue_cells())
 
 
 def grade_record(board: Board | Layout, budget: Budget) -> Record:
@@ -107,6 +106,6 @@ def _refuse_if_unsure(entry: Entry, verdict: str, expect: str) -> None:
     if verdict == "solved":
         advice = "to check it as a layout, give its first click with --start"
         raise MinesweeperError(f"this grid is solved already; {advice}")
-    if verdict == "safe-move" and min(entry.board.cells) >= HIDDEN:
+    if verdict == "safe-move" and not entry.board.clue_cells() and not entry.board.variant.placements:
         advice = "if it is a layout, give --kind layout, --mine-symbol and --start"
         raise MinesweeperError(f"this grid has no clue; {advice}")

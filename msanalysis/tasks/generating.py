@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..analysis.three_bv import three_bv
-from ..formats.writing import write
+from ..formats.writing import check_holds, write
 from ..generating import Recipe
 from ..generating.recipe import caveat_of, is_uniform
 from ..model.board import Board, Layout
@@ -32,11 +32,10 @@ class MakeBoards:
         if recipe.kind == "pencil" and not recipe.total and format == "mine":
             raise MinesweeperError("a .mine file needs the mine total; use --total")
         size, variant = (recipe.deal.rows, recipe.deal.cols), recipe.deal.variant
-        blank = bytes(size[0] * size[1])
-        if recipe.kind == "pencil":
-            write(Board(*size, blank, 0, variant=variant), format)
-        else:
-            write(Layout(*size, blank, (0, 0), variant=variant), format)
+        check_holds(format, variant)
+        if variant.is_standard:
+            blank = bytes(size[0] * size[1])
+            write(Board(*size, blank, 0) if recipe.kind == "pencil" else Layout(*size, blank, (0, 0)), format)
 
     def __call__(self, span: tuple[int, int]) -> Record:
         made: list[str] = []

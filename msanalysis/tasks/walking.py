@@ -48,7 +48,7 @@ class WalkBoards:
     def _position(self, entry: Entry, board: Board) -> Result:
         result = analyze(board, budget=self.budget, estimate=False)
         result = require_verdict(entry, result, Budget(self.budget))
-        lacks_pockets = result.pockets is None and board.variant.is_standard and not entry.unsure
+        lacks_pockets = result.pockets is None and not board.variant.rule.changes and not entry.unsure
         if result.status == "unknown" or lacks_pockets:
             raise BudgetError(result.reason or "the time budget ran out")
         pockets = result.pockets or []

@@ -151,7 +151,7 @@ def test_a_count_does_without_a_long_lead_of_steps_that_it_does_not_need():
 
 def test_a_ceiling_may_take_two_clues():
     board = ms.parse("????\ns22s")
-    notes = Notes(board, board.variant.rule.constraints(board, UNLIMITED), UNLIMITED)
+    notes = Notes(board, board.variant.constraints(board, UNLIMITED), UNLIMITED)
     pairs = [(set(one.cells), one.most, one.why) for one in bounds._ceilings(notes) if one.clues[1:]]
     assert pairs[0] == (
         {0},

@@ -22,7 +22,7 @@ from msanalysis.solver.exact.logic.backbone import Backbone
 
 
 def problem_of(board):
-    return board.variant.rule.problem(board, Budget())
+    return board.variant.problem(board, Budget())
 
 
 @contextmanager

@@ -66,14 +66,17 @@ class Evaluation:
 
 
 def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
-    """Values the best moves of a counted standard game that has a cell left to open. Raises BudgetError.
+    """Values the best moves of a counted position that has a cell left to open. Raises BudgetError.
 
     ``made`` holds the cells that a move to be judged put at risk. The best move is chosen without looking at
     that move, so that a hint and a review agree. That move replaces it only if it then looks better.
+    Only the standard game has playouts, so any other must be small enough to search.
     """
     if effort.search and perfect_play.is_worth_searching(result, budget):
         with suppress(BudgetError):
             return _searched(result, perfect_play.whole_game(result, budget.share(0.75)), made)
+    if not result.board.variant.is_standard:
+        raise BudgetError("the game tree is too large to search")
     return _estimated(result, made, effort, budget.share(0.95))
 
 

@@ -11,11 +11,11 @@ from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Cell, label, to_cells
 from ...model.errors import BudgetError, MinesweeperError
-from ..outcomes import dead_cells, progress
+from ..outcomes import dead_cells, has_one_clue_a_layout, progress
 from ..position import Analysis, analyze, solution_of
 from ..provisional import Provisional
 from .evaluation import Effort, Evaluation, Valued, error_for, evaluate, first_safest
-from .verdict import Verdict, among_safest, by_risk, by_win_chance, needs_comparing
+from .verdict import Verdict, by_risk, by_win_chance, needs_comparing
 
 
 @dataclass(frozen=True)
@@ -86,16 +86,16 @@ def find_best(result: Analysis, effort: Effort, limit: Budget, clicked: Cell | N
     board, solution = result.board, solution_of(result)
     verdict = _first_verdict(result, clicked, limit)
     evaluation, dead = None, []
-    if result.exact and result.status != "solved" and board.variant.is_standard:
+    if result.exact and result.status != "solved" and not board.variant.rule.changes:
         made = [board.index(cell) for cell in verdict.guessed] if verdict else []
         with suppress(BudgetError):
-            dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
+            if has_one_clue_a_layout(board):
+                dead = to_cells(dead_cells(board, solution, limit.share(0.1)), board.cols)
         with suppress(BudgetError):
             evaluation = evaluate(result, made, effort, limit.share(0.95))
     best = _without_win_chance(result) if evaluation is None else _from_evaluation(evaluation, result, limit)
     if verdict and needs_comparing(verdict):
-        is_standard = board.variant.is_standard
-        verdict = by_win_chance(verdict, result, evaluation) if is_standard else among_safest(verdict, result)
+        verdict = by_win_chance(verdict, result, evaluation)
     return replace(best, dead=dead, clicked=verdict)
 
 
@@ -133,13 +133,16 @@ def _without_win_chance(result: Analysis) -> BestMove:
     if result.status == "solved":
         return BestMove(None, True, "only mines are left", {}, 1.0, 0.0)
     is_standard = result.board.variant.is_standard
-    if result.safe and is_standard:
-        return BestMove(result.safe[0], True, "a safe cell costs nothing", {}, cut_short=True)
+    is_ranked = result.board.variant.rule.changes
+    if result.safe and not is_ranked:
+        return BestMove(result.safe[0], True, "a safe cell costs nothing", {}, cut_short=is_standard)
     cell = result.safe[0] if result.safe else divmod(first_safest(result), result.board.cols)
     if is_standard:
         reason = "the safest cell: the budget ended before any playouts did"
         return BestMove(cell, False, reason, {}, cut_short=True)
-    return BestMove(cell, False, "the safest cell: win chances are for classic clues only, on squares", {})
+    if is_ranked:
+        return BestMove(cell, False, "the safest cell: ranked clues have no win chances", {})
+    return BestMove(cell, False, "the safest cell: a variant has win chances only in an endgame", {})
 
 
 def _from_evaluation(evaluation: Evaluation, result: Analysis, budget: Budget) -> BestMove:
@@ -158,6 +161,7 @@ def _from_evaluation(evaluation: Evaluation, result: Analysis, budget: Budget) -
 def _candidate(move: Valued, result: Analysis, budget: Budget) -> Candidate:
     cell, chance = divmod(move.cells[0], result.board.cols), None
     with suppress(BudgetError):
-        chance = progress(result.board, solution_of(result), move.cells[0], budget)
+        if has_one_clue_a_layout(result.board):
+            chance = progress(result.board, solution_of(result), move.cells[0], budget)
     risk = float(result.mine_probability[cell])
     return Candidate(cell, risk, move.win, move.error, chance, tied=not move.is_beaten)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from random import Random
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from ...model.board import Board
 from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.constraints import MINED
-from ...solver import Endgame, Sampler, Solution, count_layouts, endgame_of
+from ...solver import Endgame, endgame_of, pocket_games
 from ..position import Analysis, solution_of
 
 # The search is tried on this many layouts for each second of the budget, within these bounds.
@@ -44,13 +44,15 @@ def _playable(result: Analysis) -> list[int]:
 
 def is_worth_searching(result: Analysis, budget: Budget) -> bool:
     """Whether a search of the whole game has any hope of finishing within the budget."""
+    if result.board.variant.rule.changes:
+        return False
     most = float(np.clip(_LAYOUTS_A_SECOND * budget.granted, *_LAYOUTS))
     return solution_of(result).layouts <= most and len(_playable(result)) <= _MOST_CELLS
 
 
 def whole_game(result: Analysis, budget: Budget) -> PerfectPlay:
     cells = _playable(result)
-    return PerfectPlay(endgame_of(result.board.geometry, solution_of(result), cells, budget), cells)
+    return PerfectPlay(endgame_of(result.board, solution_of(result), cells, budget), cells)
 
 
 def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
@@ -64,6 +66,8 @@ def win_chances(board: Board, game: PerfectPlay) -> dict[int, Fraction]:
 
 def _first_mirror_images(board: Board) -> Array:
     """For each cell, the first one that a symmetry of the position takes it to."""
+    if not board.variant.has_plain_counts or board.long_clues:
+        return np.arange(len(board.cells))
     codes, images = board.to_array(), board.geometry.symmetries()
     return np.min([image.ravel() for image in images if np.array_equal(codes.ravel()[image], codes)], axis=0)
 
@@ -80,16 +84,10 @@ def pocket_guess(result: Analysis, guessed: Sequence[int], budget: Budget) -> Po
     for pocket in result.pockets or []:
         cells = [result.board.index(cell) for cell in pocket.cells]
         if set(guessed) <= set(cells):
-            game = _pocket_game(result.board, solution_of(result), cells, budget)
-            best, most = game.best()
-            return PocketGuess(best, game.win_chance(guessed) / most)
+            board, problem = result.board, solution_of(result).problem
+            (_, game), *others = islice(pocket_games(board, problem, tuple(cells), budget), 2)
+            if others:
+                return None  # the best cell may depend on what is yet to be learnt outside
+            best, most = (play := PerfectPlay(game, cells)).best()
+            return PocketGuess(best, play.win_chance(guessed) / most)
     return None
-
-
-def _pocket_game(board: Board, solution: Solution, cells: Sequence[int], budget: Budget) -> PerfectPlay:
-    """The pocket as a game of its own, which is the same however the mines lie outside it."""
-    outside = Sampler(solution.tables).draw(Random(0))
-    held = {cell: outside[cell] for cell in solution.undecided if cell not in cells}
-    inside = Sampler(count_layouts(solution.problem.assuming(held, budget), budget))
-    mines = np.array([[layout[cell] for cell in cells] for layout in budget.pace(inside)], np.uint8)
-    return PerfectPlay(Endgame.of(board.geometry, cells, mines, budget), cells)

@@ -69,13 +69,13 @@ def judge(
 ) -> Verdict:
     """The verdict on a click or chord at ``cell`` that opens the ``targets``.
 
-    Only risks are compared if ``by_safety`` is set, as in Bayesweeper, or if the game is not the standard
-    one. Without ``with_cost``, a needless guess gets no playouts.
+    Only risks are compared if ``by_safety`` is set, as in Bayesweeper, or if the variant has no win chance
+    here. Without ``with_cost``, a needless guess gets no playouts.
     """
     verdict = by_risk(result, cell, targets, budget)
     if not needs_comparing(verdict):
         return verdict
-    if by_safety or not result.board.variant.is_standard:
+    if by_safety or result.board.variant.rule.changes:
         return among_safest(verdict, result)
     if not with_cost and result.safe and not perfect_play.is_worth_searching(result, budget):
         return replace(by_win_chance(verdict, result, None), cut_short=False)
@@ -119,8 +119,14 @@ def among_safest(verdict: Verdict, result: Analysis) -> Verdict:
 
 
 def by_win_chance(verdict: Verdict, result: Analysis, evaluation: Evaluation | None) -> Verdict:
-    """Finishes a verdict by the position's win chances. Without an evaluation it is marked cut short."""
-    verdict = _with_cost(verdict, evaluation, result) if evaluation else replace(verdict, cut_short=True)
+    """Finishes a verdict by the position's win chances.
+    Without an evaluation it is marked cut short or, in a variant, which has no playouts, finished by safety.
+    """
+    is_by_safety = not evaluation and not result.board.variant.is_standard
+    if evaluation:
+        verdict = _with_cost(verdict, evaluation, result)
+    elif not is_by_safety:
+        verdict = replace(verdict, cut_short=True)
     if verdict.kind == "provable-mine":
         return verdict
     is_searched = bool(evaluation and evaluation.exact)
@@ -131,6 +137,8 @@ def by_win_chance(verdict: Verdict, result: Analysis, evaluation: Evaluation | N
         # If a search of the whole game found a cost, that outweighs being the pocket's best cell.
         if pocket and (pocket.share < 1 or not is_searched):
             return _in_pocket(verdict, pocket, result)
+    if is_by_safety:
+        return among_safest(verdict, result)
     return verdict if verdict.kind == "needless-guess" else _as_forced_guess(verdict)
 
 

@@ -6,6 +6,9 @@ import re
 
 from ...model.cells import MAX_SIDE
 from ...model.errors import BoardError
+from ...model.own import MOST_LETTERS, OwnRule
+from ...model.variant import Variant
+from ..options import ReadOptions
 from .headers import DOT_MINE, OWN, bare, read_header
 from .lines import Line, Role, dashes_are_a_row, role_of
 from .prose import is_an_example_answer
@@ -23,8 +26,9 @@ class Cutter:
     belong to the grid above, as a total under a board does.
     """
 
-    def __init__(self, format: str | None) -> None:
-        self._format = format
+    def __init__(self, options: ReadOptions) -> None:
+        self._format, self._variant = options.format, options.variant
+        self._is_in_tildes = False  # a fence of tildes is open
         self._sheet, self._after = Sheet(), Sheet()
         self._is_closed = False  # the grid can have no more rows
         self._last = Role.BLANK
@@ -50,8 +54,10 @@ class Cutter:
             # Headers that touch the grid above, and not the next, are its own.
             self._sheet.take_over(self._after)
             self._after, self._cut_by = Sheet(), 0
-        if role in (Role.PROSE, Role.HEADER) and not any(bare(row.text) for row in self._sheet.rows):
-            self._sheet.rows.clear()  # a spreadsheet's empty rows above its title
+        if role in (Role.PROSE, Role.HEADER) and not any(
+            bare(row.text).strip("~") for row in self._sheet.rows
+        ):
+            self._sheet.rows.clear()  # a spreadsheet's empty rows above its title, or a long fence
         around = self._after if self._sheet.rows else self._sheet
         if role in (Role.BLANK, Role.RULE):
             if len(around.gaps) < 3 * MAX_SIDE:
@@ -74,6 +80,10 @@ class Cutter:
         """A line's role, given the rows so far. Doubts about a sheet's first lines are left to `sizes`."""
         role, text = role_of(line.text), line.text.strip()
         rows = [row.text for row in self._sheet.rows] if self.in_grid and role is not Role.CELLS else []
+        if role is Role.TILDES:
+            return self._role_of_tildes(text, rows)
+        if role is Role.PROSE and self._is_a_row_of_words(text):
+            return Role.CELLS
         if role is Role.HASH:
             return Role.COMMENT if text == "#" and not (rows and width_of(rows[-1]) == 1) else Role.CELLS
         if role is Role.COMMENT and text.endswith("#") and any("#" in row for row in rows):
@@ -89,6 +99,25 @@ class Cutter:
         if (len(rows) == 1 and ruler_length(rows[0]) > 2) or (len(bare(text)) > 3 and self._is_ruled(rows)):
             return Role.RULE
         return Role.CELLS if dashes_are_a_row(text, rows) else Role.DASHES
+
+    def _role_of_tildes(self, text: str, rows: list[str]) -> Role:
+        """Tildes are holes if they fit the rows above. At a grid's top, three are a fence unless sized so."""
+        if self._is_in_tildes and len(text) == 3:
+            self._is_in_tildes = False
+            return Role.FENCE
+        if rows:
+            return Role.CELLS if len(text) == width_of(rows[-1]) else Role.FENCE
+        facts = (self._after if self._sheet.rows else self._sheet).facts
+        if len(text) > 3 or facts.get("cols") == 3 or "variant" in facts:
+            return Role.CELLS
+        self._is_in_tildes = True
+        return Role.FENCE
+
+    def _is_a_row_of_words(self, text: str) -> bool:
+        """Whether a line could be a row under a user's own rule, whose clues may be words."""
+        if not isinstance(self._variant, Variant) or not isinstance(self._variant.rule, OwnRule):
+            return False
+        return all(len(field) <= MOST_LETTERS for field in text.replace(",", " ").split())
 
     def _would_fit_as_a_row(self, text: str, rows: list[str]) -> bool:
         sheet = self._sheet

@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 
 from ...model.board import Board, Layout
-from ...model.cells import HIDDEN
+from ...model.cells import is_clue
 from ...model.errors import BoardError
 from ..fitting import fits
 from .sheets import Sheet
@@ -49,4 +49,6 @@ def _could_stand_alone(board: Board | Layout, top: int, bottom: int) -> bool:
         return False
     if isinstance(board, Layout):
         return bool(rows.any())
-    return bool((rows < HIDDEN).any()) and fits(Board.from_array(rows, clues=board.clues)) is not False
+    if not board.variant.is_named_by_clues:
+        return bool(is_clue(rows).any())
+    return bool(is_clue(rows).any()) and fits(Board.from_array(rows, clues=board.clues)) is not False

@@ -2,13 +2,17 @@
 
 import unicodedata
 from collections.abc import Set
+from itertools import chain
 
 import numpy as np
 
-from ...model.cells import HIDDEN, Array, Cell, where
+from ...model.board import Board
+from ...model.cells import HIDDEN, HOLE, LONG_CLUE, Array, Cell, Clue, to_cells, where
 from ...model.errors import BoardError
-from ...model.variant import variant_named
+from ...model.fitting import wrong_clues
+from ...model.own import OwnRule
 from ..options import Entry, ReadOptions
+from ..variants import read_clue
 from .sheets import Sheet
 from .symbols import DIGITS, KNOWN, LOOKALIKES, MINES, normalise
 from .table import Table
@@ -20,15 +24,32 @@ class SymbolGrid:
     def __init__(self, table: Table, sheet: Sheet, options: ReadOptions) -> None:
         self.table, self.facts, self.options = table, sheet.facts, options
         self.entry = Entry(notes=[*sheet.notes, *table.notes], fields=dict(sheet.fields), has_symbols=True)
-        self.variant = variant_named(options.clues or sheet.facts.get("clues", "classic"))
-        self.geometry = self.variant.grid.geometry(len(table.rows), len(table.rows[0]))
         self.kind = options.kind or sheet.facts.get("kind")
+        is_a_hole = "~" not in f"{options.hidden}{options.mine_symbol}"
+        holes = [
+            (r, c)
+            for r, row in enumerate(table.rows)
+            if "~" in row
+            for c, text in enumerate(row)
+            if text == "~"
+        ]
+        self.variant = sheet.variant(options).with_holes(holes if is_a_hole else ())
+        self.variant.check_size(*table.shape)
+        self.geometry = self.variant.geometry(*table.shape)
+        self.long_clues = self._read_long_clues()
+        rows = table.rows
+        if self.long_clues:
+            # To all that tells symbols apart, a long clue is just another digit.
+            cols = table.shape[1]
+            rows = [
+                ["9" if r * cols + c in self.long_clues else text for c, text in enumerate(row)]
+                for r, row in enumerate(rows)
+            ]
         # In the order in which they first appear, so that an error points at the first fault.
-        self.order = list(dict.fromkeys(symbol for row in table.rows for symbol in row))
-        self.symbols = set(self.order)
+        self.order = list(dict.fromkeys(symbol for row in rows for symbol in row))
+        self.symbols = set(self.order) - ({"~"} if is_a_hole else set())
         place = {symbol: k for k, symbol in enumerate(self.order)}
-        self._places = np.array([[place[symbol] for symbol in row] for row in table.rows])
-
+        self._places = np.array([[place[symbol] for symbol in row] for row in rows])
         self.hidden = self._told(options.hidden, "--hidden")
         self.told_mines = self._told(options.mine_symbol, "--mine-symbol")
         if both := self.hidden & self.told_mines:
@@ -38,6 +59,16 @@ class SymbolGrid:
             self._take_minus_one_as_mines()
         for symbol in self.among(self.symbols - KNOWN - self.hidden - self.mines):
             raise table.error_at(symbol, _unknown(symbol))
+
+    def _read_long_clues(self) -> dict[int, Clue]:
+        if not self.variant.has_long_clues:
+            return {}
+        texts = set[str]().union(*self.table.rows) - DIGITS - {self.options.hidden, self.options.mine_symbol}
+        read = {text: read_clue(text, self.variant, self.geometry) for text in texts}
+        if not isinstance(self.variant.rule, OwnRule):
+            read.pop("-1", None)
+        cells = enumerate(chain.from_iterable(self.table.rows))
+        return {index: clue for index, text in cells if (clue := read.get(text)) is not None}
 
     def _told(self, option: str | None, name: str) -> set[str]:
         """The symbols in the grid that an option names: one word or number, or each of several characters."""
@@ -78,7 +109,15 @@ class SymbolGrid:
         return [symbol for symbol in self.order if symbol in symbols]
 
     def coded(self, codes: dict[str, int]) -> Array:
-        return np.array([codes[symbol] for symbol in self.order], np.uint8)[self._places]
+        found = np.array([codes.get(symbol, HOLE) for symbol in self.order], np.uint8)[self._places]
+        found.flat[list(self.long_clues)] = LONG_CLUE
+        return found
+
+    def clues_alone(self, mines: Set[str]) -> Board:
+        """The position that has the grid's clues, with every other cell hidden."""
+        codes = {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.symbols}
+        cells, long_clues = self.coded(codes).tobytes(), tuple(self.long_clues.items())
+        return Board(*self.table.shape, cells, variant=self.variant, long_clues=long_clues)
 
     def marked(self, symbols: Set[str]) -> Array:
         return np.array([symbol in symbols for symbol in self.order])[self._places]
@@ -93,7 +132,10 @@ class SymbolGrid:
 
     def miscounts(self, mines: Set[str]) -> list[Cell]:
         """The cells whose digit would be wrong if these symbols were the mines."""
-        codes = {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.order}
+        if not (self.variant.is_named_by_clues or self.variant.rule.changes):
+            wrong = wrong_clues(self.clues_alone(mines), self.marked(mines).tobytes())
+            return to_cells(wrong, self.geometry.cols)
+        codes = {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.symbols}
         digits = self.coded(codes)
         return where((digits < HIDDEN) & (digits != self.geometry.count_around(self.marked(mines))))
 

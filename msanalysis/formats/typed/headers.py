@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from ...model.errors import BoardError
-from ...model.variant import NAMED_VARIANTS
+from ...model.variant import CLUES, PARTS, as_variant
 from ..fields import from_header
-from .other_rules import words_of
+from .other_rules import variant_words, words_of
 from .symbols import KNOWN
 
 VERSION = 1
@@ -23,9 +23,9 @@ _MINE_WORDS = {"mine", "mines", "bomb", "bombs"}
 _COUNTING_WORDS = {"n", "nb", "no", "num", "number", "amount", "count", "total", "of"}
 _LEFT_WORDS = {"left", "remaining"}
 _NUMBERS = ("mines", "mines left", "rows", "cols", "version")
-_CHOICES: dict[str, Any] = {"clues": NAMED_VARIANTS, "cascade": ("yes", "no"), "kind": ("position", "layout")}
+_CHOICES: dict[str, Any] = {"clues": CLUES, "cascade": ("yes", "no"), "kind": ("position", "layout")}
 _CELLS = ("start", "clicked")
-_KEYS = (*_NUMBERS, *_CHOICES, *_CELLS, "title", "size")
+_KEYS = (*_NUMBERS, *_CHOICES, *_CELLS, "title", "size", "variant")
 _KEYED = re.compile(r"([A-Za-z][A-Za-z _-]{1,24}?) *([:=,;\t]| (?=[0-9]+$))[\s,;\"]*(.*)")
 COUNT = re.compile(r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9}) *(?:mines?|bombs?)( left| remaining)?\b", re.I)
 _SIZE = re.compile(r"([1-9][0-9]{0,8}) ?[x×] ?([1-9][0-9]{0,8})(?: ?[x×/] ?([0-9]{1,9}))?", re.I)
@@ -41,7 +41,7 @@ def _key_and_value(text: str) -> tuple[str, str] | None:
         return None
     key, mark, value = standard(keyed[1]), keyed[2], keyed[3].strip('" ')
     if key in _KEYS:
-        is_meant = mark in ":=" or key in (*_CHOICES, "title") or value[:1].isdigit()
+        is_meant = mark in ":=" or key in (*_CHOICES, "title", "variant") or value[:1].isdigit()
     else:
         is_meant = mark in ":=" and value != "" and not set(keyed[1]) <= KNOWN and not value.startswith("//")
     return (keyed[1], value) if is_meant else None
@@ -93,7 +93,11 @@ def read_pair(name: str, value: str) -> Facts:
     if key == "title":
         return {key: value}
     value = re.sub(r"\s+#.*", "", " ".join(value.split())).lower()
+    if key == "variant":
+        return {key: variant_words(value)}
     if key in _CHOICES:
+        if key == "clues" and value in PARTS and value not in CLUES:
+            raise BoardError(f"clues is classic or ranked; write 'variant: {value}'")
         if value not in _CHOICES[key]:
             raise BoardError(f"{key} is {' or '.join(_CHOICES[key])}, not {value[:40]!r}")
         return {key: value}
@@ -118,9 +122,11 @@ def _size(found: re.Match[str]) -> Facts:
 
 def misspelt(name: str, value: str) -> str | None:
     """The header that an unknown one resembles, if its value would suit that header too."""
-    for key in difflib.get_close_matches(words_of(name), ["mines", "mines left", *_CHOICES, "start"], 1, 0.8):
+    for key in difflib.get_close_matches(
+        words_of(name), ["mines", "mines left", *_CHOICES, "start", "variant"], 1, 0.8
+    ):
         with suppress(BoardError):
-            read_pair(key, value)
+            as_variant(read_pair(key, value).get("variant"))
             return key
     return None
 

@@ -1,9 +1,13 @@
 """Reading a grid of symbols as a layout."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...model.board import Layout
 from ...model.errors import BoardError
+from ...model.fitting import layout_behind
+from ...model.words import either
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
 from .symbols import DIGITS, EMPTY, FIXED, HIDING, HIT
@@ -16,7 +20,7 @@ def is_layout(grid: SymbolGrid) -> bool:
     others = grid.symbols - grid.mines
     if grid.table.has_spoilers or "start" in grid.facts:
         return bool(grid.mines) or not others & HIDING
-    if grid.kind == "layout" and grid.mines:
+    if grid.kind == "layout" and (grid.mines or grid.variant.rule.lies):
         return True
     if grid.hidden:
         return False
@@ -51,9 +55,14 @@ def _is_bitmap(grid: SymbolGrid) -> bool:
 
 
 def read_layout(grid: SymbolGrid) -> Layout:
-    if not grid.mines and grid.symbols <= {"0", "1"}:
+    if not grid.mines and grid.symbols <= {"0", "1"} and grid.facts.get("mines") != 0:
         grid.mines = grid.symbols & {"1"}
-    if grid.mines and grid.symbols - grid.mines == {"0"}:
+    has_clues = False
+    if (
+        grid.mines
+        and grid.symbols - grid.mines == {"0"}
+        and not (grid.variant.rule.lies and "*" in grid.mines)
+    ):
         grid.note(f"read {name_of(min(grid.mines))} as a mine, and '0' as a safe cell")
     elif _has_one_safe_symbol(grid):
         (safe,) = grid.symbols - grid.mines
@@ -61,10 +70,13 @@ def read_layout(grid: SymbolGrid) -> Layout:
             grid.note(f"read {name_of(safe)} as a safe cell of a layout, as the grid has mines and no clue")
     else:
         _check_safe_cells(grid)
+        has_clues = True
     (rows, cols), facts = grid.table.shape, grid.facts
     cells = grid.marked(grid.mines).astype(np.uint8).tobytes()
     start = grid.options.start or facts.get("start") or grid.table.start
     layout = Layout(rows, cols, cells, start, variant=grid.variant, title=facts.get("title"))
+    if grid.variant.rule.lies:
+        layout = _with_its_lies(layout, grid, has_clues)
     if facts.get("mines", layout.mines) != layout.mines:
         cause = f"the header says {facts['mines']} mines, but the layout has {layout.mines}"
         raise BoardError(cause, column=1)
@@ -73,11 +85,31 @@ def read_layout(grid: SymbolGrid) -> Layout:
     return layout
 
 
+def _with_its_lies(layout: Layout, grid: SymbolGrid, has_clues: bool) -> Layout:
+    if not has_clues or not grid.symbols - grid.mines <= DIGITS:
+        grid.note(
+            "chose by chance which way the clues lie; write them in place of the dots to choose yourself"
+        )
+    return (
+        replace(layout, lies=layout_behind(grid.clues_alone(grid.mines), layout.cells).lies)
+        if has_clues
+        else layout
+    )
+
+
 def _check_safe_cells(grid: SymbolGrid) -> None:
     for symbol in grid.among(grid.symbols - grid.mines - EMPTY - DIGITS):
         cause = f"a layout has only mines, '.' and digits, not {symbol!r}; a position has no start"
         raise grid.table.error_at(symbol, f"{cause}, and another mine is named with --mine-symbol")
     for row, col in grid.miscounts(grid.mines):
-        count = grid.geometry.count_around(grid.marked(grid.mines))[row, col]
-        cause = f"this cell says {grid.table.rows[row][col]}, but has {count} mines around it"
+        rule, cell = grid.variant.rule, row * grid.geometry.cols + col
+        true = either(
+            [str(clue) for clue in rule.shows(grid.geometry, cell, grid.marked(grid.mines).tobytes())]
+        )
+        why = (
+            f"has {true} mines around it"
+            if rule.shows_counts or rule.changes
+            else f"its mines make it {true}"
+        )
+        cause = f"this cell says {grid.table.rows[row][col]}, but {why}"
         raise grid.table.error(f"{cause}; correct it, or write '.'", row, col)

@@ -1,4 +1,4 @@
-"""The role of one line, judged by itself. DASHES and HASH are roles that other lines must settle."""
+"""The role of one line, judged by itself. DASHES, TILDES and HASH are roles that other lines must settle."""
 
 import re
 from enum import Enum, auto
@@ -26,6 +26,7 @@ class Role(Enum):
     PROSE = auto()
     CELLS = auto()  # a row; or a ruler or a size, which look like one
     DASHES = auto()  # a row, a rule, or the end of a board
+    TILDES = auto()  # a row of holes, or a fence
     HASH = auto()  # a comment with no words, or a row that starts with #
 
 
@@ -42,7 +43,7 @@ def role_of(line: str) -> Role:
     if not text:
         return Role.BLANK
     if _FENCE.fullmatch(text):
-        return Role.FENCE
+        return Role.FENCE if text.strip("~") else Role.TILDES
     if re.fullmatch("-{3,}", bare(text)):
         return Role.DASHES
     if _RULE.fullmatch(text) and (_is_rule(text) or (":" in text and MARKDOWN_RULE.fullmatch(text))):

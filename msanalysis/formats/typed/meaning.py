@@ -15,7 +15,11 @@ def interpret(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
         if sheet.facts.get(key, found) != found:
             cause = f"the header says {sheet.facts[key]} {what}, but the grid has {found}"
             raise BoardError(f"{cause}; correct one of them", sheet.line_of[key] or None, 1)
-    grid = SymbolGrid(table, sheet, options)
+    try:
+        grid = SymbolGrid(table, sheet, options)
+    except BoardError as error:
+        error.line = error.line or sheet.line_of.get("variant") or None
+        raise
     try:
         grid.entry.board = read_layout(grid) if is_layout(grid) else read_position(grid)
     except BoardError as error:

@@ -1,4 +1,4 @@
-"""Refusing a board that says it has other rules: hexagons, holes, joined edges, a knight's neighbours…
+"""Refusing a board that hints at other rules, such as hexagons or joined edges, and names no variant.
 
 Solved as a plain board, it would get answers that look right and call mines safe.
 """
@@ -7,9 +7,9 @@ import re
 from typing import Any
 
 from ...model.errors import BoardError
-from ...model.variant import NAMED_VARIANTS
+from ...model.variant import CLUES, PARTS, words_in
 
-ONLY_SQUARES = "only square cells with eight neighbours are solved"
+_NAME_IT = "other rules are read only from a header such as 'variant: hex wrap'"
 
 # Words that mean other rules wherever they stand.
 _OTHER_RULE_WORDS = re.compile(
@@ -60,17 +60,26 @@ def check_field(name: str, value: Any, depth: int = 0) -> None:
                 check_field(name if is_outers else str(inner), inner_value, depth + 1)
             return
     said = _as_words(value)
-    if said in NAMED_VARIANTS and said != "classic" and not _FREE_TEXT.fullmatch(key):
-        advice = f"write 'clues: {said}'"
+    if said in PARTS and said != "classic" and not _FREE_TEXT.fullmatch(key):
+        advice = f"write '{'clues' if said in CLUES else 'variant'}: {said}'"
     else:
-        advice = ONLY_SQUARES
+        advice = _NAME_IT
     if _means_other_rules(key, said):
         raise BoardError(f"{name[:30]}: {said[:40]} names other rules; {advice}", column=1)
 
 
+def variant_words(value: Any) -> str:
+    """The words in a ``variant`` header or field. They are empty if it only says that the game is plain."""
+    if isinstance(value, dict):
+        check_field("variant", value)
+        return ""
+    said = _as_words(value)
+    return " ".join(words_in(said)) if _means_other_rules("variant", said) else ""
+
+
 def check_prose(text: str, line: int) -> None:
     if found := _OTHER_RULE_WORDS.search(text.lower()):
-        cause = f"the word {found[0]!r} suggests other rules, and {ONLY_SQUARES}"
+        cause = f"the word {found[0]!r} suggests other rules, and {_NAME_IT}"
         raise BoardError(f"{cause}; if this is a plain board, start the line with '# '", line)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...model.board import Board, Layout
+from ...model.board import Board, Layout, has_no_nine
 from ...model.cells import FLAG, HIDDEN, MINE, Cell
 from ...model.errors import BoardError
 from ..applying import solved_layout
@@ -27,15 +27,22 @@ def read_position(grid: SymbolGrid) -> Board | Layout:
     else:
         codes |= dict.fromkeys(_hidden_as_told(grid) if grid.hidden else _choose_hidden(grid), HIDDEN)
         clicked = _hide_what_was_not_seen(grid, codes)
-    if codes.get("9") == 9 > grid.variant.rule.highest:
-        rule = grid.variant.rule
-        cause = f"a {rule.name} clue is at most {rule.highest}; is this a ranked board?"
+    if codes.get("9") == 9 and has_no_nine(grid.variant):
+        cause = "a classic clue is at most 8; is this a ranked board?"
         raise grid.table.error_at("9", f"{cause} Add 'clues: ranked', or give --mine-symbol 9 or --hidden 9")
     cells = grid.coded(codes).tobytes()
     total, cascade = _total(grid, cells), facts.get("cascade") != "no"
     title, clicked = facts.get("title"), facts.get("clicked", clicked)
     board = Board(
-        rows, cols, cells, total, variant=grid.variant, cascade=cascade, title=title, clicked=clicked
+        rows,
+        cols,
+        cells,
+        total,
+        variant=grid.variant,
+        cascade=cascade,
+        title=title,
+        clicked=clicked,
+        long_clues=tuple(grid.long_clues.items()),
     )
     if "start" not in facts:
         _check_zeros_are_not_hidden(grid, board, codes)
@@ -103,7 +110,7 @@ def _check_could_be_zero(grid: SymbolGrid, empty: str, hiding: str) -> None:
 def _check_zeros_are_not_hidden(grid: SymbolGrid, board: Board, codes: Codes) -> None:
     """Refuses dots beside an ``x`` that fit both as zeros by a hidden cell and as hidden cells by a mine."""
     zeros = [symbol for symbol in grid.among(EMPTY) if codes[symbol] == 0]
-    hidden = [symbol for symbol in grid.order if codes[symbol] == HIDDEN]
+    hidden = [symbol for symbol in grid.order if codes.get(symbol) == HIDDEN]
     if grid.hidden or not grid.touch(set(zeros), set(hidden)):
         return
     swapped = grid.coded(codes | dict.fromkeys(zeros, HIDDEN) | dict.fromkeys(hidden, MINE)).tobytes()
@@ -153,7 +160,7 @@ def _as_option(symbols: str) -> str:
 def _rereadings(grid: SymbolGrid, board: Board, codes: Codes) -> list[Rereading]:
     """The readings to suggest, should this one turn out to be inconsistent."""
     total = grid.options.mines if board.mines is None else board.mines
-    hidden, zeros, mines = ([s for s in grid.order if codes[s] == code] for code in (HIDDEN, 0, MINE))
+    hidden, zeros, mines = ([s for s in grid.order if codes.get(s) == code] for code in (HIDDEN, 0, MINE))
     found = []
 
     def suggest(advice: str, changes: Codes, total: int | None = total) -> None:

@@ -9,9 +9,11 @@ from typing import Any
 from ...model.board import Board, Layout
 from ...model.cells import FLAG, MAX_SIDE, MINE
 from ...model.errors import BoardError
+from ...model.variant import Variant
 from ..applying import Read, as_entry
 from ..fields import OURS, Fields, to_header
 from ..options import MAX_BYTES, TOO_LARGE, ReadOptions
+from ..variants import variant_of
 from .headers import OWN, Facts, misspelt
 from .lines import Line
 from .other_rules import check_field, check_prose
@@ -42,6 +44,14 @@ class Sheet:
 
     def copy(self) -> Sheet:
         return Sheet(**{name: copy(value) for name, value in vars(self).items()})
+
+    def variant(self, options: ReadOptions) -> Variant:
+        """The variant that the headers and the options name. Raises BoardError, with the header's line."""
+        try:
+            return variant_of(self.facts.get("variant"), self.facts.get("clues"), options)
+        except BoardError as error:
+            error.line = error.line or self.line_of.get("variant") or None
+            raise
 
     def fail(self, error: BoardError, line: int) -> None:
         error.line = error.line or line or None
@@ -99,7 +109,7 @@ class Sheet:
             if (meant := misspelt(name, to_header(value))) and meant not in self.facts:
                 cause = f"unknown header {name!r}; did you mean {meant!r}?"
                 raise BoardError(cause, self.line_of.get(name) or None, 1)
-        for number, text in self.prose:
+        for number, text in () if "variant" in self.facts or options.variant else self.prose:
             check_prose(text, number)
         stated = self._take_total_from_prose(options) if self._lacks_a_total else []
         self.notes += [
@@ -140,10 +150,19 @@ class Sheet:
         assert board is not None
         entry.notes += self.settled(options).notes
         entry.fields |= self.fields
+        if "variant" in self.facts:
+            board = self._with_variant(board, options)
         for key, value in self.facts.items():
-            board = self._applied(board, key, value)
+            board = board if key == "variant" else self._applied(board, key, value)
         entry.board = board
         return entry
+
+    def _with_variant(self, board: Board | Layout, options: ReadOptions) -> Board | Layout:
+        variant = self.variant(options).with_holes(board.variant.holes)
+        if str(board.variant) not in ("classic", str(variant)):
+            cause = "this header and the board differ in their variant; correct one of them"
+            raise BoardError(cause, self.line_of["variant"] or None)
+        return replace(board, variant=variant)
 
     def _applied(self, board: Board | Layout, key: str, value: Any) -> Board | Layout:
         """Returns the board with one header applied. A header that contradicts the board is refused."""

@@ -1,15 +1,19 @@
 """Builds a sheet's table, deciding from the grid whether each doubtful line is a row, a size or neither."""
 
 from ...model.errors import BoardError
-from ...model.variant import variant_named
+from ...model.geometry import SQUARES
+from ...model.variant import Variant
 from ..options import NotABoardError, ReadOptions
 from . import gaps, markdown
 from .cutter import NUMBERS
 from .headers import DOT_MINE, Facts, bare
 from .lines import Line, Role, dashes_are_a_row, is_framed_dashes, role_of
 from .sheets import Sheet
+from .staggered import hexagons
 from .symbols import DIGITS, EMPTY, HIDING, KNOWN, MINES, separator_of, width_of
 from .table import Table, tabulate
+
+_RULER_UNDER_ANY_RULE = 9
 
 
 def table_of(sheet: Sheet, options: ReadOptions) -> Table:
@@ -20,12 +24,45 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
         raise (BoardError if is_meant else NotABoardError)("no grid follows these headers")
     lines = markdown.without_rule(sheet, lines)
     blanks = [gap for gap in sheet.gaps if not gap.text.strip()]
-    enough = 5 if variant_named(options.clues or sheet.facts.get("clues", "classic")).rule.changes else 4
-    table = _under_size_lines(sheet, lines, blanks, enough, options.format) or tabulate(lines, blanks, enough)
+    variant = sheet.variant(options)
+    lines = _without_fence(lines)
+    if (table := _of_a_variant(sheet, lines, variant)) is None:
+        # Along an edge, this many numbers that count up cannot be clues.
+        enough = 4 if variant.is_standard else 5 if variant.is_named_by_clues else _RULER_UNDER_ANY_RULE
+        is_sized = variant.is_named_by_clues and _under_size_lines(
+            sheet, lines, blanks, enough, options.format
+        )
+        table = is_sized or tabulate(lines, blanks, enough)
     _check_prose(sheet, table)
     gaps.check_rules(sheet, table)
     markdown.check_heading(sheet, table)
     return table
+
+
+def _of_a_variant(sheet: Sheet, lines: list[Line], variant: Variant) -> Table | None:
+    """The table, if it is hexagons in staggered rows or has long clues. Both need spaces between cells."""
+    if table := hexagons(lines):
+        if variant.grid.name != "hex":
+            if variant.grid != SQUARES or "variant" in sheet.facts:
+                cause = f"the rows are staggered, as hexagons are, but the variant is {variant}"
+                raise BoardError(f"{cause}; add the word hex, or line up the rows", lines[1].number)
+            sheet.learn({"variant": "hex"}, lines[1].number)
+            table.notes.append("read the staggered rows as hexagons; line them up if the cells are squares")
+        return table
+    is_spaced = sheet.facts.get("cols") == 1 or any(len(line.text.split()) > 1 for line in lines)
+    if not variant.has_long_clues or not is_spaced or any(separator_of(line.text.strip()) for line in lines):
+        return None
+    table = Table([line.text.split() for line in lines], lines)
+    table.check_rectangle("add or remove a cell, and put spaces between all of them")
+    return table
+
+
+def _without_fence(lines: list[Line]) -> list[Line]:
+    """Drops a first line of tildes that does not fit as a row of holes."""
+    first = lines[0].text.strip()
+    return (
+        lines[1:] if lines[1:] and not first.strip("~") and len(first) != width_of(lines[1].text) else lines
+    )
 
 
 def _without_comments(sheet: Sheet) -> list[Line]:

@@ -7,11 +7,11 @@ from math import gcd
 from ...model.cells import check_size
 from ...model.errors import BoardError
 from .lines import Line
-from .other_rules import ONLY_SQUARES
 from .symbols import DIGITS, HIDING, MINES
 
 STAGGERED = (
-    f"the rows are staggered, as hexagons are, and {ONLY_SQUARES}; if the cells are squares, line up the rows"
+    "the rows are staggered, as hexagons are, but not in a way that can be read; "
+    "line up the rows and, for hexagons, write 'variant: hex' above them"
 )
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ...model.cells import BLANK, FLAG, HIDDEN, MINE
+from ...model.cells import BLANK, FLAG, HIDDEN, HOLE, MINE
 
 HIT = "💥"
 DIGITS = frozenset("0123456789")
@@ -15,7 +15,7 @@ FIXED = (
     {digit: int(digit) for digit in DIGITS}
     | dict.fromkeys(MINES, MINE)
     | dict.fromkeys("Ff!🚩⚑⛳", FLAG)
-    | {"s": BLANK, "10": HIDDEN, "11": FLAG}
+    | {"s": BLANK, "~": HOLE, "10": HIDDEN, "11": FLAG}
 )
 KNOWN = HIDING | EMPTY | FIXED.keys()
 LOOKALIKES = {"O": "0", "o": "0", "l": "1", "I": "1", "i": "1", "S": "5", "B": "8", "Z": "2"}

@@ -1,30 +1,43 @@
 """Classic clues: an open cell shows the number of mines among its neighbours."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cells import HIDDEN, Array
-from ...model.constraints import Problem, state_of, sum_over
+from ...model.cells import HIDDEN, LONG_CLUE, Clue
+from ...model.constraints import Problem, state_of
 from ...model.geometry import Geometry
-from ...model.rule import ClueRule
+from ...model.rule import Faces
+from ...model.rule_kinds import CountRule
 from .bitboard import PackedPosition
+from .single_counts import after_single_counts
 
 
-class Classic(ClueRule):
+class Classic(CountRule):
     name = "classic"
+    sentence = "A number counts the mines around it."
     shows_counts = True
 
-    def show(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
-        return geometry.count_around(mines)
+    def clues_for(self, count: int) -> Sequence[Clue]:
+        return (count,)
+
+    # The rest only does the same faster.
+
+    def faces(self, geometry: Geometry, mines: bytes, lies: bytes) -> Faces:
+        counts = geometry.count_around(np.frombuffer(mines, np.uint8).reshape(geometry.rows, geometry.cols))
+        if geometry.is_plain:
+            return Faces(codes := counts.tobytes(), {}, codes)
+        long_clues: dict[int, Clue] = {int(k): int(counts.flat[k]) for k in np.flatnonzero(counts >= HIDDEN)}
+        return Faces(np.where(counts < HIDDEN, counts, LONG_CLUE).tobytes(), long_clues, counts.tobytes())
 
     def constraints(self, board: Board, budget: Budget) -> Problem:
-        state, neighbours = state_of(board), board.geometry.neighbours
         if board.variant.is_standard:
-            return Problem(state, PackedPosition(board).sums(budget), [], board.mines)
-        clues = ((cell, code) for cell, code in budget.pace(enumerate(board.cells)) if code < HIDDEN)
-        sums = {clue: sum_over(neighbours(clue), state, 1 << number) for clue, number in clues}
-        return Problem(state, sums, [], board.mines)
+            return Problem(state_of(board), PackedPosition(board).sums(budget), [], board.mines)
+        return super().constraints(board, budget)
 
     def problem(self, board: Board, budget: Budget) -> Problem:
         if board.variant.is_standard:
             return PackedPosition(board).problem(budget)
-        return super().problem(board, budget)
+        return after_single_counts(board, budget)

@@ -21,6 +21,7 @@ from ...model.constraints import (
     Problem,
     Relation,
     Sum,
+    Test,
     Variables,
     between,
     state_of,
@@ -31,15 +32,22 @@ from ...model.errors import InconsistentError
 from ...model.geometry import Geometry
 from ...model.rule import ClueRule
 from ...model.words import counted
+from .classic import Classic
 
 
-class Ranked(ClueRule):
+class Ranked(Classic):
+    """A cell has a count, and cascades, as under the classic rule. Only what it displays differs."""
+
     name = "ranked"
+    sentence = (
+        "A number is a rank: 1 + the different lower mine counts among the open cells around it. "
+        "Ranks change as neighbours open."
+    )
     noun = "rank"
-    highest = 9
+    shows_counts = False
     changes = True
 
-    def show(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
+    def display(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
         """The rank of each cell, or its count if it has no open neighbour."""
         counts = geometry.count_around(mines)
         own = 1 << counts.astype(np.int16)
@@ -54,6 +62,9 @@ class Ranked(ClueRule):
             before = display
         return found
 
+    def problem(self, board: Board, budget: Budget) -> Problem:
+        return ClueRule.problem(self, board, budget)
+
     def updated(self, known: Problem, before: bytes, board: Board, budget: Budget) -> Problem:
         state, shown = np.frombuffer(known.state, np.uint8), np.frombuffer(state_of(board), np.uint8)
         if ((state != shown) & (state != UNDECIDED) & (shown != UNDECIDED)).any():
@@ -64,30 +75,40 @@ class Ranked(ClueRule):
         _read(board, board.cells, before, found, budget)
         return found.assuming({}, budget)
 
-    def says(self, board: Board, raw: Problem, clue: int) -> str:
-        own = f"has a count of {self.possible_counts(raw, clue)}"
-        relations = [relation for relation in raw.relations if relation.clue == clue]
-        if not relations:
-            return f"{own}: with no open neighbour, it shows its count."
-        counts = ", ".join(sorted(self.possible_counts(raw, other) for other in relations[-1].sums[1:]))
-        below = board.cells[clue] - 1
-        how_many = f"exactly {counted(below, 'different count')}" if below else "none"
-        text = (
-            f"{own}, and {how_many} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower."
-        )
-        return f"{text} Its earlier ranks hold too." if len(relations) > 1 else text
+
+def rank_in_words(board: Board, raw: Problem, clue: int) -> str:
+    """What one rank tells, in words that follow its name in a proof."""
+    own = f"has a count of {_possible_counts(raw, clue)}"
+    relations = [relation for relation in raw.relations if relation.clue == clue]
+    if not relations:
+        return f"{own}: with no open neighbour, it shows its count."
+    counts = ", ".join(sorted(_possible_counts(raw, other) for other in relations[-1].sums[1:]))
+    below = board.cells[clue] - 1
+    how_many = f"exactly {counted(below, 'different count')}" if below else "none"
+    text = f"{own}, and {how_many} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower."
+    return f"{text} Its earlier ranks hold too." if len(relations) > 1 else text
 
 
-class Rank(NamedTuple):
+def _possible_counts(raw: Problem, clue: int) -> str:
+    cells, base, domain = raw.sums[clue]
+    found = [k for k in values(domain) if base <= k <= base + len(cells)]
+    return str(found[0]) if len(found) == 1 else f"{found[0]} to {found[-1]}"
+
+
+class _RankFields(NamedTuple):
+    below: int
+    own: int | None = None
+    seen: int = 0
+
+
+class Rank(_RankFields, Test):
     """Exactly ``below`` distinct neighbouring counts are less than the cell's own.
 
     The cell's own count is the first argument, until it is known and kept in ``own``.
     ``seen`` is the domain of the neighbours' counts that are known.
     """
 
-    below: int
-    own: int | None = None
-    seen: int = 0
+    __slots__ = ()
 
     def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
         return _narrow(self, domains)

@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.budget import Budget
-from ...model.cells import HIDDEN, MINE
+from ...model.cells import HIDDEN, MINE, code_of, is_clue
 from ...model.constraints import MINED, SAFE, UNDECIDED, Problem, Sum, undecided_in
 from ...model.geometry import Geometry
 from ...model.grades import MANY_CLUES, ONE_CLUE, TWO_CLUES, WITH_TOTAL
 from .engine import forced_cells
 from .local_deduction import STEPS_BETWEEN_CHECKS, Clues
+
+_CODE_OF_COUNT = bytes(map(code_of, range(256)))
 
 
 class Deducer:
@@ -24,11 +26,12 @@ class Deducer:
     def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         shape, count_around = self._shape, self._geometry.count_around
         self._counts = count_around(np.frombuffer(layout, np.uint8).reshape(shape)).tobytes()
+        self._codes = self._counts.translate(_CODE_OF_COUNT)
         self._total, self.shown, self.grade = total, bytearray(shown), ONE_CLUE
         codes = np.frombuffer(shown, np.uint8).reshape(shape)
         state = np.select([codes == HIDDEN, codes == MINE], [UNDECIDED, MINED], SAFE)
         self._clues = Clues(state.astype(np.uint8).tobytes())
-        self._clues.unread += np.flatnonzero((codes < HIDDEN) & (count_around(codes == HIDDEN) > 0)).tolist()
+        self._clues.unread += np.flatnonzero(is_clue(codes) & (count_around(codes == HIDDEN) > 0)).tolist()
 
     @property
     def undecided(self) -> int:
@@ -51,12 +54,7 @@ class Deducer:
                 return not self.undecided
 
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
-        state = np.frombuffer(self._clues.state, np.uint8).reshape(self._shape)
-        undecided, seen = state == UNDECIDED, self._geometry.beside(state == SAFE)
-        walls = (state == MINED) & self._geometry.beside(undecided)
-        allowed = np.frombuffer(barred, np.uint8).reshape(state.shape) == 0
-        edge, beyond = allowed & seen & (undecided | walls), allowed & undecided & ~seen
-        return np.flatnonzero(edge).tolist(), np.flatnonzero(beyond).tolist()
+        return edge_of(self._geometry, bytes(self._clues.state), barred)
 
     def _take_easy_steps(self, hardest: int, budget: Budget) -> None:
         clues = self._clues
@@ -75,7 +73,7 @@ class Deducer:
             budget.check()
 
     def _read(self, clue: int) -> None:
-        need = self.shown[clue] = self._counts[clue]
+        need, self.shown[clue] = self._counts[clue], self._codes[clue]
         cells, state = [], self._clues.state
         for cell in self._geometry.neighbours(clue):
             if state[cell] == UNDECIDED:
@@ -107,3 +105,13 @@ class Deducer:
         if forced:
             self.grade = grade
         return bool(forced)
+
+
+def edge_of(geometry: Geometry, states: bytes, barred: bytes) -> tuple[list[int], list[int]]:
+    """The frontier and the interior, as `GameSolver.edge` defines them."""
+    state = np.frombuffer(states, np.uint8).reshape(geometry.rows, geometry.cols)
+    undecided, seen = state == UNDECIDED, geometry.beside(state == SAFE)
+    walls = (state == MINED) & geometry.beside(undecided)
+    allowed = np.frombuffer(barred, np.uint8).reshape(state.shape) == 0
+    edge, beyond = allowed & seen & (undecided | walls), allowed & undecided & ~seen
+    return np.flatnonzero(edge).tolist(), np.flatnonzero(beyond).tolist()

@@ -109,7 +109,7 @@ def _newly_proved(problem: Problem, state: Array) -> dict[int, int]:
 def solve_board(board: Board, budget: Budget) -> Solution:
     """`solve` for a position. If even its constraints take too long to write down, nothing is proved."""
     try:
-        problem = board.variant.rule.problem(board, budget)
+        problem = board.variant.problem(board, budget)
     except BudgetError as error:
         unread = Problem(state_of(board), {}, [], board.mines)
         return Solution(unread, np.frombuffer(unread.state, np.uint8), False, reason=str(error))
@@ -125,11 +125,14 @@ def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
     return forced
 
 
-def solve(problem: Problem, budget: Budget) -> Solution:
-    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError."""
+def solve(problem: Problem, budget: Budget, *, only_if_narrow: bool = False) -> Solution:
+    """Count a propagated problem or, failing that, prove what can be. Raises InconsistentError.
+
+    ``only_if_narrow`` is for a caller that needs no count: logic then takes over as soon as it is quicker.
+    """
     counter = _Counter(problem)
     try:
-        count = counter.count(budget, 0.6)
+        count = counter.count(budget, 0.6, only_if_narrow)
         odds = count.odds(budget.share(0.8))
     except BudgetError as error:
         return _prove(counter, budget, str(error))
@@ -154,7 +157,7 @@ class _Counter:
         self.backbone = Backbone()
         self._memory = 0  # the bytes that the narrow components have not used
 
-    def count(self, budget: Budget, share: float) -> Count:
+    def count(self, budget: Budget, share: float, only_if_narrow: bool = False) -> Count:
         if len(self.problem.sums) > _FEW_SUMS:
             self.problem = after_easy_steps(self.problem, budget)
         parts, self._memory = components(self.problem, budget), budget.memory
@@ -162,6 +165,8 @@ class _Counter:
         tallies = [found for found in trials if found]
         if len(tallies) == len(parts):
             return Count(self.problem, parts, tallies, budget.share(share, self._memory))
+        if only_if_narrow:
+            raise BudgetError("the position was not counted")
         self._shrink([part for part, found in zip(parts, trials, strict=True) if not found], budget)
         parts, rest = components(self.problem, budget), budget.share(share, self._memory)
         known = {found.shape: found for found in tallies}

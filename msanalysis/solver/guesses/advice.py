@@ -112,7 +112,7 @@ class ExactAdviser:
     def play_perfectly(self, budget: Budget) -> tuple[int, float]:
         """At a forced guess: the cell that wins most often, and how often."""
         cells = self._solution.undecided
-        game = endgame_of(self._board.geometry, self._solution, cells, budget)
+        game = endgame_of(self._board, self._solution, cells, budget)
         column, wins = game.best_opening()
         return cells[column], wins / self._solution.layouts
 

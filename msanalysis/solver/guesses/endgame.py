@@ -6,17 +6,22 @@ Opening a cell drops the layouts with a mine there and splits the rest by the nu
 - A *dead* cell shows one number whenever it is safe. Opening it tells nothing, so it can wait.
 - A live cell that is certainly safe costs nothing, so it is opened with no other tried.
 - A cell wins at most the layouts in which it is safe, so cells are tried safest first and cut off.
+
+Where clues lie, a layout is listed once for each way in which they may, so each lie is a fair toss.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cells import Array
+from ...model.cells import Array, Clue
 from ...model.errors import BudgetError
 from ...model.geometry import Geometry
 from .. import paths
@@ -34,23 +39,59 @@ _SECONDS_TO_COMPILE = 3.0
 # Up to this many layouts, it is done before a loaded kernel would have been called.
 _TINY = 5
 _MEMO_BYTES = 400_000_000
+_MOST_LYING_WORLDS = 50_000
 
 
-def endgame_of(geometry: Geometry, solution: Solution, cells: list[int], budget: Budget) -> "Endgame":
+def endgame_of(board: Board, solution: Solution, cells: list[int], budget: Budget) -> "Endgame":
     """The game tree of a counted position. ``cells`` must include all the undecided ones."""
-    layouts, pick = budget.pace(Sampler(solution.tables)), np.array(cells)
-    mines = np.array([np.frombuffer(layout, np.uint8)[pick] for layout in layouts])
-    return Endgame.of(geometry, cells, mines, budget)
+    return endgame_among(board, budget.pace(Sampler(solution.tables)), cells, budget)
+
+
+def endgame_among(board: Board, layouts: Iterable[bytes], cells: Sequence[int], budget: Budget) -> "Endgame":
+    """The game of opening these cells, outside which all the layouts are the same."""
+    if board.variant.has_plain_counts:
+        pick = np.array(cells)
+        mines = np.array([np.frombuffer(layout, np.uint8)[pick] for layout in layouts])
+        return Endgame.of(board.geometry, cells, mines, budget)
+    shows, geometry = board.variant.rule.shows, board.geometry
+    # For each layout and cell, the clues that it may show. A mine shows none.
+    choices = [
+        [() if layout[cell] else tuple(shows(geometry, cell, layout)) for cell in cells]
+        for layout in budget.pace(layouts, 100)
+    ]
+    worlds = _with_every_lie(choices)
+    numbers: dict[Clue | None, int] = {None: 0}
+    numbered = np.array([[numbers.setdefault(clue, len(numbers)) for clue in world] for world in worlds])
+    return Endgame(numbered == 0, numbered, budget)
+
+
+def _with_every_lie(choices: list[list[tuple[Clue, ...]]]) -> list[list[Clue | None]]:
+    """Each layout's clues, once for every way in which the cells that can tell something may lie."""
+    telling = [set(column) - {()} for column in zip(*choices, strict=True)]
+    sides = [max(map(len, seen)) if len(seen) > 1 else 1 for seen in telling]
+    if max(sides) > 1 and len(choices) * prod(sides) > _MOST_LYING_WORLDS:
+        raise BudgetError("the clues can lie in too many ways to search")
+    return [
+        [clues[toss % len(clues)] if clues else None for clues, toss in zip(layout, tosses, strict=True)]
+        for layout in choices
+        for tosses in product(*map(range, sides))
+    ]
 
 
 class Endgame:
     """A game tree. ``mines`` and ``numbers`` have a row for each layout and a column for each hidden cell."""
 
-    #: The numbers must be less than this.
+    #: The kernel can search a game whose numbers are all less than this.
     NUMBERS = MINE
 
     def __init__(self, mines: Array, numbers: Array, budget: Budget) -> None:
-        self.shows = np.where(mines, MINE, numbers).astype(np.uint8)
+        shows = np.where(mines, MINE, numbers)
+        if numbers.max(initial=0) >= MINE:
+            for column, is_safe, shown in zip(shows.T, mines.T == 0, numbers.T, strict=True):
+                ranks = np.unique(shown[is_safe], return_inverse=True)[1]
+                column[is_safe] = ranks + (ranks >= MINE)
+        self._base = max(MINE, int(shows.max(initial=0))) + 1
+        self.shows = shows.astype(np.min_scalar_type(self._base))
         self._live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
         self._budget = budget
 
@@ -62,6 +103,8 @@ class Endgame:
 
     def _value(self, layouts: Array, floor: int = 0) -> int:
         """How many of these layouts are won, if that is above ``floor``; otherwise a bound that is not."""
+        if self._base > MINE + 1:
+            return self._plain.value(layouts, floor, self._budget)
         if len(self.shows) > _TINY and paths.use_for_short_work(SEARCH):
             return self._compiled.value(layouts, floor, self._budget)
         for seconds, needed in ((_SECONDS_TO_LOAD, False), (_SECONDS_TO_COMPILE, True)):
@@ -102,7 +145,7 @@ class Endgame:
     def wins_opening(self, columns: list[int], floor: int = -1) -> int:
         """The layouts won after opening these cells. An answer of ``floor`` or less may be only a bound."""
         safe = np.flatnonzero((self.shows[:, columns] != MINE).all(axis=1))
-        shown = self.shows[safe][:, columns] @ MINE ** np.arange(len(columns))
+        shown = self.shows[safe][:, columns] @ self._base ** np.arange(len(columns))
         bound = len(safe)
         for numbers in np.unique(shown):
             if bound > floor:

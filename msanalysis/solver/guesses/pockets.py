@@ -7,16 +7,13 @@ The pockets are the minimal sets of factors that lean on nothing else.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
-from fractions import Fraction
 
 import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cells import HIDDEN, Array, to_cells
+from ...model.cells import HIDDEN, Array, is_clue
 from ...model.constraints import MINED, UNDECIDED
-from ...model.errors import BudgetError
 from ...model.geometry import Geometry
 from ..exact.components import Component, Shape
 from ..exact.counting.combine import Combination
@@ -24,29 +21,12 @@ from ..exact.counting.descent import mines_in_boxes
 from ..exact.counting.series import dot
 from ..exact.counting.tally import tally
 from ..exact.engine import Solution
-from .patterns import Pattern, Pocket
 
 LARGEST = 16
 
-Found = tuple[tuple[int, ...], Pattern]
-
-
-def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found]:
-    """Each pocket's cells and pattern, in reading order. The solution must have its count."""
-    search = _PocketSearch(board, solution, budget)
-    closed = {}
-    for cell in sorted(search.possible):
-        if cell in search.possible and (cells := search.close(cell)):
-            closed[cell] = cells
-    minimal = {cells for cells in closed.values() if all(closed.get(cell) == cells for cell in cells)}
-    return [
-        (cells, Pattern.of(to_cells(cells, board.cols), search.arrangements(cells).tolist()))
-        for cells in sorted(minimal)
-    ]
-
 
 def may_be_in_pocket(board: Board, chances: Array, cell: int) -> bool:
-    """A quick test from P(mine) alone, for the standard game. False is certain, and True is only a maybe."""
+    """A quick test from P(mine) alone, for plain counts. False is certain, and True is only a maybe."""
     return bool(_peeled(board, (chances > 0) & (chances < 1), chances == 1, cell).flat[cell])
 
 
@@ -67,7 +47,7 @@ def _peeled(board: Board, undecided: Array, mined: Array, asked: int | None = No
     """
     geometry, codes = board.geometry, board.to_array()
     possible, mined = undecided.reshape(codes.shape), mined.reshape(codes.shape)
-    touched = possible & geometry.beside(codes < HIDDEN)
+    touched = possible & geometry.beside(is_clue(codes))
     if board.mines is not None and np.count_nonzero(possible) - np.count_nonzero(touched) > LARGEST:
         possible = touched
     for _ in range(20):
@@ -80,15 +60,9 @@ def _peeled(board: Board, undecided: Array, mined: Array, asked: int | None = No
     return possible
 
 
-def describe(found: Found, cols: int, budget: Budget) -> Pocket:
-    cells, pattern = found
-    win: Fraction | None = None
-    with suppress(BudgetError):
-        win = pattern.win(budget)
-    return Pocket(pattern.name, to_cells(cells, cols), len(pattern.arrangements), win, pattern.key)
+class PocketSearch:
+    """The search where clues are plain counts, on any grid. `any_rule` extends it to every other rule."""
 
-
-class _PocketSearch:
     def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
         count = solution.tables
         self.board, self.budget, self.state = board, budget, solution.state
@@ -114,12 +88,24 @@ class _PocketSearch:
             for b, box in enumerate(part.boxes)
             for cell in box
         }
-        self.possible = set(
-            np.flatnonzero(_peeled(board, self.state == UNDECIDED, self.state == MINED)).tolist()
-        )
+        self.possible = set(np.flatnonzero(self._candidates()).tolist())
         self._factors: dict[int, frozenset[int]] = {}
         self._mines: dict[int, list[int]] = {}
         self._arrangements: dict[tuple[int, ...], Array] = {}
+
+    def _candidates(self) -> Array:
+        """A mask of cells that includes those of every pocket."""
+        return _peeled(self.board, self.state == UNDECIDED, self.state == MINED)
+
+    def pockets(self) -> list[tuple[int, ...]]:
+        """Each pocket's cells, in reading order."""
+        closed = {}
+        for cell in sorted(self.possible):
+            if cell in self.possible and (cells := self.close(cell)):
+                closed[cell] = cells
+        return sorted(
+            {cells for cells in closed.values() if all(closed.get(cell) == cells for cell in cells)}
+        )
 
     def close(self, seed: int) -> tuple[int, ...] | None:
         """The smallest set around a cell that leans on nothing else, if it is small enough."""
@@ -196,7 +182,7 @@ class _PocketSearch:
     def arrangements(self, cells: tuple[int, ...]) -> Array:
         """The arrangements of whole factors. A clue sees equally many mines in each, so that is its mean."""
         if cells not in self._arrangements:
-            masks = {mask for cell, mask in self._watchers(cells).items() if self.board.cells[cell] < HIDDEN}
+            masks = {mask for cell, mask in self._watchers(cells).items() if is_clue(self.board.cells[cell])}
             found = np.arange(1 << len(cells))
             for mask in masks | ({len(found) - 1} if self.left is not None else set()):
                 share = round(sum(self.chances[cell] for k, cell in enumerate(cells) if mask >> k & 1))

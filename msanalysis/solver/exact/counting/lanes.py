@@ -1,23 +1,34 @@
 """A component's sums packed side by side in one integer, so that one addition updates them all.
 
-Sum s has the five-bit *lane* from bit 5s. Its value is at most 8, which leaves the lane's top bit,
-the *guard*, to catch the borrow of a comparison.
+Each sum has a *lane* of bits, of one width for all. A lane is wide enough that no value reaches its top bit,
+the *guard*, which catches the borrow of a comparison.
 """
 
 from ..components import Shape
 
-LANE = 5
-GUARD = 16
+# Most sums have at most eight cells.
+_LEAST_WIDTH = 5
+
+
+def lane_width(shape: Shape) -> int:
+    if sum(shape.sizes) < 1 << _LEAST_WIDTH - 1:
+        return _LEAST_WIDTH
+    cells = [0] * len(shape.domains)
+    for size, feed in zip(shape.sizes, shape.feeds, strict=True):
+        for s in feed:
+            cells[s] += size
+    return max(_LEAST_WIDTH, max(cells, default=0).bit_length() + 1)
 
 
 class Lanes:
     """The packed constants of one component. Sets of sums are sets of guard bits."""
 
     def __init__(self, shape: Shape) -> None:
-        self.shape = shape
-        self.ones = ((1 << LANE * len(shape.domains)) - 1) // 31
-        self.guards = self.ones * GUARD
-        units = [1 << LANE * s for s in range(len(shape.domains))]
+        self.shape, self.width = shape, lane_width(shape)
+        guard = 1 << self.width - 1
+        self.ones = ((1 << self.width * len(shape.domains)) - 1) // (2 * guard - 1)
+        self.guards = self.ones * guard
+        units = [1 << self.width * s for s in range(len(shape.domains))]
         # What one mine in each box adds.
         self.steps = [sum(map(units.__getitem__, feed)) for feed in shape.feeds]
         self.capacity = sum(map(int.__mul__, self.steps, shape.sizes))
@@ -27,9 +38,9 @@ class Lanes:
             self.low += unit * (lowest.bit_length() - 1)
             self.high += unit * (domain.bit_length() - 1)
             if (domain + lowest) & domain:
-                self.gapped |= unit * GUARD
+                self.gapped |= unit * guard
         self.exact = self.guards & ~self.nonzero(self.high - self.low)
-        self.scopes = [GUARD * sum(map(units.__getitem__, sums)) for sums, _ in shape.tests]
+        self.scopes = [guard * sum(map(units.__getitem__, sums)) for sums, _ in shape.tests]
 
     def nonzero(self, packed: int) -> int:
         return (packed + self.guards - self.ones) & self.guards
@@ -43,7 +54,6 @@ class Lanes:
                 needed |= scope
         return needed & self.nonzero(inside)
 
-
-def bits_of(sums: int) -> int:
-    """A mask of the value bits of a set of sums."""
-    return sums - (sums >> LANE - 1)
+    def bits_of(self, sums: int) -> int:
+        """A mask of the value bits of a set of sums."""
+        return sums - (sums >> self.width - 1)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ....model.budget import Budget
 from ..components import Shape
-from .lanes import LANE, Lanes, bits_of
+from .lanes import Lanes
 from .plan import plan
 
-_LINK_BYTES = 90
-_STATE_BYTES = 150
+LINK_BYTES = 90
+STATE_BYTES = 150
 _SMALL_JOIN = 200
 
 Link = tuple[int, int, int]
@@ -37,7 +37,7 @@ class Tables(NamedTuple):
 
 
 def build(shape: Shape, budget: Budget) -> Tables:
-    key_bytes = len(shape.domains) * LANE // 7
+    key_bytes = len(shape.domains) * 5 // 7
     budget.charge(8 * key_bytes * len(shape.sizes))
     lanes = Lanes(shape)
     guards, gapped = lanes.guards, lanes.gapped
@@ -72,7 +72,7 @@ def build(shape: Shape, budget: Budget) -> Tables:
             ]
             unpaid += len(links)
             if unpaid > 2000:
-                budget.charge(unpaid * (_LINK_BYTES + _STATE_BYTES))
+                budget.charge(unpaid * (LINK_BYTES + STATE_BYTES))
                 unpaid = 0
         else:
             links = _join(lanes, covered[left], covered[right], these, those, index, budget, key_bytes)
@@ -96,13 +96,13 @@ def _join(
     """A hash join on the sums that these two tables finish between them. It fills ``index``."""
     inside = left + right
     shared = lanes.nonzero(left) & lanes.nonzero(right)
-    closing = bits_of(shared & lanes.exact & ~lanes.nonzero(lanes.capacity - inside))
+    closing = lanes.bits_of(shared & lanes.exact & ~lanes.nonzero(lanes.capacity - inside))
     partners = defaultdict(list)
     for j, b in enumerate(those):
         partners[(lanes.high & closing) - (b & closing)].append((j, b))
 
     ceiling, slack = lanes.high + lanes.guards, lanes.guards + lanes.capacity - lanes.low - inside
-    keep = bits_of(lanes.pending(inside) | lanes.exact)
+    keep = lanes.bits_of(lanes.pending(inside) | lanes.exact)
     allowed = None
     if lanes.shape.tests or lanes.gapped:
         allowed = _checker(lanes, inside, lanes.nonzero(left), lanes.nonzero(right))
@@ -119,7 +119,7 @@ def _join(
         ]
         tried += len(matches)
         if tried > 2000 or i == len(these) - 1:
-            size = len(links) * _LINK_BYTES + len(index) * (_STATE_BYTES + key_bytes)
+            size = len(links) * LINK_BYTES + len(index) * (STATE_BYTES + key_bytes)
             budget.charge(size - paid)
             tried, paid = 0, size
     return links
@@ -127,17 +127,17 @@ def _join(
 
 def _checker(lanes: Lanes, inside: int, *parts: int) -> Callable[[int], bool]:
     """A test of whether a state can meet the gapped domains and relations that touch all ``parts``."""
-    shape = lanes.shape
+    shape, width, guard = lanes.shape, lanes.width, 1 << lanes.width - 1
     outside = lanes.capacity - inside
 
     def domain(s: int, state: int) -> int:
-        room, value = outside >> LANE * s & 15, state >> LANE * s & 15
+        room, value = outside >> width * s & guard - 1, state >> width * s & guard - 1
         return shape.domains[s] & (((2 << room) - 1) << value)
 
     gapped = lanes.gapped & parts[0] & parts[-1]
-    gaps = [s for s in range(len(shape.domains)) if gapped >> LANE * s & 16] if gapped else []
+    gaps = [s for s in range(len(shape.domains)) if gapped >> width * s & guard] if gapped else []
     tests: list[tuple[int, dict[int, bool], int]] = [
-        (bits_of(scope), {}, number)
+        (lanes.bits_of(scope), {}, number)
         for number, scope in enumerate(lanes.scopes)
         if scope & parts[0] and scope & parts[-1]
     ]

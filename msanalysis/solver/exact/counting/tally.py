@@ -13,9 +13,10 @@ import gmpy2
 from ....model.budget import Budget
 from ..components import Shape
 from .series import Series, unpack
+from .sweep import sweep
 from .tables import Link, Tables, build, pruned
 
-# Room in a limb for weighting a count by the mines of two boxes.
+# Room in a limb for weighting a count by the mines of two boxes, if they are small.
 _HEADROOM = 11
 # An entry of the memo takes about 30 kB.
 _MEMO_SIZE = 500
@@ -90,13 +91,13 @@ def tally(shape: Shape, budget: Budget) -> Tally:
     if found := memo.get(shape):
         return found
     bits = sum(shape.sizes)
-    tables = build(shape, budget)
+    tables = sweep(shape, budget) if any(test.is_long for _, test in shape.tests) else build(shape, budget)
     links = sum([len(join.links) for join in tables.joins])
     # For short values, pruning costs more than it saves.
     if shape.is_long or links > _MEMO_LINKS:
         tables = pruned(tables)
         bits = Tally(shape, tables, 0, budget.share()).total.bit_length()
-    found = Tally(shape, tables, bits + _HEADROOM, budget)
+    found = Tally(shape, tables, bits + max(_HEADROOM, 2 * max(shape.sizes).bit_length()), budget)
     if found.long:
         # Room for the pass down.
         budget.charge(4 * len(shape.sizes) * (found.total.bit_length() // 8))

@@ -21,7 +21,8 @@ class Backbone:
         if not solver.solve():
             raise InconsistentError
         cell_of = {variable: cell for cell, variable in solver.formula.mine.items()}
-        count_of = {v: (clue, k) for clue, count in solver.formula.counts.items() for k, v in count.items()}
+        counts = solver.formula.counts.items()
+        count_of = {v: (clue, k) for clue, count in counts for k, v in count.items() if abs(v) not in cell_of}
         suspects = {solver.model[v - 1] for v in cell_of} | {-v for v in count_of if solver.holds(-v)}
         while suspects:
             literal = suspects.pop()

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ....model.board import Board
 from ....model.budget import Budget
-from ....model.cells import HIDDEN
-from ....model.constraints import UNDECIDED, reach
+from ....model.constraints import UNDECIDED, reach, source_of
 from ....model.errors import BudgetError
 from .sat import SatSolver
 from .total import AnySolver, total_solver
 
 
 class Core(NamedTuple):
-    """Clues that clash. They are ``minimal`` unless the budget ended before each had been tried."""
+    """The sources that clash. They are ``minimal`` unless the budget ended before each had been tried."""
 
     clues: list[int]
     uses_total: bool
@@ -26,12 +23,12 @@ class Core(NamedTuple):
 def find_conflict(board: Board, budget: Budget) -> Core:
     """The clashing clues of a position that is known to be inconsistent."""
     try:
-        raw = board.variant.rule.constraints(board, budget)
+        raw = board.variant.constraints(board, budget)
     except BudgetError:
-        return Core(np.flatnonzero(board.to_array() < HIDDEN).tolist(), board.mines is not None, False)
+        return Core(board.clue_cells(), board.mines is not None, False)
     for clue, count in sorted(raw.sums.items()):
         if not count.domain & reach(count):
-            return Core([clue], False, True)
+            return Core([source_of(clue)], False, True)
     left = raw.mines_left
     if left is not None and not 0 <= left <= raw.state.count(UNDECIDED):
         return Core([], True, True)

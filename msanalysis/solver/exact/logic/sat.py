@@ -25,7 +25,7 @@ class SatSolver:
         watch: Iterable[int] = (),
         with_total: bool = False,
     ) -> None:
-        self.formula = Formula(problem, budget.share(), optional=optional)
+        self.formula = Formula(problem, budget.share(), optional=optional, lazy=True)
         self.formula.watch(watch)
         if with_total and problem.mines_left is not None:
             free = problem.state.count(UNDECIDED) - len(self.formula.mine)
@@ -66,8 +66,11 @@ class SatSolver:
             verdict = self._solver.solve_limited(assumptions, expect_interrupt=True)
             if verdict:
                 self.model = self._solver.get_model()
-                return True
-            if verdict is not None:
+                if not (cuts := self.formula.cuts(self.holds)):
+                    return True
+                for cut in cuts:
+                    self.add(cut)
+            elif verdict is not None:
                 self.core = self._solver.get_core() or []
                 return False
 

@@ -22,11 +22,12 @@ _MOST_SUMS = 1500
 def total_solver(
     problem: Problem, budget: Budget, *, optional: bool = False, watch: Iterable[int] = ()
 ) -> AnySolver:
-    """A solver that knows the total: CP-SAT for counts, or Glucose, some twenty times faster, for ranks.
+    """A solver that knows the total: CP-SAT for counts, or Glucose, some twenty times faster, for tests.
 
     ``watch`` names cells that need a variable even if no clue touches them.
     """
-    if problem.relations and len(problem.sums) <= _MOST_SUMS:
+    is_global = any(relation.test.is_global for relation in problem.relations)
+    if is_global or (problem.relations and len(problem.sums) <= _MOST_SUMS):
         return SatSolver(problem, budget, optional=optional, watch=watch, with_total=True)
     from .cpsat import TotalSolver
 

@@ -1,0 +1,199 @@
+"""Steps under any clue rule or placement. Each takes one constraint at a time, and says it in its own words.
+
+A *fact* is one clue, or one piece of a placement, with the sums that it needs.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..model.budget import Budget
+from ..model.constraints import MINED, SAFE, UNDECIDED, Relation, Sum, is_limiting, propagate, source_of
+from ..model.errors import InconsistentError
+from ..model.words import counted
+from .steps import Notes, Step, capital
+
+# A player would not follow an argument that goes past these limits.
+_MOST_DEPTH = 2
+_MOST_LINES = 24
+_MOST_CLUES_TOLD = 8
+_MOST_CELLS_TRIED = 6
+_INDENT = "   "
+
+Forced = dict[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class _Fact:
+    id: int
+    sums: dict[int, Sum]
+    relations: list[Relation]
+    cells: tuple[int, ...]
+
+    def forces(self, state: bytearray, budget: Budget) -> Forced | None:
+        """The undecided cells that this fact alone decides, or None if it cannot be met."""
+        try:
+            after = propagate(state.copy(), dict(self.sums), self.relations, None, budget).state
+        except InconsistentError:
+            return None
+        return {cell: after[cell] for cell in self.cells if after[cell] != state[cell]}
+
+
+def _facts(notes: Notes) -> list[_Fact]:
+    """The clues in reading order, and then the pieces of the placements."""
+    raw = notes.raw
+    found = [(one, [one], []) for one, count in raw.sums.items() if is_limiting(count)]
+    found += [(tie.clue, list(tie.sums), [tie]) for tie in raw.relations]
+    facts = [
+        _Fact(one, {s: raw.sums[s] for s in sums}, ties, tuple([c for s in sums for c in raw.sums[s].cells]))
+        for one, sums, ties in found
+    ]
+    return sorted(facts, key=lambda fact: (fact.id < 0, abs(fact.id)))
+
+
+def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
+    """Yields the step of each fact that decides a cell by itself. Record each before taking the next."""
+    for fact in budget.pace(_facts(notes), 100):
+        undecided = [cell for cell in fact.cells if notes.state[cell] == UNDECIDED]
+        if undecided and (forced := fact.forces(notes.state, budget)):
+            safe, mines = _parted(forced)
+            kind = "one clue" if fact.id >= 0 else "placement"
+            reason = f"{_told(notes, source_of(fact.id))} {_state_of(notes, fact, undecided)}"
+            yield notes.step(kind, [source_of(fact.id)], safe, mines, reason)
+
+
+def without_detours(start: Notes, steps: list[Step]) -> list[Step]:
+    """The last step, and those before it that decide a cell which a later one may look at."""
+    facts, kept, cells = _facts(start), list[Step](), set[int]()
+    for step in reversed(steps):
+        if not kept or cells.intersection(start.indices(step.safe + step.mines)):
+            kept.insert(0, step)
+            sources = start.sources(step)
+            cells.update(*(fact.cells for fact in facts if source_of(fact.id) in sources))
+            cells.update(range(len(start.state)) if step.uses_total else ())
+    return kept
+
+
+def _state_of(notes: Notes, fact: _Fact, undecided: list[int]) -> str:
+    """What is known of a fact's cells, leading up to "so …"."""
+    if fact.id < 0:
+        return f"Nothing else lets {_name(notes, fact)} hold"
+    mines = [cell for cell in _scope(notes, fact.id) if notes.state[cell] == MINED]
+    known = f"{'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}" if mines else "no mine yet"
+    return f"It has {known}, and {notes.at(undecided)} left to decide"
+
+
+def _scope(notes: Notes, clue: int) -> set[int]:
+    piece = notes.rule.piece(notes.board.geometry, clue, notes.board.clue_at(clue))
+    return set(piece.cells)
+
+
+def _parted(forced: Forced) -> tuple[list[int], list[int]]:
+    """The safe cells, and the mines."""
+    safe = [cell for cell, value in forced.items() if value == SAFE]
+    return safe, [cell for cell, value in forced.items() if value == MINED]
+
+
+def _told(notes: Notes, source: int) -> str:
+    """A clue or a placement, as a sentence."""
+    board = notes.board
+    for placement in notes.variant.placements_in([source]):
+        return f"By the {placement.name} rule, {placement.clause}."
+    return f"{capital(notes.name(source))} {notes.rule.says(board.geometry, source, board.clue_at(source))}."
+
+
+def _name(notes: Notes, fact: _Fact) -> str:
+    if fact.id >= 0:
+        return notes.name(fact.id)
+    [placement] = notes.variant.placements_in([source_of(fact.id)])
+    piece = dict(notes.variant.placement_pieces(notes.board.geometry))[fact.id]
+    where = placement.place_of(piece, notes.at)
+    return f"the {placement.name} rule {where}".rstrip()
+
+
+def reason_against(notes: Notes, cell: int, value: int, sources: list[int], budget: Budget) -> str:
+    """Why the cell cannot have this value, up to "so …". The notes hold just these sources."""
+    clues = [source for source in sources if source >= 0]
+    placements = sorted(set(sources).difference(clues), reverse=True)
+    if len(clues) > _MOST_CLUES_TOLD:
+        lines = [f"This uses {notes.names(clues)}. {notes.rule.sentence}"]
+    else:
+        lines = [_told(notes, clue) for clue in clues]
+    lines += [_told(notes, placement) for placement in placements]
+    if notes.raw.total is not None:
+        left = notes.mines_left()
+        lines.append(f"{counted(left, 'mine')} {'is' if left == 1 else 'are'} left.")
+    lines.append(f"Suppose that {notes.at([cell])} is {'a mine' if value == MINED else 'safe'}.")
+    state = notes.state.copy()
+    state[cell] = value
+    refuter = _Refuter(notes, budget)
+    found = next(filter(None, (refuter.refute(state, depth) for depth in range(_MOST_DEPTH + 1))), None)
+    if found is None or len(found.lines) > _MOST_LINES:
+        return "\n".join([*lines, "A search finds no way to place the mines that meets all of that"])
+    return "\n".join([*lines, *found.lines])
+
+
+class _Refutation(NamedTuple):
+    """The ``lines`` of an argument, the last without its full stop, and the ``cells`` that it looks at."""
+
+    lines: list[str]
+    cells: set[int]
+
+
+class _Refuter:
+    """Follows single facts from a supposition until one fails. If none does, it tries a cell both ways."""
+
+    def __init__(self, notes: Notes, budget: Budget) -> None:
+        self._notes, self._facts, self._budget = notes, _facts(notes), budget
+
+    def refute(self, state: bytearray, depth: int) -> _Refutation | None:
+        state, chain = state.copy(), list[tuple[_Fact, Forced]]()
+        ending = self._follow(state, chain) or (self._both_ways(state, depth) if depth else None)
+        if ending is None:
+            return None
+        lines, cells = list(ending.lines), set(ending.cells)
+        for fact, forced in reversed(chain):
+            if needed := {cell: value for cell, value in forced.items() if cell in cells}:
+                found = self._notes.conclusion(*_parted(needed))
+                lines.insert(0, f"{capital(_name(self._notes, fact))} then shows that {found}.")
+                cells.update(fact.cells)
+        return _Refutation(lines, cells)
+
+    def _follow(self, state: bytearray, chain: list[tuple[_Fact, Forced]]) -> _Refutation | None:
+        """Applies facts to the state, adding each to the chain, until one fails or none is left."""
+        while not (ending := self._miscount(state)):
+            self._budget.check()
+            outcomes = [(fact, fact.forces(state, self._budget)) for fact in self._facts]
+            for fact in (fact for fact, forced in outcomes if forced is None):
+                return _Refutation([f"But then {_name(self._notes, fact)} cannot be met"], set(fact.cells))
+            if not (link := next(((fact, forced) for fact, forced in outcomes if forced), None)):
+                break
+            chain.append(link)
+            for cell, value in link[1].items():
+                state[cell] = value
+        return ending
+
+    def _miscount(self, state: bytearray) -> _Refutation | None:
+        total, mines = self._notes.raw.total, state.count(MINED)
+        if total is None or mines <= total <= mines + state.count(UNDECIDED):
+            return None
+        fault = "there are too many mines" if mines > total else "too few cells are left for the mines"
+        return _Refutation([f"But then {fault}"], set(range(len(state))))
+
+    def _both_ways(self, state: bytearray, depth: int) -> _Refutation | None:
+        met = Counter(cell for fact in self._facts for cell in fact.cells if state[cell] == UNDECIDED)
+        for cell, _ in met.most_common(_MOST_CELLS_TRIED):
+            lines, cells = [], {cell}
+            for value, name in ((MINED, "a mine"), (SAFE, "safe")):
+                if not (way := self.refute(state[:cell] + bytes([value]) + state[cell + 1 :], depth - 1)):
+                    break
+                *first, last = way.lines
+                lines += [
+                    f"If {self._notes.at([cell])} is {name}:",
+                    *(_INDENT + line for line in [*first, f"{last}."]),
+                ]
+                cells |= way.cells
+            else:
+                return _Refutation([*lines, "Both ways fail"], cells)
+        return None

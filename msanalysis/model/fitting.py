@@ -1,0 +1,25 @@
+"""Whether known mines agree with a position's clues. For a rule whose clues change, see its `display`."""
+
+from .board import Board, Layout
+from .streams import coin_tosses
+
+
+def wrong_clues(board: Board, mines: bytes) -> list[int]:
+    """The indices of the clues that could not be shown if the mines lay so."""
+    rule, geometry = board.variant.rule, board.geometry
+    return [
+        cell
+        for cell in board.clue_cells()
+        if mines[cell] or board.clue_at(cell) not in rule.shows(geometry, cell, mines)
+    ]
+
+
+def layout_behind(board: Board, mines: bytes, lies: bytes = b"") -> Layout:
+    """The layout of mines that fit a position. If clues lie, those that are open lie as they do there."""
+    rule = board.variant.rule
+    if rule.lies:
+        told = bytearray(lies or coin_tosses(len(mines), mines.hex()))
+        for cell in board.clue_cells():
+            told[cell] = rule.shows(board.geometry, cell, mines).index(board.clue_at(cell))
+        lies = bytes(told)
+    return Layout(board.rows, board.cols, mines, variant=board.variant, lies=lies)

@@ -1,0 +1,1 @@
+"""The grids: which cells are neighbours."""

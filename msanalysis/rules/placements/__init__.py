@@ -1,0 +1,1 @@
+"""The placements: where mines may lie, whatever the clues."""

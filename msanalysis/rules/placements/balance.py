@@ -1,0 +1,28 @@
+"""Balance: all rows have equally many mines, and so have all columns."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from ...model.geometry import Geometry
+from ...model.pieces import Passes, Piece, holds
+from ...model.rule import Placement
+from ...model.truth_table import TruthTable
+
+
+class Balance(Placement):
+    name = "balance"
+    clause = "all rows have equally many mines, and so have all columns"
+
+    def pieces(self, geometry: Geometry, total: int | None) -> Iterator[Piece]:
+        size, cols = geometry.rows * geometry.cols, geometry.cols
+        rows = [tuple(range(first, first + cols)) for first in range(0, size, cols)]
+        for lines in (rows, list(zip(*rows, strict=True))):
+            if total is None:
+                equal = TruthTable.where([len(lines[0]) + 1] * 2, lambda one, other: one == other)
+                yield from (Passes(pair, equal) for pair in pairwise(lines))
+            else:
+                share, rest = divmod(total, len(lines))
+                yield from (holds(line, [] if rest else [share]) for line in lines)
+
+    def place_of(self, piece: Piece, at: Callable[[Iterable[int]], str]) -> str:
+        return f"in the two lines from {at(piece.cells[:1])} to {at(piece.cells[-1:])}"

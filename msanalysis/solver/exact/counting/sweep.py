@@ -1,0 +1,216 @@
+"""A component's tables as one chain, for tests with so many counts that `tables` could not remember them.
+
+Boxes are taken one at a time. Instead of the counts so far, a state holds what is left of each constraint,
+so all the arrangements that leave the same are counted together.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from ....model.budget import Budget
+from ....model.constraints import Test
+from ..components import Shape
+from .tables import LINK_BYTES, STATE_BYTES, Join, Tables
+
+# A state is an integer, with this many bits for each constraint that is begun and not finished.
+_FIELD = 24
+_FIELD_MASK = (1 << _FIELD) - 1
+_DEAD = -1
+
+
+class _Follower:
+    """One constraint, as boxes are taken. It numbers the different *rests*, which are what is left of it."""
+
+    def __init__(self, boxes: set[int], rest: Hashable) -> None:
+        self.boxes = boxes  # those not yet taken
+        self.shift = -1  # where its field lies in a state, once it is begun
+        self._rests: list[Any] = [rest]
+
+    def take(self, box: int, size: int, budget: Budget) -> list[list[int]]:
+        """For each rest and each number of mines in the box, the number of the next rest, or _DEAD."""
+        self.boxes.remove(box)
+        self._prepare(box, size)
+        numbers: dict[Hashable, int] = {}
+        moves = []
+        for rest in budget.pace(self._rests):
+            after = [self._after(rest, mines) for mines in range(size + 1)]
+            moves.append([_DEAD if one is None else numbers.setdefault(one, len(numbers)) for one in after])
+        self._rests = list(numbers)
+        return moves if self.boxes else [[min(number, 0) for number in row] for row in moves]
+
+    def keep(self, numbers: set[int]) -> None:
+        """Forgets the rests that no state has, so that they are not followed further."""
+        self._rests = [rest if number in numbers else None for number, rest in enumerate(self._rests)]
+
+    def _prepare(self, box: int, size: int) -> None:
+        raise NotImplementedError
+
+    def _after(self, rest: Any, mines: int) -> Hashable | None:
+        raise NotImplementedError
+
+
+class _SumFollower(_Follower):
+    """A rest is the domain of the mines still to come."""
+
+    def __init__(self, boxes: set[int], domain: int, room: int) -> None:
+        super().__init__(boxes, domain)
+        self._room = room
+
+    def _prepare(self, box: int, size: int) -> None:
+        self._room -= size
+
+    def _after(self, rest: int | None, mines: int) -> int | None:
+        return rest and (rest >> mines & (2 << self._room) - 1 or None)
+
+
+class _TestFollower(_Follower):
+    """A rest is the test on the unfinished sums, and the mines so far in those that are begun."""
+
+    def __init__(self, shape: Shape, sums: tuple[int, ...], test: Test, boxes_in: list[set[int]]) -> None:
+        super().__init__(set[int]().union(*(boxes_in[s] for s in sums)), (test, ()))
+        self._shape, self._sums = shape, list(sums)
+        self._room = {s: sum(shape.sizes[box] for box in boxes_in[s]) for s in sums}
+        self._begun: list[int] = []
+
+    def _prepare(self, box: int, size: int) -> None:
+        shape = self._shape
+        self._before, self._fed = self._begun, [s for s in shape.feeds[box] if s in self._room]
+        for s in self._fed:
+            self._room[s] -= size
+        self._finished = [(k, s) for k, s in enumerate(self._sums) if not self._room[s]][::-1]
+        self._sums = [s for s in self._sums if self._room[s]]
+        self._begun = [s for s in dict.fromkeys(self._before + self._fed) if self._room[s]]
+        self._domains = tuple([shape.domains[s] << shape.bases[s] for s in self._sums])
+
+    def _after(self, rest: tuple[Test, tuple[int, ...]] | None, mines: int) -> Hashable | None:
+        if rest is None:
+            return None
+        test, counts = rest[0], dict(zip(self._before, rest[1], strict=True))
+        for s in self._fed:
+            counts[s] = counts.get(s, self._shape.bases[s]) + mines
+        for position, s in self._finished:
+            test = test.given(position, counts[s])
+        domains = self._domains
+        if self._begun:
+            reaches = [(2 << self._room[s]) - 1 << counts[s] if s in counts else -1 for s in self._sums]
+            domains = tuple(map(int.__and__, domains, reaches))
+        is_alive = all(domains) and test.allows(domains)
+        return (test, tuple([counts[s] for s in self._begun])) if is_alive else None
+
+
+def sweep(shape: Shape, budget: Budget) -> Tables:
+    followers = _followers(shape)
+    followers_of: dict[int, list[_Follower]] = defaultdict(list)
+    for follower in followers:
+        for box in follower.boxes:
+            followers_of[box].append(follower)
+    first, *others = _order(shape, followers_of, budget)
+    choices = [list(range(size + 1)) for size in shape.sizes]
+    fields = _Fields()
+
+    starts = _Step(first, shape.sizes[first], followers_of[first], fields, [0], budget).after(0)
+    choices[first], states = [mines for mines, _ in starts], [state for _, state in starts]
+    joins: list[Join] = []
+    for box in others:
+        step, index = (
+            _Step(box, shape.sizes[box], followers_of[box], fields, states, budget),
+            dict[int, int](),
+        )
+        links = [
+            (i, mines, index.setdefault(after, len(index)))
+            for i, state in enumerate(budget.pace(states))
+            for mines, after in step.after(state)
+        ]
+        budget.charge(len(links) * LINK_BYTES + len(index) * (STATE_BYTES + fields.used * _FIELD // 8))
+        joins.append(Join(len(choices) + len(joins) - 1 if joins else first, box, len(index), links))
+        states = list(index)
+    return Tables(choices, joins)
+
+
+class _Fields:
+    """Hands out the fields of a state, and takes them back, so that states stay short."""
+
+    def __init__(self) -> None:
+        self.used = 0
+        self.spare: list[int] = []
+
+    def take(self) -> int:
+        if not self.spare:
+            self.spare.append(self.used * _FIELD)
+            self.used += 1
+        return self.spare.pop()
+
+
+class _Step:
+    """What taking one box does to a state."""
+
+    def __init__(
+        self,
+        box: int,
+        size: int,
+        followers: list[_Follower],
+        fields: _Fields,
+        states: list[int],
+        budget: Budget,
+    ) -> None:
+        for follower in followers:
+            if follower.shift < 0:
+                follower.shift = fields.take()
+            elif isinstance(follower, _TestFollower):
+                follower.keep({state >> follower.shift & _FIELD_MASK for state in states})
+        self._size = size
+        self._moves = [(follower.shift, follower.take(box, size, budget)) for follower in followers]
+        self._touched = sum([_FIELD_MASK << follower.shift for follower in followers])
+        self._known: dict[int, list[tuple[int, int]]] = {}
+        fields.spare += [follower.shift for follower in followers if not follower.boxes]
+
+    def after(self, state: int) -> list[tuple[int, int]]:
+        """Each number of mines that the box may hold, with the state that follows."""
+        touched = state & self._touched
+        if touched not in self._known:
+            rows = [(shift, moves[touched >> shift & _FIELD_MASK]) for shift, moves in self._moves]
+            self._known[touched] = [
+                (mines, sum([row[mines] << shift for shift, row in rows]))
+                for mines in range(self._size + 1)
+                if _DEAD not in [row[mines] for _, row in rows]
+            ]
+        return [(mines, state ^ touched | fields) for mines, fields in self._known[touched]]
+
+
+def _followers(shape: Shape) -> list[_Follower]:
+    boxes_in: list[set[int]] = [set() for _ in shape.domains]
+    for box, feed in enumerate(shape.feeds):
+        for s in feed:
+            boxes_in[s].add(box)
+    followers: list[_Follower] = [_TestFollower(shape, sums, test, boxes_in) for sums, test in shape.tests]
+    for boxes, domain in zip(boxes_in, shape.domains, strict=True):
+        room = sum(shape.sizes[box] for box in boxes)
+        if domain != (2 << room) - 1:
+            followers.append(_SumFollower(set(boxes), domain, room))
+    return followers
+
+
+def _order(shape: Shape, followers_of: dict[int, list[_Follower]], budget: Budget) -> list[int]:
+    """A global test's own order or else, again and again, the box that leaves the least begun."""
+    place = {s: k for sums, test in shape.tests if test.is_global for k, s in enumerate(sums)}
+    left = set(range(len(shape.sizes)))
+    if place:
+        return sorted(left, key=lambda box: max([place.get(s, -1) for s in shape.feeds[box]]))
+    waiting = {follower: len(follower.boxes) for found in followers_of.values() for follower in found}
+
+    def cost(box: int) -> tuple[float, int]:
+        begins = [waiting[one] == len(one.boxes) for one in followers_of[box]]
+        progress = [1 / waiting[one] for one in followers_of[box]]
+        return sum(begins) - sum(progress) - begins.count(False) / 2, box
+
+    order, near = [], set[int]()
+    while left:
+        budget.check()
+        order.append(box := min(near or left, key=cost))
+        left.remove(box)
+        for follower in followers_of[box]:
+            waiting[follower] -= 1
+            near |= follower.boxes
+        near &= left
+    return order

@@ -1,0 +1,125 @@
+"""Dealing mines under placements, which cannot be met by scattering them.
+
+Where the empty board can be counted, a draw is exactly uniform. Elsewhere SAT finds one layout, and it is
+stirred by redrawing small patches. That comes near to uniform, but no bound is known.
+"""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from math import inf
+from random import Random
+
+from ..model.board import Board
+from ..model.budget import Budget, off_the_clock
+from ..model.cells import HIDDEN
+from ..model.constraints import SAFE, UNDECIDED, Problem, propagate
+from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.variant import Variant
+from .exact.counting.sampling import Sampler
+from .exact.engine import count_layouts
+
+# These numbers decide which boards a seed gives, so they must not change. None of them is a time.
+_WIDEST_COUNTED = 9
+_TABLE_BYTES = 150_000_000
+_DRAWS_BEFORE_RECOUNTING = 500
+_PATCH_SIDE = 4
+_CELLS_FOR_A_PATCH = 8
+
+
+class Placer:
+    """Draws the layouts of one variant, size and total. Raises MinesweeperError if there are none."""
+
+    def __init__(self, variant: Variant, rows: int, cols: int, mines: int) -> None:
+        self._board = Board(rows, cols, bytes([HIDDEN]) * (rows * cols), mines, variant=variant)
+        self._samplers: dict[tuple[int, ...], Sampler | None] = {}
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return self._board.variant.problem(self._board, Budget(inf))
+
+    @property
+    def is_uniform(self) -> bool:
+        try:
+            return self._sampler(()) is not None
+        except InconsistentError:
+            raise self._impossible("") from None
+
+    def draw(self, clear: Sequence[int], key: int) -> bytes:
+        """A layout with no mine on these cells. The same key gives the same one."""
+        rng, is_uniform = Random(key), self.is_uniform
+        try:
+            if is_uniform and (layout := self._counted_draw(tuple(clear), rng)):
+                return layout
+            return self._stirred(self._found_by_sat(clear, rng), clear, rng)
+        except InconsistentError:
+            raise self._impossible(" and this first click") from None
+
+    def _impossible(self, more: str) -> MinesweeperError:
+        board = self._board
+        what = f"{board.variant} layout of {board.cols}x{board.rows}"
+        return MinesweeperError(f"there is no {what} with {board.mines} mines{more}; try another total")
+
+    def _sampler(self, clear: tuple[int, ...]) -> Sampler | None:
+        """The sampler with these cells safe, or None if its tables would be too large."""
+        if clear not in self._samplers:
+            found, budget = None, Budget(inf, _TABLE_BYTES)
+            problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
+            if min(self._board.rows, self._board.cols) <= _WIDEST_COUNTED:
+                with suppress(BudgetError), off_the_clock():
+                    found = Sampler(count_layouts(problem, budget))
+            self._samplers = {(): self._samplers.get(())} | {clear: found}
+        return self._samplers[clear]
+
+    def _counted_draw(self, clear: tuple[int, ...], rng: Random) -> bytes | None:
+        sampler = self._sampler(())
+        assert sampler is not None
+        for _ in range(_DRAWS_BEFORE_RECOUNTING):
+            layout = sampler.draw(rng)
+            if not any(layout[cell] for cell in clear):
+                return layout
+        sampler = self._sampler(clear)
+        return sampler and sampler.draw(rng)
+
+    def _found_by_sat(self, clear: Sequence[int], rng: Random) -> bytes:
+        from .exact.logic.total import find_layouts
+
+        budget, size = Budget(), len(self._board.cells)
+        problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
+        leaning = dict.fromkeys(range(size), 0) | dict.fromkeys(
+            rng.sample(range(size), problem.total or 0), 1
+        )
+        try:
+            found = next(find_layouts(problem, budget, [leaning]))
+        except BudgetError:
+            raise BudgetError(
+                f"no {self._board.variant} layout was found; try another size or total"
+            ) from None
+        return Sampler(count_layouts(problem.assuming(found, budget), budget)).draw(rng)
+
+    def _stirred(self, layout: bytes, clear: Collection[int], rng: Random) -> bytes:
+        for _ in range(len(layout) // _CELLS_FOR_A_PATCH):
+            layout = self.redrawn(layout, rng.randrange(len(layout)), clear, rng)
+        return layout
+
+    def redrawn(self, layout: bytes, near: int, kept: Collection[int], rng: Random) -> bytes:
+        """The layout with two patches drawn afresh: one by this cell, and one that mines can move to."""
+        patches = self._patch(near, rng) | self._patch(rng.randrange(len(layout)), rng)
+        state, budget = bytearray(layout), Budget(inf)
+        for cell in patches.difference(kept):
+            state[cell] = UNDECIDED if self._problem.state[cell] == UNDECIDED else state[cell]
+        problem = propagate(
+            state, dict(self._problem.sums), self._problem.relations, self._board.mines, budget
+        )
+        return Sampler(count_layouts(problem, budget)).draw(rng)
+
+    def _patch(self, cell: int, rng: Random) -> set[int]:
+        rows, cols = self._board.rows, self._board.cols
+        top, left = (place - rng.randrange(_PATCH_SIDE) for place in divmod(cell, cols))
+        lines = range(max(0, top), min(rows, top + _PATCH_SIDE))
+        return {
+            row * cols + col for row in lines for col in range(max(0, left), min(cols, left + _PATCH_SIDE))
+        }
+
+
+placer_for = lru_cache(maxsize=2)(Placer)
