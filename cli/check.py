@@ -63,7 +63,7 @@ def check(
             for entry, result in answers(out, task, boards or [], reading.layouts, runner):
                 record = result["record"]
                 if grade and entry.board and not entry.board.variant.has_plain_counts:
-                    out.note("grades are for classic clues only", entry.source)
+                    out.note("grades are for classic clues only, with no placement", entry.source)
                 if not out.for_people:
                     out.record(record)
                     continue

@@ -13,6 +13,7 @@ from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import label
+from msanalysis.model.dealing import NOT_UNIFORM
 from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = "source verdict guesses pockets error"
 _MOST_SHOWN = 10
-_CLASSIC_ONLY = "pockets are for classic clues only, so none were looked for"
+_NO_POCKETS = "ranked clues have no pockets, so none were looked for"
 
 
 def find_guesses(
@@ -76,8 +77,8 @@ def find_guesses(
     ):
         if generate:
             deal = dealing.deal(reading.clues)
-            if not deal.variant.is_standard:
-                out.note(_CLASSIC_ONLY)
+            if deal.variant.rule.changes:
+                out.note(_NO_POCKETS)
             walk_deals = WalkDeals(deal, seed, generate, budget, pattern, bool(folder))
             census = count_deals(out, walk_deals, runner, save)
             if not out.for_people:
@@ -92,8 +93,8 @@ def find_guesses(
                 ):
                     assert entry.board is not None
                     census.add(result["record"], entry.board, pattern)
-                    if not entry.board.variant.is_standard:
-                        out.note(_CLASSIC_ONLY, entry.source)
+                    if entry.board.variant.rule.changes:
+                        out.note(_NO_POCKETS, entry.source)
                     for guess, text in result["extra"]["positions"]:
                         stem = re.sub(r"[^\w-]+", "-", Path(entry.source).stem)[:40]
                         save(f"{number:04}-{stem}", guess, text)
@@ -121,6 +122,8 @@ def count_deals(
     from msanalysis.tasks.walking import deals_per_chunk
 
     deal, seed = task.deal, task.seed
+    if not deal.is_uniform:
+        out.note(NOT_UNIFORM)
     census = Census(lambda number: (f"board {number + 1}", deal.layout(seed, number)))
     with out.stoppable(), closing(runner.run(task, spans(task.boards, deals_per_chunk(deal)))) as done:
         for (_, count), part in done:
@@ -133,7 +136,8 @@ def count_deals(
         out.note(f"the budget ran out on {counted(lost, 'board')}")
         out.raise_status(OUT_OF_BUDGET)
     if out.for_people:
-        about = f"{deal.clues} clues, first click {deal.first} at {label(deal.start_cell)}"
+        kind = f"{deal.clues} clues" if deal.variant.is_named_by_clues else str(deal.variant)
+        about = f"{kind}, first click {deal.first} at {label(deal.start_cell)}"
         out.show(f"{counted(census.sums['boards'], 'layout')} of {deal}, {about}, seed {seed}")
     return census
 

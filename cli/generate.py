@@ -65,10 +65,11 @@ def generate(
         dealing = replace(dealing, start=None)
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
     if kind == "pencil":
-        sized = dealing if dealing.preset or dealing.size else replace(dealing, size="10x10")
+        has_a_size = dealing.preset or dealing.size or dealing.chosen_variant().placements
+        sized = dealing if has_a_size else replace(dealing, size="10x10")
         rows, cols, mines = sized.dimensions("")
         mines = rows * cols // 4 if mines is None else mines
-        deal = ms.Deal(rows, cols, mines, "safe", clues=clues or "classic")
+        deal = ms.Deal(rows, cols, mines, "safe", variant=dealing.chosen_variant(clues))
         total = format != "puzzlink" if total is None else total
     else:
         deal = dealing.deal(clues)
@@ -85,7 +86,10 @@ def generate(
     task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format)
     with Output() as out:
         if to_print and target:
-            made = (Entry(board=ms.parse(data.decode())) for data in _make_boards(out, task, running.runner))
+            made = (
+                Entry(board=ms.parse(data.decode(), variant=deal.variant))
+                for data in _make_boards(out, task, running.runner)
+            )
             write_booklet(out, made, target, paper, budget, ms.Runner(1), force)
             return
         resumed = running.runner.is_resuming

@@ -9,15 +9,19 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from msanalysis import Deal, MinesweeperError, Runner
+from msanalysis import Deal, MinesweeperError, Runner, Variant
 from msanalysis.batch.checkpoint import read_seed
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.registry import READ_FORMATS
+from msanalysis.formats.variants import variant_of
 from msanalysis.model.dealing import PRESETS
 from msanalysis.model.streams import new_seed
 
 from . import options as o
 from .output import warn
+
+# No preset suits a placement. This size and total suit every one, and are quick to count.
+_SIZE_FOR_PLACEMENTS, _MINES_FOR_PLACEMENTS = (6, 6), 12
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
@@ -59,6 +63,7 @@ class Reading:
     mines: o.Mines = None
     start: o.Start = None
     clues: o.Clues = None
+    variant: o.VariantWords = None
     no_cascade: Annotated[
         bool, Option("--no-cascade", help="Ranked clues: do not assume that zeros opened their neighbours.")
     ] = False
@@ -88,6 +93,7 @@ class Reading:
             mines=self.mines,
             start=o.parse_cell(self.start, "--start"),
             clues=self.clues,
+            variant=o.parse_variant(self.variant),
             cascade=not self.no_cascade,
             trust_flags=self.trust_flags,
             kind=self.kind,
@@ -108,13 +114,16 @@ class Dealing:
     size: o.Size = None
     mines: o.Mines = None
     first: Annotated[
-        str | None, Option(metavar="RULE", help="The first click: opening (the default) or safe.")
+        str | None, Option(metavar="RULE", help="The first click: opening (the usual default) or safe.")
     ] = None
     start: o.Start = None
     seed: o.Seed = None
+    variant: o.VariantWords = None
 
     def dimensions(self, default: str) -> tuple[int, int, int | None]:
         """Rows, columns and, if they are known, mines."""
+        if self.size is None and self.preset is None and self.chosen_variant().placements:
+            return *_SIZE_FOR_PLACEMENTS, _MINES_FOR_PLACEMENTS if self.mines is None else self.mines
         if self.size is None:
             deal = Deal.preset(self.preset or default)
             return deal.rows, deal.cols, deal.mines if self.mines is None else self.mines
@@ -123,12 +132,15 @@ class Dealing:
         rows, cols, mines = o.parse_size(self.size)
         return rows, cols, mines if self.mines is None else self.mines
 
+    def chosen_variant(self, clues: str | None = None) -> Variant:
+        return variant_of(None, None, ReadOptions(variant=o.parse_variant(self.variant), clues=clues))
+
     def deal(self, clues: str | None = None, default: str = "expert") -> Deal:
         rows, cols, mines = self.dimensions(default)
         if mines is None:
             raise MinesweeperError("--size needs --mines")
         start = o.parse_cell(self.start, "--start")
-        return Deal(rows, cols, mines, self.first or "opening", start, clues or "classic")
+        return Deal(rows, cols, mines, self.first or "", start, variant=self.chosen_variant(clues))
 
     def check_against(self, boards: list[str] | None, generate: int | None, reading: Reading) -> None:
         """Raises MinesweeperError unless the options ask either to read boards or to deal them."""
@@ -136,7 +148,9 @@ class Dealing:
             raise MinesweeperError("give boards to read, or --generate N, but not both")
         if boards and any(option is not None for option in (self.preset, self.first, self.seed)):
             raise MinesweeperError("--preset, --first and --seed go with --generate")
-        if generate and reading != Reading(reading.mines, reading.start, reading.clues, size=reading.size):
+        if generate and reading != Reading(
+            reading.mines, reading.start, reading.clues, reading.variant, size=reading.size
+        ):
             raise MinesweeperError("the options that say how boards are read do not go with --generate")
 
 

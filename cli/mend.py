@@ -49,7 +49,7 @@ def mend(
     from msanalysis.tasks.mending import MendBoards
 
     format, kind = format_for("json" if as_json else format, file_name(target)), o.picture(image, force)
-    chosen = ms.load(solution, kind="layout") if solution else None
+    chosen = ms.load(solution, kind="layout", variant=o.parse_variant(reading.variant)) if solution else None
     assert not isinstance(chosen, ms.Board)
     pinned = tuple(filter(None, (o.parse_cell(cell, "--keep") for cell in keep or [])))
     # Here --format names what is written.

@@ -1,6 +1,8 @@
 """Single options that several commands share. Groups of options are in `groups`."""
 
+import os
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,8 @@ from msanalysis import MinesweeperError
 from msanalysis.formats.registry import SUFFIXES
 from msanalysis.model.cells import Cell
 from msanalysis.model.files import refuse_existing
-from msanalysis.model.variant import NAMED_VARIANTS
+from msanalysis.model.variant import CLUES, Variant
+from msanalysis.rules.loading import load_variant
 
 _BOARD_HELP = "A file, a folder, - for standard input, a Tatham ID or a puzz.link URL."
 _BOARD = Argument(metavar="BOARD", help=_BOARD_HELP, show_default=False)
@@ -21,7 +24,9 @@ OneBoard = Annotated[str, _BOARD]
 Mines = Annotated[int | None, Option(min=0, metavar="N", help="The mine total, where a board gives none.")]
 Size = Annotated[str | None, Option(metavar="WxH", help="The size of the board to deal, or in a screenshot.")]
 Start = Annotated[str | None, Option(metavar="ROW,COL", help="The first click; generate also takes random.")]
-Clues = Annotated[str | None, Option(metavar="RULE", help=f"The clue rule: {' or '.join(NAMED_VARIANTS)}.")]
+Clues = Annotated[str | None, Option(metavar="RULE", help=f"The clue rule: {' or '.join(CLUES)}.")]
+_VARIANT_HELP = "A grid, wrap, a clue rule and placements, such as 'hex wrap'; or module:name for your own."
+VariantWords = Annotated[str | None, Option("--variant", metavar="WORDS", help=_VARIANT_HELP)]
 
 Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same output.")]
 PlayoutSeed = Annotated[int, Option(metavar="N", help="The seed for estimates of win chances.")]
@@ -54,6 +59,19 @@ def parse_cell(text: str | None, option: str) -> Cell | None:
     if not (found := re.fullmatch(r"\s*\(?(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\)?\s*", text)):
         raise MinesweeperError(f"{option} takes ROW,COL, counted from 1, such as 4,4; not {text!r}")
     return int(found[1]) - 1, int(found[2]) - 1
+
+
+def parse_variant(text: str | None) -> Variant | None:
+    if text is None:
+        return None
+    allow_own_modules(text)
+    return load_variant(text)
+
+
+def allow_own_modules(*names: str) -> None:
+    """Lets ``module:name`` find a module in the current folder."""
+    if any(":" in name for name in names) and os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
 
 
 def parse_size(text: str) -> tuple[int, int, int | None]:

@@ -12,6 +12,7 @@ from msanalysis import BudgetError, Layout, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import FLAG, label
+from msanalysis.model.dealing import NOT_UNIFORM
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.words import plain
 
@@ -51,32 +52,39 @@ def play(
     Examples:
       msa play
       msa play --rules harsh --bias 1 --record game.json
+      msa play --variant "hex wrap" --size 12x10 --mines 20
       msa play --replay game.json
       msa play lost.avf --move 84
     """
     from msanalysis.play import Game, load_game, save_game
-    from msanalysis.render.game import RULES_IN_BRIEF
+    from msanalysis.play.practice import rules_for
+    from msanalysis.render.game import game_name, rules_in_brief
     from msanalysis.render.report import wrapped
 
     if record:
         refuse_existing(record, force)
     if board:
-        has_deal_options = dealing != Dealing(mines=reading.mines, start=reading.start)
+        has_deal_options = dealing != Dealing(
+            mines=reading.mines, start=reading.start, variant=reading.variant
+        )
         if replay or rules or no_guess or bias or has_deal_options:
             raise MinesweeperError("a board to play brings its own size and rules; leave those options out")
         game = _game_from(board, reading, budget)
-    elif reading != Reading(reading.mines, reading.start, size=reading.size):
+    elif reading != Reading(reading.mines, reading.start, variant=reading.variant, size=reading.size):
         raise MinesweeperError("the options that say how a board is read need a board")
     elif replay:
-        game = load_game(replay)
+        game = load_game(replay, variant=o.parse_variant(reading.variant))
     else:
+        rules = rules or rules_for(dealing.chosen_variant())
         deal = dealing.deal(default="intermediate" if rules == "ranked" else "beginner")
+        if not deal.is_uniform:
+            warn(NOT_UNIFORM)
         seed = choose_seed(dealing.seed)
-        game = Game(deal, rules or "classic", seed=seed, bias=bias, no_guess=no_guess, budget=budget)
+        game = Game(deal, rules, seed=seed, bias=bias, no_guess=no_guess, budget=budget)
         if deal.start:
             game.open(deal.start)
     with Output() as out:
-        intro = f"{game.rules.capitalize()} {game.deal}. {RULES_IN_BRIEF[game.rules]}"
+        intro = f"{game_name(game.rules, game.deal).capitalize()}. {rules_in_brief(game)}"
         out.show(wrapped(intro, out.width, 0))
         if replay:
             moves = [f"{move.action} {label(move.cell)}" for move in game.moves]

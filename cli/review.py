@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from msanalysis.analysis.best.evaluation import Effort, error_for
-from msanalysis.formats.options import ReadOptions
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.files import write_file
 
@@ -25,6 +24,7 @@ def review(
     full: Annotated[bool, Option("--full", help="Review every game in full, not in one line.")] = False,
     error: o.Error = None,
     seed: o.PlayoutSeed = 0,
+    variant: o.VariantWords = None,
     image: o.Image = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     force: o.Force = False,
@@ -49,8 +49,8 @@ def review(
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         task = ReviewGames(budget, effort, out.width if out.for_people and full else None, kind)
         with out.stoppable():
-            runner = running.runner
-            for number, (_, result) in enumerate(answers(out, task, games, ReadOptions(), runner, 1), 1):
+            runner, options = running.runner, ReadOptions(variant=o.parse_variant(variant))
+            for number, (_, result) in enumerate(answers(out, task, games, options, runner, 1), 1):
                 season.add(result["record"])
                 if not out.for_people:
                     out.record(result["record"])

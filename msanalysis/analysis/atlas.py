@@ -17,7 +17,7 @@ from ..model.board import Board
 from ..model.budget import DEFAULT_SECONDS, Budget, remembered
 from ..model.cells import HIDDEN, MINE, Cell
 from ..model.errors import MinesweeperError
-from ..model.geometry import SQUARE_OFFSETS, SQUARES
+from ..model.geometry import SQUARE_OFFSETS, SQUARES, geometry_of
 from ..solver import BOX, NAMES, Pattern, find_pockets, solve_board, symmetries, touching
 
 MOST_CELLS = 8
@@ -96,7 +96,7 @@ def witness(pattern: Pattern) -> Board:
     known = mines > 0
     for k, cell in enumerate(cells):
         mines[cell] = pattern.arrangements[0] >> k & 1
-    codes = np.where(known, MINE, SQUARES.geometry(*mines.shape).count_around(mines)).astype(np.uint8)
+    codes = np.where(known, MINE, geometry_of(SQUARES, *mines.shape).count_around(mines)).astype(np.uint8)
     codes[tuple(np.transpose(cells))] = HIDDEN
     return Board(len(codes), len(codes[0]), codes.tobytes(), int(mines.sum()), title=pattern.name)
 

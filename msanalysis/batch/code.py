@@ -8,6 +8,7 @@ from there. Installed libraries, and any files that the code opens, are left out
 import ast
 import dis
 import hashlib
+import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -30,6 +31,15 @@ def code_digest(kind: Any) -> str:
     walk.visit("", kind if isinstance(kind, type | FunctionType) else (type(kind), tuple(vars(kind).items())))
     settled = [(name, text) for name, text in walk.facts if name not in walk.assigned]
     return hashlib.sha256(repr(settled).encode()).hexdigest()[:16]
+
+
+def files_digest(words: list[str]) -> str:
+    """A digest of a command's program and script, and of any other file that it names."""
+    digest = hashlib.sha256()
+    for word in filter(os.path.isfile, words):
+        with open(word, "rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 class _CodeWalker:

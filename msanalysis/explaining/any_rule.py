@@ -43,7 +43,7 @@ class _Fact:
 def _facts(notes: Notes) -> list[_Fact]:
     """The clues in reading order, and then the pieces of the placements."""
     raw = notes.raw
-    found = [(one, [one], []) for one, count in raw.sums.items() if is_limiting(count)]
+    found = [(one, [one], list[Relation]()) for one, count in raw.sums.items() if is_limiting(count)]
     found += [(tie.clue, list(tie.sums), [tie]) for tie in raw.relations]
     facts = [
         _Fact(one, {s: raw.sums[s] for s in sums}, ties, tuple([c for s in sums for c in raw.sums[s].cells]))

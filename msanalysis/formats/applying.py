@@ -96,9 +96,7 @@ def solved_layout(board: Board) -> Layout | None:
     if variant.is_standard or variant.rule.changes:
         is_wrong = (variant.rule.display(board.geometry, mines, ~mines) != codes)[codes < HIDDEN].any()
     else:
-        is_wrong = wrong_clues(board, cells) or not all(
-            one.is_met(board.geometry, cells) for one in variant.placements
-        )
+        is_wrong = wrong_clues(board, cells) or not variant.allows(board.geometry, cells)
     if is_wrong:
         return None
     if board.mines is None:

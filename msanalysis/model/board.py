@@ -273,7 +273,7 @@ class Layout(_Cells):
     def uncovered(self) -> Board:
         """The position with every safe cell open, and every mine known."""
         codes = np.frombuffer(self.faces.codes, np.uint8).reshape(self.rows, self.cols)
-        cells = np.select([self.to_array() == 1, self.geometry.hole_mask], [MINE, HOLE], codes)
+        cells = np.select([self.to_array() == 1, self.geometry.hole_mask], [MINE, HOLE], codes.astype(int))
         size, long_clues = (self.rows, self.cols), tuple(self.faces.long_clues.items())
         return Board(
             *size, bytes(cells.astype(np.uint8)), self.mines, variant=self.variant, long_clues=long_clues

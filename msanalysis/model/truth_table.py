@@ -50,7 +50,7 @@ class TruthTable(_Fields, Test):
         size = prod(self.sizes)
         packed = np.frombuffer(self.cases.to_bytes(size // 8 + 1, "little"), np.uint8)
         passes = np.unpackbits(packed, count=size, bitorder="little").reshape(self.sizes)
-        return TruthTable.of(passes.take(value, axis=position))
+        return TruthTable.of(np.asarray(passes.take(value, axis=position)))
 
 
 @lru_cache(maxsize=256)

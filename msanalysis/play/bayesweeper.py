@@ -90,6 +90,7 @@ def _most_interesting(layouts: Iterable[bytes], board: Board, cell: int, budget:
 
 def _interest(layout: bytes, board: Board, cell: int, budget: Budget) -> int:
     game = solver.GameSolver.seeing(board)
+    game.lies = bytes(len(layout))  # any will do to tell where logic leads
     game.lay(layout)
     if game.advance([cell], budget):
         return _TO_THE_END

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from dataclasses import replace
 from random import Random
 
 from .. import solver
@@ -13,6 +14,7 @@ from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell
 from ..model.dealing import Deal
 from ..model.errors import IllegalMoveError, MinesweeperError
+from ..model.fitting import layout_behind
 from ..model.game_rules import BAYESWEEPER, check_rules
 from ..model.game_state import GameState
 from ..model.streams import stream_key
@@ -45,6 +47,7 @@ class Game:
         self.number, self.budget = as_whole(number, "number"), budget
         self.moves: list[Move] = []
         self._state = solver.GameSolver(deal.rows, deal.cols, deal.mines, self.deal.variant)
+        self._state.lies = self.deal.lies(self.seed, self.number)
         self._start: Cell | None = None
         self._fatal: Fatal | None = None
         self._loss: Loss | None = None
@@ -71,7 +74,7 @@ class Game:
     @property
     def progress(self) -> float:
         """Safe cells opened, as a share of all safe cells."""
-        return self._state.opened / (self.deal.size - self.deal.mines)
+        return self._state.opened / self.deal.safe_cells
 
     @property
     def layout(self) -> Layout:
@@ -79,7 +82,7 @@ class Game:
         if not self.over:
             raise MinesweeperError("the layout is hidden until the game ends")
         state = self._state
-        return Layout(state.rows, state.cols, state.layout, self._start, variant=state.variant)
+        return replace(layout_behind(state.board, state.layout, state.lies), start=self._start)
 
     @property
     def loss(self) -> Loss | None:
@@ -186,7 +189,10 @@ class Game:
         if self.no_guess:
             from ..generating import Recipe
 
-            return Recipe(deal, "no-guess").make(self.seed, self.number, self.budget).cells
+            made = Recipe(deal, "no-guess").make(self.seed, self.number, self.budget)
+            assert isinstance(made, Layout)
+            self._state.lies = made.lies
+            return made.cells
         if self.bias and Random(key := stream_key(self.seed, self.number, "bias")).random() < self.bias:
             return bayesweeper.steered_deal(deal, self._state.board, key, budget)
         return deal.layout(self.seed, self.number).cells

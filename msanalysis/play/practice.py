@@ -1,5 +1,6 @@
 """Games on a given layout: from its start, or from a move of a replay."""
 
+from dataclasses import replace
 from itertools import islice
 
 from ..analysis.checking import likeliest_start
@@ -8,37 +9,48 @@ from ..model.budget import DEFAULT_SECONDS
 from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BoardError
-from ..model.game_rules import BAYESWEEPER, REFEREED, RULES
+from ..model.game_rules import BAYESWEEPER, REFEREED
 from ..model.replay import Replay
+from ..model.variant import Variant
 from .game import Game, play_on, solver_of
 from .moves import Move
 
 
-def _game_on(layout: Layout, rules: str, budget: float) -> Game:
-    first = "opening" if rules in BAYESWEEPER else "safe"
-    game = Game(
-        Deal(layout.rows, layout.cols, layout.mines, first, variant=layout.variant), rules, budget=budget
-    )
+def laid_out(layout: Layout, rules: str, budget: float, seed: int | None = None, number: int = 0) -> Game:
+    """A game on this layout, with nothing open. Its deal has the layout's start, if that has one."""
+    first, start = ("", None) if rules in BAYESWEEPER else ("safe", layout.start)
+    deal = Deal(layout.rows, layout.cols, layout.mines, first, start, variant=layout.variant)
+    game = Game(deal, rules, seed=seed, number=number, budget=budget)
+    solver_of(game).lies = layout.lies
     solver_of(game).lay(layout.cells)
     return game
 
 
+def with_a_start(layout: Layout) -> Layout:
+    return layout if layout.start else replace(layout, start=likeliest_start(layout))
+
+
+def rules_for(variant: Variant) -> str:
+    """The rules of play that go with a variant, if none are asked for."""
+    return "ranked" if variant.rule.changes else "classic"
+
+
 def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
     """A game on this layout, with its start open. A layout with no start is given one."""
-    game = _game_on(layout, layout.clues if layout.clues in RULES else "classic", budget)
-    game.open(layout.start or likeliest_start(layout))
+    game = laid_out(with_a_start(layout), rules_for(layout.variant), budget)
+    game.open(game.deal.start_cell)
     return game
 
 
 def game_before(replay: Replay, move: int | None, budget: float = DEFAULT_SECONDS) -> Game:
     """A replay's game as it stood before a move, counted from 1. `Replay.move_or_last` gives the default."""
     move = replay.move_or_last(move)
-    has_room = replay.layout.mines + 9 <= len(replay.layout.cells)
+    has_room = replay.is_ours or replay.layout.mines + 9 <= len(replay.layout.cells)
     if replay.rules == REFEREED or (replay.rules in BAYESWEEPER and not has_room):
         raise BoardError(
             "this game's mines moved by rules that we cannot play; give --kind layout to play its last layout"
         )
-    game = _game_on(replay.layout, replay.rules, budget)
+    game = laid_out(replay.layout, replay.rules, budget)
     for played in islice(replay.moves(), move - 1):
         for target in played.targets:
             if solver_of(game).is_hidden(target):

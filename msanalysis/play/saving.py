@@ -4,10 +4,12 @@ import json
 import os
 from typing import Any
 
+from ..formats.options import ReadOptions
 from ..formats.replays.game_record import MOST_BYTES, GameRecord, parse
 from ..model.errors import BoardError
 from ..model.files import write_file
 from ..model.replay import Action
+from ..model.variant import Variant
 from .game import Game, legal_index, play_on, solver_of
 from .moves import Move
 
@@ -19,7 +21,7 @@ def to_record(game: Game) -> dict[str, Any]:
         for move, turn in zip(game.moves, state.turns, strict=True)
     ]
     settings = game.deal, game.rules, game.seed, game.number, game.bias, game.no_guess
-    return GameRecord(*settings, game.state, actions).to_dict()
+    return GameRecord(*settings, game.state, actions, state.lies).to_dict()
 
 
 def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -27,17 +29,18 @@ def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = Fal
     write_file(path, json.dumps(to_record(game)) + "\n", overwrite)
 
 
-def load_game(path: str | os.PathLike[str]) -> Game:
-    """The game of a record, after its last move. `Game.undo` steps back through it."""
+def load_game(path: str | os.PathLike[str], *, variant: Variant | str | None = None) -> Game:
+    """The game of a record, after its last move. Give the ``variant`` if it is one of your own."""
     with open(path, "rb") as stream:
         data = stream.read(MOST_BYTES)
     try:
-        record = parse(data)
+        record = parse(data, ReadOptions(variant=variant))
     except BoardError as error:
         error.source = os.fspath(path)
         raise
     deal, seed, number = record.deal, record.seed, record.number
     game = Game(deal, record.rules, seed=seed, number=number, bias=record.bias, no_guess=record.no_guess)
+    solver_of(game).lies = record.lies
     for action in record.actions:
         play_on(game, Move(action.kind, divmod(action.cell, deal.cols)), action.layout)
     return game

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.position import Analysis
 from ..analysis.provisional import Provisional
-from ..model.cells import HIDDEN, Cell, label
+from ..model.cells import Cell, is_clue, label
 from ..model.words import article, listed, percents
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def summary(result: Analysis, cells: list[Cell]) -> str:
     """A list of cells. If it is long, those that no clue touches are only counted."""
     if len(cells) <= 12:
         return listed(cells)
-    beside = result.board.geometry.beside(result.board.to_array() < HIDDEN)
+    beside = result.board.geometry.beside(is_clue(result.board.to_array()))
     near = [cell for cell in cells if beside[cell]]
     if len(cells) - len(near) < 4:
         return listed(cells)

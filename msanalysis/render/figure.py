@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
+import numpy as np
+
 from ..formats.embedded import Shown
-from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cell
+from ..model.cells import BLANK, FLAG, HIDDEN, HOLE, MINE, Array, Cell, is_clue, where
 from ..model.constraints import MINED, SAFE
+from ..model.variant import CLUES
 from ..model.words import counted, plain
 from . import colours
 from .lettering import width_of
 from .scene import MARKS, Scene, percent
+from .tiling import Point, Tiling
 
 _ALERTS = ("clash", "wrong", "target", "clicked", "unsure", "to")
 _MARK_COLOURS = dict.fromkeys(_ALERTS, colours.ALERT) | {"dead": "#777777"}
@@ -39,6 +43,13 @@ class Label(NamedTuple):
     centred: bool = True
 
 
+class Polygon(NamedTuple):
+    corners: list[Point]
+    fill: str | None
+    stroke: str
+    weight: float
+
+
 class Photo(NamedTuple):
     x: float
     y: float
@@ -47,7 +58,7 @@ class Photo(NamedTuple):
     pixels: Array
 
 
-Shape = Box | Label | Photo
+Shape = Box | Label | Photo | Polygon
 
 
 class Figure(NamedTuple):
@@ -71,13 +82,19 @@ def lay_out(scenes: Sequence[Scene], columns: int = 2) -> Figure:
         for scene in scenes[first : first + columns]:
             rows, cols = scene.codes.shape
             titles = [plain(line)[:80] for line in scene.title.split("\n")[:3] if line]
-            titles += [] if scene.total is None else [counted(scene.total, "mine")]
+            about = [] if scene.total is None else [counted(scene.total, "mine")]
+            about += [] if str(scene.variant) in CLUES else [str(scene.variant)]
+            titles += [", ".join(about)] if about else []
             for k, text in enumerate(titles):
                 shapes.append(Label(left + 24, top + 8 + 17 * k, text, 13, centred=False))
             x, y = left + 24, top + 18 + 17 * len(titles)
-            shapes += _grid(scene, x, y, size)
-            left = x + max([cols * size, *map(_title_width, titles)]) + _PAD
-            bottom = max(bottom, y + rows * size)
+            tiling = Tiling(scene.geometry.grid.shape, size, x, y)
+            shapes += _grid(scene, tiling)
+            right, foot = tiling.far_corner(rows, cols)
+            left, bottom = (
+                max([right, *(x + _title_width(text) for text in titles)]) + _PAD,
+                max(bottom, foot),
+            )
         width, top = max(width, left), bottom + 2 * _PAD
     x = _PAD + 24.0
     for swatch, meaning in _key(scenes):
@@ -95,25 +112,34 @@ def _title_width(text: str) -> float:
     return 7.2 * len(text) if text.isascii() else width_of(text, 13)
 
 
-def _grid(scene: Scene, left: float, top: float, size: int) -> Iterator[Shape]:
-    rows, cols = scene.codes.shape
+def _grid(scene: Scene, tiling: Tiling) -> Iterator[Shape]:
+    (rows, cols), size = scene.codes.shape, tiling.size
     every = 1 if size >= _LEGIBLE + 4 else 50 if size < 6 else 10
     for n in range(every, max(rows, cols) + 1, every):
         if n <= cols:
-            yield Label(left + (n - 0.5) * size, top - 8, str(n), 10, "#666666")
+            yield Label(tiling.centre((0, n - 1))[0], tiling.top - 8, str(n), 10, "#666666")
         if n <= rows:
-            yield Label(left - 12, top + (n - 0.5) * size, str(n), 10, "#666666")
-    for r in range(rows):
-        for c in range(cols):
-            yield from _cell(scene, (r, c), left + c * size, top + r * size, size)
+            yield Label(tiling.left - 12, tiling.middle_of_row(n - 1), str(n), 10, "#666666")
+    for cell in where(scene.codes != HOLE):
+        yield from _cell(scene, cell, tiling)
     for pocket in scene.pockets:
-        for r, c in pocket:
-            for dr, dc in ((0, -1), (0, 1), (-1, 0), (1, 0)):
-                if (r + dr, c + dc) not in pocket:
-                    x, y = left + (c + (dc > 0)) * size - 2, top + (r + (dr > 0)) * size - 2
-                    yield Box(x, y, size * abs(dr) + 3, size * abs(dc) + 3, colours.POCKET)
-    for (r, c), kind in scene.marks.items():
-        yield _mark(kind, left + c * size, top + r * size, size)
+        yield from _outline(pocket, tiling)
+    side = size if tiling.shape == "square" else 0.9 * size
+    for cell, kind in scene.marks.items():
+        x, y = tiling.centre(cell)
+        yield _mark(kind, x - side / 2, y - side / 2, side)
+
+
+def _outline(pocket: list[Cell], tiling: Tiling) -> Iterator[Shape]:
+    if tiling.shape != "square":
+        yield from (Polygon(tiling.corners(cell), None, colours.POCKET, 3) for cell in pocket)
+        return
+    size = tiling.size
+    for r, c in pocket:
+        for dr, dc in ((0, -1), (0, 1), (-1, 0), (1, 0)):
+            if (r + dr, c + dc) not in pocket:
+                x, y = tiling.left + (c + (dc > 0)) * size - 2, tiling.top + (r + (dr > 0)) * size - 2
+                yield Box(x, y, size * abs(dr) + 3, size * abs(dc) + 3, colours.POCKET)
 
 
 def _mark(kind: str, x: float, y: float, size: float) -> Box:
@@ -124,13 +150,17 @@ def _mark(kind: str, x: float, y: float, size: float) -> Box:
     return Box(x + inset, y + inset, side, side, None, colour, max(1, size / 14), side / 2 if is_round else 2)
 
 
-def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[Shape]:
+def _cell(scene: Scene, cell: Cell, tiling: Tiling) -> Iterator[Shape]:
     code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
     mined = code == MINE or (code in (HIDDEN, FLAG) and state == MINED)
     flag = "F" if code == FLAG else ""
     scale, ink = 0.5, colours.INK
-    if code < HIDDEN or code == BLANK:
-        paper, text = colours.OPEN, "s" if code == BLANK else str(code) if code or scene.shows_zeros else ""
+    if is_clue(code) or code == BLANK:
+        paper, text = (
+            colours.OPEN,
+            "s" if code == BLANK else scene.clue(cell) if code or scene.shows_zeros else "",
+        )
+        scale = min(scale, 1.4 / max(1, len(text)))
     elif mined:
         paper, text = colours.MINE, ""
     elif state == SAFE:
@@ -141,18 +171,25 @@ def _cell(scene: Scene, cell: Cell, x: float, y: float, size: int) -> Iterator[S
         (paper, ink), text, scale = colours.heat(chance), percent(chance) + (flag or "%"), 0.33
     if cell in scene.tints:
         paper, ink = _TINTS[scene.tints[cell] % len(_TINTS)], colours.INK
+    size = tiling.size
     side = size - (size > 5)
-    yield Box(x, y, side, side, paper)
+    if tiling.shape == "square":
+        left, top = tiling.left + cell[1] * size, tiling.top + cell[0] * size
+        x, y = left + side / 2, top + side / 2
+        yield Box(left, top, side, side, paper)
+    else:
+        x, y = tiling.centre(cell)
+        yield Polygon(tiling.corners(cell), paper, "#ffffff", size - side)
     if size >= _LEGIBLE and mined:
-        yield Box(x + side * 0.33, y + side * 0.33, side * 0.34, side * 0.34, "#ffffff", radius=side * 0.17)
+        yield Box(x - side * 0.17, y - side * 0.17, side * 0.34, side * 0.34, "#ffffff", radius=side * 0.17)
     if size >= _LEGIBLE and text:
-        yield Label(x + side / 2, y + side / 2, text, size * scale, ink)
+        yield Label(x, y, text, size * scale, ink)
 
 
 def _key(scenes: Sequence[Scene]) -> Iterator[tuple[list[Box], str]]:
     if any(((scene.chances > 0) & (scene.chances < 1)).any() for scene in scenes):
         yield [Box(6 * k, 0, 6, 15, colours.heat(k / 7)[0]) for k in range(8)], "chance of a mine"
-    if any(((scene.codes >= HIDDEN) & (scene.state == SAFE)).any() for scene in scenes):
+    if any((np.isin(scene.codes, (HIDDEN, FLAG, BLANK)) & (scene.state == SAFE)).any() for scene in scenes):
         yield [Box(0, 0, 15, 15, colours.SAFE)], "safe"
     if any(((scene.codes == MINE) | (scene.state == MINED)).any() for scene in scenes):
         yield [Box(0, 0, 15, 15, colours.MINE)], "mine"

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..model.cells import MINE
+from ..model.dealing import Deal
+from ..model.game_rules import BAYESWEEPER
+from ..rules.clues.ranked import Ranked
 from .scene import Scene, analysis_scene, board_scene
 
 if TYPE_CHECKING:
@@ -15,18 +18,32 @@ if TYPE_CHECKING:
 RULES_IN_BRIEF = {
     "classic": "A number counts the mines around it. Open every safe cell, and no mine.",
     "no-guess": "Classic, on a board that logic alone can clear. There is always a deduction to find.",
-    "ranked": "A number is a rank: 1 + the different lower mine counts among the open cells around it. "
-    "Ranks change as neighbours open.",
+    "ranked": Ranked.sentence,
     "harsh": "No layout is fixed, and a click on a safest cell is always safe. Any other click is a mine.",
     "lenient": "No layout is fixed, and a click on a safest cell is always safe. "
     "Any other click is a mine with exactly its probability.",
 }
 
 
+def game_name(rules: str, deal: Deal) -> str:
+    """Such as "classic 9x9/10" or "harsh hex wrap 8x8/10"."""
+    words = dict.fromkeys([rules, *str(deal.variant).split()])
+    return f"{' '.join(word for word in words if word != 'classic') or rules} {deal}"
+
+
+def rules_in_brief(game: Game) -> str:
+    """How to play this game, its variant included."""
+    variant = game.deal.variant
+    if variant.is_named_by_clues:
+        return RULES_IN_BRIEF[game.rules]
+    goal = RULES_IN_BRIEF[game.rules] if game.rules in BAYESWEEPER else "Open every safe cell, and no mine."
+    return " ".join([*variant.sentences, goal])
+
+
 def game_scene(game: Game, overlay: bool) -> Scene:
     """The scene of a game. Until it is over, this shows nothing that the player could not work out."""
     if game.over:
-        scene = Scene(np.where(game.layout.to_array(), MINE, game.board.to_array()))
+        scene = Scene.of(game.board, np.where(game.layout.to_array(), MINE, game.board.to_array()))
         if loss := game.loss:
             better = loss.verdict.best if loss.verdict and loss.kind == "worse-guess" else None
             best = [better] if better else []

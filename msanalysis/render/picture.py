@@ -15,7 +15,7 @@ from ..formats import embedded
 from ..model.cells import Array
 from ..model.errors import MinesweeperError
 from ..model.files import write_file
-from .figure import Box, Figure, Photo, lay_out
+from .figure import Box, Figure, Photo, Polygon, lay_out
 from .lettering import file_of, runs
 from .scene import Scene, scenes_of
 
@@ -73,6 +73,10 @@ def _svg(figure: Figure) -> str:
             place = f'x="{shape.x:.5g}" y="{shape.y:.5g}"'
             size = f'width="{shape.width:.5g}" height="{shape.height:.5g}"'
             parts.append(f'<rect {place} {size} fill="{shape.fill or "none"}"{more}/>')
+        elif isinstance(shape, Polygon):
+            points = " ".join(f"{x:.5g},{y:.5g}" for x, y in shape.corners)
+            stroke = f'stroke="{shape.stroke}" stroke-width="{shape.weight:.3g}"'
+            parts.append(f'<polygon points="{points}" fill="{shape.fill or "none"}" {stroke}/>')
         elif isinstance(shape, Photo):
             place = f'x="{shape.x}" y="{shape.y}" width="{shape.width}" height="{shape.height}"'
             parts.append(f'<image {place} href="{data_url(shape.pixels)}"/>')
@@ -97,6 +101,13 @@ def _png(figure: Figure) -> bytes:
     image = Image.new("RGB", (figure.width * scale, figure.height * scale), "white")
     pen, font = ImageDraw.Draw(image), lru_cache(ImageFont.load_default)
     for shape in figure.shapes:
+        if isinstance(shape, Polygon):
+            points = [(x * scale, y * scale) for x, y in shape.corners]
+            if shape.fill:
+                pen.polygon(points, shape.fill)
+            if shape.weight:
+                pen.line([*points, *points[:2]], shape.stroke, round(shape.weight * scale), "curve")
+            continue
         x, y = shape.x * scale, shape.y * scale
         if isinstance(shape, Box):
             out = shape.weight * scale / 2

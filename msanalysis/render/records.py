@@ -60,6 +60,7 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
         "cols": board.cols,
         "mines": board.mines,
         "clue_rule": board.clues,
+        "variant": str(board.variant),
         "status": result.status,
         "exact": result.exact,
         "estimated": result.error is not None,
@@ -76,6 +77,7 @@ def analysis_record(result: Analysis, *, fractions: bool = False, best: BestMove
     if result.status == "inconsistent":
         record["conflict"] = cells_record(result.conflict)
         record["conflict_uses_total"] = result.conflict_uses_total
+        record["conflict_placements"] = result.conflict_placements
         record["conflict_minimal"] = result.conflict_is_minimal
         if other := rule_that_fits(result):
             record["hint"] = f"is this a {other} board?"
@@ -157,6 +159,7 @@ def _cells(result: Analysis, fractions: bool, best: BestMove | None) -> list[Rec
 def step_record(step: Step) -> Record:
     cells = {"clues": step.clues, "safe": step.safe, "mines": step.mines}
     head: Record = {"kind": step.kind, "grade": step.grade, "uses_total": step.uses_total, "text": step.text}
+    head["placements"] = step.placements
     if step.mines_left is not None:
         groups = [
             group._asdict() | {"name": letter(k), "cells": cells_record(group.cells)}
@@ -173,6 +176,7 @@ def explanation_record(explanation: Explanation) -> Record:
         "verdict": explanation.verdict,
         "clues": cells_record(explanation.clues),
         "uses_total": explanation.uses_total,
+        "placements": explanation.placements,
         "text": explanation.text,
         "fewest": explanation.fewest,
         "minimal": explanation.minimal,

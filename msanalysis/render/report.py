@@ -17,7 +17,7 @@ from ..model.board import Board, Layout
 from ..model.cells import to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.grades import GRADES
-from ..model.variant import variant_named
+from ..model.variant import as_variant
 from ..model.words import chance, counted, digits, letter, listed, plain, ratio
 from ..solver import Part, Pocket
 from .answer import answer, summary
@@ -38,8 +38,8 @@ _MOST_POCKETS = 12
 def heading(source: str, board: Board | Layout) -> Text:
     total = "no mine total" if board.mines is None else counted(board.mines, "mine")
     about = f"{board.cols}x{board.rows}, {total}"
-    if not board.variant.has_plain_counts:
-        about += f", {board.clues} clues"
+    if (words := str(board.variant)) != "classic":
+        about += ", ranked clues" if words == "ranked" else f", {words}"
     return Text.assemble((plain(": ".join(filter(None, [source, board.title]))), "bold"), f" ({about})")
 
 
@@ -125,18 +125,25 @@ def _large(number: int) -> str:
 
 def _conflict_facts(result: Analysis) -> Iterator[Fact]:
     clues, total = result.conflict, f"the total of {counted(result.board.mines or 0, 'mine')}"
-    if not clues and not result.conflict_uses_total:
+    rules = " and ".join(f"the {name} rule" for name in result.conflict_placements)
+    if not clues and rules:
+        yield (
+            "Conflict",
+            f"{rules} cannot hold with {total if result.conflict_uses_total else 'the known cells'}",
+        )
+    elif not clues and not result.conflict_uses_total:
         yield "Conflict", "a cell would have to be both safe and a mine"
     elif not clues:
         yield "Conflict", f"{total} does not fit the known mines and the hidden cells"
     else:
         noun, cannot = ("clues", "cannot all hold") if clues[1:] else ("clue", "cannot hold")
         clash = f"the {noun} at {listed(clues, 40)} {cannot}"
-        yield "Conflict", f"{clash} with {total}" if result.conflict_uses_total else clash
+        others = " and ".join(filter(None, [rules, total if result.conflict_uses_total else ""]))
+        yield "Conflict", f"{clash} with {others}" if others else clash
     if not result.conflict_is_minimal:
         yield "", "The budget ended before this set was made minimal."
     if other := rule_that_fits(result):
-        noun = variant_named(other).rule.noun
+        noun = as_variant(other).rule.noun
         yield "Hint", f"these clues fit as {noun}s: is this a {other} board? Try --clues {other}."
 
 
@@ -163,8 +170,10 @@ def _inexact_facts(result: Analysis) -> Iterator[Fact]:
 
 def _pocket_facts(result: Analysis) -> Iterator[Fact]:
     if result.pockets is None:
-        is_standard = result.board.variant.is_standard
-        yield "Pockets", "not known" if is_standard else "not looked for: they need classic clues on squares"
+        yield (
+            "Pockets",
+            "not looked for under ranked clues" if result.board.variant.rule.changes else "not known",
+        )
         return
     lines = [pocket_line(pocket) for pocket in result.pockets[:_MOST_POCKETS]] or ["none"]
     if len(result.pockets) > _MOST_POCKETS:
@@ -214,7 +223,7 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     lines = [heading(source, solved.board), Text(ending)]
     proved_safe = np.zeros((solved.board.rows, solved.board.cols), bool)
     for number, (step, board) in enumerate(zip(solved.steps, solved.boards, strict=True), 1):
-        if number == 1 or (step.grade > 1 and solved.board.variant.has_plain_counts):
+        if number == 1 or (step.grade > 1 and not solved.board.variant.rule.changes):
             scene = board_scene(board).mark(step.clues, "proof").mark(step.safe + step.mines, "target")
             scene.letter_groups(step).state[proved_safe] = SAFE
             near = number > 1 and not step.uses_total
@@ -247,7 +256,7 @@ def layout_facts(checked: Check, stuck: Analysis | None) -> Iterator[Fact]:
     if stuck is None:
         yield "Layout", "this is its first click, and from here it needs no guess"
         return
-    opened = f"{checked.opened} of {checked.layout.cells.count(0)} safe cells open"
+    opened = f"{checked.opened} of {checked.layout.safe_cells} safe cells open"
     guess = f"; the safest guess there is {listed(stuck.optimal, 3)}" if stuck.optimal else ""
     advice = "msa check draws it, and msa mend mends it."
     yield "Layout", f"this is its first click. Logic gives out with {opened}{guess}. {advice}"

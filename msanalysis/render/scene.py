@@ -12,9 +12,10 @@ import numpy as np
 from ..analysis.position import Analysis, proved_state_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cells import HIDDEN, MINE, Array, Cell, label, where
+from ..model.cells import LONG_CLUE, Array, Cell, Clue, is_clue, label, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
-from ..model.geometry import SQUARES
+from ..model.geometry import Geometry
+from ..model.variant import Variant
 from ..model.words import letter
 from ..solver import Part
 
@@ -49,6 +50,8 @@ class Scene:
     title: str = ""
     total: int | None = None
     board: Board | Layout | None = None  # what a picture of the scene is read back as
+    variant: Variant = field(default_factory=Variant)
+    long_clues: dict[int, Clue] = field(default_factory=dict)
     unsure: tuple[Cell, ...] = ()
     tints: dict[Cell, int] = field(default_factory=dict)  # each cell's component
     letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
@@ -61,11 +64,24 @@ class Scene:
         self.state = np.full(self.codes.shape, UNDECIDED)
         self.chances = np.full(self.codes.shape, np.nan)
 
+    @classmethod
+    def of(cls, position: Board, codes: Array | None = None, title: str = "") -> Scene:
+        """A position's clues, with perhaps other codes in its hidden cells."""
+        codes = position.to_array() if codes is None else codes
+        return cls(codes, title, variant=position.variant, long_clues=dict(position.long_clues))
+
+    @property
+    def geometry(self) -> Geometry:
+        return self.variant.geometry(*self.codes.shape)
+
+    def clue(self, cell: Cell) -> str:
+        code = int(self.codes[cell])
+        return str(self.long_clues[cell[0] * self.codes.shape[1] + cell[1]] if code == LONG_CLUE else code)
+
     @cached_property
     def shows_zeros(self) -> bool:
         """Whether to write zeros out: only if one is beside a hidden cell, as in a pencil puzzle."""
-        geometry = self.board.geometry if self.board else SQUARES.geometry(*self.codes.shape)
-        return bool(((self.codes == 0) & (geometry.count_around(self.codes >= HIDDEN) > 0)).any())
+        return bool(((self.codes == 0) & (self.geometry.count_around(~is_clue(self.codes)) > 0)).any())
 
     def doubt(self, cells: Iterable[Cell]) -> Scene:
         """Marks the cells that a screenshot did not show as unsure, and clears their verdicts and chances."""
@@ -106,10 +122,9 @@ def percent(chance: float) -> str:
 
 
 def board_scene(board: Board | Layout) -> Scene:
-    if isinstance(board, Board):
-        return Scene(board.to_array(), board.title or "", board.mines, board)
-    scene = Scene(np.where(board.to_array(), MINE, board.counts), board.title or "", board.mines, board)
-    return scene.mark([board.start] if board.start else [], "start")
+    scene = Scene.of(board if isinstance(board, Board) else board.uncovered(), title=board.title or "")
+    scene.total, scene.board = board.mines, board
+    return scene.mark([board.start] if isinstance(board, Layout) and board.start else [], "start")
 
 
 def analysis_scene(result: Analysis, best: BestMove | None = None) -> Scene:
@@ -141,8 +156,8 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
     scenes = []
     first, second = (layout.to_array() for layout in explanation.layouts)
     for mines, title in ((first, "a mine at"), (second, "no mine at")):
-        scene = Scene(np.where(board.hidden, HIDDEN, board.to_array()), f"{title} {label(cell)}", board=board)
-        scene.state = mines
+        scene = Scene.of(board.without_flags(), title=f"{title} {label(cell)}")
+        scene.board, scene.state = board, mines
         scenes.append(scene.mark(where(first != second), "differs").mark([cell], "target"))
     return scenes
 

@@ -6,7 +6,7 @@ from math import ceil, isnan
 
 from rich.text import Text
 
-from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Cell
+from ..model.cells import BLANK, FLAG, HIDDEN, HOLE, MINE, Cell, is_clue
 from ..model.constraints import MINED, SAFE
 from . import colours
 from .scene import MARKS, Scene, percent
@@ -40,14 +40,22 @@ def draw(
     margin = len(str(rows.stop)) + 2
     has_chances = any(not isnan(scene.chances[r, c]) for r in rows for c in cols)
     roomy, tight = (5, 4) if has_chances else (3, 2)
-    size = roomy if margin + roomy * len(cols) <= width else tight
-    step = ceil(len(cols) / ceil(len(cols) / max(1, (width - margin) // size)))
+    roomy, tight = _widened(roomy, scene), _widened(tight, scene)
+    room = width - margin - (0 if scene.geometry.grid.shape == "square" else roomy // 2)
+    size = roomy if roomy * len(cols) <= room else tight
+    step = ceil(len(cols) / ceil(len(cols) / max(1, room // size)))
     lines = []
     for first in range(0, len(cols), step):
         if first:
             lines.append(Text())
         lines += _panel(scene, rows, cols[first : first + step], size, margin)
     return Text("\n").join([*lines, *(_key(scene, width) if key else [])])
+
+
+def _widened(size: int, scene: Scene) -> int:
+    """A cell's width, with room for long clues, for a triangle's sloping side, or for half a hexagon."""
+    size = max([size, *(len(str(clue)) + 1 + bool(scene.marks) for clue in scene.long_clues.values())])
+    return size + {"square": 0, "triangle": 2, "hexagon": size % 2}[scene.geometry.grid.shape]
 
 
 def side_by_side(blocks: Sequence[Text], width: int = 80) -> Text:
@@ -75,26 +83,46 @@ def _panel(scene: Scene, rows: range, cols: range, size: int, margin: int) -> li
     digits = len(str(cols.stop))
     numbers = [str(c + 1).rjust(digits) for c in cols]
     rulers = [numbers] if size > digits else [[number[k] for number in numbers] for k in range(digits)]
-    lines = [Text(" " * margin + "".join(n.rjust(size) for n in ruler), "dim") for ruler in rulers]
+    shape = scene.geometry.grid.shape
+    # A triangle's text has its left side before it, and a space after.
+    indent = " " * (margin - (shape == "triangle"))
+    lines = [Text(indent + "".join(n.rjust(size) for n in ruler), "dim") for ruler in rulers]
     lines.append(Text(" " * (margin - 1) + "+" + "-" * size * len(cols), "dim"))
     in_pocket = {cell for pocket in scene.pockets for cell in pocket}
     for r in rows:
         line = Text.assemble((f"{r + 1} |".rjust(margin), "dim"))
+        line.append(" " * (size // 2) if shape == "hexagon" and r % 2 else "")
         for c in cols:
             face, style = _face(scene, (r, c))
             mark = scene.marks.get((r, c))
             style += " underline" if (r, c) in in_pocket else ""
             style += " bold" if mark else ""
             style += " reverse" if mark in ("proof", "clash", "wrong", "start") else ""
-            line.append((_SIGNS[mark] + face if mark else face).rjust(size), style.strip() or None)
+            text = _SIGNS[mark] + face if mark else face
+            if shape == "triangle":
+                line.append(_left_side(scene, r, c), "dim")
+            line.append(
+                f"{text} ".rjust(size - 1) if shape == "triangle" else text.rjust(size), style.strip() or None
+            )
+        line.append(_left_side(scene, r, cols.stop) if shape == "triangle" else "", "dim")
+        line.rstrip()
         lines.append(line)
     return lines
 
 
+def _left_side(scene: Scene, row: int, col: int) -> str:
+    """The line between a triangle and the one before it, if either is there."""
+    if (scene.codes[row, max(0, col - 1) : col + 1] == HOLE).all():
+        return " "
+    return "\\" if (row + col) % 2 else "/"
+
+
 def _face(scene: Scene, cell: Cell) -> tuple[str, str]:
     code, state, chance = int(scene.codes[cell]), scene.state[cell], float(scene.chances[cell])
-    if code < HIDDEN or code == BLANK:
-        return ("s", "") if code == BLANK else (str(code), "") if code or scene.shows_zeros else (".", "dim")
+    if code in (BLANK, HOLE):
+        return "s" if code == BLANK else "", ""
+    if is_clue(code):
+        return (scene.clue(cell), "") if code or scene.shows_zeros else (".", "dim")
     if cell in scene.letters:
         return scene.letters[cell], f"{colours.INK} on {colours.HIDDEN}"
     if code == MINE or state == MINED:
@@ -117,6 +145,7 @@ def _key(scene: Scene, width: int) -> list[Text]:
         ((scene.codes == FLAG).any(), "F flag"),
         (bool(scene.letters), "A, B… the groups that are counted"),
         ((scene.codes == BLANK).any(), "s safe, with no number"),
+        ((scene.codes == HOLE).any(), "a gap is a hole"),
         *((kind in scene.marks.values(), f"{_SIGNS[kind]} {meaning}") for kind, meaning in MARKS.items()),
     ]
     lines = [""]

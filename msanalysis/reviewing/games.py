@@ -29,6 +29,7 @@ from ..model.cells import FLAG, Cell, is_clue, where
 from ..model.errors import BoardError, BudgetError, MinesweeperWarning
 from ..model.game_rules import is_left_to_chance
 from ..model.replay import PlayedMove, Replay
+from ..model.variant import Variant
 from . import headline
 from .risks import screened
 
@@ -130,15 +131,21 @@ class Review:
 
 
 def review(
-    path: str | os.PathLike[str], *, budget: float = DEFAULT_SECONDS, seed: int = 0, game: int | None = None
+    path: str | os.PathLike[str],
+    *,
+    budget: float = DEFAULT_SECONDS,
+    seed: int = 0,
+    game: int | None = None,
+    variant: Variant | None = None,
 ) -> Review:
     """Judge every move of a replay, a saved game or a game record. ``budget`` is for one move.
 
-    If the file holds several games, ``game`` chooses one, counting from 1.
+    If the file holds several games, ``game`` chooses one, counting from 1. Give the ``variant`` if it is one
+    of your own.
     """
     if os.path.isdir(path):
         raise BoardError(f"{os.fspath(path)} is a folder; review takes one game")
-    entry = _chosen_game(read_sources([path], ReadOptions()), game)
+    entry = _chosen_game(read_sources([path], ReadOptions(variant=variant)), game)
     for note in entry.notes:
         warnings.warn(note, MinesweeperWarning, stacklevel=2)
     return review_game(game_of(entry), budget, Effort(as_seed(seed), error_for(budget)))

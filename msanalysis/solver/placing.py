@@ -79,7 +79,7 @@ class Placer:
             if not any(layout[cell] for cell in clear):
                 return layout
         sampler = self._sampler(clear)
-        return sampler and sampler.draw(rng)
+        return sampler.draw(rng) if sampler else None
 
     def _found_by_sat(self, clear: Sequence[int], rng: Random) -> bytes:
         from .exact.logic.total import find_layouts

@@ -94,7 +94,7 @@ def noting_trust(result: Result | None, entry: Entry) -> Result | None:
 
 
 def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]]:
-    """Splits entries into chunks as costly as ``layouts`` expert layouts. Positions and variants cost more."""
+    """Splits entries into chunks as costly as ``layouts`` expert layouts. Other boards cost more."""
 
     def weight(entry: Entry) -> int:
         board = entry.board

@@ -66,7 +66,12 @@ def entries_in(request: s.ReadRequest) -> list[Entry]:
     except (binascii.Error, ValueError):
         raise BoardError("the text is not Base64") from None
     entries = read_stream(plain(request.name), io.BytesIO(data), ReadOptions(hidden=request.hidden))
-    return list(islice(entries, 2))
+    found = list(islice(entries, 2))
+    if (board := found[0].board) and not board.variant.is_named_by_clues:
+        raise BoardError(
+            f"this page cannot show a board that is {board.variant.description}; use the command msa"
+        )
+    return found
 
 
 def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:

@@ -1,24 +1,30 @@
-"""Our own game record, version 1: JSON with a game's settings, its moves, and each layout that was drawn.
+"""Our own game record: JSON with a game's settings, its moves, and each layout that was drawn.
 
 Because it holds the layouts, a record replays the same even if the random number generator changes.
+Version 2 adds a variant, with its holes and lies. A game that needs none of them is written as version 1.
 """
 
 import json
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...model.board import Layout
 from ...model.boundary import as_cell, as_whole, index_on
 from ...model.dealing import Deal
 from ...model.errors import BoardError, MinesweeperError
-from ...model.game_rules import BAYESWEEPER, RULES, check_rules
+from ...model.game_rules import BAYESWEEPER, check_rules
 from ...model.replay import Action, Playback, Replay
+from ...model.variant import Variant
 from ..options import ReadOptions
+from ..typed.other_rules import variant_words
+from ..variants import variant_of
 
-FORMAT, VERSION = "msanalysis-game", 1
+FORMAT, VERSION = "msanalysis-game", 2
 MOST_BYTES = 100_000_000
 
 _TO_TEXT, _FROM_TEXT = bytes.maketrans(b"\0\1", b".*"), bytes.maketrans(b".*", b"\0\1")
+_TO_SIGNS, _FROM_SIGNS = bytes.maketrans(b"\0\1", b"-+"), bytes.maketrans(b"-+", b"\0\1")
 _TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false", list: "a list"}
 
 
@@ -33,22 +39,28 @@ class GameRecord(NamedTuple):
     no_guess: bool
     state: str
     actions: list[Action]
+    lies: bytes = b""
 
     def to_dict(self) -> dict[str, Any]:
         deal, moves = self.deal, []
-        deal.variant.check_storable()
         for action in self.actions:
             move = {"action": action.kind, "cell": [place + 1 for place in divmod(action.cell, deal.cols)]}
             layout = {"layout": action.layout.translate(_TO_TEXT).decode()} if action.layout else {}
             moves.append(move | layout)
         board = {"rows": deal.rows, "cols": deal.cols, "mines": deal.mines, "first": deal.first}
-        clues = {} if deal.clues in RULES else {"clues": deal.clues}
+        variant = {} if deal.variant.is_named_by_clues else self._variant_fields()
         dealing = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
-        header = {"format": FORMAT, "version": VERSION, "rules": self.rules}
-        return {**header, **board, **clues, **dealing, "state": self.state, "moves": moves}
+        header = {"format": FORMAT, "version": VERSION if variant else 1, "rules": self.rules}
+        return {**header, **board, **variant, **dealing, "state": self.state, "moves": moves}
+
+    def _variant_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"variant": str(self.deal.variant)}
+        if holes := self.deal.variant.holes:
+            fields["holes"] = [[row + 1, col + 1] for row, col in sorted(holes)]
+        return fields | ({"lies": self.lies.translate(_TO_SIGNS).decode()} if self.lies else {})
 
     def replay(self, layout: bytes) -> Replay:
-        mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant)
+        mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant, lies=self.lies)
         return Replay(mines, tuple(self.actions), self.rules, saved=True, is_ours=True)
 
 
@@ -57,13 +69,13 @@ def sniff(head: bytes) -> bool:
 
 
 def read(data: bytes, options: ReadOptions) -> Replay:
-    record = parse(data)
+    record = parse(data, options)
     if (layout := next((action.layout for action in record.actions if action.layout), None)) is None:
         raise BoardError("this game has no move yet, and so no layout")
     return record.replay(layout)
 
 
-def parse(text: bytes) -> GameRecord:
+def parse(text: bytes, options: ReadOptions) -> GameRecord:
     """Reads a record. Raises BoardError unless its moves are legal and lead to the state that it gives."""
     try:
         data = json.loads(text)
@@ -75,11 +87,16 @@ def parse(text: bytes) -> GameRecord:
         raise BoardError("this is no game record; msa play --record FILE writes one")
     if isinstance(version := data.get("version"), int | float) and version > VERSION:
         raise BoardError(f"this is version {version} of the format; upgrade msanalysis to read it")
-    place = "its settings"
+    words = variant_words(data.get("variant"))
+    variant, place = (
+        variant_of(words, None, ReadOptions(variant=options.variant if words else None)),
+        "its settings",
+    )
     try:
-        record = _settings(data)
+        record = _settings(data, variant)
         # Until the first click brings a layout, any with the right number of mines will do.
-        playback = Playback(record.replay((b"\1" * record.deal.mines).ljust(record.deal.size, b"\0")))
+        stand_in = replace(record.deal, first="safe", variant=record.deal.variant.without_placements)
+        playback = Playback(record._replace(deal=stand_in).replay(stand_in.layout(0).cells))
         for number, move in enumerate(_field(data, "moves", list), 1):
             place = f"move {number}"
             record.actions.append(_play_move(move, record, playback))
@@ -99,18 +116,29 @@ def _field(data: Any, name: str, *types: type) -> Any:
     return data[name]
 
 
-def _settings(data: dict[str, Any]) -> GameRecord:
+def _settings(data: dict[str, Any], variant: Variant) -> GameRecord:
     rules = _field(data, "rules", str)
     # A record from another program may leave out what only matters for dealing.
     first = "opening" if rules in BAYESWEEPER else "safe"
     data = {"first": first, "clues": "classic", "seed": 0, "number": 0, "bias": 0, "no_guess": False} | data
+    data = {"holes": [], "lies": ""} | data
     names = "version", "rows", "cols", "mines", "number"
     _, rows, cols, mines, number = (as_whole(_field(data, name, int, float), f'"{name}"') for name in names)
     seed, bias = _field(data, "seed", int, float, str), _field(data, "bias", float, int)
     no_guess = _field(data, "no_guess", bool, int)
-    deal = Deal(rows, cols, mines, _field(data, "first", str), clues=_field(data, "clues", str))
-    deal = check_rules(deal, rules, bias, no_guess)
-    return GameRecord(deal, rules, seed, number, bias, no_guess, "ready", [])
+    holes = [as_cell(hole, "a hole") for hole in _field(data, "holes", list)]
+    variant = variant.with_holes((row - 1, col - 1) for row, col in holes)
+    if (clues := _field(data, "clues", str)) != "classic":
+        variant = variant.with_clues(clues)
+    deal = check_rules(
+        Deal(rows, cols, mines, _field(data, "first", str), variant=variant), rules, bias, no_guess
+    )
+    lies = _field(data, "lies", str)
+    if lies.strip("+-") or len(lies) != (deal.size if variant.rule.lies else 0):
+        raise MinesweeperError('"lies" must be + or - for each cell, and only under the liar rule')
+    return GameRecord(
+        deal, rules, seed, number, bias, no_guess, "ready", [], lies.encode().translate(_FROM_SIGNS)
+    )
 
 
 def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
@@ -127,6 +155,7 @@ def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
         text = _field(move, "layout", str)
         if len(text) != deal.size or text.strip(".*") or text.count("*") != deal.mines:
             raise MinesweeperError(f"its layout is not {deal.size} cells with {deal.mines} mines")
+        record.replay(text.encode().translate(_FROM_TEXT))  # refuses a layout that the variant does not allow
     row, col = as_cell(cell, '"cell"')
     index = index_on((row - 1, col - 1), deal.rows, deal.cols)
     playback.apply(action := Action(kind, index, layout=text.encode().translate(_FROM_TEXT)))

@@ -19,6 +19,7 @@ from ...model.errors import IllegalMoveError, MinesweeperError
 from ..game import Game, solver_of
 from ..moves import Move
 from .built_in import Agent
+from .program import Program
 
 # A move of any kind, or cells to open in turn.
 Answer = Move | list[Cell]
@@ -31,7 +32,7 @@ class _TimeIsUp(BaseException):
 
 
 def ask(agent: Agent, game: Game, seconds: float | None = None) -> Answer:
-    if seconds is None:
+    if seconds is None or isinstance(agent, Program):  # a program keeps its own time
         return _understood(agent.act(game.observe()))
     with _time_limit(seconds):
         answer = agent.act(game.observe())

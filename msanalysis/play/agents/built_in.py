@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Protocol
 
+from ...analysis.best.perfect_play import whole_game
 from ...analysis.position import Analysis
 from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Array, Cell, to_cells
+from ...model.errors import BudgetError
 from ...model.game_rules import BAYESWEEPER
+from ...model.geometry import Geometry
 from ...solver import GameSolver
 from ..moves import Move, Observation
 from . import ranked_guesses
 from .pafg import Pafg
+
+_ENDGAME_LAYOUTS = 600
 
 
 class Agent(Protocol):
@@ -24,9 +30,10 @@ class Agent(Protocol):
         """A cell to open, a `Move`, or a list of cells to open in turn unless they have opened."""
 
 
-def opening_cell(rows: int, cols: int, first: str) -> Cell:
+def opening_cell(geometry: Geometry, first: str) -> Cell:
     """An agent's first click. A corner is likeliest to be a zero, but a promised zero opens more inland."""
-    return (0, 0) if first == "safe" else (min(3, rows // 2), min(3, cols // 2))
+    place = (0, 0) if first == "safe" else (min(3, geometry.rows // 2), min(3, geometry.cols // 2))
+    return geometry.nearest(place) if geometry.holes else place
 
 
 class RandomAgent:
@@ -55,7 +62,7 @@ class Safest:
         board, budget = observation.board, Budget(self._seconds)
         if not observation.started:
             self._game = None
-            return [opening_cell(board.rows, board.cols, observation.first)]
+            return [opening_cell(board.geometry, observation.first)]
         self._game = self._game or GameSolver(board.rows, board.cols, board.mines, board.variant)
         self._game.see(board)
         cells = self._game.safe_cells(budget) or [self._guess(self._game, observation.rules, budget)]
@@ -66,13 +73,19 @@ class Safest:
 
 
 class Best(Safest):
-    """Guesses by searching endgames, and by looking ahead. In Bayesweeper it takes a safest cell."""
+    """Guesses by searching endgames, and in the standard game by looking ahead.
+
+    Where it can do neither, and in Bayesweeper, it takes a safest cell.
+    """
 
     def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
         if rules not in BAYESWEEPER and game.variant.is_standard:
             return game.best_guess(budget)
         if rules not in BAYESWEEPER and game.variant.rule.changes:
             return ranked_guesses.guess(Analysis(game.board, game.solution(budget), budget.seconds), budget)
+        if rules not in BAYESWEEPER and game.solution(budget, counted=True).layouts <= _ENDGAME_LAYOUTS:
+            with suppress(BudgetError):
+                return whole_game(Analysis(game.board, game.solution(budget), 0), budget.share(0.7)).best()[0]
         return super()._guess(game, rules, budget)
 
 

@@ -8,7 +8,9 @@ import networkx as nx
 import numpy as np
 
 from ...model.board import Board
-from ...model.cells import HIDDEN, Array, Cell, to_cells
+from ...model.cells import FLAG, HIDDEN, MINE, Array, Cell, is_clue, to_cells
+from ...model.errors import MinesweeperError
+from ...model.variant import CLUES, Variant
 from ..moves import Observation
 
 _LARGEST_GROUP = 20
@@ -17,14 +19,20 @@ _SLACK = 1e-9
 Equation = tuple[list[int], int]
 
 
+def check_can_read(variant: Variant) -> None:
+    if variant.rule.name not in CLUES:
+        raise MinesweeperError(f"pafg reads every clue as a count, so it cannot play {variant.rule.name}")
+
+
 class Pafg:
     def __init__(self) -> None:
         self._mines: set[int] = set()
 
     def act(self, observation: Observation) -> list[Cell]:
         board = observation.board
+        check_can_read(board.variant)
         if not observation.started:
-            return [(0, 0)]
+            return [board.geometry.nearest((0, 0)) if board.variant.holes else (0, 0)]
         hidden = np.flatnonzero(board.hidden).tolist()
         while unknown := [cell for cell in hidden if cell not in self._mines]:
             equations = self._equations(board)
@@ -40,10 +48,10 @@ class Pafg:
 
     def _equations(self, board: Board) -> list[Equation]:
         equations, geometry, hidden = [], board.geometry, board.hidden
-        for clue in np.flatnonzero(~hidden & (geometry.count_around(hidden) > 0)).tolist():
-            around = [cell for cell in geometry.neighbours(clue) if board.cells[cell] >= HIDDEN]
+        for clue in np.flatnonzero(is_clue(board.to_array()) & (geometry.count_around(hidden) > 0)).tolist():
+            around = [cell for cell in geometry.neighbours(clue) if board.cells[cell] in (HIDDEN, FLAG, MINE)]
             if cells := [cell for cell in around if cell not in self._mines]:
-                equations.append((cells, board.cells[clue] - len(around) + len(cells)))
+                equations.append((cells, int(board.clue_at(clue)) - len(around) + len(cells)))
         return equations
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from ...analysis.outcomes import joint_safety
 from ...model.budget import Budget
 from ...model.cells import HIDDEN
 from ...model.errors import BudgetError
@@ -53,9 +54,24 @@ def _kind_by_risk(game: GameSolver, cells: list[int], budget: Budget, rules: str
     else:
         # A pocket must be guessed some time, so a guess there is no more needless here than in a review.
         guessed = [cell for cell in cells if chances[cell]]
-        has_pockets = game.variant.is_standard and is_left_to_chance(rules)
+        has_pockets = not game.variant.rule.changes and is_left_to_chance(rules)
         pocket = game.pocket_of(guessed[0], budget) if has_pockets else ()
         if not set(guessed) <= set(pocket):
             return "needless-guess"
         least = chances[list(pocket)].min()
     return "riskier-guess" if risk > least + _ROUNDING else "safest-guess"
+
+
+def risks_of(
+    game: GameSolver, cells: list[int], kind: str, seconds: float
+) -> tuple[float | None, float | None]:
+    """The chance of a mine in any of the cells that a move opens, and the least that any one cell had."""
+    if kind in ("first", "safe"):
+        return 0.0, 0.0
+    try:
+        budget = Budget(seconds)
+        solution = game.solution(budget, counted=True)
+        least = solution.probabilities()[game.board.hidden.ravel()].min()
+        return float(1 - joint_safety(solution, cells, budget)), float(least)
+    except BudgetError:
+        return None, None

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...batch.statistics import Interval, Mean, paired_interval, wilson
-from ...model.dealing import Deal
 from .move_kinds import KINDS
 from .one_game import Outcome, PlayedGame
 
@@ -76,8 +75,7 @@ class Sums:
         self.difference.add(part["difference"])
         self.spread.add(part["spread"])
 
-    def score(self, name: str, deal: Deal, games: int, seed: int) -> Score:
-        safe_cells = deal.size - deal.mines
+    def score(self, name: str, safe_cells: int, games: int, seed: int) -> Score:
         return Score(
             name,
             games,

@@ -5,21 +5,27 @@ from __future__ import annotations
 import contextlib
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 from ...batch import Runner, spans
+from ...formats.options import Entry
+from ...model.board import Layout
 from ...model.boundary import as_seed, as_whole
 from ...model.budget import DEFAULT_SECONDS
-from ...model.dealing import Deal
+from ...model.dealing import NOT_UNIFORM, Deal
 from ...model.errors import MinesweeperError, MinesweeperWarning
 from ...model.game_rules import BAYESWEEPER, check_rules
 from ...model.streams import new_seed
 from ...solver import ManyBoards
+from ..agents import pafg
 from ..agents.built_in import opening_cell
 from ..agents.loading import Entrant, Maker
+from ..fixed_boards import Boards, fixed_layouts
 from ..game import Game
+from ..practice import laid_out
 from ..saving import to_record
 from .move_kinds import KINDS
 from .one_game import GUESSES, PlayedGame, play_by_turns, play_in_solver
@@ -27,11 +33,28 @@ from .random_baseline import opened_at_random
 from .scores import Score, Sums, summed
 
 BASELINE = "random"
+# Fixed boards may differ in size, so each game's progress is counted in parts of this.
+_WHOLE_BOARD = 10**12
+
+
+class Numbered(NamedTuple):
+    """One of a fixed set of boards, and the number of the game that is played on it."""
+
+    number: int
+    layout: Layout
+
+    def fingerprint(self) -> str:
+        return Entry(board=self.layout).fingerprint()
+
+
+# The games of a chunk: the first of some deals and how many, or else fixed boards.
+Chunk = tuple[int, int] | list[Numbered]
+Report = Callable[[dict[str, Any]], object]
 
 
 @dataclass(frozen=True)
 class Games:
-    """The batch task: plays a span of games, and gives each agent's sums. ``timed`` limits users' agents."""
+    """The batch task: plays a chunk of games, and gives each agent's sums. ``timed`` limits users' agents."""
 
     deal: Deal
     rules: str
@@ -42,6 +65,9 @@ class Games:
     games: int
     timed: bool
     entrants: tuple[Entrant, ...] = field(compare=False)
+    fixed_boards: bool = False
+    risks: bool = False
+
     keeps_games: ClassVar[bool] = False
 
     @property
@@ -56,14 +82,14 @@ class Games:
     def code(self) -> dict[str, str]:
         return {f"the agent {one.name}": one.digest() for one in self.entrants if not one.is_built_in}
 
-    def __call__(self, span: tuple[int, int]) -> list[dict[str, Any]]:
+    def __call__(self, chunk: Chunk) -> list[dict[str, Any]]:
         # What an agent prints must not end up among the results.
         with contextlib.redirect_stdout(sys.stderr):
-            played = [self._play_span(entrant, *span) for entrant in self.entrants]
+            played = [self._play_chunk(entrant, chunk) for entrant in self.entrants]
         if BASELINE in self.agents:
             baseline = [game.outcome.opened for game in played[self.agents.index(BASELINE)]]
         else:
-            baseline = self._opened_at_random(*span)
+            baseline = self._opened_at_random(chunk)
         return [
             self._summed(name, games, played[0], baseline)
             for name, games in zip(self.agents, played, strict=True)
@@ -79,43 +105,50 @@ class Games:
 
     @property
     def _is_standard_and_fixed(self) -> bool:
-        return self.rules not in BAYESWEEPER and self.deal.variant.is_standard
+        return self.rules not in BAYESWEEPER and self.deal.variant.is_standard and not self.fixed_boards
 
-    def _opened_at_random(self, first: int, count: int) -> list[int]:
+    def _opened_at_random(self, chunk: Chunk) -> list[int]:
         any_start_has_room = self.deal.mines + 9 <= self.deal.size
-        if (
-            self._is_standard_and_fixed
-            and any_start_has_room
-            and (boards := ManyBoards.if_quicker(count, self.deal))
-        ):
-            return opened_at_random(boards, self.deal, self.seed, first, count)
-        return [game.outcome.opened for game in self._play_span(Entrant(BASELINE), first, count)]
+        if isinstance(chunk, tuple) and self._is_standard_and_fixed and any_start_has_room:
+            first, count = chunk
+            if boards := ManyBoards.if_quicker(count, self.deal):
+                return opened_at_random(boards, self.deal, self.seed, first, count)
+        return [game.outcome.opened for game in self._play_chunk(Entrant(BASELINE), chunk)]
 
     def _is_played_in_solver(self, name: str) -> bool:
         return name in GUESSES and self._is_standard_and_fixed and not self.keeps_games
 
-    def _play_span(self, entrant: Entrant, first: int, count: int) -> list[PlayedGame]:
-        if not self._is_played_in_solver(entrant.name):
-            return [self._play(entrant, number) for number in range(first, first + count)]
-        deal = self.deal.starting(
-            self.deal.start or opening_cell(self.deal.rows, self.deal.cols, self.deal.first)
-        )
-        return [
-            play_in_solver(entrant.name, layout, self.budget)
-            for layout in deal.layouts(self.seed, first, count)
-        ]
+    def _play_chunk(self, entrant: Entrant, chunk: Chunk) -> list[PlayedGame]:
+        if isinstance(chunk, list):
+            return [self._play_fixed(entrant, *board) for board in chunk]
+        deal, (first, count) = self.deal, chunk
+        if self._is_played_in_solver(entrant.name):
+            deal = deal.starting(deal.start or opening_cell(deal.geometry, deal.first))
+            return [play_in_solver(entrant.name, one, self.budget) for one in deal.layouts(self.seed, *chunk)]
+        new_game = partial(Game, deal, self.rules, seed=self.seed, bias=self.bias, budget=self.budget)
+        return [self._play(entrant, new_game(number=number)) for number in range(first, first + count)]
 
-    def _play(self, entrant: Entrant, number: int) -> PlayedGame:
-        game = Game(self.deal, self.rules, seed=self.seed, number=number, bias=self.bias, budget=self.budget)
-        is_timed = self.timed and not entrant.is_built_in
+    def _play_fixed(self, entrant: Entrant, number: int, layout: Layout) -> PlayedGame:
+        played = self._play(entrant, laid_out(layout, self.rules, self.budget, self.seed, number))
+        opened = played.outcome.opened * _WHOLE_BOARD // layout.safe_cells
+        return played._replace(outcome=played.outcome._replace(opened=opened))
+
+    def _play(self, entrant: Entrant, game: Game) -> PlayedGame:
         return play_by_turns(
-            entrant, game, is_timed=is_timed, is_judged=entrant.name in self.agents, is_kept=self.keeps_games
+            entrant,
+            game,
+            is_timed=self.timed and not entrant.is_built_in,
+            is_judged=entrant.name in self.agents,
+            is_kept=self.keeps_games,
+            with_risks=self.risks,
         )
 
     @property
     def per_chunk(self) -> int:
         if not self.deal.variant.is_standard:
             games = 2
+        elif self.fixed_boards:
+            games = 20
         elif self.rules not in BAYESWEEPER and set(self.agents) <= {"safest", BASELINE}:
             games = 1000
         else:
@@ -132,8 +165,10 @@ class RecordedGames(Games):
     def _summed(
         self, name: str, games: list[PlayedGame], first: list[PlayedGame], baseline: list[int]
     ) -> dict[str, Any]:
-        results = [_result(name, one) for one in games]
-        return super()._summed(name, games, first, baseline) | {"games": results}
+        results = {"games": [_result(name, one) for one in games]}
+        if self.risks:
+            results["risks"] = [move for one in games for move in _moves(name, one)]
+        return super()._summed(name, games, first, baseline) | results
 
     @property
     def per_chunk(self) -> int:
@@ -150,10 +185,19 @@ def _result(name: str, played: PlayedGame) -> dict[str, Any]:
     return about | moves | ({"record": to_record(game)} if result == "lost" else {})
 
 
+def _moves(name: str, played: PlayedGame) -> list[dict[str, Any]]:
+    assert played.game is not None
+    about = {"agent": name, "game": played.game.number + 1}
+    return [
+        about | {"move": number, "cell": [row + 1, col + 1], "mine": mine, "least": least}
+        for number, ((row, col), mine, least) in enumerate(played.risks, 1)
+    ]
+
+
 def simulate(
-    deal: Deal,
+    deal: Deal | Boards,
     agents: Sequence[str | Maker] | str | Maker,
-    games: int,
+    games: int | None = None,
     *,
     rules: str = "classic",
     seed: int | None = None,
@@ -161,17 +205,33 @@ def simulate(
     budget: float | None = None,
     runner: Runner | None = None,
     on_progress: Callable[[int], None] | None = None,
-    on_game: Callable[[dict[str, Any]], None] | None = None,
+    on_game: Report | None = None,
+    on_move: Report | None = None,
 ) -> list[Score]:
-    """Let each agent play the same deals. An agent is a built-in name, ``module:Class`` or a class.
+    """Let each agent play the same boards: ``games`` random ones of a `Deal`, or a fixed set.
 
-    ``budget`` is for one move. If it is given, a move of your own agent that overruns it forfeits the game.
-    ``on_game`` is called with each game's result; a lost one's has its game ``record``.
+    A fixed set is some layouts, or the path of a file of them. Each is played once, from its start, and
+    ``games`` may limit them to the first few. An agent is a built-in name, a class, ``module:Class`` or
+    ``cmd:COMMAND``. ``budget`` is for one move. If it is given, a move of your own agent that overruns it
+    forfeits the game. ``on_game`` is called with each game's result; a lost one's has its game ``record``.
+    ``on_move`` is called with each move's risk and the least that there was.
     """
     entrants = tuple(map(Entrant, [agents] if isinstance(agents, str) or callable(agents) else agents))
-    if (games := as_whole(games, "games")) < 1 or not entrants:
+    layouts = [] if isinstance(deal, Deal) else fixed_layouts(deal, rules, bias)
+    if (games := len(layouts) if games is None else as_whole(games, "games")) < 1 or not entrants:
         raise MinesweeperError("a simulation needs at least one game and one agent")
-    task = (RecordedGames if on_game else Games)(
+    if not isinstance(deal, Deal):
+        if games > len(layouts):
+            raise MinesweeperError(
+                f"{games:,} games were asked for, and there are only {len(layouts):,} boards"
+            )
+        deal = laid_out(layouts[0], rules, 0).deal
+    elif not deal.is_uniform:
+        warnings.warn(NOT_UNIFORM, MinesweeperWarning, stacklevel=2)
+    if any(entrant.name == "pafg" for entrant in entrants):
+        for variant in {deal.variant, *(layout.variant for layout in layouts)}:
+            pafg.check_can_read(variant)
+    task = (RecordedGames if on_game or on_move else Games)(
         check_rules(deal, rules, bias),
         rules,
         tuple(entrant.name for entrant in entrants),
@@ -181,19 +241,32 @@ def simulate(
         games,
         budget is not None and not all(entrant.is_built_in for entrant in entrants),
         entrants,
+        fixed_boards=bool(layouts),
+        risks=bool(on_move),
     )
     sums = [Sums() for _ in entrants]
     runner = _runner_for(entrants, runner or Runner())
-    with contextlib.closing(runner.run(task, spans(games, task.per_chunk))) as done:
-        for (_, count), parts in done:
+    with contextlib.closing(runner.run(task, _chunks(task, layouts))) as done:
+        for chunk, parts in done:
             for ours, part in zip(sums, parts, strict=True):
                 ours.add(part)
-                if on_game:
-                    for result in part["games"]:
-                        on_game(result)
+                _report(on_game, part.get("games", ()))
+                _report(on_move, part.get("risks", ()))
             if on_progress:
-                on_progress(count)
-    return [ours.score(name, deal, games, task.seed) for name, ours in zip(task.agents, sums, strict=True)]
+                on_progress(len(chunk) if isinstance(chunk, list) else chunk[1])
+    whole = _WHOLE_BOARD if layouts else deal.safe_cells
+    return [ours.score(name, whole, games, task.seed) for name, ours in zip(task.agents, sums, strict=True)]
+
+
+def _report(callback: Report | None, results: Iterable[dict[str, Any]]) -> None:
+    if callback:
+        for result in results:
+            callback(result)
+
+
+def _chunks(task: Games, layouts: list[Layout]) -> Iterator[Chunk]:
+    for first, count in spans(task.games, task.per_chunk):
+        yield [Numbered(k, layouts[k]) for k in range(first, first + count)] if layouts else (first, count)
 
 
 def _runner_for(entrants: Sequence[Entrant], runner: Runner) -> Runner:

@@ -21,11 +21,12 @@ _ALL_ALIKE = 'these games are all dealt alike, unless make_vec is given vectoriz
 
 
 def make_vector_env(num_envs: int = 1, rules: str = "classic", **settings: Any) -> VectorEnv[Any, Any, Any]:
-    """Our fast vector environment or, for ranks, a bias or a step limit, Gymnasium's slower loop."""
+    """Our fast vector environment for plain deals of the standard game, or else Gymnasium's slower loop."""
     make_one = partial(gymnasium.make, env_id(rules), **settings)
     model = make_one().unwrapped
     assert isinstance(model, MinesweeperEnv)
-    if model.deal.variant.is_standard and not model.bias and settings.get("max_episode_steps") in (None, -1):
+    is_plain = model.deal.variant.is_standard and not model.bias and not model.boards
+    if is_plain and settings.get("max_episode_steps") in (None, -1):
         return MinesweeperVectorEnv(num_envs, model)
     return _Looped([make_one] * num_envs)
 
