@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from msanalysis.analysis.best.evaluation import Effort, error_for
+from msanalysis.formats.options import ReadOptions
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.files import write_file
 

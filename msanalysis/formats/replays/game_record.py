@@ -47,7 +47,13 @@ class GameRecord(NamedTuple):
             move = {"action": action.kind, "cell": [place + 1 for place in divmod(action.cell, deal.cols)]}
             layout = {"layout": action.layout.translate(_TO_TEXT).decode()} if action.layout else {}
             moves.append(move | layout)
-        board = {"rows": deal.rows, "cols": deal.cols, "mines": deal.mines, "first": deal.first}
+        board: dict[str, Any] = {
+            "rows": deal.rows,
+            "cols": deal.cols,
+            "mines": deal.mines,
+            "first": deal.first,
+        }
+        board |= {"start": [deal.start[0] + 1, deal.start[1] + 1]} if deal.start else {}
         variant = {} if deal.variant.is_named_by_clues else self._variant_fields()
         dealing = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
         header = {"format": FORMAT, "version": VERSION if variant else 1, "rules": self.rules}
@@ -130,9 +136,10 @@ def _settings(data: dict[str, Any], variant: Variant) -> GameRecord:
     variant = variant.with_holes((row - 1, col - 1) for row, col in holes)
     if (clues := _field(data, "clues", str)) != "classic":
         variant = variant.with_clues(clues)
-    deal = check_rules(
-        Deal(rows, cols, mines, _field(data, "first", str), variant=variant), rules, bias, no_guess
-    )
+    row, col = as_cell(data.get("start", (0, 0)), '"start"')
+    start = (row - 1, col - 1) if "start" in data else None
+    deal = Deal(rows, cols, mines, _field(data, "first", str), start, variant=variant)
+    deal = check_rules(deal, rules, bias, no_guess)
     lies = _field(data, "lies", str)
     if lies.strip("+-") or len(lies) != (deal.size if variant.rule.lies else 0):
         raise MinesweeperError('"lies" must be + or - for each cell, and only under the liar rule')

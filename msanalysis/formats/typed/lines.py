@@ -42,8 +42,10 @@ def role_of(line: str) -> Role:
     text = line.strip()[:_LONGEST_LOOK]
     if not text:
         return Role.BLANK
-    if _FENCE.fullmatch(text):
-        return Role.FENCE if text.strip("~") else Role.TILDES
+    if re.fullmatch("~{3,}", text):
+        return Role.TILDES
+    if _FENCE.fullmatch(text) and not set(text) <= KNOWN | {" "}:
+        return Role.FENCE
     if re.fullmatch("-{3,}", bare(text)):
         return Role.DASHES
     if _RULE.fullmatch(text) and (_is_rule(text) or (":" in text and MARKDOWN_RULE.fullmatch(text))):

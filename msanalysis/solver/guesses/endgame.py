@@ -62,7 +62,7 @@ def endgame_among(board: Board, layouts: Iterable[bytes], cells: Sequence[int], 
     worlds = _with_every_lie(choices)
     numbers: dict[Clue | None, int] = {None: 0}
     numbered = np.array([[numbers.setdefault(clue, len(numbers)) for clue in world] for world in worlds])
-    return Endgame(numbered == 0, numbered, budget)
+    return Endgame(numbered == 0, numbered, budget, len(worlds) // len(choices))
 
 
 def _with_every_lie(choices: list[list[tuple[Clue, ...]]]) -> list[list[Clue | None]]:
@@ -79,12 +79,15 @@ def _with_every_lie(choices: list[list[tuple[Clue, ...]]]) -> list[list[Clue | N
 
 
 class Endgame:
-    """A game tree. ``mines`` and ``numbers`` have a row for each layout and a column for each hidden cell."""
+    """A game tree. ``mines`` and ``numbers`` have a row for each layout and a column for each hidden cell.
+
+    Where clues lie, each layout has several rows in a run: one for each of its ``ways_to_lie``.
+    """
 
     #: The kernel can search a game whose numbers are all less than this.
     NUMBERS = MINE
 
-    def __init__(self, mines: Array, numbers: Array, budget: Budget) -> None:
+    def __init__(self, mines: Array, numbers: Array, budget: Budget, ways_to_lie: int = 1) -> None:
         shows = np.where(mines, MINE, numbers)
         if numbers.max(initial=0) >= MINE:
             for column, is_safe, shown in zip(shows.T, mines.T == 0, numbers.T, strict=True):
@@ -94,6 +97,7 @@ class Endgame:
         self.shows = shows.astype(np.min_scalar_type(self._base))
         self._live = self.shows[:, (self.shows != self.shows[0]).any(axis=0)]
         self._budget = budget
+        self._ways_to_lie = ways_to_lie
 
     @classmethod
     def of(cls, geometry: Geometry, cells: Sequence[int], mines: Array, budget: Budget) -> "Endgame":
@@ -103,7 +107,7 @@ class Endgame:
 
     def _value(self, layouts: Array, floor: int = 0) -> int:
         """How many of these layouts are won, if that is above ``floor``; otherwise a bound that is not."""
-        if self._base > MINE + 1:
+        if self._base > MINE + 1 or self._ways_to_lie > 1:
             return self._plain.value(layouts, floor, self._budget)
         if len(self.shows) > _TINY and paths.use_for_short_work(SEARCH):
             return self._compiled.value(layouts, floor, self._budget)
@@ -117,7 +121,7 @@ class Endgame:
 
     @cached_property
     def _plain(self) -> "_TreeSearch":
-        return _TreeSearch(self._live)
+        return _TreeSearch(self._live, self._ways_to_lie)
 
     @cached_property
     def _compiled(self) -> "CompiledSearch":
@@ -157,8 +161,12 @@ class Endgame:
 class _TreeSearch:
     """Sets of layouts are the bits of an integer. A cell is the sets in which it shows each number."""
 
-    def __init__(self, shows: Array) -> None:
+    def __init__(self, shows: Array, ways_to_lie: int) -> None:
         self._size = len(shows)
+        runs = range(0, len(shows), ways_to_lie) if ways_to_lie > 1 else ()
+        self._same_mines = [
+            _bits(np.arange(len(shows)) // ways_to_lie * ways_to_lie == first) for first in runs
+        ]
         self._cells = [
             [_bits(column == number) for number in np.unique(column[column != MINE])] for column in shows.T
         ]
@@ -181,7 +189,8 @@ class _TreeSearch:
             self._memo.clear()
         splits = ([part for shown in cell if (part := shown & layouts)] for cell in cells)
         live = [parts for parts in splits if len(parts) > 1]
-        best = 1
+        # At worst, the player bets on one layout.
+        best = max([(layouts & same).bit_count() for same in self._same_mines], default=1)
         for safe, parts in sorted(((sum(parts).bit_count(), parts) for parts in live), reverse=True):
             # The bound starts as if every safe layout were won, and falls as each part is solved.
             bound, to_beat = safe, max(best, floor)
