@@ -12,6 +12,7 @@ from msanalysis.formats.options import Entry
 from msanalysis.formats.writing import format_for
 from msanalysis.generating import KINDS
 from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.variant import CLUES
 from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
@@ -72,7 +73,8 @@ def generate(
         deal = ms.Deal(rows, cols, mines, "safe", variant=dealing.chosen_variant(clues))
         total = format != "puzzlink" if total is None else total
     else:
-        deal = dealing.deal(clues)
+        # Most other rules tell less than counts do, so a large no-guess board is seldom found.
+        deal = dealing.deal(clues, "expert" if dealing.chosen_variant().rule.name in CLUES else "beginner")
     recipe = ms.Recipe(
         deal,
         kind,

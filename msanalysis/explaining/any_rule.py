@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..model.budget import Budget
 from ..model.constraints import MINED, SAFE, UNDECIDED, Relation, Sum, is_limiting, propagate, source_of
-from ..model.errors import InconsistentError
+from ..model.errors import BudgetError, InconsistentError
 from ..model.words import counted
 from .steps import Notes, Step, capital
 
@@ -112,8 +112,13 @@ def _name(notes: Notes, fact: _Fact) -> str:
     return f"the {placement.name} rule {where}".rstrip()
 
 
-def reason_against(notes: Notes, cell: int, value: int, sources: list[int], budget: Budget) -> str:
-    """Why the cell cannot have this value, up to "so …". The notes hold just these sources."""
+def reason_against(
+    notes: Notes, cell: int, value: int, sources: list[int], budget: Budget
+) -> tuple[str, bool]:
+    """Why the cell cannot have this value, up to "so …", and whether the budget cut that short.
+
+    The notes hold just these sources.
+    """
     clues = [source for source in sources if source >= 0]
     placements = sorted(set(sources).difference(clues), reverse=True)
     if len(clues) > _MOST_CLUES_TOLD:
@@ -127,11 +132,17 @@ def reason_against(notes: Notes, cell: int, value: int, sources: list[int], budg
     lines.append(f"Suppose that {notes.at([cell])} is {'a mine' if value == MINED else 'safe'}.")
     state = notes.state.copy()
     state[cell] = value
-    refuter = _Refuter(notes, budget)
-    found = next(filter(None, (refuter.refute(state, depth) for depth in range(_MOST_DEPTH + 1))), None)
-    if found is None or len(found.lines) > _MOST_LINES:
-        return "\n".join([*lines, "A search finds no way to place the mines that meets all of that"])
-    return "\n".join([*lines, *found.lines])
+    refuter, by_search = (
+        _Refuter(notes, budget),
+        "A search finds no way to place the mines that meets all of that",
+    )
+    try:
+        found = next(filter(None, (refuter.refute(state, depth) for depth in range(_MOST_DEPTH + 1))), None)
+    except BudgetError:
+        return "\n".join([*lines, by_search]), True
+    return "\n".join(
+        [*lines, *(found.lines if found and len(found.lines) <= _MOST_LINES else [by_search])]
+    ), False
 
 
 class _Refutation(NamedTuple):

@@ -40,8 +40,10 @@ def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> 
     """The step that proves a cell from this proof's clues. At worst it only states what a search found."""
     part = notes.only(proof.clues, proof.uses_total)
     if not (part.variant.has_plain_counts or part.rule.changes):
-        reason = any_rule.reason_against(part, cell, 1 - value, proof.clues, budget)
-        return part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason)
+        reason, cut_short = any_rule.reason_against(part, cell, 1 - value, proof.clues, budget.share(0.8))
+        return replace(
+            part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason), cut_short=cut_short
+        )
     if part.variant.has_plain_counts and len(proof.clues) <= _MOST_CLUES:
         try:
             step = _by_supposing(part, cell, value, _MOST_DEPTH, budget.share(0.8))

@@ -24,12 +24,13 @@ from .steps import Notes, Step, needed_for
 
 _LONGEST_RUN = 4
 _SECONDS_TO_COMPARE = 1.0
+_SECONDS_TO_READ = 0.3
 
 
 def smallest_proof(board: Board, result: Analysis, cell: Cell, budget: Budget) -> Explanation:
     """Proves a cell by the fewest clues. A proof that needs the total starts from the settled cells."""
     index, value = board.index(cell), int(proved_state_of(result)[cell])
-    start = Notes.of(board, budget)
+    start = Notes.of(board, budget.at_least(_SECONDS_TO_READ))
     try:
         search = budget.share(0.8)
         prover = Prover(start.problem(), board.cols, search)

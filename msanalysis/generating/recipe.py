@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import combinations, count
 from math import comb
 from random import Random
@@ -103,6 +103,8 @@ class Recipe:
         """Board ``number`` of a seed. Raises BudgetError if time or memory ends, or no such board exists."""
         limit, key = Budget(budget), stream_key(as_seed(seed), as_whole(number, "number"))
         with _explaining_failure(budget):
+            if (other := _with_a_better_start(self, limit)) != self:
+                return other.make(seed, number, limit.seconds)
             if reason := _why_impossible(self, limit):
                 raise ImpossibleError(f"this is impossible: {reason}")
             return next(board for board in self._candidates(key, limit) if self._accepts(board, limit))
@@ -143,6 +145,16 @@ def _grades(recipe: Recipe) -> range:
     return range(low, high + 1)
 
 
+@remembered
+def _with_a_better_start(recipe: Recipe, budget: Budget) -> Recipe:
+    """Where no start is asked for and the variant has no openings, logic begins most easily in a corner."""
+    deal = recipe.deal
+    if recipe.kind != "no-guess" or deal.start or recipe.random_start or deal.has_openings:
+        return recipe
+    corner = deal.starting(deal.geometry.nearest((0, 0)))
+    return replace(recipe, deal=corner) if promising_starts(corner, budget) else recipe
+
+
 def _with_random_start(deal: Deal, key: int) -> Deal:
     """The deal with a start drawn uniformly from those that leave room for the mines."""
     rng = Random(stream_key(key, "start"))
@@ -166,7 +178,7 @@ def _explaining_failure(seconds: float) -> Iterator[None]:
 
 def is_uniform(recipe: Recipe, budget: Budget) -> bool:
     """Whether every layout that fits is equally likely."""
-    return recipe.deal.is_uniform and _only_deals(recipe, budget)
+    return recipe.deal.is_uniform and _only_deals(_with_a_better_start(recipe, budget), budget)
 
 
 @remembered
@@ -183,6 +195,7 @@ def _only_deals(recipe: Recipe, budget: Budget) -> bool:
 
 def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
     with _explaining_failure(round(budget.seconds, 2)):
+        recipe = _with_a_better_start(recipe, budget)
         if recipe.pattern and not planting.stands_alone(recipe.deal, lookup(recipe.pattern, budget), budget):
             return "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
         is_never_uniform = recipe.kind == "pencil" or recipe.pattern

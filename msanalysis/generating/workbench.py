@@ -17,13 +17,14 @@ _PATIENCE = 400
 _SITES_PER_EXTRA_SWAP = 24
 _ONE_SWAP_ANYWHERE_IN = 16
 _FAR_PARTNERS, _PARTNERS = 20, 200
-_SLOWER = 10
 
 
 def tries_for(deal: Deal, cells: int) -> int:
-    """About how many layouts it takes to have this many cells in all. Without kernels it is fewer."""
-    if not deal.variant.is_named_by_clues:
-        cells //= _SLOWER if deal.variant.has_plain_counts else _SLOWER**2
+    """About how many layouts it takes to have this many cells in all. Slower variants get fewer."""
+    if deal.variant.placements:
+        cells //= 400
+    elif not deal.variant.is_named_by_clues:
+        cells //= 10 if deal.variant.has_plain_counts else 100
     return max(4, min(cells // 100, cells // deal.size))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from random import Random
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
@@ -131,6 +132,10 @@ class Placement(ByValue, ABC):
 
     def is_met(self, geometry: Geometry, mines: bytes) -> bool:
         return all(piece.is_met(mines) for piece in pieces_of(self, geometry, None))
+
+    def grown(self, geometry: Geometry, mines: int, clear: Collection[int], rng: Random) -> bytes | None:
+        """Any layout with these cells clear, for a placement that can find one more quickly than SAT."""
+        return None
 
     def allows_clear(self, geometry: Geometry, cells: Collection[int]) -> bool:
         """False if no layout has all these cells safe, as far as a quick look can tell."""

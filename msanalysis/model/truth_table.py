@@ -45,6 +45,10 @@ class TruthTable(_Fields, Test):
             [sum([1 << v for v, cases in enumerate(by_value) if cases & alive]) for by_value in masks]
         )
 
+    @lru_cache(maxsize=1 << 12)  # noqa: B019
+    def ignores(self, position: int) -> bool:
+        return len({self.given(position, value) for value in range(self.sizes[position])}) == 1
+
     @lru_cache(maxsize=1 << 15)  # noqa: B019
     def given(self, position: int, value: int) -> TruthTable:
         size = prod(self.sizes)

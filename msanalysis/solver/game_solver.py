@@ -125,6 +125,11 @@ class GameSolver(GameState):
         return None if chances is None else self._hidden_among(chances.ravel() == 0)
 
     def _safe_by_engine(self, budget: Budget) -> list[int]:
+        if self.variant.placements and not self.variant.rule.changes:
+            # The clues alone are far quicker, and usually enough.
+            by_clues = solve(self.variant.rule.problem(self.board, budget), budget, only_if_narrow=True)
+            if safe := self._hidden_among(by_clues.state == SAFE):
+                return safe
         with paths.standing_in(self.variant.is_standard):
             plain = self._hidden_among(np.frombuffer(self._problem(budget).state, np.uint8) == SAFE)
             return plain or self._hidden_among(self._all_that_is_proved(budget) == SAFE)

@@ -1,7 +1,7 @@
 """Dealing mines under placements, which cannot be met by scattering them.
 
-Where the empty board can be counted, a draw is exactly uniform. Elsewhere SAT finds one layout, and it is
-stirred by redrawing small patches. That comes near to uniform, but no bound is known.
+Where the empty board can be counted, a draw is exactly uniform. Elsewhere one layout is grown, or found by
+SAT, and stirred by redrawing small patches. That comes near to uniform, but no bound is known.
 """
 
 from collections.abc import Collection, Sequence
@@ -21,8 +21,8 @@ from .exact.engine import count_layouts
 
 # These numbers decide which boards a seed gives, so they must not change. None of them is a time.
 _WIDEST_COUNTED = 9
-_TABLE_BYTES = 150_000_000
-_DRAWS_BEFORE_RECOUNTING = 500
+_TABLE_BYTES = 450_000_000
+_DRAWS_BEFORE_RECOUNTING = 6
 _PATCH_SIDE = 4
 _CELLS_FOR_A_PATCH = 8
 
@@ -32,16 +32,20 @@ class Placer:
 
     def __init__(self, variant: Variant, rows: int, cols: int, mines: int) -> None:
         self._board = Board(rows, cols, bytes([HIDDEN]) * (rows * cols), mines, variant=variant)
-        self._samplers: dict[tuple[int, ...], Sampler | None] = {}
+        self._with_clear = lru_cache(maxsize=2)(self._sampler)
 
     @cached_property
     def _problem(self) -> Problem:
         return self._board.variant.problem(self._board, Budget(inf))
 
+    @cached_property
+    def _of_all(self) -> Sampler | None:
+        return self._sampler(())
+
     @property
     def is_uniform(self) -> bool:
         try:
-            return self._sampler(()) is not None
+            return self._of_all is not None
         except InconsistentError:
             raise self._impossible("") from None
 
@@ -51,7 +55,7 @@ class Placer:
         try:
             if is_uniform and (layout := self._counted_draw(tuple(clear), rng)):
                 return layout
-            return self._stirred(self._found_by_sat(clear, rng), clear, rng)
+            return self._stirred(self._grown(clear, rng) or self._found_by_sat(clear, rng), clear, rng)
         except InconsistentError:
             raise self._impossible(" and this first click") from None
 
@@ -62,24 +66,29 @@ class Placer:
 
     def _sampler(self, clear: tuple[int, ...]) -> Sampler | None:
         """The sampler with these cells safe, or None if its tables would be too large."""
-        if clear not in self._samplers:
-            found, budget = None, Budget(inf, _TABLE_BYTES)
-            problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
-            if min(self._board.rows, self._board.cols) <= _WIDEST_COUNTED:
-                with suppress(BudgetError), off_the_clock():
-                    found = Sampler(count_layouts(problem, budget))
-            self._samplers = {(): self._samplers.get(())} | {clear: found}
-        return self._samplers[clear]
+        budget = Budget(inf, _TABLE_BYTES)
+        problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
+        if min(self._board.rows, self._board.cols) <= _WIDEST_COUNTED:
+            with suppress(BudgetError), off_the_clock():
+                return Sampler(count_layouts(problem, budget))
+        return None
 
     def _counted_draw(self, clear: tuple[int, ...], rng: Random) -> bytes | None:
-        sampler = self._sampler(())
-        assert sampler is not None
+        assert self._of_all is not None
         for _ in range(_DRAWS_BEFORE_RECOUNTING):
-            layout = sampler.draw(rng)
+            layout = self._of_all.draw(rng)
             if not any(layout[cell] for cell in clear):
                 return layout
-        sampler = self._sampler(clear)
+        sampler = self._with_clear(clear)
         return sampler.draw(rng) if sampler else None
+
+    def _grown(self, clear: Sequence[int], rng: Random) -> bytes | None:
+        board = self._board
+        for placement in board.variant.placements:
+            layout = placement.grown(board.geometry, board.mines or 0, set(clear), rng)
+            if layout and board.variant.allows(board.geometry, layout):
+                return layout
+        return None
 
     def _found_by_sat(self, clear: Sequence[int], rng: Random) -> bytes:
         from .exact.logic.total import find_layouts

@@ -166,6 +166,8 @@ class Cutter:
     def _begins_a_sized_board(self, text: str) -> bool:
         """Whether a line is the next board's ROWS COLS [MINES], in a file whose boards begin that way."""
         rows = self._sheet.rows
+        if self._variant or "variant" in self._sheet.facts:
+            return False  # there, any numbers may be clues
         if len(rows) < 2 or not (size := NUMBERS.fullmatch(rows[0].text)) or not size[2]:
             return False
         if not (next_size := NUMBERS.fullmatch(text)) or next_size.lastindex != size.lastindex:

@@ -55,6 +55,14 @@ class _Kind(NamedTuple):
         return across | column << self.stride | column >> self.stride
 
 
+class _Group(NamedTuple):
+    """A group in a full layout. ``cell`` is one of its cells, or 0 if it has members that were known."""
+
+    cell: int
+    seed: int  # that cell, or else the known members' rim
+    gap: int  # the cells that touch it, none of which is a member
+
+
 class _Fields(NamedTuple):
     kind: _Kind
     unknown: int
@@ -138,7 +146,7 @@ class OneGroup(_Fields, Test):
         return cells, rim
 
     def faults(self, counts: tuple[int, ...]) -> list[list[int]]:
-        """For each group that is cut off: one of its cells, one of another group, and the gap around it."""
+        """For each group that is cut off: one of its cells, one of another group, and a wall between them."""
         if self.allows(tuple([1 << count for count in counts])):
             return []
         bits = _bits_in(self.unknown)
@@ -146,21 +154,28 @@ class OneGroup(_Fields, Test):
         groups = self._groups(members)
         if len(groups) > 1:
             others = [groups[1], *[groups[0]] * len(groups[1:])]
-            faults = [one | other | gap for (one, gap), (other, _) in zip(groups, others, strict=True)]
+            faults = [
+                one.cell | other.cell | self._wall(one, other)
+                for one, other in zip(groups, others, strict=True)
+            ]
         else:
             # There is a loop, a member too many or no member at all.
             faults = [members or self.unknown]
         return [[position for position, bit in enumerate(bits) if bit & fault] for fault in faults]
 
-    def _groups(self, members: int) -> list[tuple[int, int]]:
-        """For each group, a cell of it (0 if it has known members), and the other cells that touch it."""
+    def _groups(self, members: int) -> list[_Group]:
         groups, rims, left = [], list(self.rims), members
         while rims or left:
             first = 0 if rims else left & -left
-            cells, rim = self._grow(first or rims.pop(), left, rims)
-            groups.append((first, rim & self.unknown & ~members))
+            seed = first or rims.pop()
+            cells, rim = self._grow(seed, left, rims)
+            groups.append(_Group(first, seed, rim & self.unknown & ~members))
             left &= ~cells
         return groups
+
+    def _wall(self, one: _Group, other: _Group) -> int:
+        """The part of one group's gap that faces another. The rest only borders what it encloses."""
+        return one.gap & self._grow(other.seed, self.unknown & ~one.gap, list(self.rims))[1]
 
 
 @lru_cache(maxsize=256)

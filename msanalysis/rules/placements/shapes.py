@@ -7,6 +7,7 @@ from ...model.geometry import Geometry
 from ...model.pieces import Passes
 from ...model.truth_table import TruthTable
 
+BLOCK = (0, 0), (0, 1), (1, 0), (1, 1)
 _SIDES = (-1, 0), (0, -1), (0, 1), (1, 0)
 
 
@@ -21,8 +22,12 @@ def mines_at_the_sides(geometry: Geometry, counts: Collection[int]) -> Iterator[
     """For each cell: if it is a mine, the number of mines at its sides is one of these."""
     tables = [TruthTable.where((2, n + 1), lambda mine, sides: not mine or sides in counts) for n in range(5)]
     for cell in range(geometry.rows * geometry.cols):
-        sides = _cells_at(geometry, cell, _SIDES)
+        sides = sides_of(geometry, cell)
         yield Passes(((cell,), tuple(sides)), tables[len(sides)])
+
+
+def sides_of(geometry: Geometry, cell: int) -> list[int]:
+    return _cells_at(geometry, cell, _SIDES)
 
 
 def _cells_at(geometry: Geometry, cell: int, offsets: Sequence[Cell]) -> list[int]:

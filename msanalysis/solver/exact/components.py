@@ -17,7 +17,8 @@ class Shape(NamedTuple):
     """A component with its place on the board left out, so that equal ones are counted once.
 
     Box b has ``sizes[b]`` cells and feeds the sums ``feeds[b]``. Sum s starts from ``bases[s]``, and the
-    mines added to that must be in ``domains[s]``.
+    mines added to that must be in ``domains[s]``. A component that holds a placement lies over a whole area,
+    and has its boxes in reading order in ``reading_order``.
     """
 
     sizes: tuple[int, ...]
@@ -25,6 +26,7 @@ class Shape(NamedTuple):
     domains: tuple[int, ...] = ()
     bases: tuple[int, ...] = ()
     tests: tuple[tuple[tuple[int, ...], Test], ...] = ()
+    reading_order: tuple[int, ...] = ()
 
     @property
     def is_long(self) -> bool:
@@ -62,7 +64,10 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
     for key, cells in budget.pace(boxes.items()):
         members[group_of[key[0]]].append(cells)
         feeds[group_of[key[0]]].append(tuple(map(local, key)))
-    for _, key, test in budget.pace(problem.relations):
+    placed = {number for number, group in enumerate(groups) if group[0] < 0}
+    for clue, key, test in budget.pace(problem.relations):
+        if clue < 0:
+            placed.add(group_of[key[0]])
         tests[group_of[key[0]]].append((tuple(map(local, key)), test))
 
     found = []
@@ -71,6 +76,10 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
         domains = tuple([count.domain >> count.base for count in sums])
         bases = tuple([count.base for count in sums]) if checks else ()
         shape = Shape(tuple(map(len, cells_of)), tuple(feed), domains, bases, tuple(checks))
+        if len(found) in placed:
+            shape = shape._replace(
+                reading_order=tuple(sorted(range(len(cells_of)), key=cells_of.__getitem__))
+            )
         found.append(Component(group, cells_of, shape))
     return found
 

@@ -25,6 +25,8 @@ from .logic.backbone import Backbone
 # A component is wide if its tables take more than this for each box, or if it has more boxes than this.
 _NARROW_BYTES = 12_000
 _MANY_BOXES = 500
+# Logic is slow under a placement, so there counting is worth more.
+_NARROW_BYTES_IF_PLACED = 200_000
 # With this few sums, counting at once is faster than first comparing them in pairs.
 _FEW_SUMS = 30
 _GRACE_SECONDS = 0.05
@@ -176,7 +178,8 @@ class _Counter:
     def _if_narrow(self, part: Component, budget: Budget, share: float) -> Tally | None:
         if len(part.boxes) > _MANY_BOXES:
             return None
-        trial = budget.share(share, min(self._memory, _NARROW_BYTES * (len(part.boxes) + 10)))
+        per_box = _NARROW_BYTES_IF_PLACED if part.shape.reading_order else _NARROW_BYTES
+        trial = budget.share(share, min(self._memory, per_box * (len(part.boxes) + 10)))
         allowance = trial.memory
         try:
             found = tally(part.shape, trial)

@@ -128,13 +128,13 @@ class PocketSearch:
             cells = set(self.parts[boxes[0][0]].boxes[boxes[0][1]])
             for box in boxes:
                 for other in self._covariant(*box):
-                    if other is not None and other not in boxes:
-                        boxes.append(other)
-                        cells.update(self.parts[other[0]].boxes[other[1]])
-                    if other is None or len(cells) > LARGEST:
+                    if other is None:
                         self.possible -= cells
                         return None
-                if not cells <= self.possible:
+                    if self.parts[other[0]].boxes[other[1]][0] not in cells:
+                        boxes.append(other)
+                        cells.update(self.parts[other[0]].boxes[other[1]])
+                if len(cells) > LARGEST or not cells <= self.possible:
                     self.possible -= cells
                     return None
             self._factors.update(dict.fromkeys(cells, frozenset(cells)))

@@ -1,4 +1,4 @@
-"""A component's tables as one chain, for tests with so many counts that `tables` could not remember them.
+"""A component's tables as one chain, for placements, and for tests too long for `tables` to remember.
 
 Boxes are taken one at a time. Instead of the counts so far, a state holds what is left of each constraint,
 so all the arrangements that leave the same are counted together.
@@ -6,6 +6,7 @@ so all the arrangements that leave the same are counted together.
 
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import accumulate
 from typing import Any
 
 from ....model.budget import Budget
@@ -65,7 +66,10 @@ class _SumFollower(_Follower):
 
 
 class _TestFollower(_Follower):
-    """A rest is the test on the unfinished sums, and the mines so far in those that are begun."""
+    """A rest is the test on the unfinished sums, and the mines so far in those that are begun.
+
+    Where the mines no longer matter, it has None for them.
+    """
 
     def __init__(self, shape: Shape, sums: tuple[int, ...], test: Test, boxes_in: list[set[int]]) -> None:
         super().__init__(set[int]().union(*(boxes_in[s] for s in sums)), (test, ()))
@@ -83,20 +87,28 @@ class _TestFollower(_Follower):
         self._begun = [s for s in dict.fromkeys(self._before + self._fed) if self._room[s]]
         self._domains = tuple([shape.domains[s] << shape.bases[s] for s in self._sums])
 
-    def _after(self, rest: tuple[Test, tuple[int, ...]] | None, mines: int) -> Hashable | None:
+    def _after(self, rest: tuple[Test, tuple[int | None, ...]] | None, mines: int) -> Hashable | None:
         if rest is None:
             return None
         test, counts = rest[0], dict(zip(self._before, rest[1], strict=True))
         for s in self._fed:
-            counts[s] = counts.get(s, self._shape.bases[s]) + mines
+            count = counts.get(s, self._shape.bases[s])
+            counts[s] = None if count is None else count + mines
         for position, s in self._finished:
-            test = test.given(position, counts[s])
-        domains = self._domains
-        if self._begun:
-            reaches = [(2 << self._room[s]) - 1 << counts[s] if s in counts else -1 for s in self._sums]
-            domains = tuple(map(int.__and__, domains, reaches))
-        is_alive = all(domains) and test.allows(domains)
+            test = test.given(position, counts[s] or 0)
+        domains = list(self._domains)
+        for s in self._begun:
+            position, count = self._sums.index(s), counts[s]
+            if count is None or test.ignores(position):
+                counts[s] = None
+            else:
+                domains[position] &= (2 << self._room[s]) - 1 << count
+        is_alive = all(domains) and test.allows(tuple(domains))
         return (test, tuple([counts[s] for s in self._begun])) if is_alive else None
+
+
+def suits_a_sweep(shape: Shape) -> bool:
+    return bool(shape.reading_order) or any(test.is_long for _, test in shape.tests)
 
 
 def sweep(shape: Shape, budget: Budget) -> Tables:
@@ -192,11 +204,30 @@ def _followers(shape: Shape) -> list[_Follower]:
 
 
 def _order(shape: Shape, followers_of: dict[int, list[_Follower]], budget: Budget) -> list[int]:
-    """A global test's own order or else, again and again, the box that leaves the least begun."""
+    """A global test's own order or else the narrower of reading order and a greedy one."""
     place = {s: k for sums, test in shape.tests if test.is_global for k, s in enumerate(sums)}
-    left = set(range(len(shape.sizes)))
     if place:
-        return sorted(left, key=lambda box: max([place.get(s, -1) for s in shape.feeds[box]]))
+        return sorted(
+            range(len(shape.sizes)), key=lambda box: max([place.get(s, -1) for s in shape.feeds[box]])
+        )
+    orders = filter(None, [list(shape.reading_order), _greedy_order(shape, followers_of, budget)])
+    return min(orders, key=lambda order: _cost(order, followers_of))
+
+
+def _cost(order: list[int], followers_of: dict[int, list[_Follower]]) -> int:
+    """Roughly the states met. At each step they are bounded by the boxes taken that still matter."""
+    place = {box: k for k, box in enumerate(order)}
+    ends = {one: max(map(place.__getitem__, one.boxes)) for box in order for one in followers_of[box]}
+    changes = [0] * (len(order) + 1)
+    for k, box in enumerate(order):
+        changes[k] += 1
+        changes[max([ends[one] for one in followers_of[box]], default=k)] -= 1
+    return sum([1 << width for width in accumulate(changes)])
+
+
+def _greedy_order(shape: Shape, followers_of: dict[int, list[_Follower]], budget: Budget) -> list[int]:
+    """Takes, again and again, the box that does most to finish what is begun, and begins least."""
+    left = set(range(len(shape.sizes)))
     waiting = {follower: len(follower.boxes) for found in followers_of.values() for follower in found}
 
     def cost(box: int) -> tuple[float, int]:

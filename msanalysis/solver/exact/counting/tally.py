@@ -13,7 +13,7 @@ import gmpy2
 from ....model.budget import Budget
 from ..components import Shape
 from .series import Series, unpack
-from .sweep import sweep
+from .sweep import suits_a_sweep, sweep
 from .tables import Link, Tables, build, pruned
 
 # Room in a limb for weighting a count by the mines of two boxes, if they are small.
@@ -91,7 +91,7 @@ def tally(shape: Shape, budget: Budget) -> Tally:
     if found := memo.get(shape):
         return found
     bits = sum(shape.sizes)
-    tables = sweep(shape, budget) if any(test.is_long for _, test in shape.tests) else build(shape, budget)
+    tables = sweep(shape, budget) if suits_a_sweep(shape) else build(shape, budget)
     links = sum([len(join.links) for join in tables.joins])
     # For short values, pruning costs more than it saves.
     if shape.is_long or links > _MEMO_LINKS:

@@ -1,5 +1,7 @@
 """The cells and counts on which every solution of the clues agrees."""
 
+from dataclasses import replace
+
 from ....model.budget import Budget
 from ....model.constraints import MINED, SAFE, Problem
 from ....model.errors import InconsistentError
@@ -13,6 +15,16 @@ class Backbone:
         self.domains: dict[int, int] = {}
 
     def find(self, problem: Problem, budget: Budget) -> None:
+        """Raises InconsistentError or BudgetError. Global tests are slow, so it first does without them."""
+        if len(local := [tie for tie in problem.relations if not tie.test.is_global]) < len(
+            problem.relations
+        ):
+            self._search(replace(problem, relations=local), budget)
+            before, problem = problem.state, problem.assuming(self.cells, budget)
+            self.cells |= {cell: value for cell, value in enumerate(problem.state) if value != before[cell]}
+        self._search(problem, budget)
+
+    def _search(self, problem: Problem, budget: Budget) -> None:
         """Try to flip each literal of one model. Any literal that a new model flips needs no try itself."""
         from .sat import SatSolver  # most positions never need it
 
