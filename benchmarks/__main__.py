@@ -4,7 +4,7 @@ import sys
 
 from msanalysis.solver import paths
 
-from . import analysis, batches, games, limits, processes, server, ways_in
+from . import analysis, batches, games, limits, processes, server, variants, ways_in
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -22,6 +22,7 @@ GROUPS = {
     "huge": analysis.huge,
     "generate": batches.generate,
     "ranked": analysis.ranked,
+    "variants": variants.speed,
     "endgames": analysis.endgames,
     "bayesweeper": games.bayesweeper,
     "screenshots": ways_in.screenshots,
