@@ -110,3 +110,22 @@ def test_notations(folder):
 
 def boards_in(text):
     return [entry.board for entry in read_text("", text, ReadOptions())]
+
+
+def test_variants():
+    for case in cases("cases/variants.jsonl"):
+        if "layout" in case:
+            checked = ms.check(ms.parse(case["layout"]))
+            assert (checked.verdict, checked.opened) == (case["verdict"], case["opened"])
+        if "board" in case:
+            result = ms.analyze(ms.parse(case["board"]))
+            assert result.layouts == int(case["layouts"])
+            for row, col, chance in case.get("chances", []):
+                assert result.fraction((row - 1, col - 1)) == Fraction(chance)
+            squares = (result.mine_probability[result.board.hidden] ** 2).sum()
+            assert squares == pytest.approx(case.get("sum_of_squares", squares), abs=1e-6)
+
+
+def test_staggered_text_is_hexagons():
+    result = ms.analyze(ms.load(shared("faults/staggered.txt")))
+    assert str(result.board.variant) == "hex" and not {(1, 6), (3, 5)} & set(result.safe)

@@ -78,7 +78,7 @@ def without_detours(start: Notes, steps: list[Step]) -> list[Step]:
 def _state_of(notes: Notes, fact: _Fact, undecided: list[int]) -> str:
     """What is known of a fact's cells, leading up to "so …"."""
     if fact.id < 0:
-        return f"Nothing else lets {_name(notes, fact)} hold"
+        return f"That leaves no choice {_place_of(notes, fact) or 'here'}"
     mines = [cell for cell in _scope(notes, fact.id) if notes.state[cell] == MINED]
     known = f"{'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}" if mines else "no mine yet"
     return f"It has {known}, and {notes.at(undecided)} left to decide"
@@ -107,9 +107,15 @@ def _name(notes: Notes, fact: _Fact) -> str:
     if fact.id >= 0:
         return notes.name(fact.id)
     [placement] = notes.variant.placements_in([source_of(fact.id)])
-    piece = dict(notes.variant.placement_pieces(notes.board.geometry))[fact.id]
-    where = placement.place_of(piece, notes.at)
-    return f"the {placement.name} rule {where}".rstrip()
+    return f"the {placement.name} rule {_place_of(notes, fact)}".rstrip()
+
+
+def _place_of(notes: Notes, fact: _Fact) -> str:
+    [placement] = notes.variant.placements_in([source_of(fact.id)])
+    piece = next(
+        piece for one, piece in notes.variant.placement_pieces(notes.board.geometry) if one == fact.id
+    )
+    return placement.place_of(piece, notes.at)
 
 
 def reason_against(

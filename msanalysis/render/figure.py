@@ -19,6 +19,7 @@ from .tiling import Point, Tiling
 _ALERTS = ("clash", "wrong", "target", "clicked", "unsure", "to")
 _MARK_COLOURS = dict.fromkeys(_ALERTS, colours.ALERT) | {"dead": "#777777"}
 _TINTS = ("#8dd3c7", "#bebada", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
+_GRID_LINE = "#b8b8b8"
 _LEGIBLE = 16
 _PAD = 10
 
@@ -176,10 +177,12 @@ def _cell(scene: Scene, cell: Cell, tiling: Tiling) -> Iterator[Shape]:
     if tiling.shape == "square":
         left, top = tiling.left + cell[1] * size, tiling.top + cell[0] * size
         x, y = left + side / 2, top + side / 2
-        yield Box(left, top, side, side, paper)
+        # Beside a hole, an open cell needs an outline to be seen.
+        stroke = _GRID_LINE if scene.variant.holes and size > side else None
+        yield Box(left, top, side, side, paper, stroke, 1 if stroke else 0)
     else:
         x, y = tiling.centre(cell)
-        yield Polygon(tiling.corners(cell), paper, "#ffffff", size - side)
+        yield Polygon(tiling.corners(cell), paper, _GRID_LINE, size - side)
     if size >= _LEGIBLE and mined:
         yield Box(x - side * 0.17, y - side * 0.17, side * 0.34, side * 0.34, "#ffffff", radius=side * 0.17)
     if size >= _LEGIBLE and text:

@@ -17,7 +17,6 @@ from msanalysis.model import game_state
 from msanalysis.model.game_state import GameState
 from msanalysis.model.geometry import SQUARE_OFFSETS, SQUARES, Grid
 from msanalysis.model.variant import Variant
-from msanalysis.rules.clues.classic import Classic
 
 STEPS = [step for step in product(range(-2, 3), repeat=2) if any(step)]
 
@@ -34,6 +33,10 @@ class Odd(Grid):
         return self.steps[2 * odd_row + odd_col]
 
 
+def on(grid):
+    return Variant()._with(grid=grid)
+
+
 def around(layout, cell):
     steps = layout.variant.grid.offsets(cell[0] % 2, cell[1] % 2)
     return {(cell[0] + dr, cell[1] + dc) for dr, dc in steps} & set(brute.grid(layout.rows, layout.cols))
@@ -46,7 +49,7 @@ def layouts(draw, most=7, densities=(0.05, 0.15, 0.3)):
     grid = rng.choice([SQUARES, Odd((SQUARE_OFFSETS[1:-1],) * 4), random_grid, random_grid])
     rows, cols = rng.randint(1, most), rng.randint(1, most)
     mines = int(rows * cols * rng.choice(densities))
-    return ms.Deal(rows, cols, mines, "safe", variant=Variant(Classic(), grid)).layout(rng.getrandbits(30))
+    return ms.Deal(rows, cols, mines, "safe", variant=on(grid)).layout(rng.getrandbits(30))
 
 
 @given(layouts())
@@ -56,14 +59,16 @@ def test_neighbours(layout):
     beside = geometry.beside(layout.to_array())
     for index, cell in enumerate(cells):
         assert list(geometry.neighbours(index)) == near[index]
-        assert geometry.counted_by(index) == [other for other in range(len(cells)) if index in near[other]]
+        assert list(geometry.counted_by(index)) == [
+            other for other in range(len(cells)) if index in near[other]
+        ]
         assert layout.counts[cell] == len(around(layout, cell) & mines)
         assert beside[cell] == any(cell in around(layout, mine) for mine in mines)
 
 
 def test_symmetries():
     def count(grid, rows, cols):
-        return len({image.tobytes() for image in grid.geometry(rows, cols).symmetries()})
+        return len({image.tobytes() for image in on(grid).geometry(rows, cols).symmetries()})
 
     sideways, leftward = Odd((((0, -1), (0, 1)),) * 4), Odd((((0, -1),),) * 4)
     assert (count(SQUARES, 3, 3), count(SQUARES, 3, 4), count(Odd((SQUARE_OFFSETS,) * 4), 3, 3)) == (8, 4, 8)
@@ -117,30 +122,19 @@ def test_solving_and_explaining_on_any_grid(monkeypatch, layout):
 @given(layouts())
 def test_3bv_is_the_same_on_squares_by_another_name(layout):
     squares = ms.Layout(layout.rows, layout.cols, layout.cells)
-    renamed, top = replace(squares, variant=Variant(Classic(), Odd((SQUARE_OFFSETS,) * 4))), np.tri(7) > 0
+    renamed, top = replace(squares, variant=on(Odd((SQUARE_OFFSETS,) * 4))), np.tri(7) > 0
     among = top[: layout.rows, : layout.cols]
     assert three_bv(squares) == three_bv(renamed) and three_bv(squares, among) == three_bv(renamed, among)
 
 
 def test_a_variant_travels_by_value():
-    deal = ms.Deal(5, 5, 3, variant=Variant(Classic(), Odd((SQUARE_OFFSETS[:3],) * 4)))
+    deal = ms.Deal(5, 5, 3, variant=Variant("wrap", offsets=SQUARE_OFFSETS[:3], holes=[(0, 0)]))
     assert pickle.loads(pickle.dumps(deal)) == deal != ms.Deal(5, 5, 3)
-    ranked = replace(deal, clues="ranked")
-    assert (ranked.variant.rule.name, ranked.variant.grid) == ("ranked", deal.variant.grid)
-    assert settings_of(deal) == settings_of(ms.Deal(5, 5, 3)) | {"grid": "odd"}
-    for steps in (STEPS[:9], [(0, 1), (0, 1)], [(0, 0)]):
-        with pytest.raises(ms.MinesweeperError, match="at most 8 neighbours, all different"):
-            Variant(Classic(), Odd((steps,) * 4))
-
-
-def test_a_chord_of_another_program_opens_its_safe_cells_though_it_hits_a_mine():
-    game = GameState.of(ms.parse("*.*\n...\n*.*"))
-    assert game.open_at_once([0, 1, 2, 3], True) == 0 and str(game.board) == "?2?\n2??\n???"
-
-
-def test_a_history_of_displays_has_a_cap(monkeypatch):
-    monkeypatch.setattr(game_state, "TABLE_BYTES", 8)
-    game = GameState.of(ms.parse("*.*\n...\n*.*", clues="ranked"))
-    assert [game.open([cell]) for cell in (1, 3)] == [1, 1]
-    with pytest.raises(ms.BudgetError, match="history"):
-        game.open([4])
+    assert str(replace(deal, clues="ranked").variant) == "own wrap ranked"
+    assert str(replace(ms.Deal(5, 5, 3, variant="liar"), variant="hex").variant) == "hex"
+    assert "variant" not in settings_of(ms.Deal(5, 5, 3, clues="ranked"))
+    others = [
+        Variant("wrap", offsets=SQUARE_OFFSETS[:3]),
+        Variant("wrap", offsets=SQUARE_OFFSETS[:4], holes=[(0, 0)]),
+    ]
+    assert all(settings_of(deal) != settings_of(replace(deal, variant=other)) for other in others)

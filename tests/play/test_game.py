@@ -137,7 +137,10 @@ def test_a_record_of_version_1_replays(tmp_path):
     [
         {"moves": [{"action": "open"}]},
         {"rows": "x"},
-        {"version": 2},
+        {"version": 3},
+        {"variant": "liar"},
+        {"variant": "dual"},
+        {"holes": [[9, 9]]},
         {"mines": 3},
         {"state": "won"},
         {"seed": []},

@@ -135,3 +135,9 @@ def test_unsure_cells_are_exported_and_never_hinted(client):
     exported = client.post("/api/export", json=asked | {"format": "text"}).json()
     assert "unsure: [[1, 4]]" in base64.b64decode(exported["base64"]).decode()
     assert "1,4 could not be read" in client.post("/api/explain", json=asked).text
+
+
+@pytest.mark.parametrize("text", ["variant: hex\n1?\n??\n", "1?\n?~\n", "1 ? ?\n ? ? ?\n? ? ?\n"])
+def test_a_variant_is_never_shown_as_squares(client, text):
+    answer = client.post("/api/read", json={"text": text})
+    assert answer.is_client_error and "cannot show a board that is" in answer.text

@@ -14,7 +14,7 @@ from .lines import Line, Role, dashes_are_a_row, role_of
 from .prose import is_an_example_answer
 from .rulers import ruler_length
 from .sheets import MOST_KEPT, Sheet
-from .symbols import KNOWN, normalise, width_of
+from .symbols import DIGITS, KNOWN, normalise, width_of
 
 NUMBERS = re.compile(r" *(0|[1-9][0-9]{0,8})(?:[ \t]+([1-9][0-9]{0,8}|0))?(?:[ \t]+([0-9]{1,9}))?\s*")
 
@@ -98,6 +98,8 @@ class Cutter:
             return Role.DASHES if self._sheet.rows else Role.CELLS
         if (len(rows) == 1 and ruler_length(rows[0]) > 2) or (len(bare(text)) > 3 and self._is_ruled(rows)):
             return Role.RULE
+        if "start" in self._sheet.facts and text == "---" and self._shows_clues(rows):
+            return Role.DASHES  # a layout that shows its clues has no use for dashes
         return Role.CELLS if dashes_are_a_row(text, rows) else Role.DASHES
 
     def _role_of_tildes(self, text: str, rows: list[str]) -> Role:
@@ -125,6 +127,10 @@ class Cutter:
             return False
         above = rows[-1] if rows else sheet.size_or_row.text if sheet.size_or_row and not sheet.rows else ""
         return len(text.replace(" ", "")) == width_of(above)
+
+    @staticmethod
+    def _shows_clues(rows: list[str]) -> bool:
+        return "*" in (symbols := set("".join(rows))) and symbols <= DIGITS | {"*", "~"}
 
     @staticmethod
     def _is_ruled(rows: list[str]) -> bool:

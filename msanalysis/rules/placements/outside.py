@@ -25,4 +25,4 @@ class Outside(Placement):
 
     def place_of(self, piece: Piece, at: Callable[[Iterable[int]], str]) -> str:
         is_a_block = isinstance(piece, Passes) and not piece.test.is_global
-        return f"in the block from {at(piece.cells[:1])}, which cannot be chequered," if is_a_block else ""
+        return f"in the block from {at(piece.cells[:1])} (it cannot be chequered)" if is_a_block else ""
