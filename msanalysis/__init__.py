@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .analysis.best.move import BestMove, Candidate, best_move
     from .analysis.best.verdict import Verdict
     from .analysis.checking import Check, check
-    from .analysis.graphs import GraphAnalysis, analyze_graph
+    from .analysis.graph_analysis import GraphAnalysis, analyze_graph
     from .analysis.position import Analysis, analyze, probabilities, sample
     from .analysis.stacks import probabilities_of
     from .analysis.walking import Walk, walk
@@ -57,7 +57,7 @@ _HOMES = {
     "model.dealing": "Deal",
     "model.cells": "BLANK FLAG HIDDEN HOLE LONG_CLUE MINE",
     "model.variant": "Variant",
-    "analysis.graphs": "GraphAnalysis analyze_graph",
+    "analysis.graph_analysis": "GraphAnalysis analyze_graph",
     "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "
     "MinesweeperError MinesweeperWarning",
     "explaining": "Explanation Solved Step explain solve_steps",

@@ -8,7 +8,7 @@ from ..model.budget import Budget
 from ..model.constraints import MINED
 from ..model.errors import BudgetError, InconsistentError
 from ..rules.clues.ranked import rank_in_words
-from . import any_rule, counting
+from . import counting, piece_steps
 from .refuting import Refutation, Refuter
 from .smallest import Proof
 from .steps import Group, Notes, Step, capital
@@ -40,7 +40,7 @@ def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> 
     """The step that proves a cell from this proof's clues. At worst it only states what a search found."""
     part = notes.only(proof.clues, proof.uses_total)
     if not (part.variant.has_plain_counts or part.rule.changes):
-        reason, cut_short = any_rule.reason_against(part, cell, 1 - value, proof.clues, budget.share(0.8))
+        reason, cut_short = piece_steps.reason_against(part, cell, 1 - value, proof.clues, budget.share(0.8))
         return replace(
             part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason), cut_short=cut_short
         )

@@ -14,7 +14,7 @@ from ..model.cells import FLAG, Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError
 from ..model.words import counted
-from . import any_rule
+from . import piece_steps
 from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route
 from .explanation import Explanation
@@ -126,7 +126,7 @@ def _steps_to(cell: int, start: Notes, budget: Budget) -> list[Step]:
     if last.uses_total or start.rule.changes:
         return taken
     if not start.variant.has_plain_counts:
-        return any_rule.without_detours(start, taken)
+        return piece_steps.without_detours(start, taken)
     return [*needed_for(start, earlier, set(start.indices(last.clues))), last]
 
 

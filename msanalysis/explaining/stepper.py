@@ -10,7 +10,7 @@ from .. import solver
 from ..model.budget import Budget
 from ..model.constraints import SAFE, Problem
 from ..model.errors import BudgetError
-from . import any_rule, named_steps
+from . import named_steps, piece_steps
 from .arguments import argue, plainest_count
 from .smallest import Prover
 from .steps import Notes, Step
@@ -51,7 +51,7 @@ def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
     """One pass over the constraints, each by itself. Record each step before taking the next."""
     if notes.variant.has_plain_counts:
         return filter(None, (named_steps.one_clue(notes, clue) for clue in budget.pace(notes.sums)))
-    return iter(()) if notes.rule.changes else any_rule.single_steps(notes, budget)
+    return iter(()) if notes.rule.changes else piece_steps.single_steps(notes, budget)
 
 
 def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:

@@ -14,8 +14,8 @@ from ...model.errors import BudgetError, InconsistentError
 from ...model.geometry import SQUARES
 from ..exact.counting.sampling import Sampler
 from ..exact.engine import Solution, count_layouts
-from .any_rule import AnyRuleSearch
 from .endgame import Endgame, endgame_among
+from .general_pockets import AnyRuleSearch
 from .patterns import Pattern, Pocket
 from .pockets import PocketSearch
 
