@@ -32,18 +32,17 @@ def speed() -> Iterator[Row]:
     with paths.forced("exact"):
         classic, dealt = _positions(EXPERT, 40), list(EXPERT.layouts(SEED, 0, 100))
         for words, mines in _MINES.items():
-            deal = ms.Deal(16, 30, mines, variant=words)
+            deal = ms.Deal(16, 30, mines, variant=ms.Variant(words))
             boards, layouts = _positions(deal, 40), list(deal.layouts(SEED, 0, 100))
             ours, theirs = race(over(analyze_afresh, boards), over(analyze_afresh, classic))
             times = ours / len(boards), theirs / len(classic)
             yield within(f"`analyze`, {words} {deal}", "the classic game", *times, 3)
-            times = race(over(ms.check, layouts), over(ms.check, dealt), each=100)
-            yield within(f"`check`, {words} {deal}", "the classic exact engine", *times, 10)
+            ours, theirs = race(over(ms.check, layouts), over(ms.check, dealt), each=100)
+            yield within(f"`check`, {words} {deal}", "the classic exact engine", ours, theirs, 10)
     played = [case for case in cases("variants.jsonl") if case["tier"] == "played"]
-    work = [(ms.check, case["layout"]) for case in played]
-    work += [(analyze_afresh, case["board"]) for case in played if "board" in case]
-    slowest = max(timed(call, ms.parse(text)) for call, text in work)
-    yield within("the slowest played variant", "the default budget", slowest, 30, 1)
+    seconds = [timed(ms.check, ms.parse(case["layout"])) for case in played]
+    seconds += [timed(analyze_afresh, ms.parse(case["board"])) for case in played if "board" in case]
+    yield within("the slowest played variant", "the default budget", max(seconds), 30, 1)
 
 
 def win_rates() -> Iterator[str]:
@@ -51,7 +50,7 @@ def win_rates() -> Iterator[str]:
     words = [word for word in PARTS if word not in ("square", "classic", "ranked")]
     for word in ["classic", WRAP, *words]:
         size = (6, 6, 12) if isinstance(PARTS.get(word), Placement) else (9, 9, 16)
-        deal = ms.Deal(*size, variant=word)
+        deal = ms.Deal(*size, variant=ms.Variant(word))
         [score] = play.simulate(deal, "safest", _GAMES, seed=1, runner=ms.Runner(None))
         assert not score.unfinished and not score.forfeits
         yield f"| `{word}` | {deal} | {deal.first} | {score.win_rate:.1%} | {score.skill_spread:.2f} |"

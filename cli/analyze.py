@@ -15,7 +15,7 @@ from .streams import answers
 
 _COLUMNS = (
     "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error "
-    "win_chance win_error candidates clicked given unsure components"
+    "win_chance win_error candidates clicked given unsure components variant"
 )
 
 

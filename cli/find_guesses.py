@@ -13,7 +13,6 @@ from msanalysis.analysis.atlas import check_name
 from msanalysis.batch import spans
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import label
-from msanalysis.model.dealing import NOT_UNIFORM
 from msanalysis.model.words import counted
 from msanalysis.tasks.census import Census
 from msanalysis.tasks.results import OUT_OF_BUDGET
@@ -122,8 +121,8 @@ def count_deals(
     from msanalysis.tasks.walking import deals_per_chunk
 
     deal, seed = task.deal, task.seed
-    if not deal.is_uniform:
-        out.note(NOT_UNIFORM)
+    if caveat := deal.caveat(task.budget):
+        out.note(caveat)
     census = Census(lambda number: (f"board {number + 1}", deal.layout(seed, number)))
     with out.stoppable(), closing(runner.run(task, spans(task.boards, deals_per_chunk(deal)))) as done:
         for (_, count), part in done:
@@ -136,7 +135,7 @@ def count_deals(
         out.note(f"the budget ran out on {counted(lost, 'board')}")
         out.raise_status(OUT_OF_BUDGET)
     if out.for_people:
-        kind = f"{deal.clues} clues" if deal.variant.is_named_by_clues else str(deal.variant)
+        kind = f"{deal.clues} clues" if deal.variant.is_standard_or_ranked else str(deal.variant)
         about = f"{kind}, first click {deal.first} at {label(deal.start_cell)}"
         out.show(f"{counted(census.sums['boards'], 'layout')} of {deal}, {about}, seed {seed}")
     return census

@@ -12,7 +12,6 @@ from msanalysis import BudgetError, Layout, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import FLAG, label
-from msanalysis.model.dealing import NOT_UNIFORM
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.words import plain
 
@@ -77,8 +76,8 @@ def play(
     else:
         rules = rules or rules_for(dealing.chosen_variant())
         deal = dealing.deal(default="intermediate" if rules == "ranked" else "beginner")
-        if not deal.is_uniform:
-            warn(NOT_UNIFORM)
+        if caveat := deal.caveat(budget):
+            warn(caveat)
         seed = choose_seed(dealing.seed)
         game = Game(deal, rules, seed=seed, bias=bias, no_guess=no_guess, budget=budget)
         if deal.start:

@@ -72,6 +72,8 @@ def simulate(
 
     agents = agents or ["safest"]
     o.allow_own_modules(*agents)
+    if moves and (str(moves) == "-" or any(moves.resolve() == Path(name).resolve() for name in boards or [])):
+        raise MinesweeperError("--moves needs a file of its own: not -, and not one that --boards reads")
     layouts = _read_layouts(boards, dealing) if boards else []
     rules = rules or rules_for(layouts[0].variant if layouts else dealing.chosen_variant())
     deal = None if layouts else dealing.deal(default="intermediate" if rules == "ranked" else "expert")

@@ -30,7 +30,7 @@ def joint_safety(solution: Solution, cells: Sequence[int], budget: Budget) -> Fr
 
 def has_one_clue_a_layout(board: Board) -> bool:
     """Whether the mines alone fix what a cell shows. `outcomes`, `progress` and `dead_cells` need that."""
-    return not (board.variant.rule.changes or board.variant.rule.lies)
+    return not (board.variant.rule.changes or board.variant.rule.tells_lies)
 
 
 def outcomes(board: Board, solution: Solution, cell: int, budget: Budget) -> Iterator[tuple[Clue, Solution]]:

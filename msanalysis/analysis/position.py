@@ -259,7 +259,9 @@ def analyze(
     try:
         solution = solver.solve_board(board, limit.share(0.4) if estimate else limit)
         result = Analysis(board, solution, limit.seconds)
-        if estimate and not result.exact:
+        if estimate and not result.exact and solution.problem.has_global_test:
+            result.reason += f", and no estimate can be trusted under {board.variant}"
+        elif estimate and not result.exact:
             try:
                 limit.check()
                 chances, error = solver.estimate(solution.problem, limit.share(0.95))
@@ -313,4 +315,4 @@ def sample(
 
 
 def _lies(board: Board, rng: Random) -> bytes:
-    return coin_tosses(len(board.cells), rng.getrandbits(64)) if board.variant.rule.lies else b""
+    return coin_tosses(len(board.cells), rng.getrandbits(64)) if board.variant.rule.tells_lies else b""

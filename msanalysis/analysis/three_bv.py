@@ -8,8 +8,8 @@ from ..model.cells import Array
 
 def zeros_of(layout: Layout) -> Array:
     """A mask of the cells that open their neighbours."""
-    quiet = np.frombuffer(layout.faces.quiet, np.uint8).reshape(layout.rows, layout.cols)
-    zeros = (quiet | layout.to_array()) == 0
+    stops_cascade = np.frombuffer(layout.faces.stops_cascade, np.uint8).reshape(layout.rows, layout.cols)
+    zeros = (stops_cascade | layout.to_array()) == 0
     return zeros & ~layout.geometry.hole_mask if layout.variant.holes else zeros
 
 

@@ -9,9 +9,9 @@ import ast
 import dis
 import hashlib
 import os
+import shutil
 import sys
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -19,7 +19,6 @@ from typing import Any
 
 import numpy as np
 
-from ..model.own import OwnRule
 from ..model.variant import Variant
 
 _CONSTANTS = (type(None), bool, int, float, complex, str, bytes)
@@ -36,7 +35,7 @@ def code_digest(kind: Any) -> str:
 def files_digest(words: list[str]) -> str:
     """A digest of a command's program and script, and of any other file that it names."""
     digest = hashlib.sha256()
-    for word in filter(os.path.isfile, words):
+    for word in filter(os.path.isfile, [shutil.which(words[0]) or "", *words[1:]]):
         with open(word, "rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()[:16]
@@ -149,14 +148,7 @@ def _file_of(module: str) -> Path | None:
 
 def settings_of_variant(variant: Variant) -> dict[str, str]:
     """What a checkpoint holds of a variant. The classic and ranked games add nothing to their ``clues``."""
-    if variant.is_named_by_clues:
+    if variant.is_standard_or_ranked:
         return {}
-    parts = [sorted(variant.holes), variant.grid.offsets(0, 0)]
-    shows = [_digest_of_function(variant.rule.function)] if isinstance(variant.rule, OwnRule) else []
-    digest = hashlib.sha256(repr([*parts, *shows]).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(repr(variant.definition).encode()).hexdigest()[:16]
     return {"variant": str(variant), "variant's definition": digest}
-
-
-@lru_cache(maxsize=8)
-def _digest_of_function(function: Callable[..., Any]) -> str:
-    return code_digest(function if isinstance(function, FunctionType) else type(function))

@@ -1,17 +1,23 @@
 """Steps under any clue rule or placement. Each takes one constraint at a time, and says it in its own words.
 
-A *fact* is one clue, or one piece of a placement, with the sums that it needs.
+A *fact* is the piece of one clue, or one piece of a placement.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, UNDECIDED, Relation, Sum, is_limiting, propagate, source_of
+from ..model.constraints import (
+    MINED,
+    SAFE,
+    UNDECIDED,
+    Problem,
+    source_of,
+)
 from ..model.errors import BudgetError, InconsistentError
-from ..model.words import counted
+from ..model.pieces import Piece, add_pieces
+from .counting import left_to_find
 from .steps import Notes, Step, capital
 
 # A player would not follow an argument that goes past these limits.
@@ -20,47 +26,42 @@ _MOST_LINES = 24
 _MOST_CLUES_TOLD = 8
 _MOST_CELLS_TRIED = 6
 _INDENT = "   "
-
+_BY_SEARCH = "A search finds no way to place the mines that meets all of that"
 Forced = dict[int, int]
 
 
-@dataclass(frozen=True, eq=False)
-class _Fact:
-    id: int
-    sums: dict[int, Sum]
-    relations: list[Relation]
-    cells: tuple[int, ...]
+class _Fact(NamedTuple):
+    source: int
+    piece: Piece
 
     def forces(self, state: bytearray, budget: Budget) -> Forced | None:
         """The undecided cells that this fact alone decides, or None if it cannot be met."""
         try:
-            after = propagate(state.copy(), dict(self.sums), self.relations, None, budget).state
+            alone = add_pieces(Problem(bytes(state), {}, [], None), [(0, self.piece)])
+            after = alone.assuming({}, budget).state
         except InconsistentError:
             return None
-        return {cell: after[cell] for cell in self.cells if after[cell] != state[cell]}
+        return {cell: after[cell] for cell in self.piece.cells if after[cell] != state[cell]}
 
 
-def _facts(notes: Notes) -> list[_Fact]:
-    """The clues in reading order, and then the pieces of the placements."""
-    raw = notes.raw
-    found = [(one, [one], list[Relation]()) for one, count in raw.sums.items() if is_limiting(count)]
-    found += [(tie.clue, list(tie.sums), [tie]) for tie in raw.relations]
-    facts = [
-        _Fact(one, {s: raw.sums[s] for s in sums}, ties, tuple([c for s in sums for c in raw.sums[s].cells]))
-        for one, sums, ties in found
-    ]
-    return sorted(facts, key=lambda fact: (fact.id < 0, abs(fact.id)))
+def _facts(notes: Notes, total: int | None = None) -> list[_Fact]:
+    """The clues in reading order, and then the placements' pieces, which may draw on a ``total``."""
+    board, sources = notes.board, notes.raw.clues
+    clues = [one for one in sources if one >= 0]
+    facts = [_Fact(clue, notes.rule.piece(board.geometry, clue, board.clue_at(clue))) for clue in clues]
+    placements = set(sources).difference(clues)
+    pieces = notes.variant.placement_pieces(board.geometry, total)
+    return facts + [_Fact(source_of(one), piece) for one, piece in pieces if source_of(one) in placements]
 
 
 def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
     """Yields the step of each fact that decides a cell by itself. Record each before taking the next."""
     for fact in budget.pace(_facts(notes), 100):
-        undecided = [cell for cell in fact.cells if notes.state[cell] == UNDECIDED]
+        undecided = [cell for cell in fact.piece.cells if notes.state[cell] == UNDECIDED]
         if undecided and (forced := fact.forces(notes.state, budget)):
-            safe, mines = _parted(forced)
-            kind = "one clue" if fact.id >= 0 else "placement"
-            reason = f"{_told(notes, source_of(fact.id))} {_state_of(notes, fact, undecided)}"
-            yield notes.step(kind, [source_of(fact.id)], safe, mines, reason)
+            kind = "one clue" if fact.source >= 0 else "placement"
+            reason = f"{_told(notes, fact.source)} {_state_of(notes, fact, undecided)}"
+            yield notes.step(kind, [fact.source], *_parted(forced), reason)
 
 
 def without_detours(start: Notes, steps: list[Step]) -> list[Step]:
@@ -70,23 +71,20 @@ def without_detours(start: Notes, steps: list[Step]) -> list[Step]:
         if not kept or cells.intersection(start.indices(step.safe + step.mines)):
             kept.insert(0, step)
             sources = start.sources(step)
-            cells.update(*(fact.cells for fact in facts if source_of(fact.id) in sources))
+            cells.update(*(fact.piece.cells for fact in facts if fact.source in sources))
             cells.update(range(len(start.state)) if step.uses_total else ())
     return kept
 
 
 def _state_of(notes: Notes, fact: _Fact, undecided: list[int]) -> str:
     """What is known of a fact's cells, leading up to "so …"."""
-    if fact.id < 0:
-        return f"That leaves no choice {_place_of(notes, fact) or 'here'}"
-    mines = [cell for cell in _scope(notes, fact.id) if notes.state[cell] == MINED]
+    if fact.source < 0:
+        placement = notes.variant.placement_of(fact.source)
+        place = placement.place_of(fact.piece, notes.at)
+        return f"That leaves no choice {place}" if place else placement.otherwise
+    mines = [cell for cell in fact.piece.cells if notes.state[cell] == MINED]
     known = f"{'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}" if mines else "no mine yet"
     return f"It has {known}, and {notes.at(undecided)} left to decide"
-
-
-def _scope(notes: Notes, clue: int) -> set[int]:
-    piece = notes.rule.piece(notes.board.geometry, clue, notes.board.clue_at(clue))
-    return set(piece.cells)
 
 
 def _parted(forced: Forced) -> tuple[list[int], list[int]]:
@@ -98,24 +96,16 @@ def _parted(forced: Forced) -> tuple[list[int], list[int]]:
 def _told(notes: Notes, source: int) -> str:
     """A clue or a placement, as a sentence."""
     board = notes.board
-    for placement in notes.variant.placements_in([source]):
-        return f"By the {placement.name} rule, {placement.clause}."
+    if source < 0:
+        return notes.variant.placement_of(source).sentence
     return f"{capital(notes.name(source))} {notes.rule.says(board.geometry, source, board.clue_at(source))}."
 
 
 def _name(notes: Notes, fact: _Fact) -> str:
-    if fact.id >= 0:
-        return notes.name(fact.id)
-    [placement] = notes.variant.placements_in([source_of(fact.id)])
-    return f"the {placement.name} rule {_place_of(notes, fact)}".rstrip()
-
-
-def _place_of(notes: Notes, fact: _Fact) -> str:
-    [placement] = notes.variant.placements_in([source_of(fact.id)])
-    piece = next(
-        piece for one, piece in notes.variant.placement_pieces(notes.board.geometry) if one == fact.id
-    )
-    return placement.place_of(piece, notes.at)
+    if fact.source >= 0:
+        return notes.name(fact.source)
+    placement = notes.variant.placement_of(fact.source)
+    return f"the {placement.name} rule {placement.place_of(fact.piece, notes.at)}".rstrip()
 
 
 def reason_against(
@@ -132,23 +122,20 @@ def reason_against(
     else:
         lines = [_told(notes, clue) for clue in clues]
     lines += [_told(notes, placement) for placement in placements]
-    if notes.raw.total is not None:
-        left = notes.mines_left()
-        lines.append(f"{counted(left, 'mine')} {'is' if left == 1 else 'are'} left.")
+    if (total := notes.raw.total) is not None:
+        placed = notes.variant.placements_in(placements)
+        lines += filter(None, [placement.with_total(notes.board.geometry, total) for placement in placed])
+        lines.append(left_to_find(notes.mines_left()))
     lines.append(f"Suppose that {notes.at([cell])} is {'a mine' if value == MINED else 'safe'}.")
     state = notes.state.copy()
     state[cell] = value
-    refuter, by_search = (
-        _Refuter(notes, budget),
-        "A search finds no way to place the mines that meets all of that",
-    )
+    refuter = _Refuter(notes, budget)
     try:
         found = next(filter(None, (refuter.refute(state, depth) for depth in range(_MOST_DEPTH + 1))), None)
     except BudgetError:
-        return "\n".join([*lines, by_search]), True
-    return "\n".join(
-        [*lines, *(found.lines if found and len(found.lines) <= _MOST_LINES else [by_search])]
-    ), False
+        return "\n".join([*lines, _BY_SEARCH]), True
+    lines += found.lines if found and len(found.lines) <= _MOST_LINES else [_BY_SEARCH]
+    return "\n".join(lines), False
 
 
 class _Refutation(NamedTuple):
@@ -162,7 +149,7 @@ class _Refuter:
     """Follows single facts from a supposition until one fails. If none does, it tries a cell both ways."""
 
     def __init__(self, notes: Notes, budget: Budget) -> None:
-        self._notes, self._facts, self._budget = notes, _facts(notes), budget
+        self._notes, self._facts, self._budget = notes, _facts(notes, notes.raw.total), budget
 
     def refute(self, state: bytearray, depth: int) -> _Refutation | None:
         state, chain = state.copy(), list[tuple[_Fact, Forced]]()
@@ -174,7 +161,7 @@ class _Refuter:
             if needed := {cell: value for cell, value in forced.items() if cell in cells}:
                 found = self._notes.conclusion(*_parted(needed))
                 lines.insert(0, f"{capital(_name(self._notes, fact))} then shows that {found}.")
-                cells.update(fact.cells)
+                cells.update(fact.piece.cells)
         return _Refutation(lines, cells)
 
     def _follow(self, state: bytearray, chain: list[tuple[_Fact, Forced]]) -> _Refutation | None:
@@ -182,8 +169,10 @@ class _Refuter:
         while not (ending := self._miscount(state)):
             self._budget.check()
             outcomes = [(fact, fact.forces(state, self._budget)) for fact in self._facts]
-            for fact in (fact for fact, forced in outcomes if forced is None):
-                return _Refutation([f"But then {_name(self._notes, fact)} cannot be met"], set(fact.cells))
+            if failed := next((fact for fact, forced in outcomes if forced is None), None):
+                return _Refutation(
+                    [f"But then {_name(self._notes, failed)} cannot be met"], set(failed.piece.cells)
+                )
             if not (link := next(((fact, forced) for fact, forced in outcomes if forced), None)):
                 break
             chain.append(link)
@@ -199,7 +188,7 @@ class _Refuter:
         return _Refutation([f"But then {fault}"], set(range(len(state))))
 
     def _both_ways(self, state: bytearray, depth: int) -> _Refutation | None:
-        met = Counter(cell for fact in self._facts for cell in fact.cells if state[cell] == UNDECIDED)
+        met = Counter(cell for fact in self._facts for cell in fact.piece.cells if state[cell] == UNDECIDED)
         for cell, _ in met.most_common(_MOST_CELLS_TRIED):
             lines, cells = [], {cell}
             for value, name in ((MINED, "a mine"), (SAFE, "safe")):

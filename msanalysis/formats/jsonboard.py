@@ -124,7 +124,7 @@ def _cell(data: dict[str, Any], name: str) -> Cell | None:
 
 def _layout(grid: Any, variant: Variant, cols: int | None) -> Layout:
     """A layout. Its safe cells are dots or, if they lie, their clues."""
-    if variant.rule.lies:
+    if variant.rule.tells_lies:
         shown = _position([row.replace(".", "s") for row in _rows(grid)], variant, cols)
         if shown.hidden.any():
             raise BoardError("a layout has no hidden cells")
@@ -145,10 +145,8 @@ def _position(grid: Any, variant: Variant, cols: int | None = None) -> Board:
     )
     symbols = enumerate(chain.from_iterable(cells))
     clues = {k: read_clue(text, variant, blank.geometry) for k, text in symbols if text not in _SYMBOLS}
-    for index in (index for index, clue in clues.items() if clue is None):
-        raise BoardError(
-            f"{label(divmod(index, blank.cols))} of the grid is no clue of the variant {variant}"
-        )
+    if unknown := [divmod(index, blank.cols) for index, clue in clues.items() if clue is None]:
+        raise BoardError(f"{label(unknown[0])} of the grid is no clue of the variant {variant}")
     return blank.showing({index: clue for index, clue in clues.items() if clue is not None})
 
 

@@ -117,7 +117,7 @@ class Entry:
         played = f" {self.game.actions}" if self.game else ""
         fields = f" {self.fields}" if self.fields else ""
         cells = self.board and self.board.cells.hex()
-        if self.board and not self.board.variant.is_named_by_clues:
+        if self.board and not self.board.variant.is_standard_or_ranked:
             cells = f"{self.board} {settings_of_variant(self.board.variant)}"
         return f"{self.source} {self.error} {self.board!r} {cells}{played}{fields}"
 

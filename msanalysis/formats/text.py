@@ -36,7 +36,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
     if grid.startswith("~~~") or (board.cols == 1 and board.variant.has_long_clues):
         lines.append(f"size: {board.cols}x{board.rows}")
     if isinstance(board, Layout):
-        if board.variant.rule.lies:
+        if board.variant.rule.tells_lies:
             lines.append("kind: layout")
         if board.start:
             lines.append(f"start: {label(board.start)}")

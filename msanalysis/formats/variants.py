@@ -41,7 +41,8 @@ def layout_showing(shown: Board, mines: bytes) -> Layout:
     """The layout of these mines, whose file also gave some of its clues. Refuses a clue that is wrong."""
     if shown.variant.rule.changes:
         return Layout(shown.rows, shown.cols, mines, variant=shown.variant)
-    for cell in wrong_clues(shown, mines):
+    if wrong := wrong_clues(shown, mines):
+        cell = wrong[0]
         true = either([str(clue) for clue in shown.variant.rule.shows(shown.geometry, cell, mines)])
         place = label(divmod(cell, shown.cols))
         raise BoardError(f"{place} says {shown.clue_at(cell)}, but these mines make it {true}; correct it")

@@ -42,7 +42,7 @@ def check_holds(format: str, variant: Variant) -> None:
     check_format(format)
     if BY_NAME[format].holds_rules or variant.is_standard:
         return
-    if variant.is_named_by_clues:
+    if variant.is_standard_or_ranked:
         cause = f"{format} cannot say that clues are {variant}, and they would be read as counts"
     else:
         cause = f"{format} holds only the standard game, and this board is {variant.description}"

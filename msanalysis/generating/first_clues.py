@@ -47,8 +47,8 @@ def _samplers(deal: Deal, budget: Budget) -> list[solver.Sampler]:
 
 def promising_layout(deal: Deal, rng: Random, budget: Budget) -> Layout:
     """A layout of the deal, drawn fairly from those whose first clue may let logic begin."""
-    if deal.variant.placements or deal.variant.rule.lies or not (samplers := _samplers(deal, budget)):
-        return deal.layout(rng.getrandbits(53))
+    if deal.variant.placements or deal.variant.rule.tells_lies or not (samplers := _samplers(deal, budget)):
+        return deal.layout(rng.getrandbits(53), budget=budget.seconds)
     bounds = list(accumulate(sampler.count.layouts for sampler in samplers))
     sampler = samplers[bisect_right(bounds, rng.randrange(bounds[-1]))]
-    return deal.wrap(sampler.draw(rng))
+    return deal.layout_of(sampler.draw(rng))

@@ -55,14 +55,14 @@ def _has_guesses(layout: Layout, deal: Deal, guesses: int | None, budget: Budget
 
 
 def dealt_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
-    layouts = (deal.layout(key, number) for number in count())
+    layouts = (deal.layout(key, number, budget=budget.seconds) for number in count())
     return (layout for layout in layouts if _has_guesses(layout, deal, guesses, budget))
 
 
 def dealing_finds_guesses(deal: Deal, guesses: int | None, budget: Budget) -> bool:
     hits = 0
     for number in range(tries_for(deal, _TRIAL_CELLS // 5)):
-        hits += _has_guesses(deal.layout(0, number), deal, guesses, budget)
+        hits += _has_guesses(deal.layout(0, number, budget=budget.seconds), deal, guesses, budget)
         if hits == _TRIAL_HITS:
             return True
     return False
@@ -79,7 +79,7 @@ def adjust_guesses(
     def miss_now() -> float:
         if not deal.variant.allows(deal.geometry, cells.tobytes()):
             return inf
-        return abs(_count_guesses(deal.wrap(cells, start.lies), deal, budget, guesses + miss) - guesses)
+        return abs(_count_guesses(deal.layout_of(cells, start.lies), deal, budget, guesses + miss) - guesses)
 
     while miss and mines and clear and idle < _PATIENCE:
         i, j = rng.randrange(len(mines)), rng.randrange(len(clear))
@@ -90,7 +90,7 @@ def adjust_guesses(
             miss, mines[i], clear[j] = int(now), clear[j], mines[i]
         else:
             cells[[mines[i], clear[j]]] = 1, 0
-    return None if miss else deal.wrap(cells, start.lies)
+    return None if miss else deal.layout_of(cells, start.lies)
 
 
 def repaired_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:
@@ -99,6 +99,8 @@ def repaired_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Bud
     while True:
         if deal.variant.has_plain_counts:
             bench.deal_and_repair(budget)
-        start = bench.layout if deal.variant.has_plain_counts else deal.layout(rng.getrandbits(53))
+            start = bench.layout
+        else:
+            start = deal.layout(rng.getrandbits(53), budget=budget.seconds)
         if layout := adjust_guesses(deal, start, bench.blank, guesses or 1, rng, budget):
             yield layout

@@ -79,6 +79,7 @@ def mend(
 class _Mender:
     def __init__(self, layout: Layout, kept: set[int], rng: Random) -> None:
         self._layout, self._start, self._rng, self._total = layout, start_index(layout), rng, layout.mines
+        self._has_kept = bool(kept)
         kept |= set(map(layout.index, layout.variant.holes))
         self._barred = bytes(cell in kept or cell == self._start for cell in range(len(layout.cells)))
         self._tries = _EDGE_TRIES if layout.variant.has_plain_counts else _SLOW_EDGE_TRIES
@@ -111,11 +112,10 @@ class _Mender:
         # Some time is left for the exact engine.
         best, floor = self._improved(best, changes, budget.share(0.7))
         if floor not in changes.sizes:
-            raise ImpossibleError(
-                "no way to move the mines makes this no-guess from its start, with these cells kept"
-            )
+            kept = ", with these cells kept" if self._has_kept else ""
+            raise ImpossibleError(f"no way to move the mines makes this no-guess from its start{kept}")
         while best is None:
-            best = self._descend(self._shaken(changes), budget)
+            best = self._descend(self._shaken(changes, budget), budget)
         return best, floor
 
     def _improved(self, best: bytes | None, changes: Changes, budget: Budget) -> tuple[bytes | None, int]:
@@ -135,19 +135,18 @@ class _Mender:
                     best = min(best, self._descend(self._with_an_opening(budget), budget), key=self._size)
         return best, floor
 
-    def _shaken(self, changes: Changes) -> bytes:
+    def _shaken(self, changes: Changes, budget: Budget) -> bytes:
         """The layout after a small random change, for a search that keeps getting stuck."""
         if self._layout.variant.placements:
-            return self._redrawn(self._layout.cells, self._rng.randrange(len(self._barred)))
+            return self._redrawn(self._layout.cells, self._rng.randrange(len(self._barred)), budget)
         size = self._rng.choice(changes.sizes[:_MOST_SHAKEN])
         return changed(self._layout.cells, changes.any(size, self._rng))
 
-    def _redrawn(self, cells: bytes, near: int) -> bytes:
+    def _redrawn(self, cells: bytes, near: int, budget: Budget) -> bytes:
         """A change that keeps the placements, as moving one mine seldom does."""
         layout, kept = self._layout, [cell for cell, barred in enumerate(self._barred) if barred]
-        return solver.placer_for(layout.variant, layout.rows, layout.cols, self._total).redrawn(
-            cells, near, kept, self._rng
-        )
+        placer = solver.placer_for(layout.variant, layout.rows, layout.cols, self._total)
+        return placer.redrawn(cells, near, kept, self._rng, budget)
 
     def _clearing_the_start(self) -> Changes:
         """The changes after which the start shows 0."""
@@ -184,12 +183,13 @@ class _Mender:
         sites = self._play(cells, budget).edge(self._barred)[0]
         near_mines = [cell for cell in sites if cells[cell]] or mines
         near_clear = [cell for cell in sites if not cells[cell]] or clear
-        while self._layout.variant.placements:
-            after = self._redrawn(cells, self._rng.choice(near_mines + near_clear))
-            yield tuple(k for k in mines if not after[k]), tuple(k for k in clear if after[k])
         while True:
-            for sources, targets in ((near_mines, near_clear), (near_mines, clear), (mines, near_clear)):
-                yield (self._rng.choice(sources),), (self._rng.choice(targets),)
+            if self._layout.variant.placements:
+                after = self._redrawn(cells, self._rng.choice(near_mines + near_clear), budget)
+                yield tuple(k for k in mines if not after[k]), tuple(k for k in clear if after[k])
+            else:
+                for sources, targets in ((near_mines, near_clear), (near_mines, clear), (mines, near_clear)):
+                    yield (self._rng.choice(sources),), (self._rng.choice(targets),)
 
     def _best_of(self, cells: bytes, changes: Iterable[Change], budget: Budget) -> tuple[bytes, int]:
         best, fewest = cells, len(cells) + 1

@@ -26,7 +26,7 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
     rng = Random(key)
     while True:
         budget.check()
-        shown = _any_layout(deal, rng).uncovered()
+        shown = _any_layout(deal, rng, budget).uncovered()
         cells = shown.cells.replace(bytes([MINE]), bytes([HIDDEN]))
         solved = replace(shown, cells=cells, mines=deal.mines if total else None)
         # Without a total, nothing could tell of a mine that has only mines around it, for example.
@@ -42,10 +42,10 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
                 yield puzzle
 
 
-def _any_layout(deal: Deal, rng: Random) -> Layout:
+def _any_layout(deal: Deal, rng: Random, budget: Budget) -> Layout:
     """A layout with no cell kept clear, since a pencil puzzle has no start."""
     if deal.variant.placements:
-        mines = deal.placer.draw((), rng.getrandbits(53))
+        mines = deal.placer.draw((), rng.getrandbits(53), budget)
     else:
         cells = np.zeros(deal.size, np.uint8)
         cells[rng.sample(np.flatnonzero(~deal.geometry.hole_mask).tolist(), deal.mines)] = 1

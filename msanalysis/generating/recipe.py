@@ -18,7 +18,7 @@ from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, convert_fields
 from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
 from ..model.cells import label
-from ..model.dealing import NOT_UNIFORM, Deal
+from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import GRADES, WITH_TOTAL
 from ..model.streams import new_seed, stream_key
@@ -201,24 +201,26 @@ def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
         is_never_uniform = recipe.kind == "pencil" or recipe.pattern
         if is_never_uniform or _why_impossible(recipe, budget) or is_uniform(recipe, budget):
             return None
-    if not recipe.deal.is_uniform:
-        return NOT_UNIFORM
-    return "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
+    return (
+        recipe.deal.caveat(budget.seconds)
+        or "these layouts are repaired, not merely dealt, so they are not uniform over all that fit"
+    )
 
 
 @remembered
 def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     deal = recipe.deal
+    deal.caveat(budget.seconds)  # refuses a total that no layout has
     room = np.flatnonzero(deal.barred == 0).tolist()
     if recipe.kind == "pencil" or recipe.random_start:
         return None
     if (recipe.guesses or 0) > len(room) - deal.mines:
         return f"{deal} has too few safe cells for {recipe.guesses} guesses"
-    has_own_start = not deal.variant.with_clues("classic").has_plain_counts and not deal.variant.rule.changes
-    if recipe.kind == "no-guess" and has_own_start and not promising_starts(deal, budget):
+    may_prove_nothing = not (deal.variant.has_plain_counts or deal.variant.rule.changes)
+    if recipe.kind == "no-guess" and may_prove_nothing and not promising_starts(deal, budget):
         advice = "try another --start or --first, or --kind pencil"
         return f"under {deal.variant}, no first clue at {label(deal.start_cell)} proves a cell safe; {advice}"
-    if deal.variant.rule.lies:
+    if deal.variant.rule.tells_lies:
         return None
     fewer = min(deal.mines, len(room) - deal.mines)
     if fewer > 12 or comb(len(room), fewer) > _FEW_LAYOUTS:
@@ -226,7 +228,9 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     for cells in combinations(room, deal.mines):
         mines = np.zeros(deal.size, np.uint8)
         mines[list(cells)] = 1
-        if deal.variant.allows(deal.geometry, mines.tobytes()) and recipe._accepts(deal.wrap(mines), budget):
+        if deal.variant.allows(deal.geometry, mines.tobytes()) and recipe._accepts(
+            deal.layout_of(mines), budget
+        ):
             return None
     return f"every layout of {deal} from this start was tried, and none fits"
 

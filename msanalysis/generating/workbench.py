@@ -23,7 +23,7 @@ def tries_for(deal: Deal, cells: int) -> int:
     """About how many layouts it takes to have this many cells in all. Slower variants get fewer."""
     if deal.variant.placements:
         cells //= 400
-    elif not deal.variant.is_named_by_clues:
+    elif not deal.variant.is_standard_or_ranked:
         cells //= 10 if deal.variant.has_plain_counts else 100
     return max(4, min(cells // 100, cells // deal.size))
 
@@ -32,7 +32,7 @@ def play_as_counts(
     deal: Deal, layout: bytes, mines: int, hardest: int, budget: Budget, lies: bytes = b""
 ) -> GameSolver:
     """Play a layout by logic. Ranks are played as counts, which is faster and gets at least as far."""
-    variant = deal.variant.with_clues("classic")
+    variant = deal.variant.unranked
     game = GameSolver(deal.rows, deal.cols, mines, variant)
     game.lies = lies
     game.lay(layout)
@@ -58,10 +58,10 @@ class Workbench:
 
     @property
     def layout(self) -> Layout:
-        return self._deal.wrap(bytes(self.cells), self._lies)
+        return self._deal.layout_of(bytes(self.cells), self._lies)
 
     def _deal_again(self, budget: Budget) -> None:
-        if self._deal.variant.with_clues("classic").has_plain_counts:
+        if self._deal.variant.unranked.has_plain_counts:
             self.cells = self._stream.scatter(self.blank, self._to_deal)
         else:
             layout = promising_layout(self._deal, self._rng, budget)
@@ -102,7 +102,7 @@ class Workbench:
             trial = self.cells.copy()
             if attempt:
                 for _ in range(1 + self._stream.below(1 + len(sites) // _SITES_PER_EXTRA_SWAP)):
-                    self._swap(trial, sites, far)
+                    self._swap(trial, sites, far, budget)
             game = self._play(trial, budget)
             if 0 <= (excess := game.undecided() - self._spared) <= best:
                 best, self.cells = excess, trial
@@ -111,7 +111,7 @@ class Workbench:
                 sites, far = game.edge(self.blank)
         return best
 
-    def _swap(self, cells: bytearray, sites: list[int], far: list[int]) -> None:
+    def _swap(self, cells: bytearray, sites: list[int], far: list[int], budget: Budget) -> None:
         """Move a mine between a frontier cell and an interior one or, failing that, any other cell.
 
         That would seldom keep a placement, so under one the patch around the frontier cell is redrawn.
@@ -119,7 +119,7 @@ class Workbench:
         below = self._stream.below
         site = sites[below(len(sites))] if sites and below(_ONE_SWAP_ANYWHERE_IN) else below(len(cells))
         if self._deal.variant.placements:
-            cells[:] = self._deal.placer.redrawn(bytes(cells), site, self._deal.kept_clear, self._rng)
+            cells[:] = self._deal.placer.redrawn(bytes(cells), site, self._deal.kept_clear, self._rng, budget)
         if self._deal.variant.placements or self.blank[site]:
             return
         for attempt in range(_PARTNERS):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -18,10 +18,10 @@ from .cells import (
     HOLE,
     LONG_CLUE,
     MINE,
-    SYMBOLS,
     Array,
     Cell,
     Clue,
+    as_text,
     check_size,
     code_of,
     is_clue,
@@ -32,7 +32,8 @@ from .errors import BoardError, MinesweeperError
 from .geometry import Geometry
 from .rule import Faces
 from .streams import coin_tosses
-from .variant import FROM_CLUES, RuleName, Variant, as_variant, settle_variant
+from .variant import Variant, as_variant
+from .variant_fields import FROM_CLUES, RuleName, settle_variant
 
 _CODES = bytes(range(LONG_CLUE + 1))
 _IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
@@ -138,6 +139,10 @@ class Board(_Cells):
                 f"from {HIDDEN} on, a number could be a clue or a code; use parse() for this board"
             )
         grid = np.where(grid == hidden, HIDDEN, grid)
+        if variant.has_long_clues and (grid == LONG_CLUE).any():
+            raise BoardError(
+                f"the code {LONG_CLUE} does not say which clue it is; use parse() for this board"
+            )
         if bad := where((grid < 0) | (grid > HOLE)):
             raise BoardError(f"{grid[bad[0]]} at {bad[0]} is no cell code; if it means hidden, pass hidden=")
         return cls(len(grid), len(grid[0]), grid.astype(np.uint8).tobytes(), mines, variant=variant)
@@ -234,7 +239,7 @@ class Layout(_Cells):
         for placement in self.variant.placements:
             if not placement.is_met(geometry, self.cells):
                 raise BoardError(f"this layout breaks the {placement.name} rule, that {placement.clause}")
-        if self.variant.rule.lies:
+        if self.variant.rule.tells_lies:
             lies = self.lies or coin_tosses(len(self.cells), self.cells.hex())
             if len(lies) != len(self.cells) or lies.translate(None, b"\0\1"):
                 raise BoardError("a layout's lies must be 0 or 1 for each cell")
@@ -306,19 +311,10 @@ class Layout(_Cells):
 
     def __str__(self) -> str:
         """The grid. Safe cells are dots, unless their clues lie, which the mines alone would not tell."""
-        if self.variant.rule.lies:
+        if self.variant.rule.tells_lies:
             return str(self.uncovered())
         codes = np.where(self.geometry.hole_mask, 2, self.to_array()).astype(np.uint8)
         return as_text(codes.tobytes(), self.cols, {}, ".*~")
-
-
-def as_text(codes: bytes, cols: int, long_clues: Mapping[int, Clue], symbols: str = SYMBOLS) -> str:
-    """A grid as lines of symbols. If any clue is longer than one character, spaces part the cells."""
-    text: Sequence[str] = codes.decode("ascii").translate(dict(enumerate(symbols)))
-    if long_clues:
-        text = [str(long_clues.get(index, symbol)) for index, symbol in enumerate(text)]
-    gap = " " if any(len(str(clue)) > 1 for clue in long_clues.values()) else ""
-    return "\n".join(gap.join(text[first : first + cols]) for first in range(0, len(text), cols))
 
 
 def has_no_nine(variant: Variant) -> bool:

@@ -3,7 +3,7 @@
 For users a cell is ``(row, col)``, from 0. Inside the engine it is its *index*: its place in reading order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,15 @@ def code_of(clue: Clue) -> int:
 def is_clue(codes: Any) -> Any:
     """Whether a code is that of a clue. Given an array, it answers for each cell."""
     return (codes < HIDDEN) | (codes == LONG_CLUE)
+
+
+def as_text(codes: bytes, cols: int, long_clues: Mapping[int, Clue], symbols: str = SYMBOLS) -> str:
+    """A grid as lines of symbols. If any clue is longer than one character, spaces part the cells."""
+    text: Sequence[str] = codes.decode("ascii").translate(dict(enumerate(symbols)))
+    if long_clues:
+        text = [str(long_clues.get(index, symbol)) for index, symbol in enumerate(text)]
+    gap = " " if any(len(str(clue)) > 1 for clue in long_clues.values()) else ""
+    return "\n".join(gap.join(text[first : first + cols]) for first in range(0, len(text), cols))
 
 
 def check_size(rows: int, cols: int) -> None:

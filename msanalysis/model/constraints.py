@@ -69,7 +69,8 @@ class Test:
     def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
         """The values that may take part in a solution, or None if there is none.
 
-        It may keep values that do not, but only while two or more counts are unknown.
+        It may keep values that do not, but only while two or more counts are unknown. Only a global test is
+        narrowed again after its own narrowing.
         """
         raise NotImplementedError
 
@@ -134,6 +135,10 @@ class Problem:
         """The sources that say something: open cells and placements."""
         limiting = [clue for clue, count in self.sums.items() if is_limiting(count)]
         return sorted({source_of(one) for one in (*limiting, *(tie.clue for tie in self.relations))})
+
+    @property
+    def has_global_test(self) -> bool:
+        return any(relation.test.is_global for relation in self.relations)
 
     @property
     def free(self) -> list[int]:
@@ -259,8 +264,10 @@ def propagate(
                 sums[clue] = Sum(sums[clue].cells, sums[clue].base, after)
                 stale_sums.add(clue)
                 stale_relations.update(relations_on[clue])
-        stale_relations.discard(number)
-
+        if test.is_global:
+            budget.check()
+        else:
+            stale_relations.discard(number)
     live = list(_unsettled(budget.pace(relations), sums))
     related = {clue for relation in live for clue in relation.sums}
     kept = {

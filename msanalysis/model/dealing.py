@@ -10,16 +10,17 @@ import numpy as np
 
 from .board import Layout
 from .boundary import as_whole, convert_fields
+from .budget import DEFAULT_SECONDS, Budget
 from .cells import Array, Cell, check_size, label
 from .errors import MinesweeperError
 from .geometry import Geometry
 from .streams import CLEAR, Stream, coin_tosses, scatter_many, stream_key
-from .variant import FROM_CLUES, Variant, as_variant, settle_variant
+from .variant import Variant, as_variant
+from .variant_fields import FROM_CLUES, settle_variant
 
 if TYPE_CHECKING:
     from ..solver import Placer
 
-NOT_UNIFORM = "these placements are too hard to count at this size, so the deals are only nearly uniform"
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
 
 
@@ -27,7 +28,7 @@ PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 
 class Deal:
     """A kind of board. ``first`` is ``opening`` (no mine on the start or its neighbours) or ``safe``.
 
-    By default ``first`` is ``opening``, unless the variant has no clue that shows one, or no room for one.
+    By default ``first`` is ``opening``, unless no clue would show one, or a placement bars it.
     With no ``start``, it is (3, 3) where that fits, and in a game the player's choice.
     """
 
@@ -134,32 +135,35 @@ class Deal:
         """The mines of ``count`` boards of a seed, from number ``first`` on, with one board to a row."""
         first, count = as_whole(first, "first"), as_whole(count, "count")
         if self.variant.placements:
-            drawn = [self._placed(seed, number) for number in range(first, first + count)]
+            drawn = [self._placed(seed, number, DEFAULT_SECONDS) for number in range(first, first + count)]
             return np.frombuffer(b"".join(drawn), np.uint8).reshape(count, self.size)
         return scatter_many(stream_key(seed), first, count, self.barred, self.mines)
 
-    def layout(self, seed: int, number: int = 0) -> Layout:
-        """Board ``number`` of a seed. It is uniform over the layouts of this kind, if `is_uniform`."""
+    def layout(self, seed: int, number: int = 0, *, budget: float = DEFAULT_SECONDS) -> Layout:
+        """Board ``number`` of a seed. It is uniform over the layouts of this kind, if `is_uniform`.
+
+        Only a placement takes time to meet, and so may raise BudgetError.
+        """
         number = as_whole(number, "number")
         if self.variant.placements:
-            cells = self._placed(seed, number)
+            cells = self._placed(seed, number, budget)
         else:
             blank = bytearray(self.size)
             for cell in (*self.kept_clear, *(row * self.cols + col for row, col in self.variant.holes)):
                 blank[cell] = CLEAR
             cells = bytes(Stream(stream_key(seed), number).scatter(bytes(blank), self.mines))
-        return self.wrap(cells, self.lies(seed, number))
+        return self.layout_of(cells, self.lies(seed, number))
 
     def layouts(self, seed: int, first: int, count: int) -> Iterator[Layout]:
         """The layouts that `layout` gives for ``count`` numbers from ``first`` on, but dealt faster."""
         numbered = enumerate(self.arrays(seed, first, count), first)
-        return (self.wrap(mines, self.lies(seed, number)) for number, mines in numbered)
+        return (self.layout_of(mines, self.lies(seed, number)) for number, mines in numbered)
 
     def lies(self, seed: int, number: int) -> bytes:
         """How the clues of a board lie, as a `Layout` holds that. It is empty if they do not."""
-        return coin_tosses(self.size, seed, number) if self.variant.rule.lies else b""
+        return coin_tosses(self.size, seed, number) if self.variant.rule.tells_lies else b""
 
-    def wrap(self, mines: Array | bytes, lies: bytes = b"") -> Layout:
+    def layout_of(self, mines: Array | bytes, lies: bytes = b"") -> Layout:
         return Layout(self.rows, self.cols, bytes(mines), self.start_cell, variant=self.variant, lies=lies)
 
     @property
@@ -167,8 +171,15 @@ class Deal:
         """Whether every layout is equally likely. It is false where placements are too hard to count."""
         return not self.variant.placements or self.placer.is_uniform
 
-    def _placed(self, seed: int, number: int) -> bytes:
-        return self.placer.draw(self.kept_clear, stream_key(seed, number))
+    def caveat(self, budget: float = DEFAULT_SECONDS) -> str | None:
+        """What a user should know of these deals. Raises MinesweeperError if it finds that there are none."""
+        if self.is_uniform:
+            return None
+        self.placer.check_possible(Budget(budget))
+        return "these placements are too hard to count at this size, so the deals are only nearly uniform"
+
+    def _placed(self, seed: int, number: int, seconds: float) -> bytes:
+        return self.placer.draw(self.kept_clear, stream_key(seed, number), Budget(seconds))
 
     @property
     def placer(self) -> Placer:

@@ -17,7 +17,7 @@ def wrong_clues(board: Board, mines: bytes) -> list[int]:
 def layout_behind(board: Board, mines: bytes, lies: bytes = b"") -> Layout:
     """The layout of mines that fit a position. If clues lie, those that are open lie as they do there."""
     rule = board.variant.rule
-    if rule.lies:
+    if rule.tells_lies:
         told = bytearray(lies or coin_tosses(len(mines), mines.hex()))
         for cell in board.clue_cells():
             told[cell] = rule.shows(board.geometry, cell, mines).index(board.clue_at(cell))

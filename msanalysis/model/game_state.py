@@ -206,7 +206,7 @@ class GameState:
             if shown[cell] == HIDDEN:
                 shown[cell], clicks = faces.codes[cell], clicks + 1
                 opened.append(cell)
-                if not faces.quiet[cell]:
+                if not faces.stops_cascade[cell]:
                     opened += self._cascade(cell, self.flags if flags_stop_cascades else ())
         if faces.long_clues:
             self._long_clues.update(
@@ -227,7 +227,7 @@ class GameState:
 
         Here a zero is any cell whose clue proves its neighbours safe.
         """
-        shown, (codes, _, quiet), geometry = self._shown, self.faces, self.geometry
+        shown, (codes, _, stops_cascade), geometry = self._shown, self.faces, self.geometry
         opened: list[int] = []
         zeros = [zero]
         while zeros:
@@ -242,7 +242,7 @@ class GameState:
                 if shown[cell] == HIDDEN and cell not in stops:
                     shown[cell] = codes[cell]
                     opened.append(cell)
-                    if not quiet[cell]:
+                    if not stops_cascade[cell]:
                         zeros.append(cell)
         return opened
 

@@ -1,16 +1,18 @@
 """The grid and the clue rule that users define, with a variant's ``offsets`` and ``shows``."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from .boundary import as_cell, as_whole
 from .cells import MAX_SIDE, Cell, Clue
 from .errors import BoardError, MinesweeperError
 from .geometry import Geometry, Grid
-from .pieces import Holds
+from .pieces import CountLimit
 from .rule_kinds import PatternRule, mines_in_words
 
 MOST_OFFSETS = 120
@@ -58,14 +60,22 @@ class OwnRule(PatternRule):
                 return int(text)
             if _WORD.fullmatch(text):
                 return text
-        words = "a word of up to 8 letters, digits and +-/<>, other than F and s"
+        words = "a word of up to 8 letters, digits and +-/<> that has a letter or a digit, and is not F or s"
         raise MinesweeperError(
             f"the rule {self.name} shows {shown!r:.30}; a clue is a whole number, or {words}"
         )
 
+    def signature(self, offsets: tuple[Cell, ...], has_edges: bool) -> str:
+        """A digest of the clue for every pattern of these neighbours, inland and along any edge."""
+        shapes = {offsets}
+        for axis, side in product((0, 1), (-1, 1)) if has_edges else ():
+            for room in {0, *(abs(step[axis]) for step in offsets)}:
+                shapes.add(tuple(step for step in offsets if side * step[axis] <= room))
+        return hashlib.sha256(repr([self._clues(shape) for shape in sorted(shapes)]).encode()).hexdigest()
+
     def says(self, geometry: Geometry, cell: int, clue: Clue) -> str:
         piece = self.piece(geometry, cell, clue)
-        if isinstance(piece, Holds):
+        if isinstance(piece, CountLimit):
             return f"has {mines_in_words(piece.domain)}, by the rule {self.name}"
         return f"needs a pattern of mines for which the rule {self.name} shows {clue}"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .constraints import FIRST_HELPER, Problem, Relation, Test, domain_of, sum_over
 
 
-class Holds(NamedTuple):
+class CountLimit(NamedTuple):
     """The number of mines in these ``cells`` is in the ``domain``."""
 
     cells: tuple[int, ...]
@@ -20,7 +20,7 @@ class Holds(NamedTuple):
         return set(self.cells) if self.domain & _any_count(self.cells) == 1 else set()
 
 
-class Passes(NamedTuple):
+class CountsTest(NamedTuple):
     """The numbers of mines in these ``groups`` of cells pass the ``test``."""
 
     groups: tuple[tuple[int, ...], ...]
@@ -39,16 +39,16 @@ class Passes(NamedTuple):
         return {cell for group in empty for cell in group}
 
 
-Piece = Holds | Passes
+Piece = CountLimit | CountsTest
 
 
-def holds(cells: Iterable[int], counts: Iterable[int]) -> Holds:
-    return Holds(tuple(cells), domain_of(counts))
+def holds(cells: Iterable[int], counts: Iterable[int]) -> CountLimit:
+    return CountLimit(tuple(cells), domain_of(counts))
 
 
-def one_by_one(cells: Iterable[int], test: Test) -> Passes:
+def one_by_one(cells: Iterable[int], test: Test) -> CountsTest:
     """A test of single cells, each of which counts 1 for a mine."""
-    return Passes(tuple([(cell,) for cell in cells]), test)
+    return CountsTest(tuple([(cell,) for cell in cells]), test)
 
 
 def count_in(cells: Sequence[int], mines: bytes) -> int:
@@ -71,7 +71,7 @@ def add_pieces(problem: Problem, pieces: Iterable[tuple[int, Piece]]) -> Problem
         return helpers[group]
 
     for number, piece in pieces:
-        if isinstance(piece, Holds):
+        if isinstance(piece, CountLimit):
             sums[number] = sum_over(piece.cells, state, piece.domain)
         else:
             problem.relations.append(Relation(number, tuple(map(helper_for, piece.groups)), piece.test))

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 
 class Faces(NamedTuple):
-    """What each cell of a layout would show. ``quiet`` is 0 just at the cells that open their neighbours."""
+    """What each cell of a layout would show. ``stops_cascade`` is 0 where a cell opens its neighbours."""
 
     codes: bytes
     long_clues: dict[int, Clue]
-    quiet: bytes
+    stops_cascade: bytes
 
     def clue_at(self, cell: int) -> Clue:
         return self.long_clues[cell] if self.codes[cell] == LONG_CLUE else self.codes[cell]
@@ -47,13 +47,13 @@ class ClueRule(ByValue, ABC):
     #: Whether every clue is the plain count of mines.
     shows_counts: ClassVar[bool] = False
     #: Whether a cell may have a choice of two clues.
-    lies: ClassVar[bool] = False
+    tells_lies: ClassVar[bool] = False
     #: Whether it has a meaning only on the plain grid, without wrap.
     needs_squares: ClassVar[bool] = False
 
     @abstractmethod
     def shows(self, geometry: Geometry, cell: int, mines: bytes) -> Sequence[Clue]:
-        """The clues that a safe cell may show. There is just one, unless the rule `lies`."""
+        """The clues that a safe cell may show. There is just one, unless the rule `tells_lies`."""
 
     @abstractmethod
     def piece(self, geometry: Geometry, cell: int, clue: Clue) -> Piece:
@@ -82,18 +82,18 @@ class ClueRule(ByValue, ABC):
     def faces(self, geometry: Geometry, mines: bytes, lies: bytes) -> Faces:
         """What every cell would show. Where there is a choice, ``lies`` has 0 for the first clue."""
         grid = np.frombuffer(mines, np.uint8).reshape(geometry.rows, geometry.cols)
-        codes, quiet, long_clues = bytearray(len(mines)), bytearray(b"\1") * len(mines), {}
+        codes, stops_cascade, long_clues = bytearray(len(mines)), bytearray(b"\1") * len(mines), {}
         counts = geometry.count_around(grid).tobytes()
         for cell in np.flatnonzero((grid == 0) & ~geometry.hole_mask).tolist():
             choices = self.shows(geometry, cell, mines)
             clue = choices[lies[cell] if len(choices) > 1 else 0]
-            codes[cell], quiet[cell] = (
+            codes[cell], stops_cascade[cell] = (
                 code_of(clue),
                 bool(counts[cell]) or not self.opens(geometry, cell, clue),
             )
             if codes[cell] == LONG_CLUE:
                 long_clues[cell] = clue
-        return Faces(bytes(codes), long_clues, bytes(quiet))
+        return Faces(bytes(codes), long_clues, bytes(stops_cascade))
 
     def constraints(self, board: Board, budget: Budget) -> Problem:
         """Every clue's own constraints, with nothing deduced."""
@@ -121,6 +121,12 @@ class Placement(ByValue, ABC):
     name: str
     #: The rule, for a player. It completes "By the quad rule, …", and so has no capital or full stop.
     clause: str
+    #: Why a piece that is the whole board decides a cell, in words that lead up to "so …".
+    otherwise: ClassVar[str] = "Anything else would cut one group off from another"
+
+    @property
+    def sentence(self) -> str:
+        return f"By the {self.name} rule, {self.clause}."
 
     @abstractmethod
     def pieces(self, geometry: Geometry, total: int | None) -> Iterable[Piece]:
@@ -130,10 +136,16 @@ class Placement(ByValue, ABC):
         """Where a piece lies, in words that follow "the quad rule". ``at`` writes cells out."""
         return ""
 
+    def with_total(self, geometry: Geometry, total: int) -> str:
+        """A sentence on what the total adds, if `pieces` draws on it."""
+        return ""
+
     def is_met(self, geometry: Geometry, mines: bytes) -> bool:
         return all(piece.is_met(mines) for piece in pieces_of(self, geometry, None))
 
-    def grown(self, geometry: Geometry, mines: int, clear: Collection[int], rng: Random) -> bytes | None:
+    def grown(
+        self, geometry: Geometry, mines: int, clear: Collection[int], rng: Random, budget: Budget
+    ) -> bytes | None:
         """Any layout with these cells clear, for a placement that can find one more quickly than SAT."""
         return None
 

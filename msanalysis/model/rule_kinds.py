@@ -1,4 +1,4 @@
-"""Three kinds of clue rule, by what a clue depends on. A rule of one of them defines just one method."""
+"""Three kinds of clue rule, by what a clue depends on. A rule then only gives its clue, and its words."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from .cells import Cell, Clue
 from .constraints import domain_of
 from .geometry import Geometry
-from .pieces import Holds, Passes, Piece, count_in, one_by_one
+from .pieces import CountLimit, CountsTest, Piece, count_in, one_by_one
 from .rule import ClueRule
 from .truth_table import TruthTable
 from .words import either
@@ -28,7 +28,7 @@ class CountRule(ClueRule):
 
     def piece(self, geometry: Geometry, cell: int, clue: Clue) -> Piece:
         around = geometry.neighbours(cell)
-        return Holds(around, self._domain(len(around), clue))
+        return CountLimit(around, self._domain(len(around), clue))
 
     def possible_clues(self, geometry: Geometry, cell: int) -> Collection[Clue]:
         return {clue for k in range(len(geometry.neighbours(cell)) + 1) for clue in self.clues_for(k)}
@@ -52,7 +52,7 @@ class ChequeredRule(ClueRule):
 
     def piece(self, geometry: Geometry, cell: int, clue: Clue) -> Piece:
         odd, even = _odd_and_even(geometry, cell)
-        return Passes((odd, even), self._table(len(odd), len(even), clue))
+        return CountsTest((odd, even), self._table(len(odd), len(even), clue))
 
     def possible_clues(self, geometry: Geometry, cell: int) -> Collection[Clue]:
         return {self.clue_for(*counts) for counts in self._counts(geometry, cell)}
@@ -96,7 +96,7 @@ class PatternRule(ClueRule):
         around = geometry.around(cell)
         condition = self._condition(tuple(around), clue)
         if isinstance(condition, int):
-            return Holds(geometry.neighbours(cell), condition)
+            return CountLimit(geometry.neighbours(cell), condition)
         return one_by_one(around.values(), condition)
 
     def possible_clues(self, geometry: Geometry, cell: int) -> Collection[Clue]:

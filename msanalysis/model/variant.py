@@ -14,7 +14,7 @@ from .budget import Budget
 from .cells import LONG_CLUE, Cell, code_of, label
 from .constraints import Problem, placement_id
 from .errors import BoardError
-from .geometry import SQUARES, Geometry, Grid, geometry_of
+from .geometry import PARITIES, SQUARES, Geometry, Grid, geometry_of
 from .own import OwnGrid, OwnRule
 from .pieces import Piece, add_pieces
 from .rule import ClueRule, Placement, pieces_of
@@ -107,11 +107,17 @@ class Variant:
         """This variant with classic or ranked clues. Refuses to rank the clues of another rule."""
         if clues not in CLUES:
             raise BoardError(f"clues are {either(CLUES)}, not {clues!r:.40}; other rules are variants")
+        if self.rule.name == clues:
+            return self
         if self.rule.name in CLUES:
             return self._with(rule=PARTS[clues])
         if clues != "classic":
             raise BoardError(f"a variant has one clue rule, not both {self.rule.name} and {clues}")
         return self
+
+    @cached_property
+    def unranked(self) -> Variant:
+        return self.with_clues("classic")
 
     @cached_property
     def without_placements(self) -> Variant:
@@ -125,10 +131,10 @@ class Variant:
     @cached_property
     def is_standard(self) -> bool:
         """Whether it is plain counts on a whole rectangle of squares. Kernels and playouts need that."""
-        return self.has_plain_counts and self.is_named_by_clues
+        return self.has_plain_counts and self.is_standard_or_ranked
 
     @cached_property
-    def is_named_by_clues(self) -> bool:
+    def is_standard_or_ranked(self) -> bool:
         """Whether it is the standard game or the ranked one, so that a file needs no ``variant`` for it."""
         return str(self) in CLUES and not self.holes
 
@@ -138,7 +144,8 @@ class Variant:
         if isinstance(self.rule, OwnRule):
             return True
         roomy = Geometry(self.grid, 4000, 4000)
-        clues = self.rule.possible_clues(roomy, 2000 * roomy.cols + 2000)
+        inland = [(2000 + row) * roomy.cols + 2000 + col for row, col in PARITIES]
+        clues = (clue for cell in inland for clue in self.rule.possible_clues(roomy, cell))
         return not self.rule.changes and LONG_CLUE in map(code_of, clues)
 
     @property
@@ -146,13 +153,22 @@ class Variant:
         """The rules, for a player."""
         grid = [self.grid.sentence] if self.grid != SQUARES else []
         wrap = ["Opposite edges join."] if self.wrap else []
-        placements = [f"By the {one.name} rule, {one.clause}." for one in self.placements]
+        placements = [placement.sentence for placement in self.placements]
         return [*grid, *wrap, self.rule.sentence, *placements]
 
     @property
     def description(self) -> str:
         """Its words, for a message, and whether it has holes."""
         return f"{self} with holes" if self.holes else str(self)
+
+    @cached_property
+    def definition(self) -> tuple[object, ...]:
+        """What its words do not tell: its holes, its offsets, and the clues that a user's rule gives."""
+        rule, shapes = self.rule, [tuple(self.grid.offsets(*parity)) for parity in PARITIES]
+        clues = (
+            [rule.signature(shape, not self.wrap) for shape in shapes] if isinstance(rule, OwnRule) else []
+        )
+        return sorted(self.holes), shapes, clues
 
     def geometry(self, rows: int, cols: int) -> Geometry:
         return geometry_of(self.grid, rows, cols, self.wrap, self.holes)
@@ -180,9 +196,12 @@ class Variant:
         """Whether these mines obey every placement."""
         return all(placement.is_met(geometry, mines) for placement in self.placements)
 
+    def placement_of(self, source: int) -> Placement:
+        return self.placements[-1 - source]
+
     def placements_in(self, sources: Iterable[int]) -> list[Placement]:
         """The placements among the sources of a proof."""
-        return [self.placements[-1 - source] for source in sorted(set(sources), reverse=True) if source < 0]
+        return [self.placement_of(source) for source in sorted(set(sources), reverse=True) if source < 0]
 
     def constraints(self, board: Board, budget: Budget) -> Problem:
         """All of a position's constraints, with nothing deduced. Proofs and conflicts are made of these."""
@@ -248,28 +267,6 @@ def as_variant(variant: Variant | str | None) -> Variant:
     """A variant, from itself or its words. None is the standard game."""
     if isinstance(variant, Variant):
         return variant
-    return _of_words(" ".join(words_in("" if variant is None else variant)))
-
-
-# The default of a ``variant`` field, which `settle_variant` replaces.
-FROM_CLUES: Any = None
-
-
-class RuleName(str):
-    """A ``clues`` field that was filled in from the variant. It gives way if the variant is replaced."""
-
-    __slots__ = ()
-
-
-def settle_variant(frozen: Any) -> None:
-    """Fills in the ``clues`` and the ``variant`` of a board or a deal, which may be given either or both."""
-    values = frozen.__dict__
-    clues, variant = values["clues"], values["variant"]
-    if variant is FROM_CLUES:
-        variant = _of_words(clues) if clues in CLUES else _of_words("").with_clues(clues or "classic")
-    elif clues and not isinstance(clues, RuleName):
-        variant = as_variant(variant).with_clues(clues)
-    variant = as_variant(variant)
-    if not variant.is_standard:
-        variant.check_size(values["rows"], values["cols"])
-    values["clues"], values["variant"] = RuleName(variant.rule.name), variant
+    if variant is None:
+        return _of_words("")
+    return _of_words(" ".join(words_in(variant)))

@@ -75,6 +75,8 @@ def steered_deal(deal: Deal, board: Board, key: int, budget: Budget) -> bytes:
     tries = max(4, min(_FIRST_CANDIDATES, _CANDIDATE_CELLS // len(board.cells)))
     batches = (deal.arrays(key, first, min(16, tries - first)) for first in range(0, tries, 16))
     layouts = (layout.tobytes() for batch in batches for layout in batch)
+    if deal.variant.placements:
+        layouts = (deal.layout(key, number, budget=budget.seconds).cells for number in range(tries))
     return _most_interesting(layouts, board, deal.start_index, budget)
 
 

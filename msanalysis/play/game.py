@@ -195,7 +195,7 @@ class Game:
             return made.cells
         if self.bias and Random(key := stream_key(self.seed, self.number, "bias")).random() < self.bias:
             return bayesweeper.steered_deal(deal, self._state.board, key, budget)
-        return deal.layout(self.seed, self.number).cells
+        return deal.layout(self.seed, self.number, budget=budget.seconds).cells
 
     def __repr__(self) -> str:
         return f"<Game {self.deal}, {self.rules}: {self.state}>"

@@ -34,7 +34,7 @@ def game_name(rules: str, deal: Deal) -> str:
 def rules_in_brief(game: Game) -> str:
     """How to play this game, its variant included."""
     variant = game.deal.variant
-    if variant.is_named_by_clues:
+    if variant.is_standard_or_ranked:
         return RULES_IN_BRIEF[game.rules]
     goal = RULES_IN_BRIEF[game.rules] if game.rules in BAYESWEEPER else "Open every safe cell, and no mine."
     return " ".join([*variant.sentences, goal])

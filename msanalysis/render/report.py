@@ -14,7 +14,7 @@ from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, proved_state_of, rule_that_fits, solution_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cells import to_cells, where
+from ..model.cells import Cell, to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.grades import GRADES
 from ..model.variant import as_variant
@@ -140,11 +140,21 @@ def _conflict_facts(result: Analysis) -> Iterator[Fact]:
         clash = f"the {noun} at {listed(clues, 40)} {cannot}"
         others = " and ".join(filter(None, [rules, total if result.conflict_uses_total else ""]))
         yield "Conflict", f"{clash} with {others}" if others else clash
+    if not clues[1:] and clues and not result.board.variant.is_standard_or_ranked:
+        yield from _unshowable_facts(result.board, clues[0])
     if not result.conflict_is_minimal:
         yield "", "The budget ended before this set was made minimal."
     if other := rule_that_fits(result):
         noun = as_variant(other).rule.noun
         yield "Hint", f"these clues fit as {noun}s: is this a {other} board? Try --clues {other}."
+
+
+def _unshowable_facts(board: Board, cell: Cell) -> Iterator[Fact]:
+    rule = board.variant.rule
+    if board.clue(cell) not in rule.possible_clues(board.geometry, board.index(cell)):
+        spaces = " If any clue is longer than one character, put spaces between all the cells."
+        advice = spaces if board.variant.has_long_clues else ""
+        yield "Hint", f"that cell can never show {board.clue(cell)}. {rule.sentence}{advice}"
 
 
 def _provisional_facts(result: Provisional) -> Iterator[Fact]:

@@ -136,7 +136,7 @@ class GameSolver(GameState):
 
     def _all_that_is_proved(self, budget: Budget) -> Array:
         """Each cell's state. Most variants are often too wide to count, so they count only if it is quick."""
-        if self.variant.is_named_by_clues or self.variant.rule.changes or self._solution is not None:
+        if self.variant.is_standard_or_ranked or self.variant.rule.changes or self._solution is not None:
             self._proved = self.solution(budget).state
         elif self._proved is None:
             solution = solve(self._problem(budget), budget, only_if_narrow=True)

@@ -11,7 +11,7 @@ from math import inf
 from random import Random
 
 from ..model.board import Board
-from ..model.budget import Budget, off_the_clock
+from ..model.budget import OUT_OF_TIME, Budget, off_the_clock
 from ..model.cells import HIDDEN
 from ..model.constraints import SAFE, UNDECIDED, Problem, propagate
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
@@ -26,6 +26,8 @@ _DRAWS_BEFORE_RECOUNTING = 6
 _PATCH_SIDE = 4
 _CELLS_FOR_A_PATCH = 8
 
+_SECONDS_TO_CHECK = 2.0
+
 
 class Placer:
     """Draws the layouts of one variant, size and total. Raises MinesweeperError if there are none."""
@@ -33,6 +35,7 @@ class Placer:
     def __init__(self, variant: Variant, rows: int, cols: int, mines: int) -> None:
         self._board = Board(rows, cols, bytes([HIDDEN]) * (rows * cols), mines, variant=variant)
         self._with_clear = lru_cache(maxsize=2)(self._sampler)
+        self._is_checked = False
 
     @cached_property
     def _problem(self) -> Problem:
@@ -44,20 +47,39 @@ class Placer:
 
     @property
     def is_uniform(self) -> bool:
+        """Whether the empty board can be counted. That is tried once, and charged to no budget."""
         try:
             return self._of_all is not None
         except InconsistentError:
             raise self._impossible("") from None
 
-    def draw(self, clear: Sequence[int], key: int) -> bytes:
-        """A layout with no mine on these cells. The same key gives the same one."""
+    def draw(self, clear: Sequence[int], key: int, budget: Budget) -> bytes:
+        """A layout with no mine on these cells. The same key gives the same one, or BudgetError."""
         rng, is_uniform = Random(key), self.is_uniform
         try:
             if is_uniform and (layout := self._counted_draw(tuple(clear), rng)):
                 return layout
-            return self._stirred(self._grown(clear, rng) or self._found_by_sat(clear, rng), clear, rng)
+            layout = self._grown(clear, rng, budget) or self._found_by_sat(clear, rng, budget)
+            for _ in range(len(layout) // _CELLS_FOR_A_PATCH):
+                layout = self.redrawn(layout, rng.randrange(len(layout)), clear, rng, budget)
         except InconsistentError:
-            raise self._impossible(" and this first click") from None
+            raise self._impossible(" and this first click" if clear else "") from None
+        except BudgetError:
+            what = f"a {self._board.variant} layout"
+            raise BudgetError(
+                f"{OUT_OF_TIME} before {what} was dealt; there may be none with this total"
+            ) from None
+        return layout
+
+    def check_possible(self, budget: Budget) -> None:
+        """Raises MinesweeperError if a short search shows that there is no layout at all."""
+        if not self.is_uniform and not self._is_checked:
+            try:
+                with suppress(BudgetError):
+                    self._found_by_sat((), Random(0), budget.share(0.3).at_most(_SECONDS_TO_CHECK))
+            except InconsistentError:
+                raise self._impossible("") from None
+            self._is_checked = True
 
     def _impossible(self, more: str) -> MinesweeperError:
         board = self._board
@@ -66,11 +88,12 @@ class Placer:
 
     def _sampler(self, clear: tuple[int, ...]) -> Sampler | None:
         """The sampler with these cells safe, or None if its tables would be too large."""
-        budget = Budget(inf, _TABLE_BYTES)
-        problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
         if min(self._board.rows, self._board.cols) <= _WIDEST_COUNTED:
             with suppress(BudgetError), off_the_clock():
-                return Sampler(count_layouts(problem, budget))
+                budget = Budget(inf, _TABLE_BYTES)
+                return Sampler(
+                    count_layouts(self._problem.assuming(dict.fromkeys(clear, SAFE), budget), budget)
+                )
         return None
 
     def _counted_draw(self, clear: tuple[int, ...], rng: Random) -> bytes | None:
@@ -82,39 +105,29 @@ class Placer:
         sampler = self._with_clear(clear)
         return sampler.draw(rng) if sampler else None
 
-    def _grown(self, clear: Sequence[int], rng: Random) -> bytes | None:
+    def _grown(self, clear: Sequence[int], rng: Random, budget: Budget) -> bytes | None:
         board = self._board
         for placement in board.variant.placements:
-            layout = placement.grown(board.geometry, board.mines or 0, set(clear), rng)
+            layout = placement.grown(board.geometry, board.mines or 0, set(clear), rng, budget)
             if layout and board.variant.allows(board.geometry, layout):
                 return layout
         return None
 
-    def _found_by_sat(self, clear: Sequence[int], rng: Random) -> bytes:
+    def _found_by_sat(self, clear: Sequence[int], rng: Random, budget: Budget) -> bytes:
         from .exact.logic.total import find_layouts
 
-        budget, size = Budget(), len(self._board.cells)
-        problem = self._problem.assuming(dict.fromkeys(clear, SAFE), budget)
-        leaning = dict.fromkeys(range(size), 0) | dict.fromkeys(
-            rng.sample(range(size), problem.total or 0), 1
+        problem, cells = (
+            self._problem.assuming(dict.fromkeys(clear, SAFE), budget),
+            range(len(self._board.cells)),
         )
-        try:
-            found = next(find_layouts(problem, budget, [leaning]))
-        except BudgetError:
-            raise BudgetError(
-                f"no {self._board.variant} layout was found; try another size or total"
-            ) from None
-        return Sampler(count_layouts(problem.assuming(found, budget), budget)).draw(rng)
+        scattered = set(rng.sample(cells, problem.total or 0))
+        found = next(find_layouts(problem, budget, [{cell: int(cell in scattered) for cell in cells}]))
+        return Sampler(count_layouts(problem.assuming(found, budget), budget.share())).draw(rng)
 
-    def _stirred(self, layout: bytes, clear: Collection[int], rng: Random) -> bytes:
-        for _ in range(len(layout) // _CELLS_FOR_A_PATCH):
-            layout = self.redrawn(layout, rng.randrange(len(layout)), clear, rng)
-        return layout
-
-    def redrawn(self, layout: bytes, near: int, kept: Collection[int], rng: Random) -> bytes:
+    def redrawn(self, layout: bytes, near: int, kept: Collection[int], rng: Random, budget: Budget) -> bytes:
         """The layout with two patches drawn afresh: one by this cell, and one that mines can move to."""
         patches = self._patch(near, rng) | self._patch(rng.randrange(len(layout)), rng)
-        state, budget = bytearray(layout), Budget(inf)
+        state, budget = bytearray(layout), budget.share()
         for cell in patches.difference(kept):
             state[cell] = UNDECIDED if self._problem.state[cell] == UNDECIDED else state[cell]
         problem = propagate(

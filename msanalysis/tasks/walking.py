@@ -1,6 +1,7 @@
 """Finding the guesses in boards that were read or are dealt, as `msa find-guesses` does."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from ..analysis.position import analyze
 from ..analysis.walking import Walk, walk
 from ..formats import dumps
 from ..formats.options import Entry
-from ..model.board import Board
+from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.errors import BudgetError
@@ -77,9 +78,10 @@ class WalkDeals:
         sums: Counter[str] = Counter(boards=span[1])
         patterns: dict[str, list[int]] = {}
         saved: list[Any] = []
-        for number, layout in enumerate(self.deal.layouts(self.seed, *span), span[0]):
+        for number, deal_one in enumerate(_dealers(self.deal, self.seed, span), span[0]):
             budget = Budget(self.budget)
             try:
+                layout = deal_one(budget)
                 guesses, sightings = solver.trace(layout, budget)
             except BudgetError:
                 sums["unfinished"] += 1
@@ -112,13 +114,24 @@ class CheckDeals:
 
     def __call__(self, span: tuple[int, int]) -> Record:
         sums: Counter[str] = Counter(boards=span[1])
-        for layout in self.deal.layouts(self.seed, *span):
+        for deal_one in _dealers(self.deal, self.seed, span):
+            budget = Budget(self.budget)
             try:
-                is_cleared = solver.play_by_logic(layout, Budget(self.budget)).cleared
+                is_cleared = solver.play_by_logic(deal_one(budget), budget).cleared
                 sums["no_guess" if is_cleared else "forced_guess"] += 1
             except BudgetError:
                 sums["unfinished"] += 1
         return {"sums": dict(sums), "patterns": {}}
+
+
+def _dealers(deal: Deal, seed: int, span: tuple[int, int]) -> Iterator[Callable[[Budget], Layout]]:
+    """For each board of a span, a call that gives it. Under a placement, that spends the board's budget."""
+    if deal.variant.placements:
+        for number in range(span[0], sum(span)):
+            yield lambda budget: deal.layout(seed, number, budget=budget.seconds)  # noqa: B023
+    else:
+        for layout in deal.layouts(seed, *span):
+            yield lambda budget: layout  # noqa: B023
 
 
 def deals_per_chunk(deal: Deal) -> int:

@@ -67,7 +67,7 @@ def entries_in(request: s.ReadRequest) -> list[Entry]:
         raise BoardError("the text is not Base64") from None
     entries = read_stream(plain(request.name), io.BytesIO(data), ReadOptions(hidden=request.hidden))
     found = list(islice(entries, 2))
-    if (board := found[0].board) and not board.variant.is_named_by_clues:
+    if (board := found[0].board) and not board.variant.is_standard_or_ranked:
         raise BoardError(
             f"this page cannot show a board that is {board.variant.description}; use the command msa"
         )

@@ -188,6 +188,7 @@ class Game:
 
     def pockets(self, position, found):
         risks, pockets = chances(position, found), []
+        unread = {cell for cell in position if position[cell] in ("?", "s")}
         for cells in subsets([cell for cell in risks if 0 < risks[cell] < 1]):
             inside, outside = {mines & cells for mines in found}, {mines - cells for mines in found}
             if (
@@ -196,7 +197,7 @@ class Game:
                 or any(less <= cells for less, _ in pockets)
             ):
                 continue
-            watchers = ((cell, rest) for rest in outside for cell in set(self.cells) - cells - rest)
+            watchers = ((cell, rest) for rest in outside for cell in unread - cells - rest)
             if all(
                 len({frozenset(self.clues(cell, rest | one)) for one in inside}) == 1
                 for cell, rest in watchers

@@ -127,6 +127,7 @@ def test_the_program_in_the_docs_plays_a_fixed_set(folder):
     ]
     assert records(done)[0]["progress"] == pytest.approx((6 / 10 + 4 / 5) / 2)
     assert msa("simulate", "--boards", "set.txt", "--moves", "moves.jsonl").returncode == 2
+    assert msa("simulate", "--boards", "set.txt", "--moves", "set.txt", "--force").returncode == 2
     msa("simulate", "--boards", "set.txt", "--moves", "moves.csv")
     assert next(csv.DictReader((folder / "moves.csv").read_text().splitlines()))["cell"] == "1,1"
 

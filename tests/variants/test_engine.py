@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from math import comb
 from random import Random
 
@@ -11,6 +12,7 @@ import pytest
 from reference import PLACEMENTS, Game, chances, subsets
 
 import msanalysis as ms
+from msanalysis.batch.checkpoint import settings_of
 from msanalysis.model.budget import Budget
 from msanalysis.solver import placing, problem_of_graph
 from msanalysis.solver.exact import engine
@@ -87,7 +89,10 @@ def test_a_graph_keeps_a_gap_and_refuses_what_it_cannot_mean():
     wall = nx.read_graphml(io.StringIO(ms.dumps(ms.parse("variant: wall\n???\n?2?\n"), "graphml")))
     with pytest.raises(ms.BoardError, match="lacks its relations"):
         ms.analyze_graph(wall)
-    graph.add_node("other", kind="clue", fewest=0)
+    graph.add_node("other", fewest=0)
+    with pytest.raises(ms.BoardError, match="give it kind"):
+        ms.analyze_graph(graph)
+    graph.add_node("other", kind="clue")
     with pytest.raises(ms.BoardError, match="'most' of the clue 'other'"):
         ms.analyze_graph(graph)
     graph.add_edge("other", (1, 1))
@@ -154,3 +159,45 @@ def test_an_endgame_with_more_clues_than_the_kernel_can_hold():
     """The middle cell's clue spells out the whole layout, so opening it wins whenever it is safe."""
     spelt = ms.Variant(shows=lambda around: sum(2**k for k, is_mine in enumerate(around.values()) if is_mine))
     assert ms.best_move(ms.parse("mines: 3\n???\n???\n???\n", variant=spelt)).win[1, 1] == Fraction(2, 3)
+
+
+def test_an_open_liar_has_nothing_more_to_tell():
+    [pocket] = ms.analyze(ms.parse("variant: liar\nmines: 3\n??22\n???2\n")).pockets
+    assert (pocket.pattern, pocket.win) == ("chain", Fraction(1, 2))
+
+
+def test_long_clues_on_odd_cells_alone():
+    variant = ms.Variant("multiple", offsets=[(1, 1), (1, -1), (-1, 1), (-1, -1), (0, 2)])
+    board = ms.Deal(6, 6, 30, "safe", variant=variant).layout(1).uncovered()
+    assert board.long_clues and ms.parse(ms.dumps(board), variant=variant, kind="position") == board
+
+
+def test_a_checkpoint_tells_rules_apart_by_what_they_show():
+    def settings(shows):
+        return settings_of(ms.Deal(4, 4, 2, variant=ms.Variant(shows=shows)))
+
+    def capped(most, around):
+        return min(most, sum(around.values()))
+
+    assert settings(partial(capped, 1)) == settings(lambda around: any(around.values()))
+    assert settings_of(ms.Deal(4, 4, 2, variant=ms.Variant("wrap", shows=lambda around: around[0, 1])))
+    assert settings(partial(capped, 1)) != settings(partial(capped, 2))
+    assert settings(partial(capped, 8)) != settings(lambda around: sum(around.values()) + 8 - len(around))
+
+
+def test_dealing_keeps_to_its_budget_and_names_an_impossible_total():
+    with pytest.raises(ms.BudgetError, match="before a connected layout was dealt"):
+        ms.Deal(20, 20, 100, variant="connected").layout(1, budget=0)
+    with pytest.raises(ms.MinesweeperError, match="no balance layout of 12x12 with 50 mines"):
+        ms.Deal(12, 12, 50, variant="balance").caveat()
+    with pytest.raises(ms.MinesweeperError, match="no dual layout of 6x6 with 11 mines"):
+        ms.Recipe(ms.Deal(6, 6, 11, variant="dual")).make(1)
+    assert Game(12, 12, placements=("snake",)).allows(
+        frozenset(ms.Deal(12, 12, 50, variant="snake").layout(1).mine_cells)
+    )
+
+
+def test_a_proof_by_balance_says_what_each_line_has():
+    text = ms.explain(ms.parse("variant: balance\nmines: 3\n*??\n???\n???\n"), (0, 1)).text
+    assert "With 3 mines in all, each row has 1, and each column 1." in text
+    assert "the balance rule in the line from (1,1) to (1,3) cannot be met" in text

@@ -54,7 +54,7 @@ class GameRecord(NamedTuple):
             "first": deal.first,
         }
         board |= {"start": [deal.start[0] + 1, deal.start[1] + 1]} if deal.start else {}
-        variant = {} if deal.variant.is_named_by_clues else self._variant_fields()
+        variant = {} if deal.variant.is_standard_or_ranked else self._variant_fields()
         dealing = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
         header = {"format": FORMAT, "version": VERSION if variant else 1, "rules": self.rules}
         return {**header, **board, **variant, **dealing, "state": self.state, "moves": moves}
@@ -141,7 +141,7 @@ def _settings(data: dict[str, Any], variant: Variant) -> GameRecord:
     deal = Deal(rows, cols, mines, _field(data, "first", str), start, variant=variant)
     deal = check_rules(deal, rules, bias, no_guess)
     lies = _field(data, "lies", str)
-    if lies.strip("+-") or len(lies) != (deal.size if variant.rule.lies else 0):
+    if lies.strip("+-") or len(lies) != (deal.size if variant.rule.tells_lies else 0):
         raise MinesweeperError('"lies" must be + or - for each cell, and only under the liar rule')
     return GameRecord(
         deal, rules, seed, number, bias, no_guess, "ready", [], lies.encode().translate(_FROM_SIGNS)

@@ -49,6 +49,6 @@ def _could_stand_alone(board: Board | Layout, top: int, bottom: int) -> bool:
         return False
     if isinstance(board, Layout):
         return bool(rows.any())
-    if not board.variant.is_named_by_clues:
+    if not board.variant.is_standard_or_ranked:
         return bool(is_clue(rows).any())
     return bool(is_clue(rows).any()) and fits(Board.from_array(rows, clues=board.clues)) is not False

@@ -132,7 +132,7 @@ class SymbolGrid:
 
     def miscounts(self, mines: Set[str]) -> list[Cell]:
         """The cells whose digit would be wrong if these symbols were the mines."""
-        if not (self.variant.is_named_by_clues or self.variant.rule.changes):
+        if not (self.variant.is_standard_or_ranked or self.variant.rule.changes):
             wrong = wrong_clues(self.clues_alone(mines), self.marked(mines).tobytes())
             return to_cells(wrong, self.geometry.cols)
         codes = {symbol: int(symbol) if symbol in DIGITS - mines else HIDDEN for symbol in self.symbols}
@@ -149,6 +149,8 @@ def _unknown(symbol: str) -> str:
     if symbol in LOOKALIKES:
         meant = LOOKALIKES[symbol]
         return f"the letter {symbol} is no cell; perhaps it was meant as {meant}. Correct it, {otherwise}"
+    if "+" in symbol:
+        return f"{symbol[:20]!r} is no cell; for clues such as 1+3, write 'variant: wall' and use spaces"
     if len(symbol) > 1:
         return f"{symbol[:20]!r} is not one cell; write a single symbol, such as 0 to 8, ? or *, {otherwise}"
     name = unicodedata.name(symbol, "unnamed").lower()

@@ -20,7 +20,7 @@ def is_layout(grid: SymbolGrid) -> bool:
     others = grid.symbols - grid.mines
     if grid.table.has_spoilers or "start" in grid.facts:
         return bool(grid.mines) or not others & HIDING
-    if grid.kind == "layout" and (grid.mines or grid.variant.rule.lies):
+    if grid.kind == "layout" and (grid.mines or grid.variant.rule.tells_lies):
         return True
     if grid.hidden:
         return False
@@ -61,7 +61,7 @@ def read_layout(grid: SymbolGrid) -> Layout:
     if (
         grid.mines
         and grid.symbols - grid.mines == {"0"}
-        and not (grid.variant.rule.lies and "*" in grid.mines)
+        and not (grid.variant.rule.tells_lies and "*" in grid.mines)
     ):
         grid.note(f"read {name_of(min(grid.mines))} as a mine, and '0' as a safe cell")
     elif _has_one_safe_symbol(grid):
@@ -75,7 +75,7 @@ def read_layout(grid: SymbolGrid) -> Layout:
     cells = grid.marked(grid.mines).astype(np.uint8).tobytes()
     start = grid.options.start or facts.get("start") or grid.table.start
     layout = Layout(rows, cols, cells, start, variant=grid.variant, title=facts.get("title"))
-    if grid.variant.rule.lies:
+    if grid.variant.rule.tells_lies:
         layout = _with_its_lies(layout, grid, has_clues)
     if facts.get("mines", layout.mines) != layout.mines:
         cause = f"the header says {facts['mines']} mines, but the layout has {layout.mines}"

@@ -78,6 +78,9 @@ def variant_words(value: Any) -> str:
 
 
 def check_prose(text: str, line: int) -> None:
+    if _names_a_variant(words := text.strip(" .:!*_").lower()):
+        advice = "write 'variant: ' before it or, if this is a plain board, start the line with '# '"
+        raise BoardError(f"{words[:40]!r} names other rules; {advice}", line)
     if found := _OTHER_RULE_WORDS.search(text.lower()):
         cause = f"the word {found[0]!r} suggests other rules, and {_NAME_IT}"
         raise BoardError(f"{cause}; if this is a plain board, start the line with '# '", line)
@@ -87,6 +90,11 @@ def _as_words(value: Any) -> str:
     if isinstance(value, list | tuple | dict):
         return " ".join("…" if isinstance(item, list | tuple | dict) else _as_words(item) for item in value)
     return "…" if isinstance(value, int) and abs(value) > 10**20 else str(value).lower().strip()[:200]
+
+
+def _names_a_variant(text: str) -> bool:
+    words = set(words_in(text))
+    return words <= PARTS.keys() and bool(words - {"square", *CLUES})
 
 
 def _is_an_extra(key: str) -> bool:
@@ -103,4 +111,8 @@ def _means_other_rules(key: str, said: str) -> bool:
             return said != "" and not re.fullmatch(plain_values, said)
     if _FREE_TEXT.fullmatch(key):
         return False
-    return bool(_OTHER_RULE_WORDS.search(words_of(said)) or _VARIANTS.fullmatch(words_of(said)))
+    return bool(
+        _names_a_variant(said)
+        or _OTHER_RULE_WORDS.search(words_of(said))
+        or _VARIANTS.fullmatch(words_of(said))
+    )

@@ -1,7 +1,6 @@
 """Builds a sheet's table, deciding from the grid whether each doubtful line is a row, a size or neither."""
 
 from ...model.errors import BoardError
-from ...model.geometry import SQUARES
 from ...model.variant import Variant
 from ..options import NotABoardError, ReadOptions
 from . import gaps, markdown
@@ -26,29 +25,20 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
     blanks = [gap for gap in sheet.gaps if not gap.text.strip()]
     variant = sheet.variant(options)
     lines = _without_fence(lines)
-    if (table := _of_a_variant(sheet, lines, variant)) is None:
-        # Along an edge, this many numbers that count up cannot be clues.
-        enough = 4 if variant.is_standard else 5 if variant.is_named_by_clues else _RULER_UNDER_ANY_RULE
-        is_sized = variant.is_named_by_clues and _under_size_lines(
-            sheet, lines, blanks, enough, options.format
-        )
-        table = is_sized or tabulate(lines, blanks, enough)
+    # Along an edge, this many numbers that count up cannot be clues.
+    enough = 4 if variant.is_standard else 5 if variant.is_standard_or_ranked else _RULER_UNDER_ANY_RULE
+    table = hexagons(sheet, lines, options) or _with_long_clues(sheet, lines, variant)
+    if table is None and variant.is_standard_or_ranked:
+        table = _under_size_lines(sheet, lines, blanks, enough, options.format)
+    table = table or tabulate(lines, blanks, enough)
     _check_prose(sheet, table)
     gaps.check_rules(sheet, table)
     markdown.check_heading(sheet, table)
     return table
 
 
-def _of_a_variant(sheet: Sheet, lines: list[Line], variant: Variant) -> Table | None:
-    """The table, if it is hexagons in staggered rows or has long clues. Both need spaces between cells."""
-    if table := hexagons(lines):
-        if variant.grid.name != "hex":
-            if variant.grid != SQUARES or "variant" in sheet.facts:
-                cause = f"the rows are staggered, as hexagons are, but the variant is {variant}"
-                raise BoardError(f"{cause}; add the word hex, or line up the rows", lines[1].number)
-            sheet.learn({"variant": "hex"}, lines[1].number)
-            table.notes.append("read the staggered rows as hexagons; line them up if the cells are squares")
-        return table
+def _with_long_clues(sheet: Sheet, lines: list[Line], variant: Variant) -> Table | None:
+    """The table, if the variant has long clues and spaces part the cells."""
     is_spaced = sheet.facts.get("cols") == 1 or any(len(line.text.split()) > 1 for line in lines)
     if not variant.has_long_clues or not is_spaced or any(separator_of(line.text.strip()) for line in lines):
         return None

@@ -10,8 +10,8 @@ from .lines import Line
 from .symbols import DIGITS, HIDING, MINES
 
 STAGGERED = (
-    "the rows are staggered, as hexagons are, but not in a way that can be read; "
-    "line up the rows and, for hexagons, write 'variant: hex' above them"
+    "the rows are staggered, as hexagons are, in a way that cannot be read; "
+    "for hexagons, put one space between cells, and indent every other row by one; for squares, line them up"
 )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...model.boundary import as_whole
 from ...model.budget import DEFAULT_SECONDS
 from ...model.cells import Array
-from ...model.dealing import NOT_UNIFORM, Deal
+from ...model.dealing import Deal
 from ...model.errors import IllegalMoveError, MinesweeperError, MinesweeperWarning
 from ...model.variant import Variant
 from ...rules.loading import load_variant
@@ -72,8 +72,8 @@ class MinesweeperEnv(gymnasium.Env[Array, Any]):
         else:
             self._game = Game(Deal(rows, cols, mines, first, variant=chosen), rules, bias=bias)
         deal = self.deal = self._game.deal
-        if not (self.boards or deal.is_uniform):
-            warnings.warn(NOT_UNIFORM, MinesweeperWarning, stacklevel=2)
+        if not self.boards and (caveat := deal.caveat()):
+            warnings.warn(caveat, MinesweeperWarning, stacklevel=2)
         self._encoding = Encoding(deal.variant, {deal.geometry, *(board.geometry for board in self.boards)})
         self.clue_codes = self._encoding.code_of
         self._wasted = 0

@@ -34,6 +34,11 @@ class Eyesight(ClueRule):
     def possible_clues(self, geometry: Geometry, cell: int) -> Collection[Clue]:
         return range(1, 2 + sum(map(len, _arms(geometry, cell))))
 
+    def opens(self, geometry: Geometry, cell: int, clue: Clue) -> bool:
+        # It can prove nothing of a neighbour at its corner, and most cells have one.
+        sees_them_all = not any(row and col for row, col in geometry.around(cell))
+        return sees_them_all and super().opens(geometry, cell, clue)
+
     def watchers(self, geometry: Geometry, cell: int) -> Iterable[int]:
         return chain(*_arms(geometry, cell))
 

@@ -10,7 +10,7 @@ from ...model.rule_kinds import CountRule
 class Liar(CountRule):
     name = "liar"
     sentence = "Every number lies: it is one more or one less than the mines around it."
-    lies = True
+    tells_lies = True
 
     def clues_for(self, count: int) -> Sequence[Clue]:
         return (count - 1, count + 1) if count else (1,)

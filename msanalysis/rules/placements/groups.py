@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...model.constraints import Test
 from ...model.geometry import Geometry
-from ...model.pieces import Passes, one_by_one
+from ...model.pieces import CountsTest, one_by_one
 
 _UNKNOWN = 0b11
 
@@ -24,7 +24,7 @@ def one_group(
     by_corners: bool = False,
     is_tree: bool = False,
     with_the_edge: bool = False,
-) -> Passes:
+) -> CountsTest:
     """The members are one group, or there are none. A tree has at least one member, and no loop.
 
     ``with_the_edge`` makes all that lies beyond the edge a member.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from ...model.geometry import Geometry
-from ...model.pieces import Passes, Piece, one_by_one
+from ...model.pieces import CountsTest, Piece, one_by_one
 from ...model.rule import Placement
 from ...model.truth_table import TruthTable
 from .groups import one_group
@@ -24,5 +24,5 @@ class Outside(Placement):
         yield from (one_by_one(block, not_chequered) for block in each_shape(geometry, BLOCK))
 
     def place_of(self, piece: Piece, at: Callable[[Iterable[int]], str]) -> str:
-        is_a_block = isinstance(piece, Passes) and not piece.test.is_global
+        is_a_block = isinstance(piece, CountsTest) and not piece.test.is_global
         return f"in the block from {at(piece.cells[:1])} (it cannot be chequered)" if is_a_block else ""

@@ -70,7 +70,7 @@ def components(problem: Problem, budget: Budget) -> list[Component]:
             placed.add(group_of[key[0]])
         tests[group_of[key[0]]].append((tuple(map(local, key)), test))
 
-    found = []
+    found: list[Component] = []
     for group, cells_of, feed, checks in budget.pace(zip(groups, members, feeds, tests, strict=True)):
         sums = [problem.sums[clue] for clue in group]
         domains = tuple([count.domain >> count.base for count in sums])

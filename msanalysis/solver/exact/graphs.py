@@ -66,6 +66,8 @@ def problem_of_graph(graph: nx.Graph, mines: int | None) -> tuple[Problem, list[
     """A graph's constraints, not yet propagated, and its cells in the order of their indices."""
     clues = {node: k for k, (node, kind) in enumerate(graph.nodes(data="kind")) if kind == "clue"}
     cells = [node for node in graph if node not in clues]
+    if odd := [node for node in cells if graph.nodes[node].keys() & {"fewest", "most"}]:
+        raise BoardError(f'the node {odd[0]!r:.40} has fewest or most, so give it kind="clue"')
     cells += [node for node in dict.fromkeys(_listed(graph.graph.get("free", ()))) if node not in graph]
     index = {node: k for k, node in enumerate(cells)}
     relations = graph.graph.get("relations", [])

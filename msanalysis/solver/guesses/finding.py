@@ -15,7 +15,7 @@ from ...model.geometry import SQUARES
 from ..exact.counting.sampling import Sampler
 from ..exact.engine import Solution, count_layouts
 from .endgame import Endgame, endgame_among
-from .general_pockets import AnyRuleSearch
+from .general_pockets import GeneralSearch
 from .patterns import Pattern, Pocket
 from .pockets import PocketSearch
 
@@ -54,7 +54,7 @@ Found = tuple[tuple[int, ...], Pattern | VariantPattern]
 def find_pockets(board: Board, solution: Solution, budget: Budget) -> list[Found]:
     """Each pocket's cells and pattern, in reading order. The solution must have its count."""
     variant = board.variant
-    search = (PocketSearch if variant.has_plain_counts else AnyRuleSearch)(board, solution, budget)
+    search = (PocketSearch if variant.has_plain_counts else GeneralSearch)(board, solution, budget)
     found = [(cells, tuple(search.arrangements(cells).tolist())) for cells in search.pockets()]
     if variant.has_plain_counts and variant.grid == SQUARES and not variant.wrap:
         return [(cells, Pattern.of(to_cells(cells, board.cols), ways)) for cells, ways in found]

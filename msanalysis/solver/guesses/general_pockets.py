@@ -16,7 +16,7 @@ import numpy as np
 
 from ...model.board import Board
 from ...model.budget import Budget
-from ...model.cells import Array, Clue
+from ...model.cells import Array, Clue, is_clue
 from ...model.constraints import FIRST_HELPER, MINED, SAFE, UNDECIDED, Problem, Relation
 from ...model.errors import InconsistentError
 from ...model.pieces import add_pieces
@@ -29,7 +29,7 @@ _SAMPLES = 6
 Cells = tuple[int, ...]
 
 
-class AnyRuleSearch(PocketSearch):
+class GeneralSearch(PocketSearch):
     def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
         self._solution, self._sampler, self._rng = solution, Sampler(solution.tables), Random(0)
         super().__init__(board, solution, budget)
@@ -85,7 +85,9 @@ class AnyRuleSearch(PocketSearch):
         around = {other for cell in cells for other in rule.watchers(geometry, cell)}.difference(cells)
         # Those that can be in no pocket go first, since they end the search.
         watchers = sorted(around, key=lambda cell: (cell in self.possible, cell))
-        watchers = [cell for cell in watchers if self.state[cell] != MINED]
+        watchers = [
+            cell for cell in watchers if self.state[cell] != MINED and not is_clue(self.board.cells[cell])
+        ]
         for layout in self._samples:
             yield from (cell for cell in watchers if not layout[cell] and self._tells(cell, cells, layout))
         yield from (cell for cell in watchers if self._may_tell(cell, cells))
@@ -125,7 +127,8 @@ class AnyRuleSearch(PocketSearch):
     def _leave_the_same(self, problem: Problem, cells: Cells) -> bool:
         """Whether every arrangement of these cells leaves the same ways to fill the rest.
 
-        It does just when the ways that fit them all at once, times their number, are all the layouts.
+        It counts the ways that fit every arrangement. They are all the ways just if that count, times the
+        number of arrangements, is the number of layouts.
         """
         left = self._left_by_each(problem, cells)
         common = self._count(_joined(left)) if len(left) == len(self.arrangements(cells)) else 0

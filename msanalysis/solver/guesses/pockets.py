@@ -61,7 +61,7 @@ def _peeled(board: Board, undecided: Array, mined: Array, asked: int | None = No
 
 
 class PocketSearch:
-    """The search where clues are plain counts, on any grid. `general_pockets` extends it to every other rule."""
+    """The search where clues are plain counts, on any grid. `general_pockets` extends it to other rules."""
 
     def __init__(self, board: Board, solution: Solution, budget: Budget) -> None:
         count = solution.tables

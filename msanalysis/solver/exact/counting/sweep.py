@@ -20,39 +20,46 @@ _FIELD_MASK = (1 << _FIELD) - 1
 _DEAD = -1
 
 
-class _Follower:
-    """One constraint, as boxes are taken. It numbers the different *rests*, which are what is left of it."""
+def _up_to(most: int) -> int:
+    """The domain of the counts from 0 to ``most``."""
+    return (2 << most) - 1
 
-    def __init__(self, boxes: set[int], rest: Hashable) -> None:
+
+class _Follower:
+    """One constraint, as boxes are taken. It numbers its *remainders*: what may be left of it."""
+
+    def __init__(self, boxes: set[int], remainder: Hashable) -> None:
         self.boxes = boxes  # those not yet taken
         self.shift = -1  # where its field lies in a state, once it is begun
-        self._rests: list[Any] = [rest]
+        self._remainders: list[Any] = [remainder]
 
     def take(self, box: int, size: int, budget: Budget) -> list[list[int]]:
-        """For each rest and each number of mines in the box, the number of the next rest, or _DEAD."""
+        """For each remainder and number of mines in the box, the next remainder's number, or _DEAD."""
         self.boxes.remove(box)
         self._prepare(box, size)
         numbers: dict[Hashable, int] = {}
         moves = []
-        for rest in budget.pace(self._rests):
-            after = [self._after(rest, mines) for mines in range(size + 1)]
+        for remainder in budget.pace(self._remainders):
+            after = [self._after(remainder, mines) for mines in range(size + 1)]
             moves.append([_DEAD if one is None else numbers.setdefault(one, len(numbers)) for one in after])
-        self._rests = list(numbers)
+        self._remainders = list(numbers)
         return moves if self.boxes else [[min(number, 0) for number in row] for row in moves]
 
     def keep(self, numbers: set[int]) -> None:
-        """Forgets the rests that no state has, so that they are not followed further."""
-        self._rests = [rest if number in numbers else None for number, rest in enumerate(self._rests)]
+        """Forgets the remainders that no state has, so that they are not followed further."""
+        self._remainders = [
+            remainder if number in numbers else None for number, remainder in enumerate(self._remainders)
+        ]
 
     def _prepare(self, box: int, size: int) -> None:
         raise NotImplementedError
 
-    def _after(self, rest: Any, mines: int) -> Hashable | None:
+    def _after(self, remainder: Any, mines: int) -> Hashable | None:
         raise NotImplementedError
 
 
 class _SumFollower(_Follower):
-    """A rest is the domain of the mines still to come."""
+    """A remainder is the domain of the mines still to come."""
 
     def __init__(self, boxes: set[int], domain: int, room: int) -> None:
         super().__init__(boxes, domain)
@@ -61,12 +68,12 @@ class _SumFollower(_Follower):
     def _prepare(self, box: int, size: int) -> None:
         self._room -= size
 
-    def _after(self, rest: int | None, mines: int) -> int | None:
-        return rest and (rest >> mines & (2 << self._room) - 1 or None)
+    def _after(self, remainder: int, mines: int) -> int | None:
+        return (remainder >> mines) & _up_to(self._room) or None
 
 
 class _TestFollower(_Follower):
-    """A rest is the test on the unfinished sums, and the mines so far in those that are begun.
+    """A remainder is the test on the unfinished sums, and the mines so far in those that are begun.
 
     Where the mines no longer matter, it has None for them.
     """
@@ -87,10 +94,10 @@ class _TestFollower(_Follower):
         self._begun = [s for s in dict.fromkeys(self._before + self._fed) if self._room[s]]
         self._domains = tuple([shape.domains[s] << shape.bases[s] for s in self._sums])
 
-    def _after(self, rest: tuple[Test, tuple[int | None, ...]] | None, mines: int) -> Hashable | None:
-        if rest is None:
+    def _after(self, remainder: tuple[Test, tuple[int | None, ...]] | None, mines: int) -> Hashable | None:
+        if remainder is None:
             return None
-        test, counts = rest[0], dict(zip(self._before, rest[1], strict=True))
+        test, counts = remainder[0], dict(zip(self._before, remainder[1], strict=True))
         for s in self._fed:
             count = counts.get(s, self._shape.bases[s])
             counts[s] = None if count is None else count + mines
@@ -102,7 +109,7 @@ class _TestFollower(_Follower):
             if count is None or test.ignores(position):
                 counts[s] = None
             else:
-                domains[position] &= (2 << self._room[s]) - 1 << count
+                domains[position] &= _up_to(self._room[s]) << count
         is_alive = all(domains) and test.allows(tuple(domains))
         return (test, tuple([counts[s] for s in self._begun])) if is_alive else None
 
@@ -125,10 +132,8 @@ def sweep(shape: Shape, budget: Budget) -> Tables:
     choices[first], states = [mines for mines, _ in starts], [state for _, state in starts]
     joins: list[Join] = []
     for box in others:
-        step, index = (
-            _Step(box, shape.sizes[box], followers_of[box], fields, states, budget),
-            dict[int, int](),
-        )
+        step = _Step(box, shape.sizes[box], followers_of[box], fields, states, budget)
+        index: dict[int, int] = {}
         links = [
             (i, mines, index.setdefault(after, len(index)))
             for i, state in enumerate(budget.pace(states))
@@ -187,7 +192,7 @@ class _Step:
                 for mines in range(self._size + 1)
                 if _DEAD not in [row[mines] for _, row in rows]
             ]
-        return [(mines, state ^ touched | fields) for mines, fields in self._known[touched]]
+        return [(mines, (state ^ touched) | fields) for mines, fields in self._known[touched]]
 
 
 def _followers(shape: Shape) -> list[_Follower]:
@@ -198,7 +203,7 @@ def _followers(shape: Shape) -> list[_Follower]:
     followers: list[_Follower] = [_TestFollower(shape, sums, test, boxes_in) for sums, test in shape.tests]
     for boxes, domain in zip(boxes_in, shape.domains, strict=True):
         room = sum(shape.sizes[box] for box in boxes)
-        if domain != (2 << room) - 1:
+        if domain != _up_to(room):
             followers.append(_SumFollower(set(boxes), domain, room))
     return followers
 

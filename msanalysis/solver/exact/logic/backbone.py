@@ -16,9 +16,8 @@ class Backbone:
 
     def find(self, problem: Problem, budget: Budget) -> None:
         """Raises InconsistentError or BudgetError. Global tests are slow, so it first does without them."""
-        if len(local := [tie for tie in problem.relations if not tie.test.is_global]) < len(
-            problem.relations
-        ):
+        if problem.has_global_test:
+            local = [relation for relation in problem.relations if not relation.test.is_global]
             self._search(replace(problem, relations=local), budget)
             before, problem = problem.state, problem.assuming(self.cells, budget)
             self.cells |= {cell: value for cell, value in enumerate(problem.state) if value != before[cell]}

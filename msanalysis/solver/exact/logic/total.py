@@ -26,8 +26,7 @@ def total_solver(
 
     ``watch`` names cells that need a variable even if no clue touches them.
     """
-    is_global = any(relation.test.is_global for relation in problem.relations)
-    if is_global or (problem.relations and len(problem.sums) <= _MOST_SUMS):
+    if problem.has_global_test or (problem.relations and len(problem.sums) <= _MOST_SUMS):
         return SatSolver(problem, budget, optional=optional, watch=watch, with_total=True)
     from .cpsat import TotalSolver
 
