@@ -8,9 +8,15 @@ from ..model.cells import Array
 
 def zeros_of(layout: Layout) -> Array:
     """A mask of the cells that open their neighbours."""
-    stops_cascade = np.frombuffer(layout.faces.stops_cascade, np.uint8).reshape(layout.rows, layout.cols)
-    zeros = (stops_cascade | layout.to_array()) == 0
-    return zeros & ~layout.geometry.hole_mask if layout.variant.holes else zeros
+    if layout.variant.is_standard:
+        return (layout.counts == 0) & (layout.to_array() == 0)
+    stops = np.frombuffer(layout.faces.stops_cascade, np.uint8).reshape(layout.rows, layout.cols)
+    return (stops == 0) & _safe_cells(layout)
+
+
+def _safe_cells(layout: Layout) -> Array:
+    safe = layout.to_array() == 0
+    return safe & ~layout.geometry.hole_mask if layout.variant.holes else safe
 
 
 def openings(layout: Layout) -> list[int]:
@@ -41,7 +47,7 @@ def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
 
 def three_bv(layout: Layout, among: Array | None = None) -> tuple[int, int]:
     """The 3BV, and how much of it is openings. With ``among``, only the clicks on those cells count."""
-    safe, zeros = (layout.to_array() == 0) & ~layout.geometry.hole_mask, zeros_of(layout)
+    safe, zeros = _safe_cells(layout), zeros_of(layout)
     starts, alone = _first_zeros(layout, zeros), safe & ~zeros & ~layout.geometry.beside(zeros)
     if among is not None:
         starts, alone = [cell for cell in starts if among.flat[cell]], alone & among

@@ -156,8 +156,10 @@ class Deal:
 
     def layouts(self, seed: int, first: int, count: int) -> Iterator[Layout]:
         """The layouts that `layout` gives for ``count`` numbers from ``first`` on, but dealt faster."""
-        numbered = enumerate(self.arrays(seed, first, count), first)
-        return (self.layout_of(mines, self.lies(seed, number)) for number, mines in numbered)
+        mines = map(np.ndarray.tobytes, self.arrays(seed, first, count))
+        if not self.variant.rule.tells_lies:
+            return map(self.layout_of, mines)
+        return (self.layout_of(cells, self.lies(seed, number)) for number, cells in enumerate(mines, first))
 
     def lies(self, seed: int, number: int) -> bytes:
         """How the clues of a board lie, as a `Layout` holds that. It is empty if they do not."""

@@ -11,7 +11,7 @@ _LEAST_WIDTH = 5
 
 
 def lane_width(shape: Shape) -> int:
-    if sum(shape.sizes) < 1 << _LEAST_WIDTH - 1:
+    if sum(shape.sizes) < 1 << (_LEAST_WIDTH - 1):
         return _LEAST_WIDTH
     cells = [0] * len(shape.domains)
     for size, feed in zip(shape.sizes, shape.feeds, strict=True):
