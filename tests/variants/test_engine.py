@@ -14,8 +14,10 @@ from reference import PLACEMENTS, Game, chances, subsets
 import msanalysis as ms
 from msanalysis.batch.checkpoint import settings_of
 from msanalysis.model.budget import Budget
+from msanalysis.model.constraints import UNDECIDED, Problem, Sum, domain_of
 from msanalysis.solver import placing, problem_of_graph
 from msanalysis.solver.exact import engine
+from msanalysis.solver.exact.logic.sat import SatSolver
 
 
 def any_graph(rng, cells, most):
@@ -84,6 +86,9 @@ def test_a_graph_keeps_a_gap_and_refuses_what_it_cannot_mean():
     graph = ms.constraint_graph(board)
     assert graph.nodes[1, 1] == {"kind": "clue", "number": 2, "fewest": 1, "most": 3, "allowed": [1, 3]}
     assert ms.analyze_graph(nx.read_graphml(io.StringIO(ms.dumps(board, "graphml")))).layouts == 5 + 10
+    assert "allowed" not in ms.constraint_graph(ms.parse("????\n?22?\n")).nodes[1, 1]
+    with pytest.raises(ms.BoardError, match="0 or more"):
+        ms.analyze_graph(graph, mines=-1)
     ranked = ms.Deal(5, 5, 6, clues="ranked").layout(3).position()
     assert ms.analyze_graph(ms.constraint_graph(ranked)).layouts == ms.analyze(ranked).layouts
     wall = nx.read_graphml(io.StringIO(ms.dumps(ms.parse("variant: wall\n???\n?2?\n"), "graphml")))
@@ -201,3 +206,28 @@ def test_a_proof_by_balance_says_what_each_line_has():
     text = ms.explain(ms.parse("variant: balance\nmines: 3\n*??\n???\n???\n"), (0, 1)).text
     assert "With 3 mines in all, each row has 1, and each column 1." in text
     assert "the balance rule in the line from (1,1) to (1,3) cannot be met" in text
+
+
+@pytest.mark.parametrize(
+    ("rule", "grid"),
+    [
+        ("liar", "?s??*s*/1?*?s*s/s3?*?1s/??s00?*"),
+        ("negation", "?*s?s/ss??*/s?*??/*1?1?/**2?s"),
+        ("partition", "*22???0/s?s*s2s/2?3s*??/**??*?s"),
+    ],
+)
+def test_pockets_where_covariances_and_samples_miss_a_dependence(rule, grid):
+    board = ms.parse(grid.replace("/", "\n"), variant=rule)
+    game = Game(board.rows, board.cols, rule=rule)
+    position = position_of(game, board)
+    pockets = [(pocket.cells, pocket.arrangements) for pocket in ms.analyze(board).pockets]
+    assert pockets == game.pockets(position, game.layouts(position, None))
+
+
+@pytest.mark.parametrize("counts", [[0], [4], [3, 4, 5], [9, 10], [10], [2, 7]])
+def test_the_clauses_of_a_large_sum(counts):
+    problem = Problem(bytes([UNDECIDED]) * 10, {0: Sum(tuple(range(10)), 0, domain_of(counts))}, [], None)
+    solver = SatSolver(problem, Budget())
+    for mines in subsets(range(10)):
+        held = [v if cell in mines else -v for cell, v in solver.formula.mine.items()]
+        assert solver.solve(held) == (len(mines) in counts)
