@@ -81,13 +81,15 @@ def _by_supposing(notes: Notes, cell: int, value: int, depth: int, budget: Budge
     return _supposed(notes, cell, value, found, found.count.groups(notes.board.cols) if found.count else None)
 
 
-def _by_search_with_total(notes: Notes, cell: int, value: int, clues: list[int], budget: Budget) -> Step:
+def _by_search_with_total(notes: Notes, cell: int, value: int, sources: list[int], budget: Budget) -> Step:
+    clues = [source for source in sources if source >= 0]
     what = notes.names(clues) if clues else "the hidden cells"
-    lines, groups = [f"A search finds no way to meet {what} with just that many mines"], None
+    lines, groups = [placement.sentence for placement in notes.variant.placements_in(sources)], None
+    lines.append(f"A search finds no way to meet {what} with just that many mines")
     if notes.variant.has_plain_counts:
         with suppress(BudgetError, InconsistentError):
             lines, groups = counting.count_by_parts(notes, cell, 1 - value, budget)
-    return _supposed(notes, cell, value, Refutation(lines, set(clues)), groups)
+    return _supposed(notes, cell, value, Refutation(lines, set(sources)), groups)
 
 
 def _supposed(
@@ -110,7 +112,7 @@ def _supposed(
 
 def _with_equivalent_cells(notes: Notes, step: Step, cell: int, value: int) -> Step:
     """Extends a step to the cells that touch exactly the same of its clues, since they can trade places."""
-    part = notes.only(notes.indices(step.clues), step.uses_total)
+    part = notes.only(notes.sources(step), step.uses_total)
     clues = part.clues_at[cell]
     near = part.sums[clues[0]].cells if clues else part.undecided()
     others = [other for other in near if other != cell and part.clues_at.get(other, []) == clues]
@@ -123,10 +125,11 @@ def _with_equivalent_cells(notes: Notes, step: Step, cell: int, value: int) -> S
     return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text}\n{said}")
 
 
-def _by_ranks(notes: Notes, cell: int, value: int, clues: list[int]) -> str:
-    rule, raw = notes.rule, notes.problem()
+def _by_ranks(notes: Notes, cell: int, value: int, sources: list[int]) -> str:
+    rule, raw, clues = notes.rule, notes.problem(), [source for source in sources if source >= 0]
     sentences = [f"{capital(notes.name(clue))} {rank_in_words(notes.board, raw, clue)}" for clue in clues[:3]]
     if len(clues) > 3:
         sentences.append(f"The {rule.noun}{'s' if clues[4:] else ''} at {notes.at(clues[3:])} also count.")
+    sentences += [placement.sentence for placement in notes.variant.placements_in(sources)]
     state = "is safe" if value == MINED else "is a mine"
     return " ".join([*sentences, f"If {notes.at([cell])} {state}, no counts agree with that"])

@@ -12,7 +12,7 @@ from ..model.fitting import layout_behind, wrong_clues
 from ..model.replay import Replay
 from .fields import GRADING
 from .options import Entry, ReadOptions, Rereading
-from .variants import variant_of
+from .variants import LIES_BY_CHANCE, variant_of
 
 Read = Board | Layout | Replay | Entry
 # One of several boards in a file: the line where it starts, and a call that reads it.
@@ -63,6 +63,8 @@ def _with_variant(board: Board | Layout, entry: Entry, options: ReadOptions) -> 
         raise BoardError(
             f"a screenshot is read as squares, so it cannot be {variant.grid.name}; type the board"
         )
+    if variant != board.variant and variant.rule.tells_lies and isinstance(board, Layout):
+        entry.notes.append(LIES_BY_CHANCE)
     return board if variant == board.variant else replace(board, variant=variant)
 
 

@@ -16,6 +16,7 @@ from .replays.recording import layout_of
 from .typed.meaning import interpret
 from .typed.sheets import Sheet
 from .typed.table import Table
+from .variants import LIES_BY_CHANCE
 
 _WHICH_BASE = "say which with --count-from 0 or --count-from 1"
 _WHICH_ORDER = "say which with --pairs row,col or --pairs x,y"
@@ -78,6 +79,7 @@ def read_mine_list(mines: Any, sheet: Sheet, options: ReadOptions) -> Entry:
         raise _ambiguity_error('the list of "mines"', list(readings))
     way, layout = readings.popitem()
     notes = [*sheet.notes, f"read each mine as {way}"]
+    notes += [LIES_BY_CHANCE] if layout.variant.rule.tells_lies else []
     return Entry(board=layout, notes=notes, fields=sheet.fields, has_pairs=True)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..model.board import Layout
 from ..model.cells import check_size
 from ..model.errors import BoardError
 from . import cell_lists, jsonboard, literals
@@ -13,6 +14,7 @@ from .typed.other_rules import variant_words
 from .typed.sheets import Sheet
 from .typed.symbols import normalise, spelling
 from .typed.table import Table
+from .variants import LIES_BY_CHANCE
 
 _GRID_KEYS = ("grid", "board", "field", "cells")
 
@@ -53,6 +55,8 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
         raise NotABoardError('a board in JSON has a "grid" or a list of "mines"; see msa convert --to json')
     if key == "grid" and jsonboard.is_ours(value):
         board = jsonboard.from_dict(value, options)
+        if isinstance(board, Layout) and board.variant.rule.tells_lies and "." in "".join(value[key]):
+            around.notes.append(LIES_BY_CHANCE)
         _learn_beside_ours({name: value[name] for name in value if name not in jsonboard.FIELDS}, around)
         return around.annotate(board, options)
     if key and has_a_list:

@@ -10,6 +10,8 @@ from ..model.variant import Variant, as_variant, words_in
 from ..model.words import either
 from .options import ReadOptions
 
+LIES_BY_CHANCE = "chose by chance which way the clues lie; to choose yourself, write them in the layout"
+
 
 def variant_of(words: str | None, clues: str | None, options: ReadOptions) -> Variant:
     """A board's variant, from the ``variant`` and the ``clues`` that its file gives, and from the options."""

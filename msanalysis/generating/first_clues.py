@@ -51,4 +51,4 @@ def promising_layout(deal: Deal, rng: Random, budget: Budget) -> Layout:
         return deal.layout(rng.getrandbits(53), budget=budget.seconds)
     bounds = list(accumulate(sampler.count.layouts for sampler in samplers))
     sampler = samplers[bisect_right(bounds, rng.randrange(bounds[-1]))]
-    return deal.layout_of(sampler.draw(rng))
+    return deal.wrap(sampler.draw(rng))

@@ -79,7 +79,7 @@ def adjust_guesses(
     def miss_now() -> float:
         if not deal.variant.allows(deal.geometry, cells.tobytes()):
             return inf
-        return abs(_count_guesses(deal.layout_of(cells, start.lies), deal, budget, guesses + miss) - guesses)
+        return abs(_count_guesses(deal.wrap(cells, start.lies), deal, budget, guesses + miss) - guesses)
 
     while miss and mines and clear and idle < _PATIENCE:
         i, j = rng.randrange(len(mines)), rng.randrange(len(clear))
@@ -90,7 +90,7 @@ def adjust_guesses(
             miss, mines[i], clear[j] = int(now), clear[j], mines[i]
         else:
             cells[[mines[i], clear[j]]] = 1, 0
-    return None if miss else deal.layout_of(cells, start.lies)
+    return None if miss else deal.wrap(cells, start.lies)
 
 
 def repaired_with_guesses(deal: Deal, guesses: int | None, key: int, budget: Budget) -> Iterator[Layout]:

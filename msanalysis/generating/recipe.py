@@ -228,9 +228,7 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     for cells in combinations(room, deal.mines):
         mines = np.zeros(deal.size, np.uint8)
         mines[list(cells)] = 1
-        if deal.variant.allows(deal.geometry, mines.tobytes()) and recipe._accepts(
-            deal.layout_of(mines), budget
-        ):
+        if deal.variant.allows(deal.geometry, mines.tobytes()) and recipe._accepts(deal.wrap(mines), budget):
             return None
     return f"every layout of {deal} from this start was tried, and none fits"
 

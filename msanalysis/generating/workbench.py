@@ -58,7 +58,7 @@ class Workbench:
 
     @property
     def layout(self) -> Layout:
-        return self._deal.layout_of(bytes(self.cells), self._lies)
+        return self._deal.wrap(bytes(self.cells), self._lies)
 
     def _deal_again(self, budget: Budget) -> None:
         if self._deal.variant.unranked.has_plain_counts:

@@ -152,20 +152,21 @@ class Deal:
             for cell in (*self.kept_clear, *(row * self.cols + col for row, col in self.variant.holes)):
                 blank[cell] = CLEAR
             cells = bytes(Stream(stream_key(seed), number).scatter(bytes(blank), self.mines))
-        return self.layout_of(cells, self.lies(seed, number))
+        return self.wrap(cells, self.lies(seed, number))
 
     def layouts(self, seed: int, first: int, count: int) -> Iterator[Layout]:
         """The layouts that `layout` gives for ``count`` numbers from ``first`` on, but dealt faster."""
         mines = map(np.ndarray.tobytes, self.arrays(seed, first, count))
         if not self.variant.rule.tells_lies:
-            return map(self.layout_of, mines)
-        return (self.layout_of(cells, self.lies(seed, number)) for number, cells in enumerate(mines, first))
+            return map(self.wrap, mines)
+        return (self.wrap(cells, self.lies(seed, number)) for number, cells in enumerate(mines, first))
 
     def lies(self, seed: int, number: int) -> bytes:
         """How the clues of a board lie, as a `Layout` holds that. It is empty if they do not."""
         return coin_tosses(self.size, seed, number) if self.variant.rule.tells_lies else b""
 
-    def layout_of(self, mines: Array | bytes, lies: bytes = b"") -> Layout:
+    def wrap(self, mines: Array | bytes, lies: bytes = b"") -> Layout:
+        """These mines as a `Layout` of this deal."""
         return Layout(self.rows, self.cols, bytes(mines), self.start_cell, variant=self.variant, lies=lies)
 
     @property

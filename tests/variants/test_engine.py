@@ -7,8 +7,10 @@ from functools import partial
 from math import comb
 from random import Random
 
+import brute
 import networkx as nx
 import pytest
+from drawing import position_of
 from reference import PLACEMENTS, Game, chances, subsets
 
 import msanalysis as ms
@@ -154,10 +156,15 @@ def test_where_a_placement_defeats_counting_the_safe_cells_are_still_proved():
 
 def test_a_proof_speaks_the_rules_language():
     liar = ms.explain(ms.parse("variant: liar\n?6?\n???\n"), (0, 0))
-    assert "The 6 at (1,2) lies, so it has 5 mines." in liar.text and not liar.placements
+    assert "(one clue) The 6 at (1,2) lies, so it has 5 mines. It has no mine yet" in liar.text
+    assert not liar.placements
     quad = ms.explain(ms.parse("variant: quad\nss?\ns??\n"), (1, 1))
     assert quad.text.startswith("2,2 is a mine, by the quad rule.") and quad.placements == ["quad"]
-    assert "each 2x2 block has a mine" in quad.text and "the block from (1,1)" in quad.text
+    assert ("quad", 0) in ms.constraint_graph(ms.parse("variant: quad\ns?\n??\n"))
+    assert (
+        "(placement) By the quad rule, each 2x2 block has a mine" in quad.text
+        and "the block from (1,1)" in quad.text
+    )
 
 
 def test_an_endgame_with_more_clues_than_the_kernel_can_hold():
@@ -231,3 +238,19 @@ def test_the_clauses_of_a_large_sum(counts):
     for mines in subsets(range(10)):
         held = [v if cell in mines else -v for cell, v in solver.formula.mine.items()]
         assert solver.solve(held) == (len(mines) in counts)
+
+
+@pytest.mark.parametrize(
+    "game", [Game(3, 4, "hex"), Game(3, 4, "knight", True), Game(3, 4, placements=("triplet",))]
+)
+@pytest.mark.parametrize("seed", range(8))
+def test_ranked_clues_on_other_variants(game, seed, monkeypatch):
+    monkeypatch.setattr(brute, "around", lambda rows, cols, cell: set(game.around(cell).values()))
+    layout = ms.Deal(3, 4, 5, "safe", variant=f"{game.words} ranked").layout(seed)
+    board = layout.position(Random(seed).sample(sorted(set(game.cells) - set(layout.mine_cells)), 4))
+    found, result = list(filter(game.allows, brute.layouts(board))), ms.analyze(board)
+    assert result.layouts == len(found) and ms.parse(ms.dumps(board, "json")) == board
+    for cell in result.safe + result.certain_mines:
+        proof = ms.explain(board, cell)
+        assert all((cell in mines) == (proof.verdict == "mine") for mines in found)
+        assert ("By the triplet rule" in proof.text) == bool(proof.placements) and "at (0," not in proof.text

@@ -69,6 +69,12 @@ def test_a_clue_above_9_is_no_code():
         ("variant: triangle wrap\n1??\n???\n", {}, "even height and width"),
         ("variant: quad\n...\n..*\n", {}, "breaks the quad rule"),
         ("variant: liar\nstart: 1,1\n1*\n", {}, "says 1, but its mines make it 0 or 2"),
+        ('{"kind": "layout", "variant": "liar", "grid": ["1*"], "version": 1}', {}, "1,1 says 1, but"),
+        (
+            ms.dumps(ms.parse("1?\n??", variant=ms.Variant(name="hex", offsets=[(0, 1)]))),
+            {},
+            "'own-hex' names no",
+        ),
         ("start: 1,1\n~.*\n", {}, "the start is a hole"),
         (
             "variant: knight\n1 ? ?\n ? ? ?\n? ? ?\n",
@@ -107,9 +113,18 @@ def test_json_has_the_variant_and_spaced_rows():
     assert (data["variant"], data["grid"]) == ("wall", ["? ? ?", "? 1+3 ?", "? ? ~"])
 
 
-def test_lies_that_a_layout_does_not_give_are_chosen_with_a_note():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start: 1,1\n..*.\n*...\n",
+        "4x3:0,0,u104",
+        '{"kind": "layout", "grid": ["..*", "*.."]}',
+        '{"rows": 2, "cols": 2, "mines": [[0, 1]]}',
+    ],
+)
+def test_lies_that_a_layout_does_not_give_are_chosen_with_a_note(text):
     with pytest.warns(ms.MinesweeperWarning, match="chose by chance"):
-        layout = ms.parse("variant: liar\nstart: 1,1\n..*.\n*...\n")
+        layout = ms.parse(text, variant="liar")
     assert ms.parse(ms.dumps(layout)) == layout and "." not in str(layout)
 
 

@@ -8,6 +8,7 @@ from ...model.board import Layout
 from ...model.errors import BoardError
 from ...model.fitting import layout_behind
 from ...model.words import either
+from ..variants import LIES_BY_CHANCE
 from .grid import SymbolGrid, name_of
 from .headers import DOT_MINE
 from .symbols import DIGITS, EMPTY, FIXED, HIDING, HIT
@@ -87,9 +88,7 @@ def read_layout(grid: SymbolGrid) -> Layout:
 
 def _with_its_lies(layout: Layout, grid: SymbolGrid, has_clues: bool) -> Layout:
     if not has_clues or not grid.symbols - grid.mines <= DIGITS:
-        grid.note(
-            "chose by chance which way the clues lie; write them in place of the dots to choose yourself"
-        )
+        grid.note(LIES_BY_CHANCE)
     return (
         replace(layout, lies=layout_behind(grid.clues_alone(grid.mines), layout.cells).lies)
         if has_clues
