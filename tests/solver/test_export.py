@@ -151,7 +151,7 @@ def test_the_command():
         part["arrangements"] for part in record["components"]
     ] == ["2"]
     table = msa("analyze", "-", "--csv", "--components", stdin=FINNED_TEXT).stdout
-    assert table.splitlines()[1].endswith(",5:3:2-2")
+    assert table.splitlines()[1].endswith(",5:3:2-2,classic")
 
 
 def test_components_that_are_not_known_cost_nothing_else():
