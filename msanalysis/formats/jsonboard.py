@@ -110,7 +110,7 @@ def from_dict(data: dict[str, Any], options: ReadOptions | None = None) -> Board
 def _field(data: dict[str, Any], name: str, kind: type, default: Any) -> Any:
     if data.get(name) is None:
         return default
-    if not isinstance(data[name], kind) or (kind is int and isinstance(data[name], bool)):
+    if type(data[name]) is not kind:
         raise BoardError(f'"{name}" must be of type {kind.__name__}')
     return data[name]
 

@@ -33,7 +33,7 @@ from .geometry import Geometry
 from .rule import Faces
 from .streams import coin_tosses
 from .variant import Variant, as_variant
-from .variant_fields import FROM_CLUES, RuleName, settle_variant
+from .variant_fields import FROM_CLUES, settle_variant
 
 _CODES = bytes(range(LONG_CLUE + 1))
 _IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
@@ -48,6 +48,7 @@ class _Cells:
     clues: str = ""
     title: str | None = field(default=None, compare=False)
     variant: Variant = field(default=FROM_CLUES, repr=False)
+    _filled_clues: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
         convert_fields(self, wholes=("rows", "cols"))
@@ -340,7 +341,8 @@ def unchecked_board(
     board = object.__new__(Board)
     fields = vars(board)
     fields["rows"], fields["cols"], fields["cells"], fields["mines"] = rows, cols, cells, mines
-    fields["variant"], fields["clues"] = variant, RuleName(variant.rule.name)
+    fields["variant"] = variant
+    fields["clues"] = fields["_filled_clues"] = variant.rule.name
     fields["title"], fields["history"], fields["long_clues"] = title, history, long_clues
     return board
 

@@ -40,6 +40,7 @@ class Deal:
     clues: str = ""
     _: KW_ONLY
     variant: Variant = field(default=FROM_CLUES, repr=False)
+    _filled_clues: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
         convert_fields(self, wholes=("rows", "cols", "mines"), cells=("start",))

@@ -8,19 +8,18 @@ from .variant import as_variant
 FROM_CLUES: Any = None
 
 
-class RuleName(str):
-    """A ``clues`` field that was filled in from the variant. It gives way if the variant is replaced."""
-
-    __slots__ = ()
-
-
 def settle_variant(frozen: Any) -> None:
-    """Fills in the ``clues`` and the ``variant`` of a board or a deal, which may be given either or both."""
+    """Fills in the ``clues`` and the ``variant`` of a board or a deal, which may be given either or both.
+
+    ``_filled_clues`` remembers what was filled in. So after `replace`, clues that were not changed give way
+    to a new variant.
+    """
     values = frozen.__dict__
     clues, variant = values["clues"], values["variant"]
-    if clues and (variant is FROM_CLUES or not isinstance(clues, RuleName)):
+    if clues and clues != values["_filled_clues"]:
         variant = as_variant(variant).with_clues(clues)
     variant = as_variant(variant)
     if not variant.is_standard:
         variant.check_size(values["rows"], values["cols"])
-    values["clues"], values["variant"] = RuleName(variant.rule.name), variant
+    values["clues"] = values["_filled_clues"] = variant.rule.name
+    values["variant"] = variant

@@ -132,6 +132,7 @@ def test_a_variant_travels_by_value():
     assert pickle.loads(pickle.dumps(deal)) == deal != ms.Deal(5, 5, 3)
     assert str(replace(deal, clues="ranked").variant) == "own wrap ranked"
     assert str(replace(ms.Deal(5, 5, 3, variant="liar"), variant="hex").variant) == "hex"
+    assert type(deal.clues) is str and replace(replace(deal, clues="ranked"), clues="classic") == deal
     assert "variant" not in settings_of(ms.Deal(5, 5, 3, clues="ranked"))
     others = [
         Variant("wrap", offsets=SQUARE_OFFSETS[:3]),
