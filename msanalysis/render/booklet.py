@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reportlab.lib import pagesizes
 from reportlab.pdfgen.canvas import Canvas
 
-from ..generating.packs import Printable
+from ..generating.printable import Printable
 from ..model.cells import BLANK, HIDDEN, MINE
 from ..model.errors import MinesweeperError
 from ..model.grades import GRADES

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..formats.options import Entry
-from ..generating.packs import printable
+from ..generating.printable import printable
 from ..model.board import Layout
 from ..model.budget import Budget
 from .results import DONE, Result, guarded
