@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import msanalysis as ms
-from msanalysis.model.board import as_position
+from msanalysis.model.level import as_position
 from msanalysis.model.streams import new_seed
 from msanalysis.solver.exact.counting import tally
 

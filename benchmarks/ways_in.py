@@ -36,7 +36,7 @@ def screenshots() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         screen.save(picture := Path(folder, "shot.png"))
         ms.save(board, text := Path(folder, "board.txt"))
-        is_right = ms.load(picture).cells == board.cells
+        is_right = str(ms.load(picture)) == str(board)
         ours, theirs = race(lambda: _run("analyze", picture), lambda: _run("analyze", text), rounds=3)
     row = within("`msa analyze`, a 1920x1080 screenshot", "the same board as text", ours, theirs, 3)
     yield row if is_right else row._replace(result=f"{row.result}, but misread", met=False)

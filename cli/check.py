@@ -8,6 +8,7 @@ import msanalysis as ms
 from msanalysis.formats.options import Entry
 from msanalysis.model.budget import DEFAULT_SECONDS, Budget
 from msanalysis.tasks.checking import EXPECTATIONS, CheckBoards
+from msanalysis.tasks.packs import PackSurvey
 from msanalysis.tasks.results import NO
 
 from . import options as o
@@ -16,7 +17,9 @@ from .groups import Dealing, Form, Reading, Running, choose_seed
 from .output import Output
 from .streams import answers
 
-_COLUMNS = "source verdict opened unique grade passed no_guess_starts error bbbv score"
+_COLUMNS = (
+    "source verdict opened unique grade passed no_guess_starts error bbbv score duplicate_of easier_than"
+)
 
 
 def check(
@@ -26,7 +29,7 @@ def check(
         Option(metavar="WHAT", help=f"Exit with 1 unless every board is: {', '.join(EXPECTATIONS)}."),
     ] = None,
     grade: Annotated[bool, Option("--grade", help="Give a grade from 1 to 4, and a score.")] = False,
-    show: Annotated[int, Option(min=0, metavar="N", help="Draw the forced guess of up to N layouts.")] = 3,
+    show: Annotated[int, Option(min=0, metavar="N", help="Draw the forced guess of up to N boards.")] = 3,
     generate: o.Generate = None,
     budget: o.Seconds = DEFAULT_SECONDS,
     *,
@@ -35,12 +38,14 @@ def check(
     running: Running,
     form: Form,
 ) -> None:
-    """Check whether each layout or position needs a guess.
+    """Check whether each layout, level or position needs a guess.
 
+    Levels are also graded and compared, to find duplicates and dips in a pack's order.
     \b
     Examples:
       msa check puzzles/no-guess --expect no-guess
       msa check layouts.txt --grade --csv
+      msa check puzzles/levels/quad.json --expect no-guess
       msa check --generate 100000 --preset intermediate
     """
     from msanalysis.render import tables
@@ -57,13 +62,15 @@ def check(
         _check_deals(out, deal, generate, choose_seed(dealing.seed, running.checkpoint), budget, runner)
     verdicts: Counter[str] = Counter()
     grades: Counter[int] = Counter()
-    task, failed = CheckBoards(budget, expect, grade), 0
+    task, failed, survey = CheckBoards(budget, expect, grade), 0, PackSurvey()
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         with out.stoppable():
             for entry, result in answers(out, task, boards or [], reading.layouts, runner):
                 record = result["record"]
-                if grade and entry.board and not entry.board.variant.has_plain_counts:
-                    out.note("grades are for classic clues only, with no placement", entry.source)
+                if grade and entry.board and entry.board.variant.rule.changes:
+                    out.note("grades are for classic clues and the other variants, not ranked", entry.source)
+                if isinstance(entry.board, ms.Level):
+                    survey.add(entry, record, result["extra"])
                 if not out.for_people:
                     out.record(record)
                     continue
@@ -78,6 +85,8 @@ def check(
                     _show_stuck(out, entry, budget)
         if verdicts:
             out.show("\n" + tables.check_summary(verdicts, grades, expect, failed))
+            if survey.levels > 1:
+                out.show(tables.pack_summary(survey.duplicates, survey.dips))
             if out.errors:
                 out.show(f"{out.errors:,} more could not be checked; see the errors above.")
 
@@ -85,7 +94,7 @@ def check(
 def _show_stuck(out: Output, entry: Entry, budget: float) -> None:
     from msanalysis.render.report import stuck_text
 
-    assert isinstance(entry.board, ms.Layout)
+    assert isinstance(entry.board, ms.Layout | ms.Level)
     with suppress(ms.BudgetError):
         limit = Budget(budget)
         position = ms.check(entry.board, budget=budget).position

@@ -9,7 +9,7 @@ from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import Cell
 from msanalysis.model.files import write_file
-from msanalysis.render.records import explanation_record, step_record
+from msanalysis.render.records import explanation_record, solution_record
 from msanalysis.render.scene import scenes_of
 from msanalysis.tasks.explaining import explained
 from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
@@ -73,5 +73,5 @@ def _explain(cell: Cell | None, budget: float, entry: Entry) -> Result:
 def _solve(budget: float, entry: Entry) -> Result:
     assert entry.board is not None
     solved = ms.solve_steps(entry.board, budget=budget)
-    record = {"end": solved.end, "steps": [step_record(step) for step in solved.steps]}
-    return {"record": record, "status": OUT_OF_BUDGET if solved.end == "budget" else DONE, "extra": solved}
+    status = OUT_OF_BUDGET if solved.end == "budget" else DONE
+    return {"record": solution_record(solved), "status": status, "extra": solved}

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import Annotated
@@ -9,11 +9,14 @@ from typer import Option
 import msanalysis as ms
 from msanalysis.batch import spans
 from msanalysis.formats.options import Entry
+from msanalysis.formats.shapes import load_shape
 from msanalysis.formats.writing import format_for
 from msanalysis.generating import KINDS
+from msanalysis.generating.levels import usual_total
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.variant import CLUES
-from msanalysis.tasks.generating import MakeBoards
+from msanalysis.render.records import Record
+from msanalysis.tasks.generating import MakeBoards, boards_of
 from msanalysis.tasks.results import OUT_OF_BUDGET
 
 from . import options as o
@@ -29,7 +32,12 @@ def generate(
     ] = None,
     count: o.Count = 1,
     grade: Annotated[
-        str | None, Option(metavar="N[-M]", help="No-guess and pencil: the hardest step, from 1 to 4.")
+        str | None, Option(metavar="N[-M]", help="The hardest step that it needs, from 1 to 4.")
+    ] = None,
+    ramp: Annotated[bool, Option("--ramp", help="Go up through the grades, easiest first.")] = False,
+    blanks: Annotated[int, Option(min=0, metavar="N", help="Level: N safe cells give no number.")] = 0,
+    shape: Annotated[
+        str | None, Option(metavar="FILE", help="Take the size, and the holes (~), from this grid.")
     ] = None,
     guesses: Annotated[int | None, Option(metavar="N", help="Forced-guess: exactly N guesses.")] = None,
     pattern: Annotated[str | None, Option(metavar="NAME", help="Forced-guess: include this pattern.")] = None,
@@ -48,7 +56,7 @@ def generate(
     dealing: Dealing,
     running: Running,
 ) -> None:
-    """Make no-guess, forced-guess or pencil puzzles.
+    """Make no-guess, forced-guess or pencil puzzles, or levels.
 
     The solver verifies each one.
 
@@ -59,22 +67,16 @@ def generate(
       msa generate --kind forced-guess --pattern finned-box --out boxes.txt
       msa generate --kind pencil --size 10x10 --mines 25 --no-total
       msa generate --kind pencil --grade 2-3 --count 12 --out book.pdf
+      msa generate --kind level --variant quad --ramp --count 8 --out pack.json
     """
     to_print = is_booklet(target, "json" if as_json else format)
     format = "text" if to_print else format_for("json" if as_json else format, file_name(target))
     if random_start := dealing.start == "random":
         dealing = replace(dealing, start=None)
     kind = kind or ("forced-guess" if pattern or guesses else "no-guess")
-    if kind == "pencil":
-        has_a_size = dealing.preset or dealing.size or dealing.chosen_variant().placements
-        sized = dealing if has_a_size else replace(dealing, size="10x10")
-        rows, cols, mines = sized.dimensions("")
-        mines = rows * cols // 4 if mines is None else mines
-        deal = ms.Deal(rows, cols, mines, "safe", variant=dealing.chosen_variant(clues))
-        total = format != "puzzlink" if total is None else total
-    else:
-        # Most other rules tell less than counts do, so a large no-guess board is seldom found.
-        deal = dealing.deal(clues, "expert" if dealing.chosen_variant().rule.name in CLUES else "beginner")
+    deal = _deal_for(kind, dealing, clues, shape)
+    if kind == "pencil" and total is None:
+        total = format != "puzzlink"
     recipe = ms.Recipe(
         deal,
         kind,
@@ -84,20 +86,42 @@ def generate(
         total=total is not False,
         method=method,
         random_start=random_start,
+        blanks=blanks,
     )
-    task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format)
+    task = MakeBoards(recipe, choose_seed(dealing.seed, running.checkpoint), count, budget, format, ramp)
     with Output() as out:
+        boards = _made(out, task, running.runner)
         if to_print and target:
-            made = (
-                Entry(board=ms.parse(data.decode(), variant=deal.variant))
-                for data in _make_boards(out, task, running.runner)
-            )
+            made = (Entry(board=ms.parse(data.decode(), variant=deal.variant)) for data in boards)
             write_booklet(out, made, target, paper, budget, ms.Runner(1), force)
             return
         resumed = running.runner.is_resuming
         with board_sink(out, target, format, force, count > 1, resumed=resumed) as put, out.stoppable():
-            for data in _make_boards(out, task, running.runner):
-                put(data)
+            for data in boards:
+                put(data, None)
+
+
+def _deal_for(kind: str, dealing: Dealing, clues: str | None, shape: str | None) -> ms.Deal:
+    """The deal that the options ask for. Each kind has its own size and total, for where they give none."""
+    variant = dealing.chosen_variant(clues)
+    if shape:
+        if dealing.size or dealing.preset:
+            raise ms.MinesweeperError("--shape gives the size, so leave out --size and --preset")
+        rows, cols, variant = load_shape(shape, variant if dealing.variant or clues else None)
+        dealing = replace(dealing, size=f"{cols}x{rows}")
+    if kind not in ("pencil", "level"):
+        # Most other rules tell less than counts do, so a large no-guess board is seldom found.
+        return dealing.deal_of(variant, "expert" if variant.rule.name in CLUES else "beginner")
+    if kind == "level" and (dealing.first or dealing.start):
+        raise ms.MinesweeperError("a level has no first click, so leave out --first and --start")
+    if not (dealing.preset or dealing.size or (kind == "pencil" and variant.placements)):
+        dealing = replace(dealing, size="8x8" if kind == "level" else "10x10")
+    rows, cols, mines = dealing.dimensions("")
+    if mines is None:
+        mines = (
+            usual_total(variant, rows, cols) if kind == "level" else (rows * cols - len(variant.holes)) // 4
+        )
+    return ms.Deal(rows, cols, mines, "safe", variant=variant)
 
 
 def _parse_grade(text: str | None) -> int | tuple[int, int] | None:
@@ -108,7 +132,12 @@ def _parse_grade(text: str | None) -> int | tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found[2] else int(found[1])
 
 
-def _make_boards(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[bytes]:
+def _made(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[bytes]:
+    with closing(_parts(out, task, runner)) as parts:
+        yield from boards_of(parts, task.ramp)
+
+
+def _parts(out: Output, task: MakeBoards, runner: ms.Runner) -> Generator[Record, None, None]:
     caveat, per_chunk = task.prepare()
     if caveat:
         out.note(caveat)
@@ -117,7 +146,7 @@ def _make_boards(out: Output, task: MakeBoards, runner: ms.Runner) -> Iterator[b
         for _, part in done:
             for note in part["notes"] if not made else ():
                 out.note(note)
-            yield from (text.encode("latin-1") for text in part["boards"])
+            yield part
             made += len(part["boards"])
             out.progress(len(part["boards"]), task.boards)
             if "error" in part:

@@ -71,7 +71,9 @@ class Reading:
     format: Annotated[str | None, Option(metavar="NAME", help=f"Read as: {', '.join(READ_FORMATS)}.")] = None
     hidden: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol for a hidden cell.")] = None
     mine_symbol: Annotated[str | None, Option(metavar="SYMBOL", help="The symbol for a mine.")] = None
-    kind: Annotated[str | None, Option(metavar="WHAT", help="Read boards as: layout or position.")] = None
+    kind: Annotated[str | None, Option(metavar="WHAT", help="Read boards as: layout, position or level.")] = (
+        None
+    )
     count_from: Annotated[
         int | None, Option(metavar="0|1", help="Whether a list of mines counts from 0 or from 1.")
     ] = None
@@ -110,7 +112,9 @@ class Reading:
 class Dealing:
     """Which boards are dealt."""
 
-    preset: Annotated[str | None, Option(metavar="NAME", help=f"The level: {', '.join(PRESETS)}.")] = None
+    preset: Annotated[
+        str | None, Option(metavar="NAME", help=f"A size and a total: {', '.join(PRESETS)}.")
+    ] = None
     size: o.Size = None
     mines: o.Mines = None
     first: Annotated[
@@ -136,11 +140,14 @@ class Dealing:
         return variant_of(None, None, ReadOptions(variant=o.parse_variant(self.variant), clues=clues))
 
     def deal(self, clues: str | None = None, default: str = "expert") -> Deal:
+        return self.deal_of(self.chosen_variant(clues), default)
+
+    def deal_of(self, variant: Variant, default: str) -> Deal:
         rows, cols, mines = self.dimensions(default)
         if mines is None:
             raise MinesweeperError("--size needs --mines")
         start = o.parse_cell(self.start, "--start")
-        return Deal(rows, cols, mines, self.first or "", start, variant=self.chosen_variant(clues))
+        return Deal(rows, cols, mines, self.first or "", start, variant=variant)
 
     def check_against(self, boards: list[str] | None, generate: int | None, reading: Reading) -> None:
         """Raises MinesweeperError unless the options ask either to read boards or to deal them."""

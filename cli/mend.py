@@ -35,22 +35,23 @@ def mend(
     reading: Reading,
     running: Running,
 ) -> None:
-    """Make a layout no-guess by moving the fewest mines.
+    """Make a layout or a level no-guess, with the least change.
 
-    A pencil puzzle is given the fewest clues that leave it one solution. Boards go to stdout, and what was
-    changed to stderr.
+    A layout has mines moved, and a level gets more open cells. A pencil puzzle is given the fewest clues that
+    leave it one solution. Boards go to stdout, and what was changed to stderr.
 
     \b
     Examples:
       msa mend layouts.txt --format tatham --out mended.txt
       msa mend layout.txt --keep 1,1 --keep 1,2
+      msa mend pack.json --out mended.json
       msa mend puzzle.txt --solution answer.txt
     """
     from msanalysis.tasks.mending import MendBoards
 
     format, kind = format_for("json" if as_json else format, file_name(target)), o.picture(image, force)
     chosen = ms.load(solution, kind="layout", variant=o.parse_variant(reading.variant)) if solution else None
-    assert not isinstance(chosen, ms.Board)
+    assert chosen is None or isinstance(chosen, ms.Layout)
     pinned = tuple(filter(None, (o.parse_cell(cell, "--keep") for cell in keep or [])))
     # Here --format names what is written.
     options = replace(reading, format=None).layouts
@@ -68,6 +69,6 @@ def mend(
                 print(extra["drawing"], file=sys.stderr)
             for note in extra["notes"]:
                 out.note(note)
-            put(extra["board"].encode("latin-1"))
+            put(extra["board"].encode("latin-1"), entry.pack)
             if image:
                 write_file(o.nth_picture(image, number), extra["image"], force)

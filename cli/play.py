@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from msanalysis import BudgetError, Layout, MinesweeperError
+from msanalysis import BudgetError, Layout, Level, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
-from msanalysis.model.cells import FLAG, label
+from msanalysis.model.cells import label
 from msanalysis.model.files import refuse_existing
 from msanalysis.model.words import plain
 
@@ -29,8 +29,9 @@ _ACTIONS = {"": "open", "o": "open", "f": "flag", "c": "chord"}
 
 def play(
     board: Annotated[
-        str | None, Argument(metavar="[BOARD]", help="A layout to play, or a replay to try again.")
+        str | None, Argument(metavar="[BOARD]", help="A layout or a level to play, or a replay to try again.")
     ] = None,
+    level: Annotated[int | None, Option(min=1, metavar="N", help="Play the Nth board of a pack.")] = None,
     rules: o.Rules = None,
     no_guess: Annotated[bool, Option("--no-guess", help="Deal a board that logic can clear.")] = False,
     bias: o.Bias = 0.0,
@@ -53,11 +54,12 @@ def play(
       msa play --rules harsh --bias 1 --record game.json
       msa play --variant "hex wrap" --size 12x10 --mines 20
       msa play --replay game.json
+      msa play pack.json --level 3
       msa play lost.avf --move 84
     """
     from msanalysis.play import Game, load_game, save_game
     from msanalysis.play.practice import rules_for
-    from msanalysis.render.game import game_name, rules_in_brief
+    from msanalysis.render.game import introduction
     from msanalysis.render.report import wrapped
 
     if record:
@@ -68,8 +70,10 @@ def play(
         )
         if replay or rules or no_guess or bias or has_deal_options:
             raise MinesweeperError("a board to play brings its own size and rules; leave those options out")
-        game = _game_from(board, reading, budget)
-    elif reading != Reading(reading.mines, reading.start, variant=reading.variant, size=reading.size):
+        game = _game_from(board, level, reading, budget)
+    elif level or reading != Reading(
+        reading.mines, reading.start, variant=reading.variant, size=reading.size
+    ):
         raise MinesweeperError("the options that say how a board is read need a board")
     elif replay:
         game = load_game(replay, variant=o.parse_variant(reading.variant))
@@ -83,8 +87,7 @@ def play(
         if deal.start:
             game.open(deal.start)
     with Output() as out:
-        intro = f"{game_name(game.rules, game.deal).capitalize()}. {rules_in_brief(game)}"
-        out.show(wrapped(intro, out.width, 0))
+        out.show(wrapped(introduction(game), out.width, 0))
         if replay:
             moves = [f"{move.action} {label(move.cell)}" for move in game.moves]
             out.show(wrapped(f"Replayed: {'; '.join(moves)}. Undo steps back.", out.width))
@@ -100,18 +103,25 @@ def play(
                 out.show(wrapped(plain(str(error)), out.width))
 
 
-def _game_from(board: str, reading: Reading, budget: float) -> Game:
+def _game_from(board: str, number: int | None, reading: Reading, budget: float) -> Game:
     from msanalysis.play.practice import game_before, game_on
 
-    entry, *more = islice(read_sources([board], reading.layouts), 2)
-    if more:
-        entry.notes.append("there are several boards, and this is the first")
+    entries = list(islice(read_sources([board], reading.layouts), number or 2))
+    if number and len(entries) < number:
+        raise entries[0].error or MinesweeperError(
+            f"{board}: there is no level {number}; it has {len(entries)}"
+        )
+    entry = entries[(number or 1) - 1]
+    if entries[1:] and not number:
+        entry.notes.append("there are several boards, and this is the first; --level N plays another")
     for note in entry.notes:
         warn(f"{entry.source}: {note}")
     if entry.game and reading.kind != "layout":
         return game_before(entry.game, reading.move, budget)
-    if not isinstance(entry.board, Layout):
-        raise entry.error or MinesweeperError(f"{board}: only a layout can be played, and this is not one")
+    if not isinstance(entry.board, Layout | Level):
+        raise entry.error or MinesweeperError(
+            f"{board}: only a layout or a level can be played, and this is neither"
+        )
     return game_on(entry.board, budget)
 
 
@@ -153,7 +163,7 @@ class _Session:
         return self.draw()
 
     def draw(self) -> None:
-        from msanalysis.render.game import game_scene
+        from msanalysis.render.game import counters, game_scene
         from msanalysis.render.report import wrapped
         from msanalysis.render.terminal import draw
 
@@ -169,5 +179,4 @@ class _Session:
             out.show(wrapped(f"You lost. {game.loss}" if game.state == "lost" else "You won!", out.width, 0))
             out.show("u undo   s FILE save   q quit")
         else:
-            mines_left = game.deal.mines - game.board.cells.count(FLAG)
-            out.show(f"Mines left: {mines_left}   Open: {game.progress:.0%}")
+            out.show(counters(game))

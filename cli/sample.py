@@ -58,6 +58,6 @@ def sample(
                 out.note("there is no mine total, so layouts of every total are equally likely", entry.source)
             for layout in result["extra"]:
                 if out.for_people:
-                    put(ms.dumps(layout).encode())
+                    put(ms.dumps(layout).encode(), None)
                 else:
                     out.record({"source": entry.source, "mines": cells_record(layout.mine_cells)})

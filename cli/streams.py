@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from msanalysis import Runner
-from msanalysis.formats.options import Entry, ReadOptions
+from msanalysis.formats.options import Entry, Pack, ReadOptions
 from msanalysis.formats.sinks import Sink, StreamSink, is_folder, open_sink
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.folders import RunFolder
@@ -15,6 +15,7 @@ from msanalysis.tasks.results import Result, chunks
 from .output import Output
 
 Task = Callable[[list[Entry]], list[Result | None]]
+Put = Callable[[bytes, Pack | None], None]
 
 
 def answers(
@@ -39,8 +40,8 @@ def board_sink(
     *,
     resumed: bool = False,
     sources: Sequence[str] = (),
-) -> Iterator[Callable[[bytes], None]]:
-    """Gives a function that writes one board, to ``target`` or else to stdout."""
+) -> Iterator[Put]:
+    """Gives a function that writes one board, perhaps of a pack, to ``target`` or else to stdout."""
     with ExitStack() as stack:
         sink: Sink = StreamSink(sys.stdout.buffer, format, several or sys.stdout.isatty())
         if target is not None:
@@ -48,7 +49,14 @@ def board_sink(
                 stack, target, format, several=several, overwrite=force, resumed=resumed, sources=sources
             )
 
-        def put(data: bytes) -> None:
+        last_pack: Pack | None = None
+
+        def put(data: bytes, pack: Pack | None) -> None:
+            nonlocal last_pack
+            if pack and pack is not last_pack and not sink.wrap_in(pack) and pack.fields:
+                names = ", ".join(repr(name)[:30] for name in list(pack.fields)[:5])
+                out.note(f"left out the pack's own {names}; only a .json file of that one pack holds them")
+            last_pack = pack
             out.make_room()
             sink.put(data)
 

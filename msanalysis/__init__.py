@@ -41,6 +41,7 @@ if TYPE_CHECKING:
         MinesweeperError,
         MinesweeperWarning,
     )
+    from .model.level import Level
     from .model.variant import Variant
     from .render.picture import save_image
     from .reviewing import Review, ReviewedMove, review
@@ -56,6 +57,7 @@ _HOMES = {
     "analysis.checking": "Check check",
     "model.dealing": "Deal",
     "model.cells": "BLANK FLAG HIDDEN HOLE LONG_CLUE MINE",
+    "model.level": "Level",
     "model.variant": "Variant",
     "analysis.graph_analysis": "GraphAnalysis analyze_graph",
     "model.errors": "BoardError BudgetError IllegalMoveError ImpossibleError InconsistentError "

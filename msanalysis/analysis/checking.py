@@ -1,4 +1,4 @@
-"""Checking whether logic alone clears a layout."""
+"""Checking whether logic alone clears a layout or a level."""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ from ..model.board import Board, Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell, to_cells, where
 from ..model.errors import MinesweeperError
+from ..model.grades import ONE_CLUE
+from ..model.level import Level
 from .three_bv import openings, zeros_of
 
 
 @dataclass(frozen=True)
 class Check:
-    """A layout's ``verdict``, ``no-guess`` or ``forced-guess``, and how many cells logic ``opened``."""
+    """The ``verdict`` on a layout or a level, ``no-guess`` or ``forced-guess``, and the cells ``opened``."""
 
     layout: Layout = field(repr=False)
     verdict: str
@@ -23,11 +25,15 @@ class Check:
     _grade: int | None = field(repr=False)
     _budget: float = field(repr=False, compare=False)
     _game: solver.GameSolver | None = field(default=None, repr=False, compare=False)
+    _level: Level | None = field(default=None, repr=False)
 
-    @property
+    @cached_property
     def grade(self) -> int | None:
-        """The hardest step needed, from 1 to 4. None if a guess is needed, or clues are not plain counts."""
-        return self._grade
+        """The hardest step needed, from 1 to 4. None if a guess is needed, or clues are ranked."""
+        if self._grade or self.verdict != "no-guess" or self.layout.variant.rule.changes:
+            return self._grade
+        game = solver.LevelSolver.of(self._level or Level.of(self.layout))
+        return max((grade for grade, _ in game.hard_moments(Budget(self._budget))), default=ONE_CLUE)
 
     @cached_property
     def position(self) -> Board:
@@ -35,10 +41,14 @@ class Check:
         return (self._game or solver.play_by_logic(self.layout, Budget(self._budget))).board
 
 
-def check(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Check:
-    """Play a layout from its start by complete logic. Raises BudgetError rather than guess a verdict."""
+def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
+    """Play a layout or a level by complete logic. Raises BudgetError rather than guess a verdict."""
+    if isinstance(layout, Level):
+        game = solver.play_level(layout, Budget(budget))
+        verdict = "no-guess" if game.cleared else "forced-guess"
+        return Check(layout.layout, verdict, game.opened, None, budget, game, layout)
     if not isinstance(layout, Layout):
-        raise TypeError("check takes a Layout; for a position, see analyze()")
+        raise TypeError("check takes a Layout or a Level; for a position, see analyze()")
     game = solver.play_by_logic(layout, Budget(budget))
     if not game.cleared:
         return Check(layout, "forced-guess", game.opened, None, budget, game)

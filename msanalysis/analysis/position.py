@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import solver
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget, Leftover
 from ..model.cells import BLANK, FLAG, HIDDEN, HOLE, MINE, Array, Cell, Clue, is_clue, to_cells, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BoardError, BudgetError, InconsistentError, MinesweeperError
 from ..model.fitting import layout_behind
+from ..model.level import AnyBoard, as_position
 from ..model.streams import coin_tosses
 from ..model.variant import CLUES
 from ..solver import Part, Pocket, Sampler, Solution, describe, find_pockets, not_all_mines, parts_of
@@ -246,9 +247,7 @@ def rule_that_fits(result: Analysis) -> str | None:
     return result._rule_that_fits
 
 
-def analyze(
-    board: Board | Layout, *, budget: float = DEFAULT_SECONDS, estimate: bool | None = None
-) -> Analysis:
+def analyze(board: AnyBoard, *, budget: float = DEFAULT_SECONDS, estimate: bool | None = None) -> Analysis:
     """Analyse a position exactly, or a layout as it looks after its first click.
 
     A hard or inconsistent position raises nothing: see ``exact`` and ``status``. With ``estimate``, the
@@ -274,7 +273,7 @@ def analyze(
     return result
 
 
-def probabilities(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Array:
+def probabilities(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> Array:
     """P(mine) for each cell as float64: 0 at open cells, 1 at known mines. It is fast enough for loops.
 
     A 0 is exact; other values are right to rounding. Raises InconsistentError or BudgetError.
@@ -283,7 +282,7 @@ def probabilities(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> 
 
 
 def sample(
-    board: Board | Layout,
+    board: AnyBoard,
     count: int = 1,
     *,
     seed: int | None = None,

@@ -8,12 +8,13 @@ from ..analysis.best.move import BestMove, find_best
 from ..analysis.best.perfect_play import is_worth_searching
 from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, analyze, proved_state_of, solution_of
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import FLAG, HOLE, MINE, Cell, label
 from ..model.constraints import UNDECIDED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.fitting import layout_behind
+from ..model.level import AnyBoard, as_position
 from ..model.words import article, estimate, listed, percents
 from .explanation import Explanation
 from .proofs import easiest_proof, smallest_proof
@@ -23,9 +24,7 @@ from .witnesses import two_layouts
 _SECONDS_TO_DRAW = 0.3
 
 
-def explain(
-    board: Board | Layout, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS
-) -> Explanation:
+def explain(board: AnyBoard, cell: Cell | None = None, *, budget: float = DEFAULT_SECONDS) -> Explanation:
     """Why a hidden cell is safe, a mine or neither. With no cell: the easiest safe move, or the best guess.
 
     Raises InconsistentError, BudgetError if the verdict is not known, or MinesweeperError for an open cell.

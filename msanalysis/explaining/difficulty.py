@@ -15,8 +15,10 @@ from ..model.cells import MINE
 from ..model.constraints import MINED, SAFE
 from ..model.errors import MinesweeperError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
-from ..solver import GameSolver
+from ..model.level import AnyBoard, Level
+from ..solver import GameSolver, LevelSolver
 from . import named_steps
+from .piece_steps import reasoner_of
 from .stepper import provable
 from .steps import Notes
 
@@ -39,14 +41,18 @@ class Difficulty:
         return round(sum((_POINTS[grade] * (1 + 2 / moves) for grade, moves in self.moments), 0.0), 1)
 
 
-def difficulty(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
-    """Grades a no-guess layout or a puzzle with one solution; None for any other. Needs plain counts."""
-    if not board.variant.has_plain_counts:
-        raise MinesweeperError(
-            f"grades are for classic clues only, with no placement; not for {board.variant}"
-        )
+def difficulty(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> Difficulty | None:
+    """Grades a no-guess layout or level, or a puzzle with one solution; None for any other."""
+    if board.variant.rule.changes:
+        raise MinesweeperError("grades are for classic clues and the other variants; not for ranked clues")
     limit = Budget(budget)
-    return _of_layout(board, limit) if isinstance(board, Layout) else of_puzzle(board, WITH_TOTAL, limit)
+    if isinstance(board, Board):
+        return of_puzzle(board, WITH_TOTAL, limit)
+    if isinstance(board, Layout) and board.variant.has_plain_counts:
+        return _of_layout(board, limit)
+    game = LevelSolver.of(Level(board.position(), board.uncovered()) if isinstance(board, Layout) else board)
+    moments = game.hard_moments(limit)
+    return None if game.closed else Difficulty(moments)
 
 
 def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
@@ -96,6 +102,11 @@ def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, d
 def _provable(notes: Notes, grade: int, budget: Budget) -> dict[int, int]:
     if grade > 2:
         return provable(notes, grade == WITH_TOTAL, budget)
+    if not notes.variant.has_plain_counts:
+        reasoner = reasoner_of(notes, budget)
+        if grade == ONE_CLUE:
+            return reasoner.by_one_fact() or reasoner.by_a_global_fact()
+        return {cell: value for _, _, forced in reasoner.by_two_facts(budget) for cell, value in forced}
     if grade == ONE_CLUE:
         found = [*named_steps.every_one_clue(notes, budget), named_steps.mine_counter(notes)]
     else:

@@ -1,7 +1,7 @@
 """A small board for each kind of step, on which it is the first step."""
 
 from ..formats import parse
-from ..model.board import as_position
+from ..model.level import as_position
 from .explanation import Explanation
 from .solution import solve_steps
 

@@ -5,6 +5,7 @@ A *fact* is the piece of one clue, or one piece of a placement.
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..model.budget import Budget
@@ -12,11 +13,9 @@ from ..model.constraints import (
     MINED,
     SAFE,
     UNDECIDED,
-    Problem,
-    source_of,
 )
-from ..model.errors import BudgetError, InconsistentError
-from ..model.pieces import Piece, add_pieces
+from ..model.errors import BudgetError
+from ..solver import Fact, Reasoner, clue_fact, placement_facts
 from .counting import left_to_find
 from .steps import Notes, Step, capital
 
@@ -30,67 +29,65 @@ _BY_SEARCH = "A search finds no way to place the mines that meets all of that"
 Forced = dict[int, int]
 
 
-class _Fact(NamedTuple):
-    source: int
-    piece: Piece
-
-    def forces(self, state: bytearray, budget: Budget) -> Forced | None:
-        """The undecided cells that this fact alone decides, or None if it cannot be met."""
-        try:
-            alone = add_pieces(Problem(bytes(state), {}, [], None), [(0, self.piece)])
-            after = alone.assuming({}, budget).state
-        except InconsistentError:
-            return None
-        return {cell: after[cell] for cell in self.piece.cells if after[cell] != state[cell]}
-
-
-def _facts(notes: Notes, total: int | None = None) -> list[_Fact]:
-    """The clues in reading order, and then the placements' pieces, which may draw on a ``total``."""
+def facts_of(notes: Notes) -> list[Fact]:
+    """The clues in reading order, and then the placements' pieces, which may draw on the total."""
     board, sources = notes.board, notes.raw.clues
-    clues = [one for one in sources if one >= 0]
-    facts = [_Fact(clue, notes.rule.piece(board.geometry, clue, board.clue_at(clue))) for clue in clues]
-    placements = set(sources).difference(clues)
-    pieces = notes.variant.placement_pieces(board.geometry, total)
-    return facts + [_Fact(source_of(one), piece) for one, piece in pieces if source_of(one) in placements]
+    clues = [clue_fact(notes.rule, board.geometry, one, board.clue_at(one)) for one in sources if one >= 0]
+    placements = {one for one in sources if one < 0}
+    placed = placement_facts(notes.variant, board.geometry, notes.raw.total)
+    return clues + [fact for fact in placed if fact.source in placements]
+
+
+def reasoner_of(notes: Notes, budget: Budget) -> Reasoner:
+    return Reasoner(notes.state, budget.pace(facts_of(notes)), notes.raw.total)
 
 
 def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
     """Yields the step of each fact that decides a cell by itself. Record each before taking the next."""
-    for fact in budget.pace(_facts(notes), 100):
-        undecided = [cell for cell in fact.piece.cells if notes.state[cell] == UNDECIDED]
-        if undecided and (forced := fact.forces(notes.state, budget)):
+    for fact in budget.pace(facts_of(notes), 100):
+        undecided = [cell for cell in fact.cells if notes.state[cell] == UNDECIDED]
+        if undecided and (forced := dict(fact.forces(notes.state) or ())):
             kind = "one clue" if fact.source >= 0 else "placement"
-            reason = f"{_told(notes, fact.source)} {_state_of(notes, fact, undecided)}"
-            yield notes.step(kind, [fact.source], *_parted(forced), reason)
+            reason = f"{told(notes, fact)} {_state_of(notes, fact, undecided)}"
+            step = notes.step(kind, [fact.source], *parted(forced), reason)
+            yield replace(step, uses_total=fact.uses_total)
 
 
 def without_detours(start: Notes, steps: list[Step]) -> list[Step]:
     """The last step, and those before it that decide a cell which a later one may look at."""
-    facts, kept, cells = _facts(start), list[Step](), set[int]()
+    facts, kept, cells = facts_of(start), list[Step](), set[int]()
     for step in reversed(steps):
         if not kept or cells.intersection(start.indices(step.safe + step.mines)):
             kept.insert(0, step)
             sources = start.sources(step)
-            cells.update(*(fact.piece.cells for fact in facts if fact.source in sources))
+            cells.update(*(fact.cells for fact in facts if fact.source in sources))
             cells.update(range(len(start.state)) if step.uses_total else ())
     return kept
 
 
-def _state_of(notes: Notes, fact: _Fact, undecided: list[int]) -> str:
+def _state_of(notes: Notes, fact: Fact, undecided: list[int]) -> str:
     """What is known of a fact's cells, leading up to "so …"."""
     if fact.source < 0:
         placement = notes.variant.placement_of(fact.source)
         place = placement.place_of(fact.piece, notes.at)
         return f"That leaves no choice {place}" if place else placement.otherwise
-    mines = [cell for cell in fact.piece.cells if notes.state[cell] == MINED]
+    mines = [cell for cell in fact.cells if notes.state[cell] == MINED]
     known = f"{'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}" if mines else "no mine yet"
     return f"It has {known}, and {notes.at(undecided)} left to decide"
 
 
-def _parted(forced: Forced) -> tuple[list[int], list[int]]:
+def parted(forced: Forced) -> tuple[list[int], list[int]]:
     """The safe cells, and the mines."""
     safe = [cell for cell, value in forced.items() if value == SAFE]
     return safe, [cell for cell, value in forced.items() if value == MINED]
+
+
+def told(notes: Notes, fact: Fact) -> str:
+    """What a fact rests on, in sentences."""
+    if fact.uses_total and (total := notes.raw.total) is not None:
+        share = notes.variant.placement_of(fact.source).with_total(notes.board.geometry, total)
+        return f"{_told(notes, fact.source)} {share}"
+    return _told(notes, fact.source)
 
 
 def _told(notes: Notes, source: int) -> str:
@@ -101,7 +98,7 @@ def _told(notes: Notes, source: int) -> str:
     return f"{capital(notes.name(source))} {notes.rule.says(board.geometry, source, board.clue_at(source))}."
 
 
-def _name(notes: Notes, fact: _Fact) -> str:
+def name_of(notes: Notes, fact: Fact) -> str:
     if fact.source >= 0:
         return notes.name(fact.source)
     placement = notes.variant.placement_of(fact.source)
@@ -149,31 +146,31 @@ class _Refuter:
     """Follows single facts from a supposition until one fails. If none does, it tries a cell both ways."""
 
     def __init__(self, notes: Notes, budget: Budget) -> None:
-        self._notes, self._facts, self._budget = notes, _facts(notes, notes.raw.total), budget
+        self._notes, self._facts, self._budget = notes, facts_of(notes), budget
 
     def refute(self, state: bytearray, depth: int) -> _Refutation | None:
-        state, chain = state.copy(), list[tuple[_Fact, Forced]]()
+        state, chain = state.copy(), list[tuple[Fact, Forced]]()
         ending = self._follow(state, chain) or (self._both_ways(state, depth) if depth else None)
         if ending is None:
             return None
         lines, cells = list(ending.lines), set(ending.cells)
         for fact, forced in reversed(chain):
             if needed := {cell: value for cell, value in forced.items() if cell in cells}:
-                found = self._notes.conclusion(*_parted(needed))
-                lines.insert(0, f"{capital(_name(self._notes, fact))} then shows that {found}.")
-                cells.update(fact.piece.cells)
+                found = self._notes.conclusion(*parted(needed))
+                lines.insert(0, f"{capital(name_of(self._notes, fact))} then shows that {found}.")
+                cells.update(fact.cells)
         return _Refutation(lines, cells)
 
-    def _follow(self, state: bytearray, chain: list[tuple[_Fact, Forced]]) -> _Refutation | None:
+    def _follow(self, state: bytearray, chain: list[tuple[Fact, Forced]]) -> _Refutation | None:
         """Applies facts to the state, adding each to the chain, until one fails or none is left."""
         while not (ending := self._miscount(state)):
             self._budget.check()
-            outcomes = [(fact, fact.forces(state, self._budget)) for fact in self._facts]
+            outcomes = [(fact, fact.forces(state)) for fact in self._facts]
             if failed := next((fact for fact, forced in outcomes if forced is None), None):
                 return _Refutation(
-                    [f"But then {_name(self._notes, failed)} cannot be met"], set(failed.piece.cells)
+                    [f"But then {name_of(self._notes, failed)} cannot be met"], set(failed.cells)
                 )
-            if not (link := next(((fact, forced) for fact, forced in outcomes if forced), None)):
+            if not (link := next(((fact, dict(forced)) for fact, forced in outcomes if forced), None)):
                 break
             chain.append(link)
             for cell, value in link[1].items():
@@ -188,7 +185,7 @@ class _Refuter:
         return _Refutation([f"But then {fault}"], set(range(len(state))))
 
     def _both_ways(self, state: bytearray, depth: int) -> _Refutation | None:
-        met = Counter(cell for fact in self._facts for cell in fact.piece.cells if state[cell] == UNDECIDED)
+        met = Counter(cell for fact in self._facts for cell in fact.cells if state[cell] == UNDECIDED)
         for cell, _ in met.most_common(_MOST_CELLS_TRIED):
             lines, cells = [], {cell}
             for value, name in ((MINED, "a mine"), (SAFE, "safe")):

@@ -19,6 +19,7 @@ GRADE_OF = {
     "placement": 1,
     "subset": 2,
     "two clues": 2,
+    "with a placement": 2,
     "1-2": 2,
     "1-2-1": 2,
     "1-2-2-1": 2,

@@ -11,6 +11,7 @@ from typing import Any
 from ..model.board import Board, Layout
 from ..model.errors import BoardError, MinesweeperWarning
 from ..model.files import write_file
+from ..model.level import AnyBoard
 from .options import Entry, ReadOptions
 from .sources import read_sources, read_stream, read_text
 from .writing import format_for, write
@@ -18,7 +19,7 @@ from .writing import format_for, write
 Path = str | os.PathLike[str]
 
 
-def parse(text: str | bytes, **options: Any) -> Board | Layout:
+def parse(text: str | bytes, **options: Any) -> AnyBoard:
     """Reads the one board in some text or bytes, in any format.
 
     The options are ``format``, ``hidden``, ``mines``, ``start``, ``variant``, ``clues``, ``cascade``,
@@ -30,28 +31,28 @@ def parse(text: str | bytes, **options: Any) -> Board | Layout:
     return _only(_boards(read_text("", text, ReadOptions(**options))))
 
 
-def load(path: Path, **options: Any) -> Board | Layout:
+def load(path: Path, **options: Any) -> AnyBoard:
     """Reads the one board in a file. The options are those of `parse`."""
     return _only(load_all(path, **options))
 
 
-def load_all(path: Path, **options: Any) -> Iterator[Board | Layout]:
+def load_all(path: Path, **options: Any) -> Iterator[AnyBoard]:
     """Yields every board in a file or folder, reading as it goes. Raises BoardError at the first bad one."""
     return _boards(read_sources([path], ReadOptions(**options)))
 
 
-def dumps(board: Board | Layout, format: str = "text") -> str:
+def dumps(board: AnyBoard, format: str = "text") -> str:
     """A board as text, with MBF in hex. ``json`` loses nothing, and ``text`` only a ranked history."""
     data = _written(board, format)
     return data.hex(" ") + "\n" if format == "mbf" else data.decode()
 
 
-def save(board: Board | Layout, path: Path, format: str | None = None, *, overwrite: bool = False) -> None:
+def save(board: AnyBoard, path: Path, format: str | None = None, *, overwrite: bool = False) -> None:
     """Writes a board to a file. The default format is the one that its suffix stands for, or else text."""
     write_file(path, _written(board, format or format_for(None, path)), overwrite)
 
 
-def _written(board: Board | Layout, format: str) -> bytes:
+def _written(board: AnyBoard, format: str) -> bytes:
     data, notes = write(board, format)
     _warn(notes)
     return data
@@ -66,7 +67,7 @@ def _warn(notes: list[str]) -> None:
         warnings.warn(note, MinesweeperWarning, stacklevel=level)
 
 
-def _boards(entries: Iterator[Entry]) -> Iterator[Board | Layout]:
+def _boards(entries: Iterator[Entry]) -> Iterator[AnyBoard]:
     for entry in entries:
         _warn([f"{entry.source}: {note}" if entry.source else note for note in entry.notes])
         if entry.error:
@@ -75,7 +76,7 @@ def _boards(entries: Iterator[Entry]) -> Iterator[Board | Layout]:
             yield entry.board
 
 
-def _only(boards: Iterator[Board | Layout]) -> Board | Layout:
+def _only(boards: Iterator[AnyBoard]) -> AnyBoard:
     found = list(islice(boards, 2))
     if len(found) != 1:
         raise BoardError("expected one board, and there are several; load_all reads them all")

@@ -1,20 +1,21 @@
 """Applies the read options to a board from any format. An option with no effect gets a note or an error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ..model.board import Board, Layout
-from ..model.cells import FLAG, HIDDEN, MINE, is_clue
+from ..model.cells import FLAG, MINE, Cell, is_clue
 from ..model.errors import BoardError
 from ..model.fitting import layout_behind, wrong_clues
+from ..model.level import AnyBoard, Level
 from ..model.replay import Replay
 from .fields import GRADING
 from .options import Entry, ReadOptions, Rereading
 from .variants import LIES_BY_CHANCE, variant_of
 
-Read = Board | Layout | Replay | Entry
+Read = AnyBoard | Replay | Entry
 # One of several boards in a file: the line where it starts, and a call that reads it.
 Part = tuple[int, Callable[[], Read]]
 
@@ -30,6 +31,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     entry = as_entry(read)
     board = _board_of_game(entry.game, options) if entry.game else entry.board
     assert board is not None
+    if isinstance(board, Level):
+        return _finish_level(board, entry, options)
     as_read = board
     if options.clues or options.variant:
         board = _with_variant(board, entry, options)
@@ -42,6 +45,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
             raise BoardError("this is a layout, so --kind position cannot apply; leave it out")
         board = replace(board, start=options.start) if options.start else board
     entry.board = board
+    if options.kind == "level":
+        entry.board = as_level(board)
     entry.notes += [f"{option} has no effect on this board" for option in _unused_options(entry, options)]
     if isinstance(board, Board) and options.trust_flags:
         others = [Rereading(advice, other.trusting_flags()) for advice, other in entry.rereadings]
@@ -50,6 +55,28 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     if entry.board != as_read and (stale := [name for name in GRADING if entry.fields.pop(name, None)]):
         entry.notes.append(f"left out the {' and '.join(stale)}, since the options change the board")
     return entry
+
+
+def _finish_level(level: Level, entry: Entry, options: ReadOptions) -> Entry:
+    """Applies the options to a level's start. ``kind`` may ask for just that, or for just its mines."""
+    if options.kind == "layout":
+        entry.notes.append("read only the level's mines, and left out its open cells and its blanks")
+        entry.fields = {name: value for name, value in entry.fields.items() if name not in GRADING}
+        return finish(replace(entry, board=level.layout), options)
+    if options.start:
+        entry.notes.append("--start has no effect on a level")
+    entry = finish(replace(entry, board=level.position), replace(options, kind="position", start=None))
+    assert isinstance(entry.board, Board)
+    if options.kind != "position":
+        entry.board = level if entry.board is level.position else replace(level, position=entry.board)
+    return entry
+
+
+def as_level(board: Board | Layout, opened: Iterable[Cell] = ()) -> Level:
+    """A layout that was asked for as a level. Refuses a position, which has no solution."""
+    if isinstance(board, Board):
+        raise BoardError("this is a position; a level also has a line 'solution:', with a grid under it")
+    return Level.of(board, opened)
 
 
 def _with_variant(board: Board | Layout, entry: Entry, options: ReadOptions) -> Board | Layout:
@@ -95,11 +122,7 @@ def solved_layout(board: Board) -> Layout | None:
     codes = board.to_array()
     mines, variant = board.hidden | (codes == MINE), board.variant
     cells = mines.astype(np.uint8).tobytes()
-    if variant.is_standard or variant.rule.changes:
-        is_wrong = (variant.rule.display(board.geometry, mines, ~mines) != codes)[codes < HIDDEN].any()
-    else:
-        is_wrong = wrong_clues(board, cells) or not variant.allows(board.geometry, cells)
-    if is_wrong:
+    if wrong_clues(board, cells) or not variant.allows(board.geometry, cells):
         return None
     if board.mines is None:
         # Without a total, only a clue that counts it can make a cell a mine.

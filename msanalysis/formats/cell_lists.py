@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..model.board import Board, Layout
 from ..model.cells import Cell, check_size
 from ..model.errors import BoardError
+from ..model.level import Level
 from .applying import solved_layout
 from .options import Entry, ReadOptions
 from .replays.recording import layout_of
@@ -99,7 +100,10 @@ def read_matrix(table: Table, sheet: Sheet, options: ReadOptions) -> Entry:
     if (written := _start_as_written(sheet)) is None:
         return interpret(table, sheet, options)
     del sheet.facts["start"]
-    entry = interpret(table, sheet, replace(options, kind=options.kind or "layout"))
+    entry = interpret(
+        table, sheet, replace(options, kind="position" if options.kind == "position" else "layout")
+    )
+    assert not isinstance(entry.board, Level)
     layout = solved_layout(entry.board) if isinstance(entry.board, Board) else entry.board
     if layout is None:
         raise BoardError('a position has no "start"; remove it, or name the mines with --mine-symbol')

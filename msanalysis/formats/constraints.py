@@ -4,10 +4,11 @@ import io
 import re
 from typing import Any, NoReturn
 
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.cells import label
 from ..model.errors import BoardError
+from ..model.level import as_position
 from .options import NotABoardError, ReadOptions, Written
 
 MOST_HIDDEN = 20_000

@@ -10,6 +10,7 @@ import numpy as np
 from ..model.board import Board, Layout
 from ..model.cells import MINE, SYMBOLS, Cell, check_size, label, where
 from ..model.errors import BoardError
+from ..model.level import AnyBoard, Level, kind_of
 from ..model.variant import CLUES, Variant, as_variant
 from .fields import Fields, is_json
 from .options import ReadOptions, Written
@@ -35,14 +36,31 @@ FIELDS = (
 )
 
 
-def to_dict(board: Board | Layout) -> dict[str, Any]:
-    data: dict[str, Any] = {"version": VERSION, "kind": "layout" if isinstance(board, Layout) else "position"}
+FIELDS_OF_A_LEVEL = (
+    "version",
+    "kind",
+    "rows",
+    "cols",
+    "mines",
+    "clues",
+    "variant",
+    "title",
+    "grid",
+    "solution",
+)
+
+
+def to_dict(board: AnyBoard) -> dict[str, Any]:
+    data: dict[str, Any] = {"version": VERSION, "kind": kind_of(board)}
     data |= {"rows": board.rows, "cols": board.cols, "mines": board.mines}
     data["clues"] = "ranked" if board.variant.rule.changes else "classic"
-    if str(board.variant) not in CLUES:
+    # A level always names its variant, so that no field of its maker's can be taken for other rules.
+    if str(board.variant) not in CLUES or isinstance(board, Level):
         data["variant"] = str(board.variant)
     if board.title:
         data["title"] = board.title
+    if isinstance(board, Level):
+        return data | dict(zip(("grid", "solution"), board.grids(), strict=True))
     if isinstance(board, Layout):
         data["start"] = board.start and [board.start[0] + 1, board.start[1] + 1]
     else:
@@ -57,10 +75,11 @@ def to_dict(board: Board | Layout) -> dict[str, Any]:
     return data | {"grid": str(board).split("\n")}
 
 
-def write(board: Board | Layout, fields: Fields | None = None) -> Written:
+def write(board: AnyBoard, fields: Fields | None = None) -> Written:
     data, lost = to_dict(board), []
+    taken = FIELDS_OF_A_LEVEL if isinstance(board, Level) else FIELDS
     for name, value in (fields or {}).items():
-        if name not in FIELDS and is_json(value):
+        if name not in taken and is_json(value):
             data[name] = value
         else:
             lost.append(name)
@@ -83,7 +102,7 @@ def from_dict(data: dict[str, Any], options: ReadOptions | None = None) -> Board
         raise BoardError(f"this is version {data['version']} of the format; upgrade msanalysis to read it")
     kind = _field(data, "kind", str, "position")
     if kind not in ("position", "layout"):
-        raise BoardError('"kind" is "position" or "layout"')
+        raise BoardError('"kind" is "position", "layout" or "level"')
     clues = _field(data, "clues", str, "classic")
     as_variant(None).with_clues(clues)
     variant = variant_of(variant_words(data.get("variant")), clues, options or ReadOptions())

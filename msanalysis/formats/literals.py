@@ -45,7 +45,8 @@ def gather(first: Line, lines: Iterator[Line]) -> tuple[str, Line | None]:
     depth = size = 0
     line: Line | None = first
     while line is not None:
-        if len(texts) == 1 and line.text.startswith('{"') and texts[0].startswith('{"'):
+        follows_an_object = len(texts) == 1 and texts[0].startswith('{"') and '"levels"' not in texts[0]
+        if follows_an_object and line.text.startswith('{"'):
             break  # in JSON lines, a line that is cut off must not take the next with it
         size += len(line.text)
         if size <= MAX_BYTES:

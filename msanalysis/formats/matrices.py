@@ -5,7 +5,7 @@ from typing import Any
 from ..model.board import Layout
 from ..model.cells import check_size
 from ..model.errors import BoardError
-from . import cell_lists, jsonboard, literals
+from . import cell_lists, jsonboard
 from .applying import Read
 from .options import NotABoardError, ReadOptions
 from .typed.headers import is_known, read_pair, standard
@@ -19,9 +19,8 @@ from .variants import LIES_BY_CHANCE
 _GRID_KEYS = ("grid", "board", "field", "cells")
 
 
-def split(text: str, first_line: int) -> list[Any]:
-    """Parses a literal, and returns its boards. A list of objects or of matrices holds several."""
-    value = literals.parse(text, first_line)
+def split(value: Any) -> list[Any]:
+    """The boards in a parsed literal. A list of objects or of matrices holds several."""
     while isinstance(value, list) and len(value) == 1 and _depth(value) > 2 - _has_row_strings(value):
         value = value[0]
     is_several = isinstance(value, list) and value and (isinstance(value[0], dict) or _depth(value) > 2)
@@ -61,7 +60,7 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
         return around.annotate(board, options)
     if key and has_a_list:
         raise BoardError(f'there is both a "{key}" and a list of "mines"; keep one')
-    _learn({name: value[name] for name in value if name != (key or "mines")}, around)
+    learn_fields({name: value[name] for name in value if name != (key or "mines")}, around)
     sheet = around.settled(options)
     if key is None:
         return cell_lists.read_mine_list(value["mines"], sheet, options)
@@ -73,7 +72,8 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     return cell_lists.read_matrix(table, sheet, options)
 
 
-def _learn(fields: dict[Any, Any], sheet: Sheet) -> None:
+def learn_fields(fields: dict[Any, Any], sheet: Sheet) -> None:
+    """Tells a sheet an object's fields, as if each were a header."""
     for name, value in fields.items():
         if standard(str(name)) == "variant":
             sheet.learn({"variant": variant_words(value)}, 0)
@@ -88,7 +88,7 @@ def _learn_beside_ours(fields: dict[Any, Any], sheet: Sheet) -> None:
     """Keeps the unknown keys of our own JSON as extra fields, except that a mine total is always used."""
     for name, value in fields.items():
         if standard(str(name)) in ("mines", "mines left"):
-            _learn({name: value}, sheet)
+            learn_fields({name: value}, sheet)
         else:
             sheet.keep_field(str(name), value, 0)
 
@@ -102,7 +102,7 @@ def _as_text(fact: Any) -> str:
     return "…" if is_huge or isinstance(fact, list | tuple | dict) else str(fact)
 
 
-def table_of(matrix: Any, sheet: Sheet, options: ReadOptions) -> Table:
+def table_of(matrix: Any, sheet: Sheet, options: ReadOptions, name: str = "grid") -> Table:
     if not isinstance(matrix, list | tuple) or not matrix:
         raise NotABoardError("a grid is a list of rows, and each row a list or a string")
     check_size(len(matrix), 1)
@@ -110,7 +110,7 @@ def table_of(matrix: Any, sheet: Sheet, options: ReadOptions) -> Table:
         isinstance(row, str) and " " in row.strip() for row in matrix
     ):
         matrix = [row.split() if isinstance(row, str) else row for row in matrix]
-    table = Table([_row(row) for row in matrix], is_matrix=True)
+    table = Table([_row(row) for row in matrix], is_matrix=True, name=name)
     table.check_rectangle()
     return table
 

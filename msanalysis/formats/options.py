@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..batch.code import settings_of_variant
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.boundary import convert_fields
 from ..model.cells import Array, Cell, where
 from ..model.errors import BoardError
+from ..model.level import AnyBoard, Level
 from ..model.replay import Replay
 from ..model.variant import Variant, as_variant
 from .fields import Fields
 
 MAX_BYTES = 10_000_000
 TOO_LARGE = f"the board is past the limit of {MAX_BYTES // 10**6} MB"
-KINDS = ("layout", "position")
+KINDS = ("layout", "position", "level")
 PAIRS = ("row,col", "x,y")
 
 
@@ -78,17 +79,25 @@ class Picture(NamedTuple):
     unsure: list[Cell]
 
 
+class Pack(NamedTuple):
+    """The JSON around some levels: an object with these other ``fields`` or, with None, a bare list."""
+
+    fields: Fields | None = None
+
+
 @dataclass
 class Entry:
     """One board of a source, or the error that stood in its place. With neither, it is only a note.
 
     ``doubt`` is a question that must be answered before the board may pass a test. ``game`` is there if the
     board came from one, and ``fields`` has what the file said beside it. ``has_symbols`` says that --hidden
-    and --mine-symbol were taken into account, and ``has_pairs`` that --count-from and --pairs were.
+    and --mine-symbol were taken into account, and ``has_pairs`` that --count-from and --pairs were. Only a
+    level has a ``name``, which is empty if its file gives it none, and perhaps a ``pack``. If it is one of
+    several, ``file`` names the file that holds them.
     """
 
     source: str = ""
-    board: Board | Layout | None = None
+    board: AnyBoard | None = None
     error: BoardError | None = None
     notes: list[str] = field(default_factory=list)
     doubt: str | None = None
@@ -99,6 +108,9 @@ class Entry:
     has_pairs: bool = False
     picture: Picture | None = None
     assumed_mines: int | None = None  # a likely total, which chances may assume but proofs may not
+    name: str | None = None
+    pack: Pack | None = None
+    file: str | None = None
 
     @property
     def unsure(self) -> list[Cell]:
@@ -116,9 +128,11 @@ class Entry:
         """A string by which a checkpoint can tell that a later run has read the same board."""
         played = f" {self.game.actions}" if self.game else ""
         fields = f" {self.fields}" if self.fields else ""
-        cells = self.board and self.board.cells.hex()
-        if self.board and not self.board.variant.is_standard_or_ranked:
-            cells = f"{self.board} {settings_of_variant(self.board.variant)}"
+        board = self.board
+        if isinstance(board, Level) or (board and not board.variant.is_standard_or_ranked):
+            cells = f"{board} {settings_of_variant(board.variant)}"
+        else:
+            cells = board.cells.hex() if board else "None"
         return f"{self.source} {self.error} {self.board!r} {cells}{played}{fields}"
 
 

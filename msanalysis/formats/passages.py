@@ -5,12 +5,14 @@ with the lines around it. Each comes with a function that reads it, so one bad b
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from ..model.errors import BoardError
-from . import lists, literals, matrices, mbf, puzzlink
-from .applying import Part, Read
-from .options import MAX_BYTES, ReadOptions
+from . import json_levels, lists, literals, matrices, mbf, packs, puzzlink
+from .applying import Part, Read, as_entry
+from .options import MAX_BYTES, Pack, ReadOptions
 from .registry import line_format
 from .typed import read_sheet
 from .typed.cutter import Cutter
@@ -123,12 +125,28 @@ def _literal(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) ->
         try:
             if isinstance(text, BoardError):
                 raise text
-            boards = matrices.split(text, number)
+            value = literals.parse(text, number)
+            if packs.is_wrapped(value) and not value[packs.KEY]:
+                raise BoardError("this pack has no levels")
         except BoardError as error:
             yield number, partial(_fail, error)
             continue
-        for board in boards:
-            yield number, partial(matrices.read, board, around.copy(), options)
+        if packs.is_wrapped(value):
+            for line, board, pack in packs.unwrapped(value, text, number):
+                yield line, partial(_read_value, board, around.copy(), pack, options)
+        else:
+            for board in matrices.split(value):
+                yield number, partial(_read_value, board, around.copy(), Pack() if is_list else None, options)
+
+
+def _read_value(value: Any, around: Sheet, pack: Pack | None, options: ReadOptions) -> Read:
+    """Reads one board of a literal. In ``{"levels": […]}``, any kind of board keeps its pack."""
+    if pack and pack.fields and isinstance(value, dict):
+        value = packs.with_defaults(value, pack.fields)
+    if json_levels.is_level(value):
+        return replace(json_levels.read(value, around, options), pack=pack)
+    read = matrices.read(value, around, options)
+    return replace(as_entry(read), pack=pack) if pack and pack.fields is not None else read
 
 
 def _whole_literal(first: Line, lines: _Lines) -> tuple[int, str | BoardError]:

@@ -49,6 +49,7 @@ class Format(NamedTuple):
     write: Callable[[Board | Layout], Written] | None = None
     holds_rules: bool = False  # it can hold a variant
     is_read: bool = True
+    holds_only_layouts: bool = False
 
 
 def _read_by_toollib(kind: str) -> Format:
@@ -60,7 +61,9 @@ FORMATS = (
     Format("text", write=text.write, holds_rules=True),
     Format("mine", (".mine",), write=text.write_mine),
     Format("pencil"),
-    Format("tatham", line=OneLine(tatham.sniff, tatham.read_line), write=tatham.write),
+    Format(
+        "tatham", line=OneLine(tatham.sniff, tatham.read_line), write=tatham.write, holds_only_layouts=True
+    ),
     Format("tatham-save", (".sav",), WholeFile(tatham_save.sniff, tatham_save.read)),
     Format("puzzlink", line=OneLine(puzzlink.sniff, puzzlink.read), write=puzzlink.write),
     Format("pzprv3"),
@@ -78,7 +81,7 @@ FORMATS = (
     _read_by_toollib("evf"),
     Format("rawvf", (".rawvf",), WholeFile(rawvf.sniff, rawvf.read)),
     Format("game-record", file=WholeFile(game_record.sniff, game_record.read, game_record.MOST_BYTES)),
-    Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write),
+    Format("mbf", (".mbf",), WholeFile(mbf.sniff, mbf.read), write=mbf.write, holds_only_layouts=True),
     Format("json", (".json", ".jsonl"), write=jsonboard.write, holds_rules=True),
     Format("discord", write=discord.write),
     Format(

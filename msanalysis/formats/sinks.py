@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -10,10 +10,15 @@ from typing import BinaryIO, Protocol
 from ..model.errors import MinesweeperError
 from ..model.files import atomic, is_device, refuse_existing
 from ..model.folders import RunFolder
+from .options import Pack
+from .packs import framed, unframed
 from .registry import BY_NAME, SUFFIXES
 
 
 class Sink(Protocol):
+    def wrap_in(self, pack: Pack) -> bool:
+        """Asks for the boards to be written inside this pack. Returns whether they will be."""
+
     def put(self, data: bytes) -> None:
         """Add one written board."""
 
@@ -27,6 +32,9 @@ class StreamSink:
     def __init__(self, stream: BinaryIO, format: str, as_text: bool) -> None:
         self._stream, self._format, self._as_text = stream, format, as_text
         self._previous = b""
+
+    def wrap_in(self, pack: Pack) -> bool:
+        return False
 
     def put(self, data: bytes) -> None:
         if self._previous and not BY_NAME[self._format].is_read:
@@ -58,6 +66,7 @@ class FileSink:
         refuse_existing(path, overwrite or resumed)
         self._path, self._overwrite, self._count = path, overwrite, 0
         self._is_list = format == "json" and path.suffix.lower() == ".json"
+        self._pack: Pack | None = None
         nearest = next(folder for folder in path.resolve().parents if folder.is_dir())
         try:
             self._spool = stack.enter_context(tempfile.TemporaryFile(dir=nearest))  # noqa: SIM115
@@ -65,6 +74,11 @@ class FileSink:
             error.filename = str(path)
             raise
         self._boards = StreamSink(self._spool, format, as_text)
+
+    def wrap_in(self, pack: Pack) -> bool:
+        if self._is_list and (self._pack is None or self._pack.fields is None):
+            self._pack = pack
+        return self._pack == pack
 
     def put(self, data: bytes) -> None:
         self._boards.put(data)
@@ -76,25 +90,16 @@ class FileSink:
             return False
         if self._count:
             self._spool.seek(0)
+            pack = self._pack or (Pack() if self._is_list and self._count > 1 else None)
             with atomic(self._path, self._overwrite or loses_nothing) as stream:
-                stream.writelines(_as_list(self._spool) if self._is_list and self._count > 1 else self._spool)
+                stream.writelines(framed(self._spool, pack) if pack else self._spool)
         return True
 
     def _extends_the_file(self) -> bool:
         self._spool.seek(0)
         with open(self._path, "rb") as old:
-            return all(line == self._spool.readline() for line in (_as_lines(old) if self._is_list else old))
-
-
-def _as_list(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """JSON lines as one JSON list, still with a board a line."""
-    for number, line in enumerate(lines):
-        yield (b",\n" if number else b"[\n") + line.rstrip()
-    yield b"\n]\n"
-
-
-def _as_lines(listed: Iterable[bytes]) -> Iterator[bytes]:
-    return (line.rstrip(b",\n") + b"\n" for line in listed if line not in (b"[\n", b"]\n"))
+            lines = unframed(old, self._pack or Pack()) if self._is_list else old
+            return all(line == self._spool.readline() for line in lines)
 
 
 class FolderSink:
@@ -105,6 +110,9 @@ class FolderSink:
         pattern = rf"board-\d{{4,}}\.({endings})"
         self._folder = stack.enter_context(RunFolder(path, pattern, overwrite, sources=sources))
         self._suffix, self._count = SUFFIXES[format], 0
+
+    def wrap_in(self, pack: Pack) -> bool:
+        return False
 
     def put(self, data: bytes) -> None:
         self._count += 1

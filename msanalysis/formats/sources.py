@@ -3,15 +3,15 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import chain, count, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..model.errors import BoardError
-from .applying import Part, finish
+from .applying import Part, Read, as_entry, finish
 from .options import MAX_BYTES, Entry, NotABoardError, ReadOptions
 from .passages import passages
 from .registry import BY_NAME, BY_SUFFIX, FORMATS, WholeFile, line_format
@@ -175,28 +175,43 @@ def _read_lines(name: str, stream: TextIO, options: ReadOptions) -> Iterator[Ent
 def _named(name: str, entries: Iterator[tuple[int, Entry]]) -> Iterator[Entry]:
     """Sets each entry's source: ``name`` for a file's only board, and ``name:line`` for one of several.
 
-    The second board to begin on a line is ``name:line#2``.
+    The second board to begin on a line is ``name:line#2``. A level of a pack also has its own name.
     """
     first = list(islice(entries, 2))
     if not first:
         yield _failure(name, NotABoardError("no board found; expected a grid, a game ID or a URL"))
+    numbers = count(1)
     for line, on_line in groupby(chain(first, entries), itemgetter(0)):
         for place, (_, entry) in enumerate(on_line, 1):
-            entry.source = f"{name}:{line}" if len(first) > 1 else name
+            entry.source, number = f"{name}:{line}" if len(first) > 1 else name, next(numbers)
             if place > 1:
                 entry.source += f"#{place}"
                 if entry.error:
                     entry.error.source = entry.source
+            if entry.name is not None and (len(first) > 1 or entry.pack):
+                label = f" ({entry.name or f'level {number}'})"
+                entry.source, entry.file = entry.source + label, name
+                if entry.error:
+                    entry.error.source = name + label
             yield entry
 
 
 def _entries(name: str, parts: Iterable[Part], options: ReadOptions) -> Iterator[tuple[int, Entry]]:
     try:
         for line, read in parts:
-            try:
-                yield line, finish(read(), options)
-            except BoardError as error:
-                error.line = error.line or line
-                yield line, _failure(name, error)
+            yield line, _entry(name, line, read, options)
     except BoardError as error:
         yield error.line or 1, _failure(name, error)
+
+
+def _entry(name: str, line: int, read: Callable[[], Read], options: ReadOptions) -> Entry:
+    entry = Entry()
+    try:
+        entry = as_entry(read())
+        if not entry.error:
+            return finish(entry, options)
+    except BoardError as error:
+        entry = Entry(error=error, name=entry.name, pack=entry.pack)
+    assert entry.error is not None
+    entry.error.source, entry.error.line = name, entry.error.line or line
+    return entry

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout
 from ..model.cells import BLANK, HOLE, MINE, label
 from ..model.errors import BoardError
+from ..model.level import AnyBoard, Level, as_position
 from ..model.variant import CLUES
 from ..model.words import plain
 from . import literals
@@ -19,18 +20,18 @@ _LONGEST_HEADER = 1000
 _OF_REPLAYS = ("board", "rawvf_version")
 
 
-def write(board: Board | Layout, fields: Fields | None = None) -> Written:
+def write(board: AnyBoard, fields: Fields | None = None) -> Written:
     """Writes a board as our text. It always has a header, so boards can follow one another in a file."""
     title, lost = " ".join((board.title or "").split()), []
     lines = [f"title: {plain(title)}"] if title else []
     if plain(title) != title:
         lost.append("the title's control codes, which are spelt out")
     words, grid = str(board.variant), str(board)
-    if words not in CLUES:
+    if words not in CLUES or isinstance(board, Level):
         lines.append(f"variant: {words}")
     if board.mines is not None:
         lines.append(f"mines: {board.mines}")
-    if words == "ranked" or (words == "classic" and board.mines is None):
+    if not isinstance(board, Level) and (words == "ranked" or (words == "classic" and board.mines is None)):
         lines.append(f"clues: {board.clues}")
     # Without its size, a row of holes could pass for a fence, and a column of long clues for rows of digits.
     if grid.startswith("~~~") or (board.cols == 1 and board.variant.has_long_clues):
@@ -40,7 +41,7 @@ def write(board: Board | Layout, fields: Fields | None = None) -> Written:
             lines.append("kind: layout")
         if board.start:
             lines.append(f"start: {label(board.start)}")
-    else:
+    elif isinstance(board, Board):
         if not board.cascade:
             lines.append("cascade: no")
         if board.clicked:

@@ -41,8 +41,6 @@ def read_clue(text: str, variant: Variant, geometry: Geometry) -> Clue | None:
 
 def layout_showing(shown: Board, mines: bytes) -> Layout:
     """The layout of these mines, whose file also gave some of its clues. Refuses a clue that is wrong."""
-    if shown.variant.rule.changes:
-        return Layout(shown.rows, shown.cols, mines, variant=shown.variant)
     if wrong := wrong_clues(shown, mines):
         cell = wrong[0]
         true = either([str(clue) for clue in shown.variant.rule.shows(shown.geometry, cell, mines)])

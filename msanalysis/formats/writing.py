@@ -4,8 +4,9 @@ import mimetypes
 import os
 from pathlib import Path
 
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.errors import BoardError
+from ..model.level import AnyBoard, Level
 from ..model.variant import Variant
 from . import jsonboard, text
 from .fields import Fields
@@ -49,15 +50,18 @@ def check_holds(format: str, variant: Variant) -> None:
     raise BoardError(f"{cause}; use text")
 
 
-def write(board: Board | Layout, format: str, fields: Fields | None = None) -> tuple[bytes, list[str]]:
+def write(board: AnyBoard, format: str, fields: Fields | None = None) -> tuple[bytes, list[str]]:
     """The bytes, and a note on each thing that was lost. Our text and JSON also carry the ``fields``."""
     check_holds(format, board.variant)
     writer, is_ours = BY_NAME[format].write, BY_NAME[format].holds_rules
     assert writer is not None
     if format in _WITH_FIELDS:
         data, lost, notes = _WITH_FIELDS[format](board, fields)
+    elif isinstance(board, Level) and BY_NAME[format].holds_only_layouts:
+        raise BoardError(f"{format} cannot hold a level; for its mines alone, give --kind layout")
     else:
-        data, lost, notes = writer(board)
+        data, lost, notes = writer(board.position if isinstance(board, Level) else board)
+        lost += ["the level's solution, so this is only its start"] if isinstance(board, Level) else []
         lost += [f"the field {name[:30]!r}" for name in fields or {}]
     if not is_ours:
         lost += ["the title"] if board.title else []

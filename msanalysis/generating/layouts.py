@@ -18,6 +18,17 @@ _TRIAL_HITS, _TRIAL_CELLS = 3, 3_000_000
 _PATIENCE = 3000
 
 
+def any_layout(deal: Deal, rng: Random, budget: Budget, *, may_count: bool = True) -> Layout:
+    """A layout with no start, and so no cell kept clear. ``may_count`` is as for `Placer.draw`."""
+    if deal.variant.placements:
+        mines = deal.placer.draw((), rng.getrandbits(53), budget, may_count=may_count)
+    else:
+        cells = np.zeros(deal.size, np.uint8)
+        cells[rng.sample(np.flatnonzero(~deal.geometry.hole_mask).tolist(), deal.mines)] = 1
+        mines = cells.tobytes()
+    return Layout(deal.rows, deal.cols, mines, variant=deal.variant)
+
+
 def dealt(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[Layout]:
     """Uniform layouts, less those that would need a guess even if their clues were plain counts."""
     bench = Workbench(deal, grades, key)

@@ -14,13 +14,15 @@ from random import Random
 
 from .. import solver
 from ..model.board import Board, Layout, start_index
-from ..model.boundary import as_seed
+from ..model.boundary import as_seed, index_on
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import Cell
+from ..model.cells import Cell, to_cells
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
+from ..model.level import AnyBoard, Level, kind_of, with_cells_of
 from .changes import Change, Changes, changed
 from .first_clues import promising_starts
+from .opening import fewest_to_open
 
 _EDGE_TRIES = 1500
 _SLOW_EDGE_TRIES = 60
@@ -33,10 +35,10 @@ _MOST_SHAKEN = 3
 
 @dataclass(frozen=True)
 class Mended:
-    """A mended layout or pencil puzzle. ``least`` says that no smaller change would do.
+    """A mended layout, pencil puzzle or level. ``least`` says that no smaller change would do.
 
     A layout's mines were ``moved``, each ``(from, to)``. A ``puzzle`` had clues ``added``, and ``layout`` is
-    its one solution.
+    its one solution. A ``level`` had open cells ``added`` to its start.
     """
 
     layout: Layout
@@ -44,26 +46,32 @@ class Mended:
     moved: list[tuple[Cell, Cell]] = field(default_factory=list)
     puzzle: Board | None = None
     added: list[Cell] = field(default_factory=list)
+    level: Level | None = None
 
 
 def mend(
-    board: Layout | Board,
+    board: AnyBoard,
     *,
     keep: Iterable[Cell] = (),
     solution: Layout | None = None,
     seed: int = 0,
     budget: float = DEFAULT_SECONDS,
 ) -> Mended:
-    """Make a layout no-guess, or add clues to a pencil puzzle until it has only this ``solution``.
+    """Make a layout or a level no-guess, or add clues to a pencil puzzle until it has only this ``solution``.
 
     Cells in ``keep`` stay as they are. Raises BudgetError if no mend is found in time.
     """
-    limit, rng, kept = Budget(budget), Random(as_seed(seed)), {board.index(cell) for cell in keep}
+    limit, rng = Budget(budget), Random(as_seed(seed))
+    kept = {index_on(cell, board.rows, board.cols) for cell in keep}
     if board.variant.rule.changes:
         raise MinesweeperError("mending is not for ranked clues")
+    if solution is not None and not isinstance(board, Board):
+        raise MinesweeperError(f"a solution goes with a pencil puzzle, and this is a {kind_of(board)}")
+    if isinstance(board, Level):
+        opened, least = fewest_to_open(solver.LevelSolver.of(board), kept, rng, limit)
+        level = replace(board, position=with_cells_of(board.solution, board.position, opened))
+        return Mended(board.layout, least, added=to_cells(opened, board.cols), level=level)
     if isinstance(board, Layout):
-        if solution is not None:
-            raise MinesweeperError("a solution goes with a pencil puzzle, and this is a layout")
         return _Mender(board, kept, rng).mend(limit)
     if solution is None:
         raise MinesweeperError("this is a position; to mend it as a pencil puzzle, choose a --solution")

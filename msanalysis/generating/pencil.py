@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis.position import analyze
 from ..explaining.difficulty import of_puzzle
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.budget import Budget
 from ..model.cells import HIDDEN, MINE
 from ..model.constraints import SAFE, UNDECIDED, Problem, undecided_in
@@ -20,13 +20,14 @@ from ..model.errors import BudgetError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.pieces import add_pieces
 from ..solver.exact.logic.sat import SatSolver
+from .layouts import any_layout
 
 
 def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) -> Iterator[Board]:
     rng = Random(key)
     while True:
         budget.check()
-        shown = _any_layout(deal, rng, budget).uncovered()
+        shown = any_layout(deal, rng, budget).uncovered()
         cells = shown.cells.replace(bytes([MINE]), bytes([HIDDEN]))
         solved = replace(shown, cells=cells, mines=deal.mines if total else None)
         # Without a total, nothing could tell of a mine that has only mines around it, for example.
@@ -40,17 +41,6 @@ def puzzles(deal: Deal, total: bool, grades: range, key: int, budget: Budget) ->
                 (found := of_puzzle(puzzle, hardest, budget)) and found.grade in grades
             ):
                 yield puzzle
-
-
-def _any_layout(deal: Deal, rng: Random, budget: Budget) -> Layout:
-    """A layout with no cell kept clear, since a pencil puzzle has no start."""
-    if deal.variant.placements:
-        mines = deal.placer.draw((), rng.getrandbits(53), budget)
-    else:
-        cells = np.zeros(deal.size, np.uint8)
-        cells[rng.sample(np.flatnonzero(~deal.geometry.hole_mask).tolist(), deal.mines)] = 1
-        mines = cells.tobytes()
-    return Layout(deal.rows, deal.cols, mines, variant=deal.variant)
 
 
 def without_clue(puzzle: Board, clue: int) -> Board:

@@ -5,44 +5,59 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.checking import check
+from ..analysis.checking import check, likeliest_start
 from ..analysis.position import analyze, proved_state_of
 from ..explaining.difficulty import Difficulty, difficulty
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.budget import Budget
+from ..model.cells import MINE
+from ..model.constraints import MINED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.level import AnyBoard, Level
 from .paper import on_paper
 
 MOST_SIDE = 50
-# The grade at which to print a layout that has none, because it needs a guess or has no start.
+# The grade at which to print a board that has none, because it needs a guess or has no start.
 _USUAL_GRADE = 2
 
 
 class Printable(NamedTuple):
-    """A puzzle for a booklet. ``layout_grade`` is the grade of the layout it was made from, if any."""
+    """A puzzle for a booklet. ``played_grade`` is the grade of the layout or level it was made from, if any.
+
+    The ``solution`` has the puzzle's clues, or all of a level's. A level also has its ``start``.
+    """
 
     puzzle: Board
-    solution: Layout
+    solution: Board
     difficulty: Difficulty
-    layout_grade: int | None = None
+    played_grade: int | None = None
+    start: Board | None = None
 
 
-def printable(board: Board | Layout, budget: Budget) -> Printable:
+def printable(board: AnyBoard, budget: Budget) -> Printable:
     """A puzzle that can be solved from the page.
 
-    No cell opens on paper, so a layout is given the clues it needs, and keeps its grade if it can.
+    No cell opens on paper, so a layout or a level is given the clues it needs, and keeps its grade if it can.
     """
-    if not board.variant.is_standard:
-        raise MinesweeperError(
-            f"booklets are for the standard game only; not for {board.variant.description}"
-        )
+    if board.variant.rule.changes:
+        raise MinesweeperError("booklets are not for ranked clues")
     if max(board.rows, board.cols) > MOST_SIDE:
         raise MinesweeperError(f"a booklet's boards have at most {MOST_SIDE} cells a side")
-    if isinstance(board, Layout):
-        grade = check(board, budget=budget.seconds).grade if board.start else None
-        puzzle = on_paper(board, grade or _USUAL_GRADE, budget)
-    else:
-        grade, puzzle = None, replace(board.without_flags(), clicked=None)
+    if isinstance(board, Board):
+        return _as_it_is(replace(board.without_flags(), clicked=None), budget)
+    is_level = isinstance(board, Level)
+    grade = check(board, budget=budget.seconds).grade if isinstance(board, Level) or board.start else None
+    level = (
+        board
+        if isinstance(board, Level)
+        else Level.of(replace(board, start=board.start or likeliest_start(board)))
+    )
+    puzzle = on_paper(level, grade or _USUAL_GRADE, is_level, budget)
+    ready = _as_it_is(puzzle, budget)._replace(played_grade=grade)
+    return ready._replace(solution=level.all_open, start=level.position) if is_level else ready
+
+
+def _as_it_is(puzzle: Board, budget: Budget) -> Printable:
     result = analyze(puzzle, budget=budget.seconds)
     if result.status == "inconsistent":
         raise InconsistentError
@@ -52,6 +67,5 @@ def printable(board: Board | Layout, budget: Budget) -> Printable:
         raise MinesweeperError(
             "this puzzle has several solutions, so it cannot be solved from the page; see msa mend"
         )
-    mines = proved_state_of(result).astype(np.uint8).tobytes()
-    solution = Layout(puzzle.rows, puzzle.cols, mines, variant=puzzle.variant)
-    return Printable(puzzle, solution, graded, grade)
+    codes = np.where(proved_state_of(result) == MINED, MINE, puzzle.to_array())
+    return Printable(puzzle, replace(puzzle, cells=codes.astype(np.uint8).tobytes()), graded)

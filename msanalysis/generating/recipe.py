@@ -14,19 +14,21 @@ import numpy as np
 from ..analysis.atlas import lookup
 from ..analysis.checking import check
 from ..analysis.walking import walk
-from ..model.board import Board, Layout
+from ..model.board import Board
 from ..model.boundary import as_seed, as_whole, convert_fields
 from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
 from ..model.cells import label
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import GRADES, WITH_TOTAL
+from ..model.level import AnyBoard, Level
 from ..model.streams import new_seed, stream_key
 from . import layouts, planting
 from .first_clues import promising_starts
+from .levels import levels
 from .workbench import ANY_GRADE
 
-KINDS = ("no-guess", "forced-guess", "pencil")
+KINDS = ("no-guess", "forced-guess", "pencil", "level")
 METHODS = ("auto", "uniform", "repair")
 # Up to this many layouts are all tried first, so that an impossible request is refused at once.
 _FEW_LAYOUTS = 300
@@ -36,10 +38,10 @@ _FEW_LAYOUTS = 300
 class Recipe:
     """A kind of puzzle to generate.
 
-    ``grade`` is one grade or a pair (lowest, highest), for no-guess layouts and pencil puzzles. ``guesses``
-    and ``pattern`` are for forced-guess layouts. ``total`` says whether a pencil puzzle gives its number of
-    mines. ``method`` is ``uniform`` (deal until one fits), ``repair``, or ``auto``, which is uniform if a
-    short trial shows that to be affordable.
+    ``grade`` is one grade or a pair (lowest, highest). ``guesses`` and ``pattern`` are for forced-guess
+    layouts, which have no grade. ``total`` says whether a pencil puzzle gives its number of mines. ``blanks``
+    is how many safe cells of a level give no number. ``method`` is ``uniform`` (deal until one fits),
+    ``repair``, or ``auto``, which is uniform if a short trial shows that to be affordable.
     """
 
     deal: Deal
@@ -51,9 +53,10 @@ class Recipe:
     total: bool = True
     method: str = "auto"
     random_start: bool = False
+    blanks: int = 0
 
     def __post_init__(self) -> None:
-        convert_fields(self, wholes=("guesses",))
+        convert_fields(self, wholes=("guesses", "blanks"))
         if isinstance(self.grade, tuple | list):
             object.__setattr__(self, "grade", tuple(as_whole(grade, "grade") for grade in self.grade))
         else:
@@ -66,9 +69,19 @@ class Recipe:
             (self.kind not in KINDS, f"the kinds are {', '.join(KINDS)}; not {self.kind!r}"),
             (self.method not in METHODS, f"the methods are {', '.join(METHODS)}; not {self.method!r}"),
             (not are_grades, "a grade is 1, 2, 3 or 4, and a range of them runs upward"),
-            (self.grade and self.kind == "forced-guess", "a grade goes with the kinds no-guess and pencil"),
+            (
+                self.grade and self.kind == "forced-guess",
+                "a grade goes with the kinds no-guess, pencil and level",
+            ),
             (not self.total and grades.start == WITH_TOTAL, "grade 4 needs the mine total"),
             (self.random_start and self.kind == "pencil", "a pencil puzzle has no start"),
+            (self.kind == "level" and (self.random_start or self.deal.start), "a level has no first click"),
+            (self.kind == "level" and self.method == "uniform", "a level cannot be uniform"),
+            (self.blanks and self.kind != "level", "only a level can have cells that give no number"),
+            (
+                not 0 <= self.blanks <= self.deal.safe_cells,
+                f"{self.deal} has room for 0 to {self.deal.safe_cells} blanks, not {self.blanks}",
+            ),
             (self.guesses is not None and self.guesses < 1, "a forced-guess layout has at least 1 guess"),
             (has_misplaced_guesses, "guesses and a pattern go with the kind forced-guess"),
             (not self.total and self.kind != "pencil", "only a pencil puzzle can leave out its total"),
@@ -79,8 +92,8 @@ class Recipe:
             ),
             (self.pattern and not variant.is_standard, f"patterns are not for {variant.description} boards"),
             (
-                self.grade and not variant.has_plain_counts,
-                f"grades are for classic clues only, with no placement; not for {variant}",
+                self.grade and self.kind == "no-guess" and not variant.has_plain_counts,
+                f"a {variant} layout cannot be made to a grade; that needs classic clues, or the kind level",
             ),
         ]
         for faulty, message in faults:
@@ -99,7 +112,7 @@ class Recipe:
         """What a user should know about the boards that this makes. May raise ImpossibleError."""
         return caveat_of(self, Budget())
 
-    def make(self, seed: int, number: int = 0, budget: float = DEFAULT_SECONDS) -> Board | Layout:
+    def make(self, seed: int, number: int = 0, budget: float = DEFAULT_SECONDS) -> AnyBoard:
         """Board ``number`` of a seed. Raises BudgetError if time or memory ends, or no such board exists."""
         limit, key = Budget(budget), stream_key(as_seed(seed), as_whole(number, "number"))
         with _explaining_failure(budget):
@@ -109,11 +122,13 @@ class Recipe:
                 raise ImpossibleError(f"this is impossible: {reason}")
             return next(board for board in self._candidates(key, limit) if self._accepts(board, limit))
 
-    def _candidates(self, key: int, budget: Budget) -> Iterator[Board | Layout]:
+    def _candidates(self, key: int, budget: Budget) -> Iterator[AnyBoard]:
         if self.kind == "pencil":
             from . import pencil
 
             return pencil.puzzles(self.deal, self.total, _grades(self), key, budget)
+        if self.kind == "level":
+            return levels(self.deal, _grades(self), self.blanks, key, budget)
         deal = _with_random_start(self.deal, key) if self.random_start else self.deal
         if self.pattern:
             return planting.planted(deal, lookup(self.pattern, budget), self.guesses, key, budget)
@@ -124,18 +139,26 @@ class Recipe:
             return layouts.dealt_with_guesses(deal, self.guesses, key, budget)
         return layouts.repaired_with_guesses(deal, self.guesses, key, budget)
 
-    def _accepts(self, board: Board | Layout, budget: Budget) -> bool:
+    def _accepts(self, board: AnyBoard, budget: Budget) -> bool:
         budget.check()
         if isinstance(board, Board):
             from .pencil import is_unique
 
             return is_unique(board, budget)
-        if self.kind == "no-guess":
+        if isinstance(board, Level) or self.kind == "no-guess":
             result = check(board, budget=budget.seconds)
             return result.verdict == "no-guess" and (self.grade is None or result.grade in _grades(self))
         walked = walk(board, budget=budget.seconds)
         shown = self.pattern is None or walked.shows(self.pattern)
         return shown and walked.guesses > 0 and self.guesses in (None, walked.guesses)
+
+
+def on_a_ramp(recipe: Recipe, number: int, boards: int) -> Recipe:
+    """The recipe for one of some boards that go up through this recipe's grades, in even shares."""
+    grades = _grades(recipe)
+    if boards < len(grades):
+        raise MinesweeperError(f"a ramp of {len(grades)} grades needs a --count of at least {len(grades)}")
+    return replace(recipe, grade=grades[number * len(grades) // boards])
 
 
 def _grades(recipe: Recipe) -> range:
@@ -176,15 +199,19 @@ def _explaining_failure(seconds: float) -> Iterator[None]:
         raise BudgetError(cause) from None
 
 
+def _is_never_uniform(recipe: Recipe) -> bool:
+    return recipe.kind in ("pencil", "level") or bool(recipe.pattern)
+
+
 def is_uniform(recipe: Recipe, budget: Budget) -> bool:
     """Whether every layout that fits is equally likely."""
-    return recipe.deal.is_uniform and _only_deals(_with_a_better_start(recipe, budget), budget)
+    return _only_deals(_with_a_better_start(recipe, budget), budget) and recipe.deal.is_uniform
 
 
 @remembered
 def _only_deals(recipe: Recipe, budget: Budget) -> bool:
     """Whether it deals until a layout fits, and repairs none. For ``auto``, a short trial decides."""
-    if recipe.kind == "pencil" or recipe.pattern:
+    if _is_never_uniform(recipe):
         return False
     if recipe.method != "auto":
         return recipe.method == "uniform"
@@ -198,8 +225,7 @@ def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
         recipe = _with_a_better_start(recipe, budget)
         if recipe.pattern and not planting.stands_alone(recipe.deal, lookup(recipe.pattern, budget), budget):
             return "logic cannot reach inside this pattern's wall, so the walk meets it only after a guess"
-        is_never_uniform = recipe.kind == "pencil" or recipe.pattern
-        if is_never_uniform or _why_impossible(recipe, budget) or is_uniform(recipe, budget):
+        if _is_never_uniform(recipe) or _why_impossible(recipe, budget) or is_uniform(recipe, budget):
             return None
     return (
         recipe.deal.caveat(budget.seconds)
@@ -210,6 +236,8 @@ def caveat_of(recipe: Recipe, budget: Budget) -> str | None:
 @remembered
 def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     deal = recipe.deal
+    if recipe.kind == "level":
+        return None
     deal.caveat(budget.seconds)  # refuses a total that no layout has
     room = np.flatnonzero(deal.barred == 0).tolist()
     if recipe.kind == "pencil" or recipe.random_start:
@@ -235,7 +263,7 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
 
 def generate(
     recipe: Recipe, *, seed: int | None = None, budget: float = DEFAULT_SECONDS
-) -> Iterator[Board | Layout]:
+) -> Iterator[AnyBoard]:
     """Yields verified boards without end. Raises BudgetError if one takes over ``budget`` seconds."""
     chosen = new_seed() if seed is None else seed
     return (recipe.make(chosen, number, budget) for number in count())

@@ -353,15 +353,6 @@ def start_index(layout: Layout) -> int:
     return layout.start[0] * layout.cols + layout.start[1]
 
 
-def as_position(board: Board | Layout) -> Board:
-    """The position itself or, for a layout, what it shows after its first click."""
-    if isinstance(board, Layout):
-        return board.position()
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a Board, not {type(board).__name__}; see parse() and Board.from_array()")
-    return board
-
-
 def _integer_grid(array: ArrayLike) -> Array:
     try:
         grid: Any = np.asarray(array)

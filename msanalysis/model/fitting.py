@@ -1,12 +1,20 @@
-"""Whether known mines agree with a position's clues. For a rule whose clues change, see its `display`."""
+"""Whether known mines agree with a position's clues."""
+
+import numpy as np
 
 from .board import Board, Layout
+from .cells import HIDDEN
 from .streams import coin_tosses
 
 
 def wrong_clues(board: Board, mines: bytes) -> list[int]:
     """The indices of the clues that could not be shown if the mines lay so."""
     rule, geometry = board.variant.rule, board.geometry
+    if board.variant.is_standard or rule.changes:
+        codes = board.to_array()
+        mined, is_open = np.frombuffer(mines, np.uint8).reshape(codes.shape), codes < HIDDEN
+        is_wrong = (mined == 1) | (rule.display(geometry, mined, is_open) != codes)
+        return np.flatnonzero(is_open & is_wrong).tolist()
     return [
         cell
         for cell in board.clue_cells()

@@ -12,10 +12,11 @@ import numpy as np
 
 from .board import Board, Layout, unchecked_board
 from .budget import TABLE_BYTES
-from .cells import FLAG, HIDDEN, HOLE, LONG_CLUE, Array, Clue, is_clue, label
+from .cells import FLAG, HIDDEN, HOLE, LONG_CLUE, MINE, Array, Clue, is_clue, label
 from .errors import BoardError, BudgetError, IllegalMoveError
 from .fitting import wrong_clues
 from .geometry import Geometry
+from .level import Level
 from .rule import Faces
 from .variant import Variant
 
@@ -46,6 +47,7 @@ class GameState:
     ) -> None:
         self.rows, self.cols, self.mines, self.variant, self.title = rows, cols, mines, variant, title
         self.layout = self.lies = b""
+        self.level: Level | None = None
         self._faces: Faces | None = None
         self._long_clues: dict[int, Clue] = {}
         self.opened = 0
@@ -55,6 +57,7 @@ class GameState:
         for row, col in variant.holes:
             self._shown[row * cols + col] = HOLE
         self._size = rows * cols - len(variant.holes)
+        self._mines_in_all = mines  # even where the player is not told
         self._history: list[bytes] = []
         self._board: Board | None = None
         self.forget()
@@ -64,6 +67,15 @@ class GameState:
         """A game on this layout, with nothing open yet."""
         game = cls(layout.rows, layout.cols, layout.mines, layout.variant, layout.title)
         game.layout, game.lies = layout.cells, layout.lies
+        return game
+
+    @classmethod
+    def of_level(cls, level: Level) -> Self:
+        """A game as the level starts."""
+        game, start = cls.of(level.layout), level.position
+        game.level, game.mines, game._long_clues = level, level.mines, dict(start.long_clues)
+        game.flags = set(np.flatnonzero(start.to_array() == FLAG).tolist())
+        game._show(bytearray(start.without_flags().cells))
         return game
 
     @classmethod
@@ -82,6 +94,8 @@ class GameState:
         """What each hidden cell would show, as the mines lie now."""
         if self._faces is None:
             self._faces = self.variant.rule.faces(self.geometry, self.layout, self.lies)
+            if self.level:
+                self._faces = self._faces.with_blanks(map(self.level.position.index, self.level.blanks))
         return self._faces
 
     @property
@@ -107,7 +121,12 @@ class GameState:
 
     @property
     def cleared(self) -> bool:
-        return self._size - self.opened == self.mines
+        return self._size - self.opened == self._mines_in_all
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the first click, which is always safe, is past. A level has none."""
+        return bool(self.opened or self.level)
 
     def is_hidden(self, cell: int) -> bool:
         return self._shown[cell] == HIDDEN
@@ -123,7 +142,7 @@ class GameState:
     def lay(self, layout: bytes) -> None:
         """Put the mines here. The caller makes sure that they fit what is shown."""
         # The first move always records its layout, so that a saved game holds it.
-        if layout != self.layout or not self.opened:
+        if layout != self.layout or not self.has_begun:
             if self.turns:
                 turn = self.turns[-1]
                 turn.old_layout, turn.new_layout = turn.old_layout or _packed(self.layout), _packed(layout)
@@ -150,7 +169,7 @@ class GameState:
         if action not in ("open", "flag"):
             raise IllegalMoveError(f"a move is open, flag or chord, not {action!r}")
         if not self.is_hidden(cell):
-            what = "a hole" if self._shown[cell] == HOLE else "open already"
+            what = {HOLE: "a hole", MINE: "given as a mine"}.get(self._shown[cell], "open already")
             raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is {what}")
         if action == "open" and cell in self.flags:
             raise IllegalMoveError(f"{label(divmod(cell, self.cols))} is flagged; take the flag off first")
@@ -163,7 +182,8 @@ class GameState:
                 f"a {rule.noun} is no count of mines, so {rule.name} games have no chording"
             )
         number = self._long_clues[cell] if self._shown[cell] == LONG_CLUE else self._shown[cell]
-        if not is_clue(self._shown[cell]) or len(self.flags.intersection(around)) != number:
+        marked = sum(other in self.flags or self._shown[other] == MINE for other in around)
+        if not is_clue(self._shown[cell]) or marked != number:
             raise IllegalMoveError("a chord needs an open number with as many flags around it")
         if not (targets := [other for other in around if self.is_hidden(other) and other not in self.flags]):
             raise IllegalMoveError("there is nothing left to open around that number")
@@ -197,7 +217,7 @@ class GameState:
 
     def open(self, cells: Iterable[int], *, flags_stop_cascades: bool = False) -> int:
         """Open safe cells, and all that they open in turn. Returns how many were hidden in their turn."""
-        if self.variant.rule.changes and self.opened:
+        if self.variant.rule.changes and self.has_begun:
             if len(self._history) * len(self._shown) > TABLE_BYTES:
                 raise BudgetError("the game's history of displays outgrew its memory cap")
             self._history.append(bytes(self._shown))
@@ -273,7 +293,7 @@ class GameState:
         self._board = None
 
     def _show(self, codes: bytearray) -> None:
-        self._shown, self.opened = codes, self._size - codes.count(HIDDEN)
+        self._shown, self.opened = codes, self._size - codes.count(HIDDEN) - codes.count(MINE)
         self._changed()
 
     def _display(self, layout: bytes) -> bytearray:

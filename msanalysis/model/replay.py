@@ -13,6 +13,7 @@ from .cells import Cell
 from .errors import BoardError, IllegalMoveError
 from .game_rules import REFEREED
 from .game_state import GameState
+from .level import Level
 
 
 class Action(NamedTuple):
@@ -55,6 +56,7 @@ class Replay:
     undone_deaths: int = 0
     fatal_chords: tuple[Cell, ...] = ()
     is_ours: bool = False  # played by `Game`, whose chords open one cell at a time
+    level: Level | None = None  # if the game began as a level does
 
     def moves(self) -> Iterator[PlayedMove]:
         return Playback(self).moves()
@@ -101,10 +103,10 @@ class Playback:
 
     def __init__(self, replay: Replay) -> None:
         layout = replay.layout
-        self.state = GameState(layout.rows, layout.cols, layout.mines, layout.variant)
-        self.state.lies = layout.lies
-        self.state.lay(layout.cells)
-        self.result = "unfinished"  # or won, or lost
+        self.state = (
+            GameState.of_level(replay.level) if replay.level else GameState.of(replace(layout, title=None))
+        )
+        self.result = "won" if replay.level and self.state.cleared else "unfinished"  # or lost
         self._replay = replay
         self._question_marks: set[int] = set()
 

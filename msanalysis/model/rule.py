@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 import numpy as np
 
 from .budget import Budget
-from .cells import LONG_CLUE, Array, Clue, code_of
+from .cells import BLANK, LONG_CLUE, Array, Clue, code_of
 from .constraints import Problem, propagate, state_of
 from .geometry import ByValue, Geometry
 from .pieces import Piece, add_pieces
@@ -29,6 +29,13 @@ class Faces(NamedTuple):
 
     def clue_at(self, cell: int) -> Clue:
         return self.long_clues[cell] if self.codes[cell] == LONG_CLUE else self.codes[cell]
+
+    def with_blanks(self, cells: Iterable[int]) -> Faces:
+        """These faces, where some cells give no number, and so open nothing."""
+        codes, stops_cascade = bytearray(self.codes), bytearray(self.stops_cascade)
+        for cell in cells:
+            codes[cell], stops_cascade[cell] = BLANK, 1
+        return Faces(bytes(codes), self.long_clues, bytes(stops_cascade))
 
 
 class ClueRule(ByValue, ABC):
@@ -139,6 +146,10 @@ class Placement(ByValue, ABC):
     def with_total(self, geometry: Geometry, total: int) -> str:
         """A sentence on what the total adds, if `pieces` draws on it."""
         return ""
+
+    def total_step(self, geometry: Geometry) -> int:
+        """A number that every layout's total is a multiple of."""
+        return 1
 
     def is_met(self, geometry: Geometry, mines: bytes) -> bool:
         return all(piece.is_met(mines) for piece in pieces_of(self, geometry, None))

@@ -123,6 +123,13 @@ class Variant:
     def without_placements(self) -> Variant:
         return self._with(placements=())
 
+    def less_one_word(self) -> list[Variant]:
+        """For each of its words, this variant without that word."""
+        others = [self._with(grid=SQUARES), self._with(wrap=False), self._with(rule=PARTS["classic"])]
+        for placement in self.placements:
+            others.append(self._with(placements=tuple(one for one in self.placements if one != placement)))
+        return [other for other in others if other != self]
+
     @cached_property
     def has_plain_counts(self) -> bool:
         """Whether counts of mines, on any grid, are all that there is. Named steps and grades need that."""

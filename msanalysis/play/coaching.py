@@ -1,14 +1,12 @@
-"""What a game says to its player: hints, and why they lost. Both agree with the review's verdict."""
+"""Why a player lost a game. It agrees with the review's verdict."""
 
 from typing import NamedTuple
 
 from ..analysis.best.evaluation import Effort, error_for
 from ..analysis.best.verdict import judge
 from ..analysis.position import analyze
-from ..explaining import Explanation, asking
 from ..model.board import Board, Layout
 from ..model.budget import Budget
-from ..model.game_rules import BAYESWEEPER
 from .moves import Loss
 
 
@@ -21,20 +19,14 @@ class Fatal(NamedTuple):
     position: Board
 
 
-def judge_loss(fatal: Fatal, layout: Layout, rules: str, seconds: float) -> Loss:
+def judge_loss(fatal: Fatal, layout: Layout, by_safety: bool, seconds: float) -> Loss:
     position, budget = fatal.position, Budget(seconds)
     result, effort = analyze(position, budget=seconds, estimate=False), Effort(error=error_for(seconds))
     made, hit = divmod(fatal.cell, position.cols), divmod(fatal.hit, position.cols)
-    verdict = judge(
-        result, made, fatal.targets, budget, effort=effort, by_safety=rules in BAYESWEEPER, with_cost=False
-    )
+    verdict = judge(result, made, fatal.targets, budget, effort=effort, by_safety=by_safety, with_cost=False)
     if verdict.kind == "unknown" or not result.exact:
         return Loss(hit, "unknown", None, None, [], position, layout, verdict)
     kind = "bad-luck" if verdict.kind in ("best-guess", "close-guess") else verdict.kind
     return Loss(
         hit, kind, verdict.mine, result.fraction(result.optimal[0]), result.optimal, position, layout, verdict
     )
-
-
-def hint(position: Board, rules: str, seconds: float) -> Explanation:
-    return asking.hint(position, seconds, by_safety=rules in BAYESWEEPER)

@@ -7,6 +7,7 @@ from ..formats import load_all
 from ..model.board import Layout
 from ..model.errors import MinesweeperError
 from ..model.game_rules import BAYESWEEPER
+from ..model.level import kind_of
 from ..model.variant import Variant
 from .practice import with_a_start
 
@@ -26,7 +27,7 @@ def fixed_layouts(boards: Boards, rules: str, bias: float, variant: Variant | No
     layouts = []
     for number, board in enumerate(found, 1):
         if not isinstance(board, Layout):
-            raise MinesweeperError(f"board {number} is a position, and only a layout can be played")
+            raise MinesweeperError(f"board {number} is a {kind_of(board)}, and only a layout can be played")
         if board.variant.rule.changes and rules != "ranked":
             raise MinesweeperError(
                 f"board {number} has ranked clues, which are played under the ranked rules"

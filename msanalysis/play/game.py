@@ -8,6 +8,7 @@ from random import Random
 
 from .. import solver
 from ..analysis.position import Analysis, solution_of
+from ..explaining.asking import hint
 from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, index_on
 from ..model.budget import DEFAULT_SECONDS, Budget
@@ -17,9 +18,10 @@ from ..model.errors import IllegalMoveError, MinesweeperError
 from ..model.fitting import layout_behind
 from ..model.game_rules import BAYESWEEPER, check_rules
 from ..model.game_state import GameState
+from ..model.level import Level
 from ..model.streams import stream_key
 from . import bayesweeper
-from .coaching import Fatal, hint, judge_loss
+from .coaching import Fatal, judge_loss
 from .moves import Loss, Move, Observation
 
 
@@ -58,7 +60,7 @@ class Game:
         """``ready``, ``playing``, ``won`` or ``lost``."""
         if self._fatal is not None:
             return "lost"
-        if not self._state.opened:
+        if not self._state.has_begun:
             return "ready"
         return "won" if self._state.cleared else "playing"
 
@@ -82,6 +84,8 @@ class Game:
         if not self.over:
             raise MinesweeperError("the layout is hidden until the game ends")
         state = self._state
+        if state.level:
+            return state.level.layout
         return replace(layout_behind(state.board, state.layout, state.lies), start=self._start)
 
     @property
@@ -89,11 +93,17 @@ class Game:
         if self._fatal is None:
             return None
         if self._loss is None or self._loss.kind == "unknown":
-            self._loss = judge_loss(self._fatal, self.layout, self.rules, self.budget)
+            self._loss = judge_loss(self._fatal, self.layout, self._goes_by_safety, self.budget)
         return self._loss
 
+    @property
+    def _goes_by_safety(self) -> bool:
+        """Whether a guess is judged by its risk alone. Win chances assume that every safe cell has a clue."""
+        level = self._state.level
+        return self.rules in BAYESWEEPER or bool(level and level.blanks)
+
     def observe(self) -> Observation:
-        return Observation(self.board, self.rules, self.deal.first, self._state.opened > 0)
+        return Observation(self.board, self.rules, self.deal.first, self._state.has_begun)
 
     def analysis(self) -> Analysis:
         """The analysis of what the player sees. Every fitting layout counts once, whatever the bias."""
@@ -112,7 +122,7 @@ class Game:
         """A safe move and its proof or, at a forced guess, the best one."""
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
-        return hint(self.board, self.rules, self.budget).text
+        return hint(self.board, self.budget, self._goes_by_safety).text
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))
@@ -156,7 +166,7 @@ class Game:
         state, budget = self._state, Budget(self.budget)
         # A chord opens its cells one by one, but the player saw none of their numbers.
         seen = state.board if targets[1:] else None
-        if not state.opened:
+        if not state.has_begun:
             self._start = divmod(index, self.deal.cols)
         hit = state.open_in_turn(targets, lambda cell: scripted or self._layout_for(cell, budget))
         if hit is not None:
@@ -169,7 +179,7 @@ class Game:
     def _layout_for(self, index: int, budget: Budget) -> bytes:
         """The mines as they lie when this cell is opened."""
         state = self._state
-        if not state.opened:
+        if not state.has_begun:
             return self._first_layout(index, budget)
         if self.rules not in BAYESWEEPER or index in state.safe_cells(budget):
             return state.layout
@@ -215,6 +225,11 @@ def legal_index(state: GameState, cell: Cell) -> int:
 def solver_of(game: Game) -> solver.GameSolver:
     """The game's state, hidden layout and all."""
     return game._state
+
+
+def begin_at(game: Game, level: Level) -> None:
+    """Make a new game start as this level does."""
+    game._state = solver.GameSolver.of_level(level)
 
 
 def play_on(game: Game, move: Move, layout: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Games on a given layout: from its start, or from a move of a replay."""
+"""Games on a given board: a level, a layout from its start, or a replay from one of its moves."""
 
 from dataclasses import replace
 from itertools import islice
@@ -10,9 +10,10 @@ from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BoardError
 from ..model.game_rules import BAYESWEEPER, REFEREED
+from ..model.level import Level
 from ..model.replay import Replay
 from ..model.variant import Variant
-from .game import Game, play_on, solver_of
+from .game import Game, begin_at, play_on, solver_of
 from .moves import Move
 
 
@@ -35,8 +36,12 @@ def rules_for(variant: Variant) -> str:
     return "ranked" if variant.rule.changes else "classic"
 
 
-def game_on(layout: Layout, budget: float = DEFAULT_SECONDS) -> Game:
-    """A game on this layout, with its start open. A layout with no start is given one."""
+def game_on(layout: Layout | Level, budget: float = DEFAULT_SECONDS) -> Game:
+    """A game on this level, or on this layout with its start open. A layout with no start is given one."""
+    if isinstance(layout, Level):
+        game = laid_out(layout.layout, rules_for(layout.variant), budget)
+        begin_at(game, layout)
+        return game
     game = laid_out(with_a_start(layout), rules_for(layout.variant), budget)
     game.open(game.deal.start_cell)
     return game

@@ -10,7 +10,7 @@ from ..model.errors import BoardError
 from ..model.files import write_file
 from ..model.replay import Action
 from ..model.variant import Variant
-from .game import Game, legal_index, play_on, solver_of
+from .game import Game, begin_at, legal_index, play_on, solver_of
 from .moves import Move
 
 
@@ -21,7 +21,7 @@ def to_record(game: Game) -> dict[str, Any]:
         for move, turn in zip(game.moves, state.turns, strict=True)
     ]
     settings = game.deal, game.rules, game.seed, game.number, game.bias, game.no_guess
-    return GameRecord(*settings, game.state, actions, state.lies).to_dict()
+    return GameRecord(*settings, game.state, actions, state.lies, state.level).to_dict()
 
 
 def save_game(game: Game, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -41,6 +41,8 @@ def load_game(path: str | os.PathLike[str], *, variant: Variant | str | None = N
     deal, seed, number = record.deal, record.seed, record.number
     game = Game(deal, record.rules, seed=seed, number=number, bias=record.bias, no_guess=record.no_guess)
     solver_of(game).lies = record.lies
+    if record.level:
+        begin_at(game, record.level)
     for action in record.actions:
         play_on(game, Move(action.kind, divmod(action.cell, deal.cols)), action.layout)
     return game

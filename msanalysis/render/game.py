@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..model.cells import MINE
+from ..model.cells import FLAG, MINE
 from ..model.dealing import Deal
 from ..model.game_rules import BAYESWEEPER
 from ..rules.clues.ranked import Ranked
@@ -38,6 +38,20 @@ def rules_in_brief(game: Game) -> str:
         return RULES_IN_BRIEF[game.rules]
     goal = RULES_IN_BRIEF[game.rules] if game.rules in BAYESWEEPER else "Open every safe cell, and no mine."
     return " ".join([*variant.sentences, goal])
+
+
+def introduction(game: Game) -> str:
+    """The game's name, and how to play it. A level that does not tell its total is named without it."""
+    name = game_name(game.rules, game.deal).capitalize()
+    return f"{name.rpartition('/')[0] if game.board.mines is None else name}. {rules_in_brief(game)}"
+
+
+def counters(game: Game) -> str:
+    board = game.board
+    if board.mines is None:
+        return "This level does not tell how many mines it has."
+    left = board.mines - board.cells.count(FLAG) - board.cells.count(MINE)
+    return f"Mines left: {left}   Open: {game.progress:.0%}"
 
 
 def game_scene(game: Game, overlay: bool) -> Scene:

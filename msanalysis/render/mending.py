@@ -8,6 +8,8 @@ from .scene import Scene, board_scene
 
 def sentence_on(mended: Mended) -> str:
     least = "proved least" if mended.least else "not proved least"
+    if mended.level and mended.added:
+        return f"opened {counted(len(mended.added), 'more cell')} ({least}): {listed(mended.added, 40)}"
     if mended.added:
         return f"added {counted(len(mended.added), 'clue')} ({least}): {listed(mended.added, 40)}"
     if not mended.moved:
@@ -17,6 +19,6 @@ def sentence_on(mended: Mended) -> str:
 
 
 def mend_scene(mended: Mended) -> Scene:
-    scene = board_scene(mended.puzzle or mended.layout).mark(mended.added, "added")
+    scene = board_scene(mended.level or mended.puzzle or mended.layout).mark(mended.added, "added")
     scene.mark([source for source, _ in mended.moved], "from")
     return scene.mark([target for _, target in mended.moved], "to")

@@ -15,6 +15,7 @@ from ..formats import embedded
 from ..model.cells import Array
 from ..model.errors import MinesweeperError
 from ..model.files import write_file
+from ..model.level import AnyBoard
 from .figure import Box, Figure, Photo, Polygon, lay_out
 from .lettering import file_of, runs
 from .scene import Scene, scenes_of
@@ -22,7 +23,6 @@ from .scene import Scene, scenes_of
 if TYPE_CHECKING:
     from ..analysis.position import Analysis
     from ..explaining import Explanation
-    from ..model.board import Board, Layout
 
 MOST_SVG_CELLS = 40_000
 
@@ -35,7 +35,7 @@ def picture_kind(path: str | os.PathLike[str]) -> str:
 
 
 def save_image(
-    thing: Board | Layout | Analysis | Explanation, path: str | os.PathLike[str], *, overwrite: bool = False
+    thing: AnyBoard | Analysis | Explanation, path: str | os.PathLike[str], *, overwrite: bool = False
 ) -> None:
     """Draw a board, an analysis or an explanation to a ``.svg`` or ``.png`` file."""
     write_file(path, render(scenes_of(thing), picture_kind(path)), overwrite)

@@ -25,7 +25,7 @@ from ..solver import Part, Pattern, Pocket
 if TYPE_CHECKING:
     from ..analysis.best.move import BestMove
     from ..analysis.best.verdict import Verdict
-    from ..explaining import Explanation, Step
+    from ..explaining import Explanation, Solved, Step
 
 Record = dict[str, Any]
 MOST_DIGITS = 200_000_000
@@ -168,6 +168,13 @@ def step_record(step: Step) -> Record:
         supposed = step.supposed and cell_record(step.supposed)
         head |= {"groups": groups, "mines_left": step.mines_left, "supposed": supposed}
     return head | {name: cells_record(found) for name, found in cells.items()}
+
+
+def solution_record(solved: Solved) -> Record:
+    steps = [step_record(step) for step in solved.steps]
+    for number, opened in solved.opened.items():
+        steps[number - 1]["opened"] = [{"cell": cell_record(at), "clue": clue} for at, clue in opened.items()]
+    return {"end": solved.end, "steps": steps}
 
 
 def explanation_record(explanation: Explanation) -> Record:

@@ -14,7 +14,7 @@ from ..analysis.flags import flag_warnings, trust_warning
 from ..analysis.position import Analysis, proved_state_of, rule_that_fits, solution_of
 from ..analysis.provisional import Provisional
 from ..model.board import Board, Layout
-from ..model.cells import Cell, to_cells, where
+from ..model.cells import Cell, Clue, label, to_cells, where
 from ..model.constraints import SAFE, UNDECIDED
 from ..model.grades import GRADES
 from ..model.variant import as_variant
@@ -40,7 +40,8 @@ def heading(source: str, board: Board | Layout) -> Text:
     about = f"{board.cols}x{board.rows}, {total}"
     if (words := str(board.variant)) != "classic":
         about += ", ranked clues" if words == "ranked" else f", {words}"
-    return Text.assemble((plain(": ".join(filter(None, [source, board.title]))), "bold"), f" ({about})")
+    title = None if source.endswith(f"({board.title})") else board.title
+    return Text.assemble((plain(": ".join(filter(None, [source, title]))), "bold"), f" ({about})")
 
 
 def wrapped(text: str, width: int, indent: int = 3) -> str:
@@ -240,6 +241,8 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
             window = scene.around(list(scene.marks), 2) if near else None
             lines += [Text(), draw(scene, width, window, key=False), Text()]
         lines.append(Text(wrapped(step.told(number), width)))
+        if opened := solved.opened.get(number):
+            lines.append(Text(wrapped(_now_open(opened), width)))
         for cell in step.safe:
             proved_safe[cell] = True
     key = Text(
@@ -250,6 +253,13 @@ def solution_text(source: str, solved: Solved, width: int) -> Text:
     scene = board_scene(solved.board)
     scene.state[proved_safe] = SAFE
     return Text("\n").join([*lines, Text(), draw(scene, width), key])
+
+
+def _now_open(opened: dict[Cell, Clue | None]) -> str:
+    shown = [
+        f"({label(cell)}) shows {'no number' if clue is None else clue}" for cell, clue in opened.items()
+    ]
+    return f"   Opened: {'; '.join(shown)}."
 
 
 def ending_of(solved: Solved) -> str:

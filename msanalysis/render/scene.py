@@ -15,6 +15,7 @@ from ..model.board import Board, Layout
 from ..model.cells import LONG_CLUE, Array, Cell, Clue, is_clue, label, where
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.geometry import Geometry
+from ..model.level import AnyBoard, Level
 from ..model.variant import Variant
 from ..model.words import letter
 from ..solver import Part
@@ -121,7 +122,9 @@ def percent(chance: float) -> str:
     return str(min(99, max(1, round(100 * chance))))
 
 
-def board_scene(board: Board | Layout) -> Scene:
+def board_scene(board: AnyBoard) -> Scene:
+    # A picture of a level must not give its solution away, even in the text that it carries.
+    board = board.position if isinstance(board, Level) else board
     scene = Scene.of(board if isinstance(board, Board) else board.uncovered(), title=board.title or "")
     scene.total, scene.board = board.mines, board
     return scene.mark([board.start] if isinstance(board, Layout) and board.start else [], "start")
@@ -162,7 +165,7 @@ def explanation_scenes(explanation: Explanation) -> list[Scene]:
     return scenes
 
 
-def scenes_of(thing: Board | Layout | Analysis | Explanation) -> list[Scene]:
-    if isinstance(thing, Board | Layout):
+def scenes_of(thing: AnyBoard | Analysis | Explanation) -> list[Scene]:
+    if isinstance(thing, AnyBoard):
         return [board_scene(thing)]
     return [analysis_scene(thing)] if isinstance(thing, Analysis) else explanation_scenes(thing)

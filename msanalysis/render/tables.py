@@ -30,6 +30,7 @@ WALK_HEADER = f"{'verdict':<14}{'guesses':>7}  source, and pockets"
 def check_row(record: Record) -> str:
     if "opened" in record:
         detail = f"{record['opened']} of {record['safe_cells']} open"
+        detail += f" from {record['open_at_start']}" if "open_at_start" in record else ""
     elif "openings" in record:
         detail = f"{len(record['no_guess_starts'])} of {counted(record['openings'], 'opening')} work"
     elif record["unique"]:
@@ -59,6 +60,15 @@ def check_summary(
         outcome = f"{failed:,} of {total:,} did not pass" if failed else "all passed"
         lines.append(f"Expected {expect}: {outcome}.")
     return "\n".join(lines)
+
+
+def pack_summary(duplicates: Sequence[Record], dips: Sequence[Record]) -> str:
+    lines = [f"Duplicates, turned and mirrored ones included: {len(duplicates) or 'none'}"]
+    lines += [f"  {one['source']} repeats {one['duplicate_of']}" for one in duplicates]
+    lines.append(f"Dips in the order of grades: {len(dips) or 'none'}")
+    for one in dips:
+        lines.append(f"  {one['source']} is grade {one['grade']}, after a grade {one['grade_before']}")
+    return "\n".join(map(plain, lines))
 
 
 def _pocket_name(pocket: Record) -> str:

@@ -11,13 +11,16 @@ from .exact.counting.sampling import Sampler
 from .exact.counting.tally import tally
 from .exact.engine import Solution, count_layouts, forced_cells, solve, solve_board
 from .exact.export import Part, cnf_of, cp_sat_model, parts_of
+from .exact.facts import Fact, clue_fact, placement_facts
 from .exact.graphs import constraint_graph, problem_of_graph
+from .exact.reasoning import Clash, Reasoner
 from .game_solver import GameSolver
 from .guesses.endgame import Endgame, endgame_of
 from .guesses.finding import describe, find_pockets, pocket_games
 from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
 from .guesses.playouts import play_out, promising_guesses
+from .levels import LevelSolver
 from .many_boards import ManyBoards
 from .placing import Placer, placer_for
 from .probabilities import posteriors, posteriors_into, quick_posteriors_into
-from .whole_games import Sightings, clears_exactly, play_by_logic, play_game, trace
+from .whole_games import Sightings, clears_exactly, play_by_logic, play_game, play_level, trace

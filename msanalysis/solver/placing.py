@@ -53,9 +53,12 @@ class Placer:
         except InconsistentError:
             raise self._impossible("") from None
 
-    def draw(self, clear: Sequence[int], key: int, budget: Budget) -> bytes:
-        """A layout with no mine on these cells. The same key gives the same one, or BudgetError."""
-        rng, is_uniform = Random(key), self.is_uniform
+    def draw(self, clear: Sequence[int], key: int, budget: Budget, *, may_count: bool = True) -> bytes:
+        """A layout with no mine on these cells. The same key gives the same one, or BudgetError.
+
+        Turning ``may_count`` off spares the first count, which takes seconds, but the draw is not uniform.
+        """
+        rng, is_uniform = Random(key), may_count and self.is_uniform
         try:
             if is_uniform and (layout := self._counted_draw(tuple(clear), rng)):
                 return layout

@@ -6,10 +6,13 @@ from typing import NamedTuple
 from ..model.board import Layout, start_index
 from ..model.budget import Budget
 from ..model.errors import BudgetError
+from ..model.grades import WITH_TOTAL
+from ..model.level import Level
 from . import paths
 from .game_solver import GameSolver
 from .guesses.finding import VariantPattern
 from .guesses.patterns import Pattern, pattern_at
+from .levels import LevelSolver
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
 Sightings = dict[tuple[int, ...], tuple[int, Pattern | VariantPattern]]
@@ -36,6 +39,18 @@ def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
     """The game from the layout's start to where logic gives out."""
     game = _game_on(layout)
     game.advance([start_index(layout)], budget)
+    return game
+
+
+def play_level(level: Level, budget: Budget) -> GameSolver:
+    """The game from the level's start to where logic gives out."""
+    game = GameSolver.of_level(level)
+    if level.variant.rule.changes:
+        while safe := game.next_safe(budget):
+            game.open(safe)
+    else:
+        (played := LevelSolver.of(level)).advance(WITH_TOTAL, budget)
+        game.open(played.open_cells)
     return game
 
 

@@ -10,10 +10,11 @@ from ..analysis.checking import Check, check
 from ..analysis.position import Analysis, analyze
 from ..analysis.provisional import Provisional, as_far_as_known
 from ..formats.options import Entry
-from ..model.board import Board, Layout
+from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.cells import Cell
 from ..model.errors import BudgetError
+from ..model.level import AnyBoard
 from ..render.records import analysis_record, given_record, part_record
 from ..render.scene import analysis_scene
 from ..solver import Part
@@ -83,7 +84,7 @@ class Analyze:
         is_inconsistent = status == NO and joint is None
         return {"record": record, "status": status, "extra": extra, "is_inconsistent": is_inconsistent}
 
-    def _analysed(self, board: Board | Layout) -> tuple[Analysis, Fraction | None]:
+    def _analysed(self, board: AnyBoard) -> tuple[Analysis, Fraction | None]:
         """Returns the analysis, assuming any ``given`` cells, and the chance that they are as given."""
         result = analyze(board, budget=self.budget, estimate=self.estimate)
         if not self.given or result.layouts == 0:
@@ -105,7 +106,7 @@ class Analyze:
             return find_best(result, effort, budget.at_most(seconds), self.clicked)
         return None
 
-    def _checked(self, board: Board | Layout, budget: Budget) -> tuple[Check | None, Analysis | None]:
+    def _checked(self, board: AnyBoard, budget: Budget) -> tuple[Check | None, Analysis | None]:
         """Checks a layout. Returns the check and, if text will show it, the position that needs a guess."""
         if isinstance(board, Layout) and not board.variant.rule.changes:
             with suppress(BudgetError):

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from ..analysis.position import Analysis, analyze
 from ..analysis.walking import walk
 from ..batch.statistics import wilson
-from ..model.board import Board, Layout
+from ..model.board import Layout
 from ..model.errors import BudgetError
+from ..model.level import AnyBoard
 from ..render.records import Record
 from ..solver import NAMES, Pocket
 
@@ -27,7 +28,7 @@ class Example(NamedTuple):
 class Census:
     """Totals over many boards. ``fetch`` turns the key kept for an example into its name and its board."""
 
-    def __init__(self, fetch: Callable[[Any], tuple[str, Board | Layout]] = lambda kept: kept) -> None:
+    def __init__(self, fetch: Callable[[Any], tuple[str, AnyBoard]] = lambda kept: kept) -> None:
         self.sums: Counter[str] = Counter()
         self.patterns: Counter[str] = Counter()
         self._first: dict[str, Any] = {}
@@ -38,7 +39,7 @@ class Census:
         for name, (count, first) in part["patterns"].items():
             self._count(name, count, first)
 
-    def add(self, record: Record, board: Board | Layout, pattern: str | None) -> None:
+    def add(self, record: Record, board: AnyBoard, pattern: str | None) -> None:
         """Counts one board's record from `walking.WalkBoards`."""
         if "guesses" in record:
             verdict = record["verdict"].replace("-", "_")

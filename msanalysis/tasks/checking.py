@@ -1,19 +1,25 @@
 """Checking each board, as `msa check` does."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
 from ..analysis.checking import check, no_guess_starts
 from ..analysis.position import analyze
 from ..analysis.three_bv import three_bv
+from ..analysis.twins import fingerprint
 from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, MinesweeperError
+from ..model.level import AnyBoard, Level
 from ..render.records import Record, cells_record
 from .results import DONE, NO, Result, for_each, require_verdict
 
 EXPECTATIONS = ("no-guess", "safe-move", "forced-guess", "unique")
+
+
+_UNGRADED: Record = {"grade": None, "score": None}
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,14 @@ class CheckBoards:
 
     def _one(self, entry: Entry) -> Result:
         budget = Budget(self.budget)
-        if isinstance(entry.board, Layout) and entry.board.start:
+        if isinstance(entry.board, Level):
+            record = self._level(entry.board, budget)
+        elif isinstance(entry.board, Layout) and entry.board.start:
             checked = check(entry.board, budget=self.budget)
             safe_cells = entry.board.safe_cells
-            record: Record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
+            record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
             if self.grade:
-                record |= grade_record(entry.board, budget) if checked.grade else {"score": None}
-                record["grade"] = checked.grade
+                record |= grade_record(entry.board, budget) if checked.verdict == "no-guess" else _UNGRADED
         elif isinstance(entry.board, Layout):
             starts, openings = no_guess_starts(entry.board, budget)
             record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
@@ -46,7 +53,23 @@ class CheckBoards:
         if self.expect:
             _refuse_if_unsure(entry, record["verdict"], self.expect)
             record["passed"] = _passes(entry.board, record, self.expect)
-        return _result(record)
+        result = _result(record)
+        if isinstance(entry.board, Level):
+            result["extra"] = fingerprint(entry.board)
+        return result
+
+    def _level(self, level: Level, budget: Budget) -> Record:
+        """A level is graded even unasked, for its pack's sake; but then running out of time is no error."""
+        checked = check(level, budget=self.budget)
+        record: Record = {
+            "verdict": checked.verdict,
+            "opened": checked.opened,
+            "safe_cells": level.safe_cells,
+        }
+        record |= {"open_at_start": len(level.open_cells)} | _UNGRADED
+        with nullcontext() if self.grade else suppress(BudgetError):
+            record |= grade_record(level, budget) if checked.verdict == "no-guess" else {}
+        return record
 
     def migrated(self, entries: list[Entry], results: list[Result | None]) -> list[Result | None]:
         """Recomputes ``passed`` in an older checkpoint, which passed any safe move as no-guess."""
@@ -64,7 +87,7 @@ class CheckBoards:
             raise BudgetError(result.reason)
         record: Record = {"verdict": result.status, "unique": result.unique}
         if self.grade:
-            record |= grade_record(board, budget) if result.unique else {"grade": None, "score": None}
+            record |= grade_record(board, budget) if result.unique else _UNGRADED
         return record
 
 
@@ -74,7 +97,7 @@ def _result(record: Record) -> Result:
     return {"record": record, "status": status, "is_inconsistent": is_inconsistent}
 
 
-def _passes(board: Board | Layout | None, record: Record, expect: str) -> bool:
+def _passes(board: AnyBoard | None, record: Record, expect: str) -> bool:
     verdict = record["verdict"]
     if expect == "unique":
         return bool(record.get("unique"))
@@ -83,6 +106,8 @@ def _passes(board: Board | Layout | None, record: Record, expect: str) -> bool:
         return verdict == "safe-move" and bool(record["unique"])
     if expect == "safe-move" and isinstance(board, Layout) and board.start:
         return verdict == "no-guess" or record["opened"] > _opened_by_first_click(board)
+    if expect == "safe-move" and isinstance(board, Level):
+        return verdict == "no-guess" or record["opened"] > record["open_at_start"]
     return bool(verdict == expect)
 
 
@@ -90,10 +115,10 @@ def _opened_by_first_click(layout: Layout) -> int:
     return len(layout.position().clue_cells())
 
 
-def grade_record(board: Board | Layout, budget: Budget) -> Record:
+def grade_record(board: AnyBoard, budget: Budget) -> Record:
     from ..explaining.difficulty import difficulty
 
-    found = difficulty(board, budget=budget.seconds) if board.variant.has_plain_counts else None
+    found = None if board.variant.rule.changes else difficulty(board, budget=budget.seconds)
     return {"grade": found and found.grade, "score": found and found.score}
 
 

@@ -4,9 +4,9 @@ from ..analysis.position import analyze
 from ..explaining import Explanation, explain
 from ..explaining.asking import hint
 from ..formats.options import Entry
-from ..model.board import as_position
 from ..model.budget import Budget
 from ..model.cells import Cell
+from ..model.level import as_position
 from .results import require_verdict
 
 

@@ -1,6 +1,7 @@
 """Mending each board, as `msa mend` does."""
 
 from dataclasses import dataclass
+from types import NoneType
 
 from ..analysis.three_bv import three_bv
 from ..formats.fields import GRADING, Fields
@@ -11,10 +12,14 @@ from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.cells import Cell
 from ..model.errors import BudgetError, ImpossibleError
+from ..model.grades import GRADES
+from ..model.level import AnyBoard
 from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
 from .checking import grade_record
 from .results import DONE, Result, for_each
+
+_CHANGES = {"moved": list, "added": list, "least": bool}
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class MendBoards:
             raise
         except BudgetError as error:
             raise BudgetError(f"no mend was found: {error}") from None
-        data, notes = write(mended.puzzle or mended.layout, self.format, self._fields(entry.fields, mended))
+        data, notes = write(_board_of(mended), self.format, self._fields(entry.fields, mended))
         board, said = data.decode("latin-1"), sentence_on(mended)
         extra: dict[str, object] = {"board": board, "notes": notes, "said": said}
         if self.width and (mended.moved or mended.added):
@@ -60,16 +65,30 @@ class MendBoards:
 
     def _fields(self, old: Fields, mended: Mended) -> Fields:
         """The board's own fields, with our figures brought up to date. JSON also says what was changed."""
-        fields = {name: value for name, value in old.items() if name not in ("moved", "added", "least")}
+        fields = dict(old)
         if mended.moved or mended.added:
-            figures = {name for name, value in fields.items() if value is None or type(value) is int}
-            if figures.intersection(GRADING):
-                graded = grade_record(mended.puzzle or mended.layout, Budget(self.budget))
-                fields |= {name: graded[name] for name in figures.intersection(GRADING)}
-            if "bbbv" in figures:
+            if stale := _our_grading(fields):
+                graded = grade_record(_board_of(mended), Budget(self.budget))
+                fields |= {name: graded[name] for name in stale}
+            if "bbbv" in fields and type(fields["bbbv"]) in (int, NoneType):
                 fields["bbbv"] = three_bv(mended.layout)[0]
+        # What an earlier mend wrote is outdated. A field of the same name and another type is the maker's.
+        fields = {name: value for name, value in fields.items() if type(value) is not _CHANGES.get(name)}
         if self.format != "json":
             return fields
-        if mended.puzzle:
-            return fields | {"added": cells_record(mended.added), "least": mended.least}
-        return fields | {"moved": [*map(cells_record, mended.moved)], "least": mended.least}
+        if mended.level or mended.puzzle:
+            changes: Fields = {"added": cells_record(mended.added), "least": mended.least}
+        else:
+            changes = {"moved": [*map(cells_record, mended.moved)], "least": mended.least}
+        return fields | {name: value for name, value in changes.items() if name not in fields}
+
+
+def _board_of(mended: Mended) -> AnyBoard:
+    return mended.level or mended.puzzle or mended.layout
+
+
+def _our_grading(fields: Fields) -> list[str]:
+    """Which of ``grade`` and ``score`` are ours. A maker's own, such as "easy" or 500 points, must stay."""
+    if "grade" not in fields or fields["grade"] not in (None, *GRADES):
+        return []
+    return [name for name in GRADING if name in fields and type(fields[name]) in (int, float, NoneType)]

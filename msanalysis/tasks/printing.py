@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from ..formats.options import Entry
 from ..generating.printable import printable
-from ..model.board import Layout
 from ..model.budget import Budget
+from ..model.level import kind_of
 from .results import DONE, Result, guarded
 
-LAYOUT_NOTE = "cells cannot be opened on paper, so a layout is printed with the clues of a pencil puzzle"
+_NOTE = "cells cannot be opened on paper, so a {} is printed with the clues of a pencil puzzle"
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,12 @@ class PrepareBoards:
         assert entry.board is not None
         ready = printable(entry.board, Budget(self.budget))
         result: Result = {"record": {}, "status": DONE, "extra": ready}
-        if ready.layout_grade not in (None, ready.difficulty.grade):
+        kind = kind_of(entry.board)
+        if ready.played_grade not in (None, ready.difficulty.grade):
             result["note"] = (
-                f"a layout of grade {ready.layout_grade} is printed at grade {ready.difficulty.grade}, since "
+                f"a {kind} of grade {ready.played_grade} is printed at grade {ready.difficulty.grade}, since "
                 "no choice of its clues was found that needs a harder step on paper"
             )
-        elif isinstance(entry.board, Layout):
-            result["note"] = LAYOUT_NOTE
+        elif kind != "position":
+            result["note"] = _NOTE.format(kind)
         return result

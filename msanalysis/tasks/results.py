@@ -12,6 +12,7 @@ from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from ..model.level import Level
 from ..render.records import cells_record
 
 DONE, NO, BAD_INPUT, OUT_OF_BUDGET = range(4)
@@ -100,8 +101,9 @@ def chunks(entries: Iterable[Entry], layouts: int = 500) -> Iterator[list[Entry]
         board = entry.board
         if board is None:
             return 100
-        if not board.variant.is_standard:
-            return 1000 * max(100, len(board.cells))
-        return (1 if isinstance(board, Layout) else 30) * max(100, len(board.cells))
+        cells = max(100, board.rows * board.cols)
+        if isinstance(board, Level) or not board.variant.is_standard:
+            return 1000 * cells
+        return (1 if isinstance(board, Layout) else 30) * cells
 
     return batched(entries, weight, 480 * layouts)

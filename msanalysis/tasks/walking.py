@@ -13,7 +13,8 @@ from ..formats.options import Entry
 from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
-from ..model.errors import BudgetError
+from ..model.errors import BudgetError, MinesweeperError
+from ..model.level import Level
 from ..render.records import Record, pockets_record
 from .results import DONE, NO, Result, for_each, require_verdict
 
@@ -39,6 +40,10 @@ class WalkBoards:
         assert entry.board is not None
         if isinstance(entry.board, Board):
             return self._position(entry, entry.board)
+        if isinstance(entry.board, Level):
+            raise MinesweeperError(
+                "this is a level, which has no walk; msa check shows where it needs a guess"
+            )
         walked = walk(entry.board, budget=self.budget)
         pockets = pockets_record(walked.pockets)
         record = {"verdict": walked.verdict, "guesses": walked.guesses, "pockets": pockets}

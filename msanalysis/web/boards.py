@@ -20,10 +20,11 @@ from ..formats.options import Entry, ReadOptions
 from ..formats.registry import SUFFIXES
 from ..formats.sources import read_stream
 from ..formats.writing import write
-from ..model.board import Board, Layout, as_position
+from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.cells import Cell, label, where
 from ..model.errors import BoardError, BudgetError
+from ..model.level import Level, as_position
 from ..model.words import plain
 from ..render.answer import answer
 from ..render.picture import data_url, render
@@ -86,6 +87,9 @@ def read(request: s.ReadRequest, seconds: float) -> s.ReadAnswer:
         started = _with_start(board, budget := Budget(seconds))
         layout, (board, note) = from_layout(started), _position_to_show(started, budget)
         notes.append(note)
+    elif isinstance(board, Level):
+        board = board.position
+        notes.append("this is a level, and the page shows only its start")
     return s.ReadAnswer(
         position=to_position(board),
         notes=[for_the_page(plain(note)) for note in notes],

@@ -6,12 +6,13 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..explaining.asking import hint
 from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, IllegalMoveError, MinesweeperError
+from ..model.game_rules import BAYESWEEPER
 from ..play import Agent, Game, Move, make_agent
 from ..play.agents.asking import take_one_cell
-from ..play.coaching import hint
 from ..play.game import keep_last, loss_awaiting_playouts
 from ..play.saving import to_record
 from ..render.records import cell_record, cells_record
@@ -97,7 +98,7 @@ class Session:
     def hint(self, _: None, seconds: float) -> s.Explanation:
         if self.game.state != "playing":
             raise IllegalMoveError(self.game.hint())
-        return to_explanation(hint(self.game.board, self.game.rules, seconds))
+        return to_explanation(hint(self.game.board, seconds, self.game.rules in BAYESWEEPER))
 
     def whole_view(self, wanted: Wanted, seconds: float) -> s.GameView:
         """Returns the view with all that is wanted. Raises BudgetError rather than leave anything out."""

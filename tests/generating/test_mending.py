@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from support import CASES, ROOT, cases, msa, records
 
 import msanalysis as ms
-from msanalysis.generating.paper import on_paper
+from msanalysis.generating.printable import printable
 from msanalysis.model.budget import Budget
 
 PAIR = "start: 1,1\n..*\n...\n"
@@ -133,7 +133,9 @@ def test_random_starts():
 @given(st.integers(0, 10**6))
 def test_a_printed_layout_has_one_solution(seed):
     layout = ms.Deal(3, 4, 3, "safe", (0, 0)).layout(seed)
-    assert [sorted(found) for found in brute.layouts(on_paper(layout, 2, Budget()))] == [layout.mine_cells]
+    assert [sorted(found) for found in brute.layouts(printable(layout, Budget()).puzzle)] == [
+        layout.mine_cells
+    ]
 
 
 @pytest.mark.parametrize("grade", [1, 2, 3, 4])

@@ -1,12 +1,17 @@
 """Random variants and boards, as the reference and as the library each hold them."""
 
+import os
+import warnings
 from itertools import islice, product
 from random import Random
 
+import pytest
 from reference import GRIDS, PLACEMENTS, RULES, Game
 
 import msanalysis as ms
 
+# For a deeper search, set this to 10 or more.
+DEPTH = int(os.environ.get("MSA_VARIANT_DEPTH", "1"))
 OWN_RULES = [
     lambda around: sum(around.values()) // 2,
     lambda around: ["none", "odd", "even"][any(around.values()) and 2 - sum(around.values()) % 2],
@@ -87,6 +92,12 @@ def layout_of(game, truth, start):
     return ms.parse(text_of(game, symbols, start=place, kind="layout"), variant=variant_of(game))
 
 
+def level_of(game, start, truth, total):
+    solution = text_of(game, dict.fromkeys(game.cells, "*") | truth).partition("\n")[2]
+    with warnings.catch_warnings(action="ignore"):
+        return ms.parse(f"{text_of(game, start, mines=total)}solution:\n{solution}", variant=variant_of(game))
+
+
 def position_of(game, board):
     symbols = {ms.HIDDEN: "?", ms.FLAG: "?", ms.MINE: "*", ms.BLANK: "s"}
     return {cell: symbols.get(board.to_array()[cell]) or str(board.clue(cell)) for cell in game.cells}
@@ -99,3 +110,23 @@ def truth_of(game, layout):
     assert game.allows(mines) and not mines & game.holes
     assert all(clue in game.clues(cell, mines) for cell, clue in truth.items())
     return truth
+
+
+def seeded(count):
+    """Runs a test on many seeds, in a few batches. A failure names its seed and its variant."""
+
+    def decorate(test):
+        @pytest.mark.parametrize("batch", range(2 * DEPTH))
+        def run(batch):
+            for seed in range(batch * count // 2, (batch + 1) * count // 2):
+                rng = Random(f"{test.__name__} {seed}")
+                game = any_game(rng, 16 if "position" in test.__name__ and seed % 2 else 12)
+                try:
+                    test(game, rng)
+                except Exception as error:
+                    error.add_note(f"seed {seed}: {game}")
+                    raise
+
+        return run
+
+    return decorate

@@ -3,7 +3,7 @@
 A *position* here is a dict from each cell that exists to a symbol, or to its clue as text.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -170,7 +170,7 @@ class Game:
         while waiting:
             if position[cell := waiting.pop()] == "?":
                 position[cell] = truth[cell]
-                is_clear = all(other in truth for other in self.around(cell).values())
+                is_clear = truth[cell] != "s" and all(other in truth for other in self.around(cell).values())
                 waiting += self.around(cell).values() if is_clear and self.opens(cell, truth[cell]) else []
         return position
 
@@ -185,6 +185,33 @@ class Game:
                 stuck, guesses = stuck or len(self.cells) - len(risks), guesses + 1
             position = self.opened(position, cell, truth)
         return stuck or len(truth), guesses
+
+    def played(self, position, truth, total):
+        """A level's position once logic gives out. In ``truth``, a cell that gives no number is s."""
+        while safe := set(hidden(position)).difference(*self.layouts(position, total)):
+            position = position | {cell: truth[cell] for cell in safe}
+        return position
+
+    def is_cleared_at(self, grade, position, truth, total):
+        """Whether steps up to a grade clear a level. Below grade 3, placements are left out."""
+        while set(cells := hidden(position)) & set(truth):
+            clues = [cell for cell in position if position[cell] not in ("?", "*", "s")]
+            if grade > 2:
+                views = [self.layouts(position, total if grade == 4 else None)]
+            else:
+                groups = [group for size in range(1, grade + 1) for group in combinations(clues, size)]
+                views = (self.layouts(position, None, group, ()) for group in groups)
+            settled = (
+                [cell for cell in cells if len({cell in one for one in found}) == 1] for found in views
+            )
+            is_counted = total == [*position.values()].count("*")
+            if not (proved := cells if is_counted else next(filter(None, settled), None)):
+                return False
+            position = position | {cell: truth.get(cell, "*") for cell in proved}
+        return True
+
+    def less_one_placement(self):
+        return [replace(self, placements=tuple(set(self.placements) - {one})) for one in self.placements]
 
     def pockets(self, position, found):
         risks, pockets = chances(position, found), []

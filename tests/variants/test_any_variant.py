@@ -1,19 +1,17 @@
 """Each seed draws a variant, perhaps a user's own, and holds the library's answers to brute force."""
 
-import os
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
-from random import Random
 
 import pytest
 from drawing import (
-    any_game,
     any_position,
     any_truth,
     board_of,
     layout_of,
     position_of,
+    seeded,
     truth_of,
     variant_of,
 )
@@ -27,29 +25,6 @@ from msanalysis.model.budget import Budget
 from msanalysis.model.constraints import UNDECIDED
 from msanalysis.solver import cnf_of
 from msanalysis.solver.exact import engine
-
-# For a deeper search, set this to 10 or more.
-DEPTH = int(os.environ.get("MSA_VARIANT_DEPTH", "1"))
-
-
-def seeded(count):
-    """Runs a test on many seeds, in a few batches. A failure names its seed and its variant."""
-
-    def decorate(test):
-        @pytest.mark.parametrize("batch", range(2 * DEPTH))
-        def run(batch):
-            for seed in range(batch * count // 2, (batch + 1) * count // 2):
-                rng = Random(f"{test.__name__} {seed}")
-                game = any_game(rng, 16 if "position" in test.__name__ and seed % 2 else 12)
-                try:
-                    test(game, rng)
-                except Exception as error:
-                    error.add_note(f"seed {seed}: {game}")
-                    raise
-
-        return run
-
-    return decorate
 
 
 def drawn(game, rng, most_hidden=9):

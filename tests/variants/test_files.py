@@ -163,3 +163,10 @@ def test_cells_are_drawn_in_their_shape():
     # Each hexagon shares a side with both others. The first triangle points up, and shares one with each.
     assert [len({*hexagons[a]} & {*hexagons[b]}) for a, b in ((0, 1), (0, 2), (1, 2))] == [2, 2, 2]
     assert [len({*triangles[a]} & {*triangles[b]}) for a, b in ((0, 1), (0, 2), (1, 2))] == [2, 2, 1]
+
+
+def test_clues_that_count_up_along_two_edges_are_no_labels():
+    board = ms.parse("variant: liar\n? 1 2\n1 ? ?\n2 ? ?")
+    assert (board.rows, board.cols, board.clue((2, 0))) == (3, 3, 2)
+    with pytest.warns(ms.MinesweeperWarning, match="labels"):
+        assert str(ms.parse("variant: liar\n  1 2\n1 ? 1\n2 ? ?")) == "?1\n??"

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from ...model.board import Board, Layout
 from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Cell, label, to_cells
 from ...model.errors import BudgetError, MinesweeperError
+from ...model.level import AnyBoard
 from ..outcomes import dead_cells, has_one_clue_a_layout, progress
 from ..position import Analysis, analyze, solution_of
 from ..provisional import Provisional
@@ -57,7 +57,7 @@ class BestMove:
 
 
 def best_move(
-    position: Board | Layout | Analysis,
+    position: AnyBoard | Analysis,
     *,
     budget: float = DEFAULT_SECONDS,
     seed: int = 0,

@@ -1,7 +1,7 @@
 """Our own game record: JSON with a game's settings, its moves, and each layout that was drawn.
 
 Because it holds the layouts, a record replays the same even if the random number generator changes.
-Version 2 adds a variant, with its holes and lies. A game that needs none of them is written as version 1.
+Version 2 adds a variant, with its holes and lies, and a level. A game with neither is written as version 1.
 """
 
 import json
@@ -14,10 +14,13 @@ from ...model.boundary import as_cell, as_whole, index_on
 from ...model.dealing import Deal
 from ...model.errors import BoardError, MinesweeperError
 from ...model.game_rules import BAYESWEEPER, check_rules
+from ...model.level import Level
 from ...model.replay import Action, Playback, Replay
 from ...model.variant import Variant
+from .. import json_levels, jsonboard
 from ..options import ReadOptions
 from ..typed.other_rules import variant_words
+from ..typed.sheets import Sheet
 from ..variants import variant_of
 
 FORMAT, VERSION = "msanalysis-game", 2
@@ -25,7 +28,14 @@ MOST_BYTES = 100_000_000
 
 _TO_TEXT, _FROM_TEXT = bytes.maketrans(b"\0\1", b".*"), bytes.maketrans(b".*", b"\0\1")
 _TO_SIGNS, _FROM_SIGNS = bytes.maketrans(b"\0\1", b"-+"), bytes.maketrans(b"-+", b"\0\1")
-_TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false", list: "a list"}
+_TYPE_NAMES = {
+    int: "a whole number",
+    float: "a number",
+    str: "text",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 
 class GameRecord(NamedTuple):
@@ -40,6 +50,7 @@ class GameRecord(NamedTuple):
     state: str
     actions: list[Action]
     lies: bytes = b""
+    level: Level | None = None
 
     def to_dict(self) -> dict[str, Any]:
         deal, moves = self.deal, []
@@ -55,6 +66,7 @@ class GameRecord(NamedTuple):
         }
         board |= {"start": [deal.start[0] + 1, deal.start[1] + 1]} if deal.start else {}
         variant = {} if deal.variant.is_standard_or_ranked else self._variant_fields()
+        variant |= {"level": jsonboard.to_dict(self.level)} if self.level else {}
         dealing = {"seed": self.seed, "number": self.number, "bias": self.bias, "no_guess": self.no_guess}
         header = {"format": FORMAT, "version": VERSION if variant else 1, "rules": self.rules}
         return {**header, **board, **variant, **dealing, "state": self.state, "moves": moves}
@@ -67,7 +79,7 @@ class GameRecord(NamedTuple):
 
     def replay(self, layout: bytes) -> Replay:
         mines = Layout(self.deal.rows, self.deal.cols, layout, variant=self.deal.variant, lies=self.lies)
-        return Replay(mines, tuple(self.actions), self.rules, saved=True, is_ours=True)
+        return Replay(mines, tuple(self.actions), self.rules, saved=True, is_ours=True, level=self.level)
 
 
 def sniff(head: bytes) -> bool:
@@ -76,6 +88,8 @@ def sniff(head: bytes) -> bool:
 
 def read(data: bytes, options: ReadOptions) -> Replay:
     record = parse(data, options)
+    if record.level:
+        raise BoardError("this is a game on a level, which only msa play --replay takes up")
     if (layout := next((action.layout for action in record.actions if action.layout), None)) is None:
         raise BoardError("this game has no move yet, and so no layout")
     return record.replay(layout)
@@ -100,6 +114,8 @@ def parse(text: bytes, options: ReadOptions) -> GameRecord:
     )
     try:
         record = _settings(data, variant)
+        if "level" in data:
+            record = record._replace(level=_level(_field(data, "level", dict), record))
         # Until the first click brings a layout, any with the right number of mines will do.
         stand_in = replace(record.deal, first="safe", variant=record.deal.variant.without_placements)
         playback = Playback(record._replace(deal=stand_in).replay(stand_in.layout(0).cells))
@@ -108,7 +124,7 @@ def parse(text: bytes, options: ReadOptions) -> GameRecord:
             record.actions.append(_play_move(move, record, playback))
         place, state = "its end", playback.result
         if state == "unfinished":
-            state = "playing" if playback.state.opened else "ready"
+            state = "playing" if playback.state.has_begun else "ready"
         if data.get("state", state) != state:
             raise MinesweeperError(f"it says {data['state']!r:.20}, but its moves leave the game {state}")
     except MinesweeperError as error:
@@ -148,6 +164,17 @@ def _settings(data: dict[str, Any], variant: Variant) -> GameRecord:
     )
 
 
+def _level(data: dict[str, Any], record: GameRecord) -> Level:
+    deal = record.deal
+    entry = json_levels.read(data, Sheet(), ReadOptions(variant=deal.variant))
+    if not isinstance(level := entry.board, Level):
+        raise MinesweeperError(f"its level cannot be read: {entry.error}")
+    is_as_dealt = (level.rows, level.cols, level.layout.mines) == (deal.rows, deal.cols, deal.mines)
+    if not is_as_dealt or level.variant != deal.variant or record.rules in BAYESWEEPER:
+        raise MinesweeperError("its level does not fit its other settings")
+    return level
+
+
 def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
     """Reads one move, and makes it."""
     deal, kind, cell = record.deal, _field(move, "action", str), _field(move, "cell", list)
@@ -155,7 +182,7 @@ def _play_move(move: Any, record: GameRecord, playback: Playback) -> Action:
         raise MinesweeperError("the game is over")
     if kind not in ("open", "flag", "chord"):
         raise MinesweeperError('"action" must be open, flag or chord')
-    is_first, text = not playback.state.opened and kind != "flag", ""
+    is_first, text = not playback.state.has_begun and kind != "flag", ""
     if is_first or "layout" in move:
         if kind == "flag" or not (is_first or record.rules in BAYESWEEPER):
             raise MinesweeperError("these rules draw no new layout there")

@@ -19,6 +19,9 @@ from .symbols import DIGITS, KNOWN, normalise, width_of
 NUMBERS = re.compile(r" *(0|[1-9][0-9]{0,8})(?:[ \t]+([1-9][0-9]{0,8}|0))?(?:[ \t]+([0-9]{1,9}))?\s*")
 
 
+_SOLUTION = re.compile(r"[*_# ]*solution[*_ ]*[:=]?[*_ ]*(#.*)?", re.IGNORECASE)
+
+
 class Cutter:
     """Takes lines one at a time, and returns each sheet as it is finished.
 
@@ -47,6 +50,9 @@ class Cutter:
 
     def feed(self, typed: Line) -> list[Sheet]:
         line = Line(typed.number, normalise(typed.text))
+        if self._begins_a_solution(line.text):
+            self._begin_solution(line.number)
+            return []
         role = Role.PROSE if self.is_an_example_answer(line) else self._role_here(line)
         done = []
         self._sheet.speaks_of_width |= not self._sheet.rows and line.text.lstrip().lower().startswith("width")
@@ -76,6 +82,27 @@ class Cutter:
         self._last = role
         return done
 
+    def _begins_a_solution(self, text: str) -> bool:
+        """Whether a line is "solution:". Without the colon, it must come straight after a grid."""
+        if text.lstrip().startswith("# ") or not _SOLUTION.fullmatch(bare(text[:200])):
+            return False
+        return bool(self._sheet.rows) and (":" in text or self._last is Role.CELLS)
+
+    def _begin_solution(self, number: int) -> None:
+        """Sets the grid so far aside as a level's start. The sheet goes on, with the same headers."""
+        sheet = self._sheet
+        sheet.take_over(self._after)
+        if sheet.above_solution:
+            sheet.fail(BoardError("this level has a solution already; write --- before the next"), number)
+        sheet.above_solution = Sheet(number, sheet.rows, sheet.gaps)
+        sheet.rows, sheet.gaps = [], []
+        self._after, self._is_closed, self._cut_by, self._last = Sheet(), False, 0, Role.HEADER
+
+    @property
+    def _has_a_whole_solution(self) -> bool:
+        start = self._sheet.above_solution
+        return start is not None and len(self._sheet.rows) >= len(start.rows)
+
     def _role_here(self, line: Line) -> Role:
         """A line's role, given the rows so far. Doubts about a sheet's first lines are left to `sizes`."""
         role, text = role_of(line.text), line.text.strip()
@@ -94,6 +121,8 @@ class Cutter:
             return Role.CELLS  # 1x2x1, or 2 X 2 X 2
         if role is not Role.DASHES:
             return role
+        if self._has_a_whole_solution or (self._sheet.above_solution and text == "---"):
+            return Role.DASHES
         if not rows:
             return Role.DASHES if self._sheet.rows else Role.CELLS
         if (len(rows) == 1 and ruler_length(rows[0]) > 2) or (len(bare(text)) > 3 and self._is_ruled(rows)):
@@ -154,7 +183,8 @@ class Cutter:
 
     def _add_row(self, line: Line) -> list[Sheet]:
         done = []
-        if self._sheet.rows and (self._is_closed or self._begins_a_sized_board(line.text)):
+        follows_a_level = self._has_a_whole_solution and self._last is Role.BLANK
+        if self._sheet.rows and (self._is_closed or follows_a_level or self._begins_a_sized_board(line.text)):
             if self._cut_by:
                 note = f"took the header on line {self._cut_by} as the start of another board"
                 self._sheet.notes.append(note)
@@ -191,14 +221,16 @@ class Cutter:
         else:
             sheet.take_over(after)
         is_terminator = len(sheet.rows) == 1 and sheet.rows[0].text.split() == ["0", "0"] and self._was_sized
-        is_empty = not (sheet.error or sheet.facts) and all(row.text.strip() == "---" for row in sheet.rows)
+        is_empty = not (sheet.error or sheet.facts or sheet.above_solution) and all(
+            row.text.strip() == "---" for row in sheet.rows
+        )
         self._was_sized = bool(sheet.rows) and NUMBERS.fullmatch(sheet.rows[0].text) is not None
         return [] if is_empty or is_terminator else [sheet]
 
     def interrupt(self) -> tuple[list[Sheet], Sheet]:
         """Makes way for a board in another format. Returns the finished sheets, and that board's headers."""
         self._has_cut_a_board = True
-        if self._sheet.rows:
+        if self._sheet.rows or self._sheet.above_solution:
             head, self._after = self._after, Sheet()
             return self._close(), head
         head, self._sheet = self._sheet, Sheet()

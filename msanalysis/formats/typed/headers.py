@@ -23,7 +23,7 @@ _MINE_WORDS = {"mine", "mines", "bomb", "bombs"}
 _COUNTING_WORDS = {"n", "nb", "no", "num", "number", "amount", "count", "total", "of"}
 _LEFT_WORDS = {"left", "remaining"}
 _NUMBERS = ("mines", "mines left", "rows", "cols", "version")
-_CHOICES: dict[str, Any] = {"clues": CLUES, "cascade": ("yes", "no"), "kind": ("position", "layout")}
+_CHOICES: dict[str, Any] = {"clues": CLUES, "cascade": ("yes", "no"), "kind": ("position", "layout", "level")}
 _CELLS = ("start", "clicked")
 _KEYS = (*_NUMBERS, *_CHOICES, *_CELLS, "title", "size", "variant")
 _KEYED = re.compile(r"([A-Za-z][A-Za-z _-]{1,24}?) *([:=,;\t]| (?=[0-9]+$))[\s,;\"]*(.*)")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.board import Layout
+from ...model.cells import Cell, where
 from ...model.errors import BoardError
 from ...model.fitting import layout_behind
 from ...model.words import either
@@ -21,7 +22,7 @@ def is_layout(grid: SymbolGrid) -> bool:
     others = grid.symbols - grid.mines
     if grid.table.has_spoilers or "start" in grid.facts:
         return bool(grid.mines) or not others & HIDING
-    if grid.kind == "layout" and (grid.mines or grid.variant.rule.tells_lies):
+    if grid.kind in ("layout", "level") and (grid.mines or grid.variant.rule.tells_lies):
         return True
     if grid.hidden:
         return False
@@ -84,6 +85,14 @@ def read_layout(grid: SymbolGrid) -> Layout:
     for key in sorted(facts.keys() & {"mines left", "clicked", "cascade"}):
         grid.note(f"the header {key!r} has no effect on a layout")
     return layout
+
+
+def opened_cells(grid: SymbolGrid, layout: Layout) -> list[Cell]:
+    """The cells with a number that the start would not open, if other safe cells hide theirs under dots."""
+    dots, numbers = grid.marked(EMPTY - grid.mines), grid.marked(DIGITS - grid.mines)
+    if not dots.any() or not numbers.any() or not layout.uncovered().to_array()[dots].any():
+        return []
+    return where(numbers & layout.position([layout.start] if layout.start else []).hidden)
 
 
 def _with_its_lies(layout: Layout, grid: SymbolGrid, has_clues: bool) -> Layout:

@@ -35,6 +35,7 @@ _PLAIN_VALUES = {
 }
 # Fields that hold free text, in which a word such as "knight" says nothing of the rules.
 _FREE_TEXT = re.compile(r"author|by|maker|setter|player|source|url|id|licen[cs]e|name|comments?|notes?")
+_ABOUT_RULES = "|".join([*_PLAIN_VALUES, "mode|type|placements?|constraints?|modifiers?"])
 _NAMING = ("name", "id", "type", "kind", "value", "count", "mode")
 _MOST_DEPTH = 6
 
@@ -66,6 +67,16 @@ def check_field(name: str, value: Any, depth: int = 0) -> None:
         advice = _NAME_IT
     if _means_other_rules(key, said):
         raise BoardError(f"{name[:30]}: {said[:40]} names other rules; {advice}", column=1)
+
+
+def check_field_of_level(name: str, value: Any) -> None:
+    """As `check_field`, but only if the field's name is about the rules. Others may say anything."""
+    key = words_of(name)
+    if _is_an_extra(key) or re.fullmatch(_ABOUT_RULES, key):
+        try:
+            check_field(name, value)
+        except BoardError as error:
+            raise BoardError(f"{error.cause}, or for a plain level 'variant: classic'", column=1) from None
 
 
 def variant_words(value: Any) -> str:

@@ -16,7 +16,7 @@ from ..options import MAX_BYTES, TOO_LARGE, ReadOptions
 from ..variants import variant_of
 from .headers import OWN, Facts, misspelt
 from .lines import Line
-from .other_rules import check_field, check_prose
+from .other_rules import check_field, check_field_of_level, check_prose
 from .prose import totals_in
 
 # A size, two rulers and a frame may come on top of the rows.
@@ -41,6 +41,8 @@ class Sheet:
     size: int = 0
     # A header such as 1x2x1, which could as well be the first row.
     size_or_row: Line | None = None
+    # In a level, the rows and gaps of its start. Its first line is the line "solution:".
+    above_solution: Sheet | None = None
 
     def copy(self) -> Sheet:
         return Sheet(**{name: copy(value) for name, value in vars(self).items()})
@@ -70,14 +72,7 @@ class Sheet:
             self.line_of.setdefault(key, line)
 
     def keep_field(self, name: str, value: Any, line: int) -> None:
-        """Keep a header or a field that says nothing of the board, unless it names other rules."""
-        if name not in OURS:
-            try:
-                check_field(name, value)
-            except BoardError as error:
-                self.fail(error, line)
-            note = f"the unknown header {name[:30]!r} plays no part in any answer"
-            self.notes = [*self.notes, note][:MOST_KEPT]
+        """Keep a header or a field that says nothing of the board."""
         self.size += len(name) + len(value if isinstance(value, str) else "")
         if self.size <= MAX_BYTES:
             self.fields[name], self.line_of[name] = value, line
@@ -96,6 +91,7 @@ class Sheet:
         for key, value in other.facts.items():
             self.learn({key: value}, other.line_of[key])
         self.fields |= other.fields
+        self.line_of = other.line_of | self.line_of
         self.prose += other.prose
         self.gaps += other.gaps
         self.notes += other.notes
@@ -105,10 +101,7 @@ class Sheet:
         """This sheet, with its prose and unknown headers accounted for. Raises its error, if it has one."""
         if self.error:
             raise self.error
-        for name, value in self.fields.items():
-            if (meant := misspelt(name, to_header(value))) and meant not in self.facts:
-                cause = f"unknown header {name!r}; did you mean {meant!r}?"
-                raise BoardError(cause, self.line_of.get(name) or None, 1)
+        self._check_fields(options)
         for number, text in () if "variant" in self.facts or options.variant else self.prose:
             check_prose(text, number)
         stated = self._take_total_from_prose(options) if self._lacks_a_total else []
@@ -118,6 +111,29 @@ class Sheet:
             if number not in stated
         ]
         return self
+
+    def _check_fields(self, options: ReadOptions) -> None:
+        """Refuses a field that seems meant to say something of the board, and notes the others.
+
+        A level is expected to have its maker's fields, so it gets no notes. If it names its variant, they may
+        say what they like.
+        """
+        is_level = self.above_solution is not None or self.facts.get("kind") == "level"
+        unknown = {name: value for name, value in self.fields.items() if name not in OURS}
+        for name, value in unknown.items():
+            try:
+                if not is_level:
+                    check_field(name, value)
+                elif "variant" not in self.facts and not options.variant:
+                    check_field_of_level(name, value)
+                meant = misspelt(name, to_header(value))
+                if meant and meant not in self.facts and (not is_level or meant in ("mines", "variant")):
+                    raise BoardError(f"unknown header {name!r}; did you mean {meant!r}?", column=1)
+            except BoardError as error:
+                error.line = self.line_of.get(name) or None
+                raise
+        notes = [f"the unknown header {name[:30]!r} plays no part in any answer" for name in unknown]
+        self.notes = [*([] if is_level else notes[:MOST_KEPT]), *self.notes]
 
     @property
     def _lacks_a_total(self) -> bool:
@@ -147,7 +163,7 @@ class Sheet:
             return read
         entry = as_entry(read)
         board = entry.board
-        assert board is not None
+        assert isinstance(board, Board | Layout)
         entry.notes += self.settled(options).notes
         entry.fields |= self.fields
         if "variant" in self.facts:

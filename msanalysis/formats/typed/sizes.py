@@ -30,7 +30,7 @@ def table_of(sheet: Sheet, options: ReadOptions) -> Table:
     table = hexagons(sheet, lines, options) or _with_long_clues(sheet, lines, variant)
     if table is None and variant.is_standard_or_ranked:
         table = _under_size_lines(sheet, lines, blanks, enough, options.format)
-    table = table or tabulate(lines, blanks, enough)
+    table = table or tabulate(lines, blanks, enough, clues_may_count_up=not variant.is_standard_or_ranked)
     _check_prose(sheet, table)
     gaps.check_rules(sheet, table)
     markdown.check_heading(sheet, table)

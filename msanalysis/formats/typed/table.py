@@ -12,7 +12,7 @@ from ...model.errors import BoardError
 from . import spaces
 from .lines import Line
 from .rulers import ruler_labels, without_side_labels
-from .symbols import DIGITS, EMOJI_CODE, HIDING, MINES, separator_of, spelling
+from .symbols import DIGITS, EMOJI_CODE, FIXED, HIDING, MINES, separator_of, spelling, width_of
 
 _BOXED = re.compile(r"\s*(?:\[[^\[\]]{1,3}\]\s*){2,}")
 _SPOILERS = re.compile(r"[^|]*+(?:\|\|[^|]++\|\|[^|]*+)*+")
@@ -31,6 +31,7 @@ class Table:
     is_matrix: bool = False
     has_spoilers: bool = False
     start: Cell | None = None
+    name: str = "grid"  # for an error, where there are no lines to point at
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -39,7 +40,7 @@ class Table:
     def error(self, cause: str, row: int, col: int) -> BoardError:
         """An error that points at a cell, or just past the row's last."""
         if not self.lines:
-            return BoardError(f"row {row + 1}, column {col + 1} of the grid: {cause}")
+            return BoardError(f"row {row + 1}, column {col + 1} of the {self.name}: {cause}")
         number, text = self.lines[row]
         # Counting from the end passes over a label at the start.
         at = len(text.rstrip())
@@ -63,9 +64,17 @@ class Table:
         self.rows, self.lines = [row[cols] for row in self.rows[rows]], self.lines[rows]
 
 
-def tabulate(lines: list[Line], blanks: list[Line], enough: int) -> Table:
-    """Splits lines into cells. Along an edge, ``enough`` numbers that count up are taken as labels."""
+def tabulate(lines: list[Line], blanks: list[Line], enough: int, clues_may_count_up: bool = False) -> Table:
+    """Splits lines into cells. Along an edge, ``enough`` numbers that count up are taken as labels.
+
+    So are fewer, along two edges, unless ``clues_may_count_up`` and the corner between them has a cell.
+    """
     top, bottom = (ruler_labels(lines[end].text) if len(lines) > 1 else [] for end in (0, -1))
+    if clues_may_count_up and len({width_of(line.text) for line in lines}) == 1:
+        top, bottom = (
+            [] if len(labels) < enough and lines[end].text.lstrip(" ")[0] in FIXED.keys() | {"?"} else labels
+            for labels, end in ((top, 0), (bottom, -1))
+        )
     # A line that could be a ruler is taken for one only if that fits the rest.
     for skip_top, skip_bottom in ((1, 1), (1, 0), (0, 1)):
         rulers = [labels for labels, skipped in ((top, skip_top), (bottom, skip_bottom)) if skipped]

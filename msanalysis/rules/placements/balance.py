@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from math import lcm
 
 from ...model.geometry import Geometry
 from ...model.pieces import CountLimit, CountsTest, Piece, holds
@@ -32,3 +33,6 @@ class Balance(Placement):
     def with_total(self, geometry: Geometry, total: int) -> str:
         shares = f"{total // geometry.rows}, and each column {total // geometry.cols}"
         return f"With {counted(total, 'mine')} in all, each row has {shares}."
+
+    def total_step(self, geometry: Geometry) -> int:
+        return lcm(geometry.rows, geometry.cols)

@@ -17,3 +17,6 @@ class Dual(Placement):
 
     def place_of(self, piece: Piece, at: Callable[[Iterable[int]], str]) -> str:
         return f"at {at(piece.cells[:1])}"
+
+    def total_step(self, geometry: Geometry) -> int:
+        return 2

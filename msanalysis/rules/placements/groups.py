@@ -108,7 +108,7 @@ class OneGroup(_Fields, Test):
         return test
 
     def allows(self, domains: tuple[int, ...]) -> bool:
-        return (self if set(domains) <= {_UNKNOWN} else self._with_known(domains))._is_alive
+        return self._is_alive if set(domains) <= {_UNKNOWN} else self._with_known(domains)._can_be_joined
 
     @property
     def _is_alive(self) -> bool:

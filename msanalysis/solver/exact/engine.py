@@ -118,9 +118,9 @@ def solve_board(board: Board, budget: Budget) -> Solution:
     return solve(problem, budget)
 
 
-def forced_cells(problem: Problem, budget: Budget) -> dict[int, int]:
+def forced_cells(problem: Problem, budget: Budget, *, only_if_narrow: bool = False) -> dict[int, int]:
     """Cells that a propagated problem forces, with their values. It is empty only if none is forced."""
-    solution = solve(problem, budget)
+    solution = solve(problem, budget, only_if_narrow=only_if_narrow)
     forced = _newly_proved(problem, solution.state)
     if not forced and not solution.complete:
         raise BudgetError(solution.reason)

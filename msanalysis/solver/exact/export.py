@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...model.board import Board, Layout, as_position
+from ...model.board import Board
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Cell, to_cells
 from ...model.constraints import FIRST_HELPER, Clause, Problem, undecided_in
 from ...model.errors import BudgetError
+from ...model.level import AnyBoard, as_position
 from .components import Component, components
 from .counting.tally import tally
 from .engine import Solution
@@ -82,7 +83,7 @@ def cnf_of(board: Board, budget: Budget) -> Cnf:
     return Cnf(size, clauses, {divmod(cell, board.cols): formula.mine[cell] for cell in sorted(formula.mine)})
 
 
-def cp_sat_model(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> tuple[Any, dict[Cell, Any]]:
+def cp_sat_model(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> tuple[Any, dict[Cell, Any]]:
     """An OR-Tools model of the clues and the total, and each hidden cell's variable (true for a mine)."""
     from .logic.cpsat import TotalSolver
 

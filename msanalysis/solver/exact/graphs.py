@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from ...model.board import Board, Layout, as_position
+from ...model.board import Board
 from ...model.boundary import as_whole
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import to_cells
 from ...model.constraints import FIRST_HELPER, UNDECIDED, Problem, Relation, Sum, domain_of, source_of, values
 from ...model.errors import BoardError
+from ...model.level import AnyBoard, as_position
 from .engine import solve_board
 from .export import undecided_problem
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-def constraint_graph(board: Board | Layout, *, budget: float = DEFAULT_SECONDS) -> nx.Graph:
+def constraint_graph(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> nx.Graph:
     """A graph that joins each clue to the undecided cells that it touches. `analyze_graph` reads it.
 
     Nodes are of ``kind`` ``clue`` or ``cell``, and named ``(row, col)``. A clue has its ``number``, and the
