@@ -12,6 +12,7 @@ from ..model.budget import Budget
 from ..model.cells import BLANK, HIDDEN, MINE, Array, is_clue
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError
+from ..model.grades import TWO_CLUES
 from ..model.level import Level, with_cells_of
 from .pencil import without_clue
 
@@ -26,13 +27,15 @@ def on_paper(level: Level, grade: int, keeps_start: bool, budget: Budget) -> Boa
     easy, clues are taken away again, and unless it ``keeps_start`` even those of the start.
     """
     opening, rng = replace(level.position.without_flags(), clicked=None), Random(0)
-    puzzle = first = _filled(opening, level, grade, rng, budget)
+    # Under most variants, harder steps are slow to find on a board with few clues. Thinning brings them in.
+    filling = grade if level.variant.has_plain_counts else min(grade, TWO_CLUES)
+    puzzle = first = _filled(opening, level, filling, rng, budget)
     with suppress(BudgetError):
         spare = budget.share(0.7)
         for _ in range(_MOST_TRIES if level.variant.is_standard else _MOST_SLOW_TRIES):
             if thinner := _thinned(puzzle, opening, keeps_start, grade, rng, spare):
                 return thinner
-            puzzle = _filled(opening, level, grade, rng, spare)
+            puzzle = _filled(opening, level, filling, rng, spare)
     return first
 
 
