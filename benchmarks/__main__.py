@@ -4,7 +4,7 @@ import sys
 
 from msanalysis.solver import paths
 
-from . import analysis, batches, games, limits, processes, server, variants, ways_in
+from . import analysis, batches, games, levels, limits, processes, server, variants, ways_in
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -23,6 +23,7 @@ GROUPS = {
     "generate": batches.generate,
     "ranked": analysis.ranked,
     "variants": variants.speed,
+    "levels": levels.speed,
     "endgames": analysis.endgames,
     "bayesweeper": games.bayesweeper,
     "screenshots": ways_in.screenshots,

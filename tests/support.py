@@ -3,11 +3,15 @@
 import json
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import brute
 import pytest
 from hypothesis import strategies as st
+from msanalysis_cli.groups import flattened
+from typer import Typer
+from typer.testing import CliRunner
 
 import msanalysis as ms
 
@@ -42,6 +46,14 @@ def msa(*arguments, stdin="", **options):
     )
     assert "Traceback" not in done.stderr
     return done
+
+
+def msa_here(*arguments):
+    """As `msa`, for a command that reports every fault by board. It spares the start of a process."""
+    name = str(arguments[0])
+    (app := Typer()).command()(flattened(getattr(import_module(f"msanalysis_cli.{name}"), name)))
+    done = CliRunner().invoke(app, [*map(str, arguments[1:])], catch_exceptions=False)
+    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
 
 
 def records(done):

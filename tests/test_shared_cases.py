@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from support import cases, msa, one_based, records, shared
+from support import cases, msa, msa_here, one_based, records, shared
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
@@ -91,7 +91,7 @@ def test_the_reported_board_is_explained_to_its_end():
 
 def test_inputs():
     for case in cases("inputs/expected.jsonl"):
-        done = msa(*case.pop("run"), shared("inputs") / case.pop("file"), "--json")
+        done = msa_here(*case.pop("run"), shared("inputs") / case.pop("file"), "--json")
         assert done.returncode == case.pop("exit", 0)
         if cause := case.pop("cause", None):
             assert " ".join(cause.split()[:2]).rstrip(",") in done.stderr
@@ -101,7 +101,7 @@ def test_inputs():
 @pytest.mark.parametrize("folder", ["notations", "faults/pasted"])
 def test_notations(folder):
     for case in cases(f"{folder}/expected.jsonl"):
-        done = msa("convert", shared(folder) / case["file"], *case["args"])
+        done = msa_here("convert", shared(folder) / case["file"], *case["args"])
         if done.returncode == 2 and not case["must_read"]:
             assert case["file"] in done.stderr and not done.stdout
         else:

@@ -13,6 +13,7 @@ from ..model.errors import BudgetError, InconsistentError
 from ..model.level import AnyBoard, Level, as_position
 from ..solver import GameSolver
 from .arguments import argue
+from .named_steps import mine_counter
 from .smallest import Prover
 from .stepper import steps
 from .steps import Notes, Step
@@ -117,6 +118,9 @@ def _play(play: GameSolver, log: _Log, budget: Budget) -> bool:
         if play.level:
             log.note_opened(play.board, since)
         log.see(play.board)
+    # On paper, the mines that no clue told of are still to be marked.
+    if play.level and (step := mine_counter(log.notes())):
+        log.add(step)
     return True
 
 

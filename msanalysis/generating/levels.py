@@ -27,6 +27,7 @@ from .drafts import Draft
 from .layouts import any_layout
 from .opening import some_of, without_spare_cells
 
+MOST_CELLS = 1024
 # Puzzle games put 10 mines on 5x5, 14 on 6x6, 20 on 7x7 and 26 on 8x8.
 _USUAL_SHARE = 0.4
 # Growing opens another cell after this many nudges in a row that did not help. Larger boards get fewer.

@@ -25,7 +25,7 @@ from ..model.level import AnyBoard, Level
 from ..model.streams import new_seed, stream_key
 from . import layouts, planting
 from .first_clues import promising_starts
-from .levels import levels
+from .levels import MOST_CELLS, levels
 from .workbench import ANY_GRADE
 
 KINDS = ("no-guess", "forced-guess", "pencil", "level")
@@ -77,6 +77,10 @@ class Recipe:
             (self.random_start and self.kind == "pencil", "a pencil puzzle has no start"),
             (self.kind == "level" and (self.random_start or self.deal.start), "a level has no first click"),
             (self.kind == "level" and self.method == "uniform", "a level cannot be uniform"),
+            (
+                self.kind == "level" and self.deal.size > MOST_CELLS,
+                f"{self.deal} is past the limit of {MOST_CELLS:,} cells for making a level",
+            ),
             (self.blanks and self.kind != "level", "only a level can have cells that give no number"),
             (
                 not 0 <= self.blanks <= self.deal.safe_cells,

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +36,8 @@ class Level:
         position, solution = self.position, self.solution
         if (position.rows, position.cols) != (solution.rows, solution.cols):
             raise BoardError("a level's position and its solution must be the same size")
-        for cell, cause in faults(position, solution):
-            raise BoardError(f"at {label(cell)}, {cause}")
+        if fault := first_fault(position, solution):
+            raise BoardError(f"at {label(fault.cell)}, {fault.cause}")
         if position.mines not in (None, mines := solution.cells.count(MINE)):
             raise BoardError(f"the total is {position.mines} mines, but the solution has {mines}")
         if position.history or not position.cascade:
@@ -147,38 +149,51 @@ def with_blanks(board: Board, cells: Iterable[int]) -> Board:
     return replace(board, cells=bytes(codes))
 
 
-def faults(position: Board, solution: Board) -> Iterator[tuple[Cell, str]]:
-    """Yields each cell at which two grids fail to be a level, with the cause. They must be of one size."""
+class Fault(NamedTuple):
+    """Why two grids are no level: a ``cell`` of the start or of the solution, and what is wrong there."""
+
+    cell: Cell
+    is_in_start: bool
+    cause: str
+
+
+def first_fault(position: Board, solution: Board) -> Fault | None:
+    """The first place at which a start and a solution of one size disagree, with each other or the rules."""
+    solution = replace(solution, variant=position.variant)
+    return next(chain(_wrong_cells(position, solution), _wrong_clues(position, solution)), None)
+
+
+def _wrong_cells(position: Board, solution: Board) -> Iterator[Fault]:
     start, end = position.to_array(), solution.to_array()
     is_open = is_clue(start) | (start == BLANK)
-    for marked, cause in (
-        (solution.hidden, "the solution has a hidden cell; write its clue, s or *"),
-        ((start == HOLE) != (end == HOLE), "only one of the two grids has a hole"),
-        (is_open & (end == MINE), "the start has this cell open, but the solution has a mine"),
-        ((start == MINE) & (end != MINE), "the start has a mine here, but the solution has none"),
+    for marked, is_in_start, cause in (
+        (solution.hidden, False, "the solution has a hidden cell; write its clue, s or *"),
+        ((start == HOLE) != (end == HOLE), False, "only one of the two grids has a hole"),
+        (is_open & (end == MINE), True, "the start has this cell open, but the solution has a mine"),
+        ((start == MINE) & (end != MINE), True, "the start has a mine here, but the solution has none"),
     ):
-        yield from ((cell, cause) for cell in where(marked))
-    yield from _wrong_clues(position, replace(solution, variant=position.variant))
+        yield from (Fault(cell, is_in_start, cause) for cell in where(marked))
 
 
-def _wrong_clues(position: Board, solution: Board) -> Iterator[tuple[Cell, str]]:
-    rule, geometry, mines = position.variant.rule, position.geometry, (solution.to_array() == MINE).tobytes()
+def _wrong_clues(position: Board, solution: Board) -> Iterator[Fault]:
+    rule, geometry, mined = position.variant.rule, position.geometry, solution.to_array() == MINE
+    mines, cols = mined.tobytes(), position.cols
     for name, board in (("solution", solution), ("start", position)):
         for cell in wrong_clues(board, mines):
             true = "another rank" if rule.changes else either([*map(str, rule.shows(geometry, cell, mines))])
             cause = f"the {name} says {board.clue_at(cell)}, but the mines make it {true}"
-            yield divmod(cell, board.cols), f"{cause}; correct it, or name the level's variant"
+            yield Fault(divmod(cell, cols), name == "start", f"{cause}; correct it, or the level's variant")
     if rule.tells_lies:
         for cell in sorted(set(position.clue_cells()).intersection(solution.clue_cells())):
             if position.clue_at(cell) != solution.clue_at(cell):
-                told = f"the start says {position.clue_at(cell)}, but the solution {solution.clue_at(cell)}"
-                yield divmod(cell, position.cols), told
+                cause = f"the start says {position.clue_at(cell)}, but the solution {solution.clue_at(cell)}"
+                yield Fault(divmod(cell, cols), True, cause)
     if rule.changes:
-        is_zero = is_clue(position.to_array()) & (geometry.count_around(solution.to_array() == MINE) == 0)
+        # Reading ranks takes it for granted that a cell with no mine around it has opened its neighbours.
+        is_zero = is_clue(position.to_array()) & (geometry.count_around(mined) == 0)
         for zero in where(is_zero & (geometry.count_around(position.hidden) > 0)):
-            yield (
-                zero,
-                "the start has a ranked cell with no mine around it, so its neighbours must be open too",
+            yield Fault(
+                zero, True, "this ranked cell has no mine around it, so its neighbours must be open too"
             )
 
 

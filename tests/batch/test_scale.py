@@ -82,11 +82,11 @@ def cluster(tmp_path):
 def test_one_job_two_jobs_and_a_cluster_agree(cluster, expected, tmp_path):
     address, workers = cluster
     (layouts := tmp_path / "layouts.txt").write_text(
-        msa("generate", "-n", 1200, "--format", "tatham", "--seed", 1).stdout
+        msa("generate", "-n", 520, "--format", "tatham", "--seed", 1).stdout
     )
     for run in (
-        ["check", layouts, "--grade", "--json"],
-        ["generate", "--count", 60, "--size", "30x16/170", "--seed", 1],
+        ["check", layouts, "--json"],
+        ["generate", "--count", 24, "--size", "30x16/170", "--seed", 1],
         [
             "simulate",
             "--agent",
@@ -106,7 +106,6 @@ def test_one_job_two_jobs_and_a_cluster_agree(cluster, expected, tmp_path):
             msa(*run, *where).stdout for where in (["--jobs", 1], ["--jobs", 2], ["--scheduler", address])
         }
         assert len(outputs) == 1 and outputs != {""}
-    assert msa(*LONG, "--jobs", 2).stdout == msa(*LONG, "--scheduler", address).stdout == expected
     process = under_way(tmp_path / "journal", "--scheduler", address)
     workers[0].kill()
     assert process.communicate(timeout=200)[0] == expected

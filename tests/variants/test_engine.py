@@ -212,7 +212,7 @@ def test_dealing_keeps_to_its_budget_and_names_an_impossible_total():
 def test_a_proof_by_balance_says_what_each_line_has():
     text = ms.explain(ms.parse("variant: balance\nmines: 3\n*??\n???\n???\n"), (0, 1)).text
     assert "With 3 mines in all, each row has 1, and each column 1." in text
-    assert "the balance rule in the line from (1,1) to (1,3) cannot be met" in text
+    assert "That leaves no choice in the line from (1,1) to (1,3)" in " ".join(text.split())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from ...model.board import Board, Layout
 from ...model.cells import FLAG, HIDDEN, MINE
 from ...model.errors import BoardError
 from ...model.fitting import wrong_clues
-from ...model.level import Level, faults, with_cells_of
+from ...model.level import Level, first_fault, with_cells_of
 from ..fields import Fields
 from ..options import Entry, ReadOptions
 from .grid import SymbolGrid
@@ -50,8 +50,8 @@ def read_level(start: Table, end: Table, sheet: Sheet, options: ReadOptions) -> 
     if (position.rows, position.cols) != end.shape:
         sizes = f"{solution.cols}x{solution.rows}, and the grid above it {position.cols}x{position.rows}"
         raise end.error(f"the solution is {sizes}; make them the same size", 0, 0)
-    for cell, cause in faults(position, solution):
-        raise (start if cause.startswith("the start") else end).error(cause, *cell)
+    if fault := first_fault(position, solution):
+        raise (start if fault.is_in_start else end).error(fault.cause, *fault.cell)
     try:
         entry.board, entry.rereadings = Level(position, solution), []
     except BoardError as error:

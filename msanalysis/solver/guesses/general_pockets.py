@@ -96,8 +96,8 @@ class GeneralSearch(PocketSearch):
         """Whether a cell's clue depends on the arrangement of these, with the rest as in this layout."""
         mines, shown = bytearray(layout), set[tuple[Clue, ...]]()
         for arrangement in self.budget.pace(self.arrangements(cells).tolist()):
-            for k, cell in enumerate(cells):
-                mines[cell] = arrangement >> k & 1
+            for cell, value in _unpacked(arrangement, cells).items():
+                mines[cell] = value
             shown.add(tuple(self.board.variant.rule.shows(self.board.geometry, watcher, bytes(mines))))
             if len(shown) > 1:
                 return True
@@ -139,7 +139,7 @@ class GeneralSearch(PocketSearch):
         """For each arrangement that propagation allows, the problem that it leaves on the other cells."""
         found = []
         for arrangement in self.arrangements(cells).tolist():
-            held = {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}
+            held = _unpacked(arrangement, cells)
             try:
                 left = problem.assuming(held, self.budget)
             except InconsistentError:
@@ -183,7 +183,7 @@ class GeneralSearch(PocketSearch):
         return [Fraction(layouts, whole) for layouts in each]
 
     def _count_with(self, problem: Problem, cells: Cells, arrangement: int) -> int:
-        held = {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}
+        held = _unpacked(arrangement, cells)
         try:
             return self._count(problem.assuming(held, self.budget))
         except InconsistentError:
@@ -208,3 +208,8 @@ def _joined(problems: list[Problem]) -> Problem | None:
     }
     sums = {number: count for count, number in id_of.items()}
     return Problem(states.min(axis=0).tobytes(), sums, list(relations), problems[0].total)
+
+
+def _unpacked(arrangement: int, cells: Cells) -> dict[int, int]:
+    """Each cell's value in an arrangement, which has a bit for each."""
+    return {cell: arrangement >> k & 1 for k, cell in enumerate(cells)}

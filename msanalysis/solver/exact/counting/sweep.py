@@ -4,6 +4,7 @@ Boxes are taken one at a time. Instead of the counts so far, a state holds what 
 so all the arrangements that leave the same are counted together.
 """
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import accumulate
@@ -25,7 +26,7 @@ def _up_to(most: int) -> int:
     return (2 << most) - 1
 
 
-class _Follower:
+class _Follower(ABC):
     """One constraint, as boxes are taken. It numbers its *remainders*: what may be left of it."""
 
     def __init__(self, boxes: set[int], remainder: Hashable) -> None:
@@ -51,11 +52,11 @@ class _Follower:
             remainder if number in numbers else None for number, remainder in enumerate(self._remainders)
         ]
 
-    def _prepare(self, box: int, size: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _prepare(self, box: int, size: int) -> None: ...
 
-    def _after(self, remainder: Any, mines: int) -> Hashable | None:
-        raise NotImplementedError
+    @abstractmethod
+    def _after(self, remainder: Any, mines: int) -> Hashable | None: ...
 
 
 class _SumFollower(_Follower):
