@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from support import msa, records
+from hypothesis import given
+from support import layouts, msa, records
 
 import msanalysis as ms
 
@@ -108,10 +109,17 @@ def test_a_level_with_no_total_is_played_without_one():
 def test_a_ranked_level_is_checked_and_explained():
     level = ms.parse("clues: ranked\nmines: 2\n12??\n12??\n12??\nsolution:\n....\n..*s\n...*")
     assert str(level.solution) == "1211\n12*s\n122*" and ms.parse(ms.dumps(level, "json")) == level
-    assert (ms.check(level).verdict, ms.check(level).grade) == ("forced-guess", None)
-    assert ms.solve_steps(level).end == "stuck"
+    assert (ms.check(level).verdict, ms.check(level).grade) == ("no-guess", None)
+    assert ms.solve_steps(level).end == "cleared"
     easy = ms.parse("clues: ranked\nmines: 1\n12??\nsolution:\n..*s")
     assert (ms.check(easy).verdict, ms.solve_steps(easy).opened) == ("no-guess", {2: {(0, 3): None}})
+
+
+@given(layouts(4, "ranked"))
+def test_a_ranked_level_that_starts_as_a_first_click_does_goes_as_that_layout(layout):
+    start = ms.dumps(layout.position()).replace("kind: position\n", "")
+    ours, theirs = ms.check(ms.parse(f"{start}solution:\n{layout}")), ms.check(layout)
+    assert (ours.verdict, ours.opened, ours.position) == (theirs.verdict, theirs.opened, theirs.position)
 
 
 def test_a_number_in_a_layout_is_not_dropped_without_a_word():
