@@ -1,6 +1,7 @@
-"""Making and checking 8x8 levels of each variant. Run by itself, it prints the figures in the docs."""
+"""Making and checking 8x8 levels of each variant. Run by itself, it prints the table in the docs."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from statistics import mean
 from time import perf_counter
 from typing import NamedTuple
@@ -64,11 +65,14 @@ def speed() -> Iterator[Row]:
 
 
 def table(seed: int) -> Iterator[str]:
-    yield "| variant | time | cells open | at most |\n|---|---|---|---|"
-    for word in _WORDS:
-        batch = _made(word, seed)
+    columns = []
+    for batch in (_made(word, seed) for word in _WORDS):
         counts = batch.open_cells
-        yield f"| `{word}` | {duration(batch.seconds)} | {mean(counts):.1f} | {max(counts)} |"
+        columns.append(f"`{batch.word}` | {duration(batch.seconds)} | {mean(counts):.1f} ({max(counts)})")
+    yield "| variant | time | cells open (most) " * 2 + "|\n" + "|---" * 6 + "|"
+    half = (len(columns) + 1) // 2
+    for left, right in zip_longest(columns[:half], columns[half:], fillvalue=" |  | "):
+        yield f"| {left} | {right} |"
 
 
 if __name__ == "__main__":

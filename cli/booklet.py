@@ -26,13 +26,14 @@ def write_booklet(
 
     check_paper(paper)
     refuse_existing(target, force)
-    puzzles = []
+    puzzles, titles = [], set()
     for chunk, results in runner.run(PrepareBoards(budget), chunks(entries, 5)):
         accepted = [out.accept(entry, result) for entry, result in zip(chunk, results, strict=True)]
         puzzles += [result["extra"] for result in accepted if result]
+        titles |= {entry.pack.title if entry.pack else "" for entry in chunk}
         if len(puzzles) > MOST_PUZZLES:
             raise MinesweeperError(f"a booklet holds at most {MOST_PUZZLES:,} puzzles")
     if out.status and Path(target).exists():
         out.note(f"not every board could be printed, so what was in {target} is left as it was")
     elif puzzles:
-        write_file(target, booklet(puzzles, paper), force)
+        write_file(target, booklet(puzzles, paper, titles.pop() if len(titles) == 1 else ""), force)

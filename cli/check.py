@@ -86,7 +86,7 @@ def check(
         if verdicts:
             out.show("\n" + tables.check_summary(verdicts, grades, expect, failed))
             if survey.levels > 1:
-                out.show(tables.pack_summary(survey.duplicates, survey.dips))
+                out.show(tables.pack_summary(survey.duplicates, survey.dips, survey.ungraded))
             if out.errors:
                 out.show(f"{out.errors:,} more could not be checked; see the errors above.")
 

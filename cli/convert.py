@@ -67,7 +67,7 @@ def convert(
                 data, notes = result["extra"]
                 for note in notes:
                     out.note(note, entry.source)
-                put(data, entry.pack)
+                put(data, entry)
                 if image and kind:
                     from msanalysis.render.reading import picture_of_reading
 

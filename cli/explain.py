@@ -17,12 +17,14 @@ from msanalysis.tasks.results import DONE, OUT_OF_BUDGET, Result, guarded
 from . import options as o
 from .groups import Reading
 from .output import Output
+from .streams import nth_entry
 
 
 def explain(
     board: o.OneBoard,
     cell: Annotated[str | None, Option(metavar="ROW,COL", help="Explain this cell, not a hint.")] = None,
     steps: Annotated[bool, Option("--steps", help="Give the whole solution, easiest step first.")] = False,
+    level: o.Level = None,
     image: o.Image = None,
     as_json: o.Json = False,
     budget: o.Seconds = DEFAULT_SECONDS,
@@ -37,6 +39,7 @@ def explain(
       msa explain board.txt
       msa explain board.txt --cell 4,3 --image proof.svg
       msa explain layout.txt --steps
+      msa explain pack.json --level 3 --steps
     """
     from msanalysis.render.report import explanation_text, solution_text
 
@@ -46,7 +49,8 @@ def explain(
     work = partial(_solve, budget) if steps else partial(_explain, o.parse_cell(cell, "--cell"), budget)
     with Output(as_json) as out:
         shown = 0
-        for entry in read_sources([board], reading.options):
+        options = reading.options
+        for entry in [nth_entry(board, level, options)] if level else read_sources([board], options):
             if not (result := out.accept(entry, guarded(entry, work))):
                 continue
             found, shown = result["extra"], shown + 1

@@ -69,6 +69,6 @@ def mend(
                 print(extra["drawing"], file=sys.stderr)
             for note in extra["notes"]:
                 out.note(note)
-            put(extra["board"].encode("latin-1"), entry.pack)
+            put(extra["board"].encode("latin-1"), entry)
             if image:
                 write_file(o.nth_picture(image, number), extra["image"], force)

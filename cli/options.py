@@ -34,6 +34,7 @@ Generate = Annotated[int | None, Option(min=1, metavar="N", help="Deal N random 
 
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Image = Annotated[Path | None, Option(metavar="FILE", help="Also draw a .svg or .png picture.")]
+Level = Annotated[int | None, Option(min=1, metavar="N", help="Take only the Nth board of a pack.")]
 Count = Annotated[int, Option("--count", "-n", min=1, metavar="N", help="How many to make.")]
 Target = Annotated[
     str | None, Option("--out", metavar="PATH", help="One file for all, or a folder if it has no suffix.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from msanalysis import BudgetError, Layout, Level, MinesweeperError
+from msanalysis.formats.options import Entry
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import label
@@ -18,6 +19,7 @@ from msanalysis.model.words import plain
 from . import options as o
 from .groups import Dealing, Reading, choose_seed
 from .output import Output, warn
+from .streams import nth_entry
 
 if TYPE_CHECKING:
     from msanalysis.play import Game
@@ -31,7 +33,7 @@ def play(
     board: Annotated[
         str | None, Argument(metavar="[BOARD]", help="A layout or a level to play, or a replay to try again.")
     ] = None,
-    level: Annotated[int | None, Option(min=1, metavar="N", help="Play the Nth board of a pack.")] = None,
+    level: o.Level = None,
     rules: o.Rules = None,
     no_guess: Annotated[bool, Option("--no-guess", help="Deal a board that logic can clear.")] = False,
     bias: o.Bias = 0.0,
@@ -106,13 +108,11 @@ def play(
 def _game_from(board: str, number: int | None, reading: Reading, budget: float) -> Game:
     from msanalysis.play.practice import game_before, game_on
 
-    entries = list(islice(read_sources([board], reading.layouts), number or 2))
-    if number and len(entries) < number:
-        raise entries[0].error or MinesweeperError(
-            f"{board}: there is no level {number}; it has {len(entries)}"
-        )
-    entry = entries[(number or 1) - 1]
-    if entries[1:] and not number:
+    if number:
+        entry, more = nth_entry(board, number, reading.layouts), list[Entry]()
+    else:
+        entry, *more = islice(read_sources([board], reading.layouts), 2)
+    if more:
         entry.notes.append("there are several boards, and this is the first; --level N plays another")
     for note in entry.notes:
         warn(f"{entry.source}: {note}")

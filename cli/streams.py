@@ -1,21 +1,24 @@
 """Reading boards for a command, and writing the boards and files that it makes."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
-from msanalysis import Runner
-from msanalysis.formats.options import Entry, Pack, ReadOptions
-from msanalysis.formats.sinks import Sink, StreamSink, is_folder, open_sink
+from msanalysis import MinesweeperError, Runner
+from msanalysis.formats.options import Entry, ReadOptions
+from msanalysis.formats.sinks import PackKeeper, Sink, StreamSink, is_folder, open_sink
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.folders import RunFolder
+from msanalysis.model.words import counted
 from msanalysis.tasks.results import Result, chunks
 
 from .output import Output
 
 Task = Callable[[list[Entry]], list[Result | None]]
-Put = Callable[[bytes, Pack | None], None]
+Put = Callable[[bytes, Entry | None], None]
 
 
 def answers(
@@ -41,7 +44,7 @@ def board_sink(
     resumed: bool = False,
     sources: Sequence[str] = (),
 ) -> Iterator[Put]:
-    """Gives a function that writes one board, perhaps of a pack, to ``target`` or else to stdout."""
+    """Gives a function that writes one board, given any entry it came from, to ``target`` or stdout."""
     with ExitStack() as stack:
         sink: Sink = StreamSink(sys.stdout.buffer, format, several or sys.stdout.isatty())
         if target is not None:
@@ -49,20 +52,31 @@ def board_sink(
                 stack, target, format, several=several, overwrite=force, resumed=resumed, sources=sources
             )
 
-        last_pack: Pack | None = None
+        packs = PackKeeper()
 
-        def put(data: bytes, pack: Pack | None) -> None:
-            nonlocal last_pack
-            if pack and pack is not last_pack and not sink.wrap_in(pack) and pack.fields:
-                names = ", ".join(repr(name)[:30] for name in list(pack.fields)[:5])
-                out.note(f"left out the pack's own {names}; only a .json file of that one pack holds them")
-            last_pack = pack
+        def put(data: bytes, entry: Entry | None) -> None:
+            if entry:
+                packs.add(entry)
             out.make_room()
             sink.put(data)
 
         yield put
+        for note, file in packs.hand_to(sink):
+            out.note(note, file)
         if not sink.close(is_whole=not out.status):
             _note_left_unchanged(out, target)
+        elif target and out.errors and os.path.exists(target):
+            out.note(f"{target} lacks the {counted(out.errors, 'board')} that failed")
+
+
+def nth_entry(board: str, number: int, options: ReadOptions) -> Entry:
+    """The board that --level names, counting from 1."""
+    entries = list(islice(read_sources([board], options), number))
+    if len(entries) < number:
+        raise entries[-1].error or MinesweeperError(
+            f"{board}: there is no level {number}; it has {len(entries)}"
+        )
+    return entries[-1]
 
 
 @contextmanager

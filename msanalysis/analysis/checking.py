@@ -32,8 +32,8 @@ class Check:
         """The hardest step needed, from 1 to 4. None if a guess is needed, or clues are ranked."""
         if self._grade or self.verdict != "no-guess" or self.layout.variant.rule.changes:
             return self._grade
-        game = solver.LevelSolver.of(self._level or Level.of(self.layout))
-        return max((grade for grade, _ in game.hard_moments(Budget(self._budget))), default=ONE_CLUE)
+        moments = solver.hard_moments(self._level or self.layout, Budget(self._budget))
+        return max((grade for grade, _ in moments or ()), default=ONE_CLUE)
 
     @cached_property
     def position(self) -> Board:
@@ -44,9 +44,7 @@ class Check:
 def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
     """Play a layout or a level by complete logic. Raises BudgetError rather than guess a verdict."""
     if isinstance(layout, Level):
-        game = solver.play_level(layout, Budget(budget))
-        verdict = "no-guess" if game.cleared else "forced-guess"
-        return Check(layout.layout, verdict, game.opened, None, budget, game, layout)
+        return _check_level(layout, budget)
     if not isinstance(layout, Layout):
         raise TypeError("check takes a Layout or a Level; for a position, see analyze()")
     game = solver.play_by_logic(layout, Budget(budget))
@@ -54,6 +52,12 @@ def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
         return Check(layout, "forced-guess", game.opened, None, budget, game)
     grade = game.grade if game.variant.has_plain_counts else None
     return Check(layout, "no-guess", game.opened, grade, budget, game)
+
+
+def _check_level(level: Level, seconds: float) -> Check:
+    game = solver.play_level(level, Budget(seconds))
+    verdict = "no-guess" if game.cleared else "forced-guess"
+    return Check(level.layout, verdict, game.opened, None, seconds, game, level)
 
 
 def likeliest_start(layout: Layout) -> Cell:

@@ -15,8 +15,8 @@ from ..model.cells import MINE
 from ..model.constraints import MINED, SAFE
 from ..model.errors import MinesweeperError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
-from ..model.level import AnyBoard, Level
-from ..solver import GameSolver, LevelSolver
+from ..model.level import AnyBoard
+from ..solver import GameSolver, hard_moments
 from . import named_steps
 from .piece_steps import reasoner_of
 from .stepper import provable
@@ -50,9 +50,8 @@ def difficulty(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> Difficult
         return of_puzzle(board, WITH_TOTAL, limit)
     if isinstance(board, Layout) and board.variant.has_plain_counts:
         return _of_layout(board, limit)
-    game = LevelSolver.of(Level(board.position(), board.uncovered()) if isinstance(board, Layout) else board)
-    moments = game.hard_moments(limit)
-    return None if game.closed else Difficulty(moments)
+    moments = hard_moments(board, limit)
+    return None if moments is None else Difficulty(moments)
 
 
 def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:

@@ -61,7 +61,7 @@ def _by_counts(notes: Notes, facts: list[Fact], shared: list[int]) -> list[str]:
 
 
 def _by_ways(notes: Notes, facts: list[Fact], shared: list[int]) -> list[str]:
-    """A line on the ways to fill the shared cells that suit both facts, without its full stop."""
+    """Lines on the ways to fill the shared cells that suit both facts, the last without its full stop."""
     names = " and ".join(name_of(notes, fact) for fact in facts)
     opening = f"{capital(names)} share {notes.at(shared)}."
     if len(shared) <= _MOST_CELLS_TRIED:
@@ -69,6 +69,13 @@ def _by_ways(notes: Notes, facts: list[Fact], shared: list[int]) -> list[str]:
         ways = [[cell for cell, is_mine in zip(shared, choice, strict=True) if is_mine] for choice in choices]
         ways = [mines for mines in ways if all(_allows(notes, fact, shared, mines) for fact in facts)]
         if len(ways) <= _MOST_WAYS_TOLD:
-            listed = "; or ".join(f"just {notes.at(mines)}" if mines else "none" for mines in ways)
-            return [opening, f"To suit both, the mines among those must be {listed}"]
+            told_ways = [_way(notes, mines) for mines in ways]
+            if not ways[1:]:
+                return [opening, f"Only one way to fill them suits both: {told_ways[0]}"]
+            listed = [f"- {way}" for way in told_ways]
+            return [opening, "Only these ways to fill them suit both:", *listed, "Each has the same outcome"]
     return [opening, "Every way to fill those that suits both has this in common"]
+
+
+def _way(notes: Notes, mines: list[int]) -> str:
+    return f"{'mines' if mines[1:] else 'a mine'} at just {notes.at(mines)}" if mines else "no mine"

@@ -26,7 +26,6 @@ _MOST_CLUES_TOLD = 8
 _MOST_CELLS_TRIED = 6
 _INDENT = "   "
 _BY_SEARCH = "A search finds no way to place the mines that meets all of that"
-Forced = dict[int, int]
 
 
 def facts_of(notes: Notes) -> list[Fact]:
@@ -49,6 +48,8 @@ def single_steps(notes: Notes, budget: Budget) -> Iterator[Step]:
         if undecided and (forced := dict(fact.forces(notes.state) or ())):
             kind = "one clue" if fact.source >= 0 else "placement"
             reason = f"{told(notes, fact)} {_state_of(notes, fact, undecided)}"
+            if fact.source >= 0 and fact.piece.proved_safe().issuperset(fact.cells):
+                reason = told(notes, fact).removesuffix(".")
             step = notes.step(kind, [fact.source], *parted(forced), reason)
             yield replace(step, uses_total=fact.uses_total)
 
@@ -73,10 +74,10 @@ def _state_of(notes: Notes, fact: Fact, undecided: list[int]) -> str:
         return f"That leaves no choice {place}" if place else placement.otherwise
     mines = [cell for cell in fact.cells if notes.state[cell] == MINED]
     known = f"{'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}" if mines else "no mine yet"
-    return f"It has {known}, and {notes.at(undecided)} left to decide"
+    return f"It has {known}. That leaves {notes.at(undecided)} to decide"
 
 
-def parted(forced: Forced) -> tuple[list[int], list[int]]:
+def parted(forced: dict[int, int]) -> tuple[list[int], list[int]]:
     """The safe cells, and the mines."""
     safe = [cell for cell, value in forced.items() if value == SAFE]
     return safe, [cell for cell, value in forced.items() if value == MINED]
@@ -149,7 +150,7 @@ class _Refuter:
         self._notes, self._facts, self._budget = notes, facts_of(notes), budget
 
     def refute(self, state: bytearray, depth: int) -> _Refutation | None:
-        state, chain = state.copy(), list[tuple[Fact, Forced]]()
+        state, chain = state.copy(), list[tuple[Fact, dict[int, int]]]()
         ending = self._follow(state, chain) or (self._both_ways(state, depth) if depth else None)
         if ending is None:
             return None
@@ -161,7 +162,7 @@ class _Refuter:
                 cells.update(fact.cells)
         return _Refutation(lines, cells)
 
-    def _follow(self, state: bytearray, chain: list[tuple[Fact, Forced]]) -> _Refutation | None:
+    def _follow(self, state: bytearray, chain: list[tuple[Fact, dict[int, int]]]) -> _Refutation | None:
         """Applies facts to the state, adding each to the chain, until one fails or none is left."""
         while not (ending := self._miscount(state)):
             self._budget.check()

@@ -4,13 +4,16 @@ from typing import Any
 
 from ..model.errors import BoardError
 from .fields import Fields
-from .jsonboard import FIELDS_OF_A_LEVEL
 from .matrices import learn_fields, table_of
 from .options import Entry, ReadOptions
 from .typed.headers import standard
 from .typed.levels import named, read_level
 from .typed.sheets import Sheet
 from .typed.table import Table
+
+_GRIDS = ("grid", "solution")
+# Any other field is the maker's own, and so is a title that is no text, such as one in several languages.
+_HEADERS = ("version", "kind", "rows", "cols", "mines", "clues", "variant")
 
 
 def is_level(value: Any) -> bool:
@@ -31,22 +34,21 @@ def read(value: Fields, around: Sheet, options: ReadOptions) -> Entry:
 
 
 def _read(value: Fields, sheet: Sheet, options: ReadOptions) -> Entry:
-    for key in ("grid", "solution"):
+    for key in _GRIDS:
         if not isinstance(value.get(key), list) or not value[key]:
-            raise BoardError(
-                f'a level has a "grid" and a "solution", each a list of rows; "{key}" is not that'
-            )
-    ours = {
-        name: value[name] for name in FIELDS_OF_A_LEVEL if name in value and name not in ("grid", "solution")
-    }
-    learn_fields({name: one for name, one in ours.items() if one is not None} | {"kind": "level"}, sheet)
+            raise BoardError(f'this level needs a "{key}": a list of rows')
+    learn_fields(
+        {name: value[name] for name in _HEADERS if value.get(name) is not None} | {"kind": "level"}, sheet
+    )
     for name, one in value.items():
-        if name not in FIELDS_OF_A_LEVEL:
+        if name == "title" and isinstance(one, str):
+            learn_fields({name: one}, sheet)
+        elif name not in (*_HEADERS, *_GRIDS):
             sheet.keep_field(str(name), one, 0)
             if "mines" not in sheet.facts and standard(str(name)) == "mines" and type(one) is int:
                 learn_fields({name: one}, sheet)
     sheet = sheet.settled(options)
-    start, end = (_table(value[key], key, sheet, options) for key in ("grid", "solution"))
+    start, end = (_table(value[key], key, sheet, options) for key in _GRIDS)
     return read_level(start, end, sheet, options)
 
 

@@ -36,20 +36,6 @@ FIELDS = (
 )
 
 
-FIELDS_OF_A_LEVEL = (
-    "version",
-    "kind",
-    "rows",
-    "cols",
-    "mines",
-    "clues",
-    "variant",
-    "title",
-    "grid",
-    "solution",
-)
-
-
 def to_dict(board: AnyBoard) -> dict[str, Any]:
     data: dict[str, Any] = {"version": VERSION, "kind": kind_of(board)}
     data |= {"rows": board.rows, "cols": board.cols, "mines": board.mines}
@@ -77,7 +63,7 @@ def to_dict(board: AnyBoard) -> dict[str, Any]:
 
 def write(board: AnyBoard, fields: Fields | None = None) -> Written:
     data, lost = to_dict(board), []
-    taken = FIELDS_OF_A_LEVEL if isinstance(board, Level) else FIELDS
+    taken = tuple(data) if isinstance(board, Level) else FIELDS
     for name, value in (fields or {}).items():
         if name not in taken and is_json(value):
             data[name] = value

@@ -51,7 +51,7 @@ def read(value: Any, around: Sheet, options: ReadOptions) -> Read:
     key = next((key for key in _GRID_KEYS if key in value), None)
     has_a_list = isinstance(value.get("mines"), list | tuple)
     if key is None and not has_a_list:
-        raise NotABoardError('a board in JSON has a "grid" or a list of "mines"; see msa convert --to json')
+        raise NotABoardError('a board in JSON has a "grid" or a list of "mines", and a pack has "levels"')
     if key == "grid" and jsonboard.is_ours(value):
         board = jsonboard.from_dict(value, options)
         if isinstance(board, Layout) and board.variant.rule.tells_lies and "." in "".join(value[key]):

@@ -80,9 +80,18 @@ class Picture(NamedTuple):
 
 
 class Pack(NamedTuple):
-    """The JSON around some levels: an object with these other ``fields`` or, with None, a bare list."""
+    """The JSON around some levels: a bare list, or an object that has these ``fields`` beside its levels."""
 
-    fields: Fields | None = None
+    is_bare_list: bool
+    fields: Fields
+
+    @property
+    def title(self) -> str:
+        title = self.fields.get("title") or self.fields.get("name")
+        return title if isinstance(title, str) else ""
+
+
+BARE_LIST = Pack(True, {})
 
 
 @dataclass

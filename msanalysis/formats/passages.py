@@ -4,7 +4,7 @@ A passage is one line (a game ID or a URL), a literal in brackets, a pzprv3 file
 with the lines around it. Each comes with a function that reads it, so one bad board does not stop the rest.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,11 +12,12 @@ from typing import Any
 from ..model.errors import BoardError
 from . import json_levels, lists, literals, matrices, mbf, packs, puzzlink
 from .applying import Part, Read, as_entry
-from .options import MAX_BYTES, Pack, ReadOptions
+from .options import BARE_LIST, MAX_BYTES, Pack, ReadOptions
 from .registry import line_format
 from .typed import read_sheet
 from .typed.cutter import Cutter
 from .typed.headers import bare
+from .typed.levels import named
 from .typed.lines import Line, Piece
 from .typed.sheets import Sheet
 
@@ -126,27 +127,27 @@ def _literal(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) ->
             if isinstance(text, BoardError):
                 raise text
             value = literals.parse(text, number)
-            if packs.is_wrapped(value) and not value[packs.KEY]:
-                raise BoardError("this pack has no levels")
+            boards: Sequence[tuple[int, Any, Pack | None]]
+            if packs.is_wrapped(value):
+                boards = packs.unwrapped(value, text, number)
+            else:
+                boards = [(number, board, BARE_LIST if is_list else None) for board in matrices.split(value)]
         except BoardError as error:
             yield number, partial(_fail, error)
             continue
-        if packs.is_wrapped(value):
-            for line, board, pack in packs.unwrapped(value, text, number):
-                yield line, partial(_read_value, board, around.copy(), pack, options)
-        else:
-            for board in matrices.split(value):
-                yield number, partial(_read_value, board, around.copy(), Pack() if is_list else None, options)
+        for line, board, pack in boards:
+            yield line, partial(_read_value, board, around.copy(), pack, options)
 
 
 def _read_value(value: Any, around: Sheet, pack: Pack | None, options: ReadOptions) -> Read:
-    """Reads one board of a literal. In ``{"levels": […]}``, any kind of board keeps its pack."""
-    if pack and pack.fields and isinstance(value, dict):
-        value = packs.with_defaults(value, pack.fields)
+    """Reads one board of a literal. In ``{"levels": […]}``, any board has a name and keeps its pack."""
     if json_levels.is_level(value):
         return replace(json_levels.read(value, around, options), pack=pack)
-    read = matrices.read(value, around, options)
-    return replace(as_entry(read), pack=pack) if pack and pack.fields is not None else read
+    if pack is None or pack.is_bare_list:
+        return matrices.read(value, around, options)
+    fields = value if isinstance(value, dict) else {}
+    entry = named(fields.get("title"), fields, lambda: as_entry(matrices.read(value, around, options)))
+    return replace(entry, pack=pack)
 
 
 def _whole_literal(first: Line, lines: _Lines) -> tuple[int, str | BoardError]:

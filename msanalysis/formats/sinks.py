@@ -10,15 +10,12 @@ from typing import BinaryIO, Protocol
 from ..model.errors import MinesweeperError
 from ..model.files import atomic, is_device, refuse_existing
 from ..model.folders import RunFolder
-from .options import Pack
+from .options import BARE_LIST, Entry, Pack
 from .packs import framed, unframed
 from .registry import BY_NAME, SUFFIXES
 
 
 class Sink(Protocol):
-    def wrap_in(self, pack: Pack) -> bool:
-        """Asks for the boards to be written inside this pack. Returns whether they will be."""
-
     def put(self, data: bytes) -> None:
         """Add one written board."""
 
@@ -32,9 +29,6 @@ class StreamSink:
     def __init__(self, stream: BinaryIO, format: str, as_text: bool) -> None:
         self._stream, self._format, self._as_text = stream, format, as_text
         self._previous = b""
-
-    def wrap_in(self, pack: Pack) -> bool:
-        return False
 
     def put(self, data: bytes) -> None:
         if self._previous and not BY_NAME[self._format].is_read:
@@ -65,8 +59,9 @@ class FileSink:
     ) -> None:
         refuse_existing(path, overwrite or resumed)
         self._path, self._overwrite, self._count = path, overwrite, 0
-        self._is_list = format == "json" and path.suffix.lower() == ".json"
-        self._pack: Pack | None = None
+        self.holds_a_pack = format == "json" and path.suffix.lower() == ".json"
+        #: What to write around the boards of a ``.json`` file. With None, only several make a list.
+        self.pack: Pack | None = None
         nearest = next(folder for folder in path.resolve().parents if folder.is_dir())
         try:
             self._spool = stack.enter_context(tempfile.TemporaryFile(dir=nearest))  # noqa: SIM115
@@ -74,11 +69,6 @@ class FileSink:
             error.filename = str(path)
             raise
         self._boards = StreamSink(self._spool, format, as_text)
-
-    def wrap_in(self, pack: Pack) -> bool:
-        if self._is_list and (self._pack is None or self._pack.fields is None):
-            self._pack = pack
-        return self._pack == pack
 
     def put(self, data: bytes) -> None:
         self._boards.put(data)
@@ -90,7 +80,7 @@ class FileSink:
             return False
         if self._count:
             self._spool.seek(0)
-            pack = self._pack or (Pack() if self._is_list and self._count > 1 else None)
+            pack = self.pack or (BARE_LIST if self.holds_a_pack and self._count > 1 else None)
             with atomic(self._path, self._overwrite or loses_nothing) as stream:
                 stream.writelines(framed(self._spool, pack) if pack else self._spool)
         return True
@@ -98,7 +88,7 @@ class FileSink:
     def _extends_the_file(self) -> bool:
         self._spool.seek(0)
         with open(self._path, "rb") as old:
-            lines = unframed(old, self._pack or Pack()) if self._is_list else old
+            lines = unframed(old, self.pack or BARE_LIST) if self.holds_a_pack else old
             return all(line == self._spool.readline() for line in lines)
 
 
@@ -110,9 +100,6 @@ class FolderSink:
         pattern = rf"board-\d{{4,}}\.({endings})"
         self._folder = stack.enter_context(RunFolder(path, pattern, overwrite, sources=sources))
         self._suffix, self._count = SUFFIXES[format], 0
-
-    def wrap_in(self, pack: Pack) -> bool:
-        return False
 
     def put(self, data: bytes) -> None:
         self._count += 1
@@ -147,3 +134,27 @@ def open_sink(
     if is_device(target):
         return StreamSink(stack.enter_context(atomic(target)), format, several)
     return FileSink(stack, Path(target), format, several, overwrite, resumed)
+
+
+class PackKeeper:
+    """Follows the packs that boards come from, so that a ``.json`` file of just one keeps its fields."""
+
+    def __init__(self) -> None:
+        self._packs: list[tuple[Pack | None, str | None]] = []
+
+    def add(self, entry: Entry) -> None:
+        if all(entry.pack != pack for pack, _ in self._packs):
+            self._packs.append((entry.pack, entry.file))
+
+    def hand_to(self, sink: Sink) -> list[tuple[str, str]]:
+        """Tells the sink what to write around its boards. Returns a note and a file for each pack lost."""
+        if isinstance(sink, FileSink) and sink.holds_a_pack and len(self._packs) == 1:
+            sink.pack = self._packs[0][0]
+            return []
+        lost = [
+            (", ".join(map(repr, pack.fields))[:80], file)
+            for pack, file in self._packs
+            if pack and pack.fields
+        ]
+        why = "only a .json file of that one pack holds them"
+        return [(f"left out the pack's own {names}; {why}", file or "") for names, file in lost]

@@ -30,9 +30,9 @@ from .opening import some_of, without_spare_cells
 MOST_CELLS = 1024
 # Puzzle games put 10 mines on 5x5, 14 on 6x6, 20 on 7x7 and 26 on 8x8.
 _USUAL_SHARE = 0.4
-# Growing opens another cell after this many nudges in a row that did not help. Larger boards get fewer.
 _PATIENCE, _PATIENT_UP_TO_CELLS = 100, 64
 _PATIENCE_FOR_A_HARD_STEP = 500
+# A step that needs the total is likeliest with from so few to so many cells undecided.
 _LEFT_FOR_A_COUNT = 3, 12
 _MOST_POLISHES = 100
 # Logic likes wide openings, and left alone would sweep the mines into a heap. So nudges may add only one zero
@@ -57,15 +57,23 @@ def levels(deal: Deal, grades: range, blanks: int, key: int, budget: Budget) -> 
             yield draft.level()
 
 
-class _Trial(NamedTuple):
-    """A draft, and its game where logic stopped. Growing looks for the least ``shortfall``.
+class _Shortfall(NamedTuple):
+    """How far a draft is from done. Growing looks for the least, and so first for a step of the asked grade.
 
-    That begins with 1 while the draft lacks a step of the grade asked for, and ends with how far off it is.
+    ``cells`` is the number left undecided. While the draft ``lacks_a_hard_step``, it is instead how far that
+    number is from where such a step is likeliest.
     """
+
+    lacks_a_hard_step: bool
+    cells: int
+
+
+class _Trial(NamedTuple):
+    """A draft, and its game where logic stopped."""
 
     draft: Draft
     game: LevelSolver
-    shortfall: tuple[int, int]
+    shortfall: _Shortfall
 
 
 class _LevelMaker:
@@ -96,31 +104,34 @@ class _LevelMaker:
         game, easiest = draft.game(), self._grades[0]
         if easiest == ONE_CLUE:
             game.advance(min(TWO_CLUES, self._grades[-1]), self._budget)
-            return _Trial(draft, game, (0, len(game.undecided) if game.closed else 0))
+            return _Trial(draft, game, _Shortfall(False, len(game.undecided) if game.closed else 0))
         game.advance(easiest - 1, self._budget, by_hand=True)
         closed_to_easy_steps = game.closed
         game.advance(easiest, self._budget, by_hand=True)
         left = len(game.undecided) if game.closed else 0
         if game.closed < closed_to_easy_steps:
-            return _Trial(draft, game, (0, left))
+            return _Trial(draft, game, _Shortfall(False, left))
         # A hard step is likeliest where logic is stuck along a wide front or, for the total, near the end.
         low, high = (
             _LEFT_FOR_A_COUNT if easiest == WITH_TOTAL else (len(self._cells) // 4, len(self._cells) // 2)
         )
-        return _Trial(draft, game, (1, max(low - left, left - high, 0)))
+        return _Trial(draft, game, _Shortfall(True, max(low - left, left - high, 0)))
 
     def _improved(self, best: _Trial) -> _Trial:
         """Nudges mines where logic gets stuck, and keeps each change that is no worse."""
-        patience = _PATIENCE * min(1, _PATIENT_UP_TO_CELLS / len(self._cells)) ** 2
         idle = 0
-        while best.shortfall != (0, 0) and idle < (
-            _PATIENCE_FOR_A_HARD_STEP if best.shortfall == (1, 0) else patience
-        ):
+        while idle < self._patience(best.shortfall):
             trial = self._tried(self._nudged(best.draft, self._edge_of(best.game) or self._cells))
             idle = 0 if trial.shortfall < best.shortfall else idle + 1
             if trial.shortfall <= best.shortfall:
                 best = trial
         return best
+
+    def _patience(self, shortfall: _Shortfall) -> float:
+        """How many nudges in a row may fail to help, before growing opens another cell."""
+        if shortfall.cells:
+            return _PATIENCE * min(1, _PATIENT_UP_TO_CELLS / len(self._cells)) ** 2
+        return _PATIENCE_FOR_A_HARD_STEP if shortfall.lacks_a_hard_step else 0
 
     def _edge_of(self, game: LevelSolver) -> list[int]:
         """The undecided cells beside one that is decided, or else all of them."""

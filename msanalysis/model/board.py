@@ -26,6 +26,7 @@ from .cells import (
     code_of,
     is_clue,
     label,
+    to_cells,
     where,
 )
 from .errors import BoardError, MinesweeperError
@@ -34,6 +35,7 @@ from .rule import Faces
 from .streams import coin_tosses
 from .variant import Variant, as_variant
 from .variant_fields import FROM_CLUES, settle_variant
+from .words import listed
 
 _CODES = bytes(range(LONG_CLUE + 1))
 _IS_HIDDEN = bytes([code in (HIDDEN, FLAG) for code in range(256)])
@@ -238,8 +240,10 @@ class Layout(_Cells):
         if self.start in geometry.holes:
             raise BoardError("the start is a hole; a start is row,column, from 1")
         for placement in self.variant.placements:
-            if not placement.is_met(geometry, self.cells):
-                raise BoardError(f"this layout breaks the {placement.name} rule, that {placement.clause}")
+            if broken := placement.broken_piece(geometry, self.cells):
+                place = placement.place_of(broken, lambda cells: listed(to_cells(cells, self.cols)))
+                rule = f"the {placement.name} rule {place}".rstrip()
+                raise BoardError(f"this layout breaks {rule}; the rule is that {placement.clause}")
         if self.variant.rule.tells_lies:
             lies = self.lies or coin_tosses(len(self.cells), self.cells.hex())
             if len(lies) != len(self.cells) or lies.translate(None, b"\0\1"):

@@ -151,8 +151,9 @@ class Placement(ByValue, ABC):
         """A number that every layout's total is a multiple of."""
         return 1
 
-    def is_met(self, geometry: Geometry, mines: bytes) -> bool:
-        return all(piece.is_met(mines) for piece in pieces_of(self, geometry, None))
+    def broken_piece(self, geometry: Geometry, mines: bytes) -> Piece | None:
+        """The first piece that these mines do not meet, if any."""
+        return next((piece for piece in pieces_of(self, geometry, None) if not piece.is_met(mines)), None)
 
     def grown(
         self, geometry: Geometry, mines: int, clear: Collection[int], rng: Random, budget: Budget

@@ -132,7 +132,7 @@ class Variant:
 
     @cached_property
     def has_plain_counts(self) -> bool:
-        """Whether counts of mines, on any grid, are all that there is. Named steps and grades need that."""
+        """Whether counts of mines, on any grid, are all that there is. The named steps need that."""
         return self.rule.shows_counts and not self.placements
 
     @cached_property
@@ -201,7 +201,7 @@ class Variant:
 
     def allows(self, geometry: Geometry, mines: bytes) -> bool:
         """Whether these mines obey every placement."""
-        return all(placement.is_met(geometry, mines) for placement in self.placements)
+        return not any(placement.broken_piece(geometry, mines) for placement in self.placements)
 
     def placement_of(self, source: int) -> Placement:
         return self.placements[-1 - source]

@@ -36,13 +36,13 @@ def rules_for(variant: Variant) -> str:
     return "ranked" if variant.rule.changes else "classic"
 
 
-def game_on(layout: Layout | Level, budget: float = DEFAULT_SECONDS) -> Game:
+def game_on(board: Layout | Level, budget: float = DEFAULT_SECONDS) -> Game:
     """A game on this level, or on this layout with its start open. A layout with no start is given one."""
-    if isinstance(layout, Level):
-        game = laid_out(layout.layout, rules_for(layout.variant), budget)
-        begin_at(game, layout)
+    if isinstance(board, Level):
+        game = laid_out(board.layout, rules_for(board.variant), budget)
+        begin_at(game, board)
         return game
-    game = laid_out(with_a_start(layout), rules_for(layout.variant), budget)
+    game = laid_out(with_a_start(board), rules_for(board.variant), budget)
     game.open(game.deal.start_cell)
     return game
 

@@ -67,14 +67,14 @@ def _rule_of(puzzle: Board) -> str:
     return " ".join([*puzzle.variant.sentences, *([_ODD_CELLS] if has_odd_cells(puzzle) else [])])
 
 
-def booklet(puzzles: Sequence[Printable], paper: str = "a4") -> bytes:
+def booklet(puzzles: Sequence[Printable], paper: str = "a4", title: str = "") -> bytes:
     """Levels stay in their pack's order. Other puzzles are sorted, the easiest first."""
     is_sorted = not any(one.start for one in puzzles)
     if is_sorted:
         puzzles = sorted(puzzles, key=lambda one: (one.difficulty.grade, one.difficulty.score))
     has_rules = not all(one.puzzle.variant.is_standard and one.start is None for one in puzzles)
     book = _Book(PAPERS[check_paper(paper)])
-    book.title_page(len(puzzles), _rules_of(puzzles, is_sorted))
+    book.title_page(title, len(puzzles), _rules_of(puzzles, is_sorted))
     book.new_page("Puzzles")
     for number, one in enumerate(puzzles, 1):
         book.add_puzzle(number, one, _rule_of(one.puzzle) if has_rules else "")
@@ -97,15 +97,16 @@ class _Book:
         self._pen.setFont("Helvetica-Bold" if bold else "Helvetica", size)
         self._pen.drawString(x, y, text)
 
-    def _write_title(self, x: float, y: float, title: str, width: float) -> None:
+    def _write_title(self, x: float, y: float, title: str, width: float, size: float = _TITLE_SIZE) -> None:
         line = self._pen.beginText(x, y)
-        for font, part in runs(fitted(plain(title), _TITLE_SIZE, width)):
-            line.setFont(font, _TITLE_SIZE)
+        for font, part in runs(fitted(plain(title), size, width)):
+            line.setFont(font, size)
             line.textOut(part)
         self._pen.drawText(line)
 
-    def title_page(self, count: int, rules: list[str]) -> None:
+    def title_page(self, title: str, count: int, rules: list[str]) -> None:
         y = self._height - 3 * _MARGIN
+        self._write_title(2 * _MARGIN, y + 40, title, self._width - 4 * _MARGIN, 20)
         self._write(2 * _MARGIN, y, counted(count, "Minesweeper puzzle"), 26, bold=True)
         self._write(2 * _MARGIN, y := y - 60, "Rules", 16, bold=True)
         for paragraph in rules:

@@ -173,7 +173,8 @@ def step_record(step: Step) -> Record:
 def solution_record(solved: Solved) -> Record:
     steps = [step_record(step) for step in solved.steps]
     for number, opened in solved.opened.items():
-        steps[number - 1]["opened"] = [{"cell": cell_record(at), "clue": clue} for at, clue in opened.items()]
+        shown = [(cell, "s" if clue is None else clue) for cell, clue in opened.items()]
+        steps[number - 1]["opened"] = [{"cell": cell_record(cell), "clue": clue} for cell, clue in shown]
     return {"end": solved.end, "steps": steps}
 
 

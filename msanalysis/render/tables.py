@@ -41,6 +41,8 @@ def check_row(record: Record) -> str:
     detail += f", score {record['score']:g}" if record.get("score") is not None else ""
     detail += f", 3BV {record['bbbv']}" if "bbbv" in record else ""
     row = f"{record['verdict']:<14}{detail:<45} {plain(record['source'])}"
+    if (title := record.get("title")) and title[:40] not in record["source"]:
+        row += f" ({plain(title[:60])})"
     row += "" if record.get("passed", True) else "  FAILED"
     if "openings" in record:
         starts = " ".join(f"{r},{c}" for r, c in record["no_guess_starts"][:10])
@@ -62,10 +64,12 @@ def check_summary(
     return "\n".join(lines)
 
 
-def pack_summary(duplicates: Sequence[Record], dips: Sequence[Record]) -> str:
+def pack_summary(duplicates: Sequence[Record], dips: Sequence[Record], ungraded: int) -> str:
     lines = [f"Duplicates, turned and mirrored ones included: {len(duplicates) or 'none'}"]
     lines += [f"  {one['source']} repeats {one['duplicate_of']}" for one in duplicates]
     lines.append(f"Dips in the order of grades: {len(dips) or 'none'}")
+    if ungraded:
+        lines[-1] += f" found, but {counted(ungraded, 'level')} could not be graded; see --grade"
     for one in dips:
         lines.append(f"  {one['source']} is grade {one['grade']}, after a grade {one['grade_before']}")
     return "\n".join(map(plain, lines))

@@ -13,13 +13,13 @@ from .exact.engine import Solution, count_layouts, forced_cells, solve, solve_bo
 from .exact.export import Part, cnf_of, cp_sat_model, parts_of
 from .exact.facts import Fact, clue_fact, placement_facts
 from .exact.graphs import constraint_graph, problem_of_graph
-from .exact.reasoning import Clash, Reasoner
+from .exact.reasoning import Reasoner
 from .game_solver import GameSolver
 from .guesses.endgame import Endgame, endgame_of
 from .guesses.finding import describe, find_pockets, pocket_games
 from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
 from .guesses.playouts import play_out, promising_guesses
-from .levels import LevelSolver
+from .levels import LevelSolver, hard_moments
 from .many_boards import ManyBoards
 from .placing import Placer, placer_for
 from .probabilities import posteriors, posteriors_into, quick_posteriors_into

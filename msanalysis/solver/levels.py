@@ -152,6 +152,13 @@ class LevelSolver:
         return {cell for cell in undecided if solution.state[cell] != UNDECIDED}
 
 
+def hard_moments(board: Layout | Level, budget: Budget) -> list[tuple[int, int]] | None:
+    """`LevelSolver.hard_moments` of a level, or of a layout from its start. None if it needs a guess."""
+    game = LevelSolver.of(Level(board.position(), board.uncovered()) if isinstance(board, Layout) else board)
+    moments = game.hard_moments(budget)
+    return None if game.closed else moments
+
+
 @lru_cache(maxsize=8)
 def _on_an_empty_board(variant: Variant, geometry: Geometry, total: int | None) -> Reasoner:
     state = np.where(geometry.hole_mask, SAFE, UNDECIDED).astype(np.uint8).tobytes()

@@ -66,7 +66,7 @@ class CheckBoards:
             "opened": checked.opened,
             "safe_cells": level.safe_cells,
         }
-        record |= {"open_at_start": len(level.open_cells)} | _UNGRADED
+        record |= {"open_at_start": len(level.open_cells), "title": level.title} | _UNGRADED
         with nullcontext() if self.grade else suppress(BudgetError):
             record |= grade_record(level, budget) if checked.verdict == "no-guess" else {}
         return record

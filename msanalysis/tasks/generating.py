@@ -85,9 +85,13 @@ class MakeBoards:
 
 def boards_of(parts: Iterable[Record], ramp: bool) -> Iterator[bytes]:
     """The boards in some results of `MakeBoards`. Those of a ramp are held back, and sorted by difficulty."""
-    if ramp:
-        ranked = [pair for part in parts for pair in zip(part["ranks"], part["boards"], strict=True)]
-        texts: Iterable[str] = (text for _, text in sorted(ranked, key=lambda pair: pair[0]))
-    else:
-        texts = (text for part in parts for text in part["boards"])
-    return (text.encode("latin-1") for text in texts)
+    held: list[tuple[list[float], str]] = []
+    try:
+        for part in parts:
+            if ramp:
+                held += zip(part["ranks"], part["boards"], strict=True)
+            else:
+                yield from (text.encode("latin-1") for text in part["boards"])
+    finally:
+        # Even after Ctrl-C, what was made is kept.
+        yield from (text.encode("latin-1") for _, text in sorted(held, key=lambda pair: pair[0]))

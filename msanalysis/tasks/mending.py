@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from types import NoneType
 
 from ..analysis.three_bv import three_bv
-from ..formats.fields import GRADING, Fields
+from ..formats.fields import Fields
 from ..formats.options import Entry
 from ..formats.writing import write
 from ..generating.mending import Mended, mend
@@ -18,8 +18,6 @@ from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
 from .checking import grade_record
 from .results import DONE, Result, for_each
-
-_CHANGES = {"moved": list, "added": list, "least": bool}
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,9 @@ class MendBoards:
             raise
         except BudgetError as error:
             raise BudgetError(f"no mend was found: {error}") from None
-        data, notes = write(_board_of(mended), self.format, self._fields(entry.fields, mended))
-        board, said = data.decode("latin-1"), sentence_on(mended)
+        fields, updates = self._fields(entry.fields, mended)
+        data, notes = write(_board_of(mended), self.format, fields)
+        board, said = data.decode("latin-1"), "; ".join([sentence_on(mended), *updates])
         extra: dict[str, object] = {"board": board, "notes": notes, "said": said}
         if self.width and (mended.moved or mended.added):
             from ..render.terminal import draw
@@ -63,24 +62,34 @@ class MendBoards:
             extra["image"] = render([mend_scene(mended)], self.image)
         return {"record": {}, "status": DONE, "extra": extra}
 
-    def _fields(self, old: Fields, mended: Mended) -> Fields:
-        """The board's own fields, with our figures brought up to date. JSON also says what was changed."""
-        fields = dict(old)
-        if mended.moved or mended.added:
-            if stale := _our_grading(fields):
-                graded = grade_record(_board_of(mended), Budget(self.budget))
-                fields |= {name: graded[name] for name in stale}
-            if "bbbv" in fields and type(fields["bbbv"]) in (int, NoneType):
-                fields["bbbv"] = three_bv(mended.layout)[0]
-        # What an earlier mend wrote is outdated. A field of the same name and another type is the maker's.
-        fields = {name: value for name, value in fields.items() if type(value) is not _CHANGES.get(name)}
+    def _fields(self, old: Fields, mended: Mended) -> tuple[Fields, list[str]]:
+        """The board's own fields, with our figures brought up to date, and a note on each that changed.
+
+        JSON also says what was mended.
+        """
+        figures = self._figures(old, mended)
+        notes = [
+            f"its {name} is now {new}, not {old[name]}" for name, new in figures.items() if new != old[name]
+        ]
+        fields = {name: value for name, value in (old | figures).items() if not _is_of_a_mend(name, value)}
         if self.format != "json":
-            return fields
+            return fields, notes
         if mended.level or mended.puzzle:
             changes: Fields = {"added": cells_record(mended.added), "least": mended.least}
         else:
             changes = {"moved": [*map(cells_record, mended.moved)], "least": mended.least}
-        return fields | {name: value for name, value in changes.items() if name not in fields}
+        return fields | {name: value for name, value in changes.items() if name not in fields}, notes
+
+    def _figures(self, old: Fields, mended: Mended) -> Fields:
+        """Our figures among the fields, worked out again. A level that we made may have been edited since."""
+        if not (mended.moved or mended.added or (mended.level and "seed" in old)):
+            return {}
+        stale = _our_grading(old)
+        graded = grade_record(_board_of(mended), Budget(self.budget)) if stale else {}
+        figures = {name: graded[name] for name in stale}
+        if "bbbv" in old and type(old["bbbv"]) in (int, NoneType):
+            figures["bbbv"] = three_bv(mended.layout)[0]
+        return figures
 
 
 def _board_of(mended: Mended) -> AnyBoard:
@@ -91,4 +100,13 @@ def _our_grading(fields: Fields) -> list[str]:
     """Which of ``grade`` and ``score`` are ours. A maker's own, such as "easy" or 500 points, must stay."""
     if "grade" not in fields or fields["grade"] not in (None, *GRADES):
         return []
-    return [name for name in GRADING if name in fields and type(fields[name]) in (int, float, NoneType)]
+    # Our scores have a decimal point, though an editor may drop it.
+    types = (float, NoneType, int) if "seed" in fields else (float, NoneType)
+    return ["grade", "score"] if "score" in fields and type(fields["score"]) in types else ["grade"]
+
+
+def _is_of_a_mend(name: str, value: object) -> bool:
+    """Whether an earlier mend wrote this field. If it looks otherwise, it is the maker's."""
+    if name in ("moved", "added"):
+        return isinstance(value, list) and all(isinstance(item, list) for item in value)
+    return name == "least" and isinstance(value, bool)

@@ -1,6 +1,6 @@
 """Getting each board ready for a booklet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..formats.options import Entry
 from ..generating.printable import printable
@@ -21,6 +21,8 @@ class PrepareBoards:
     def _one(self, entry: Entry) -> Result:
         assert entry.board is not None
         ready = printable(entry.board, Budget(self.budget))
+        if entry.name and not ready.puzzle.title:
+            ready = ready._replace(puzzle=replace(ready.puzzle, title=entry.name))
         result: Result = {"record": {}, "status": DONE, "extra": ready}
         kind = kind_of(entry.board)
         if ready.played_grade not in (None, ready.difficulty.grade):

@@ -10,9 +10,12 @@ from support import ROOT, msa, records
 
 import msanalysis as ms
 from msanalysis.analysis.twins import fingerprint
+from msanalysis.formats.options import Entry
 from msanalysis.generating.levels import usual_total
 from msanalysis.model.variant import PARTS
 from msanalysis.play.practice import game_on
+from msanalysis.tasks.generating import boards_of
+from msanalysis.tasks.packs import PackSurvey
 
 PACKS = ROOT / "puzzles" / "levels"
 QUAD = "variant: quad\nmines: 3\n????\n???1\n????\nsolution:\n*211\n23*1\n1*2s\n"
@@ -142,6 +145,8 @@ def test_mending_regrades_and_respects_kept_cells():
     coin = json.loads(ms.dumps(ms.parse(COIN), "json")) | {"grade": None, "score": 9.5}
     [mended] = records(msa("mend", "-", "--json", stdin=json.dumps(coin)))
     assert mended == coin | {"grid": ["?s", "11"], "grade": 1, "score": 0, "added": [[1, 2]], "least": True}
+    done = msa("mend", "-", "--json", stdin=json.dumps(mended | {"seed": 1, "grade": 4, "score": 21}))
+    assert records(done) == [mended | {"seed": 1, "added": []}] and "its grade is now 1, not 4" in done.stderr
     with pytest.raises(ms.ImpossibleError):
         ms.mend(ms.parse(COIN), keep=[(0, 1)])
 
@@ -149,6 +154,24 @@ def test_mending_regrades_and_respects_kept_cells():
 def test_running_out_of_time_is_no_verdict():
     done = msa("check", PACKS / "snake.json", "--budget", 0, "--json")
     assert done.returncode == 3 and all("verdict" not in record for record in records(done))
+
+
+def test_a_dip_beside_a_level_with_no_grade_is_not_known():
+    survey, found = PackSurvey(), [{"verdict": "no-guess", "grade": grade} for grade in (3, None, 1, 1)]
+    for number, record in enumerate(found):
+        survey.add(Entry(f"pack:{number}", file="pack"), record, str(number))
+    assert [record["dip"] for record in found] == [False, None, None, False] and survey.ungraded == 1
+
+
+def test_a_ramp_that_is_stopped_keeps_what_was_made():
+    def parts():
+        yield {"ranks": [[2, 9], [2, 1]], "boards": ["hard", "easy"]}
+        raise KeyboardInterrupt
+
+    kept = []
+    with pytest.raises(KeyboardInterrupt):
+        kept.extend(boards_of(parts(), ramp=True))
+    assert kept == [b"easy", b"hard"]
 
 
 def test_playing_a_level_of_a_pack(tmp_path):
@@ -171,8 +194,8 @@ def test_a_level_has_no_safe_first_click_and_its_known_mines_count_in_a_chord():
 
 
 def test_steps_tell_what_each_cell_shows_and_end_with_every_mine():
-    [solved] = records(msa("explain", "-", "--steps", "--json", stdin=QUAD))
-    assert solved["steps"][0]["opened"] == [{"cell": [3, 3], "clue": 2}, {"cell": [3, 4], "clue": None}]
+    [solved] = records(msa("explain", "-", "--level", 2, "--steps", "--json", stdin=COIN + QUAD))
+    assert solved["steps"][0]["opened"] == [{"cell": [3, 3], "clue": 2}, {"cell": [3, 4], "clue": "s"}]
     assert (
         "Opened: (3,3) shows 2; (3,4) shows no number." in msa("explain", "-", "--steps", stdin=QUAD).stdout
     )
@@ -181,13 +204,27 @@ def test_steps_tell_what_each_cell_shows_and_end_with_every_mine():
 
 def test_a_booklet_has_each_rule_and_keeps_the_packs_order(tmp_path):
     levels = [made("wall", grade=2), made("hex", grade=1), made("negation quad", grade=1)]
-    titled = [json.loads(ms.dumps(level, "json")) | {"title": f"No. {k}"} for k, level in enumerate(levels)]
-    assert msa("convert", "-", "--out", tmp_path / "book.pdf", stdin=json.dumps(titled)).returncode == 0
+    titled = [json.loads(ms.dumps(level, "json")) | {"name": f"No. {k}"} for k, level in enumerate(levels)]
+    assert (
+        msa(
+            "convert",
+            "-",
+            "--out",
+            tmp_path / "book.pdf",
+            stdin=json.dumps({"title": "World 1", "levels": titled}),
+        ).returncode
+        == 0
+    )
     rules, *pages, solutions = (
         " ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "book.pdf").pages
     )
     puzzles = " ".join(pages)
-    assert "bold numbers" in rules and "easiest" not in rules and solutions.startswith("Solutions")
+    assert (
+        rules.startswith("World 1")
+        and "bold numbers" in rules
+        and "easiest" not in rules
+        and solutions.startswith("Solutions")
+    )
     places = [puzzles.index(" ".join(level.variant.sentences)) for level in levels]
     assert places == sorted(places) and places[1] < puzzles.index("No. 1") < places[2]
     assert "Odd cells have a dark corner" in puzzles

@@ -69,7 +69,7 @@ def test_levels_follow_one_another(between, tmp_path):
         ("1*2s", "1*2?", "line 9, column 4: the solution has a hidden cell"),
         ("\n1*2s", "", "line 7, column 1: the solution is 4x2, and the grid above it 4x3"),
         ("mines: 3", "mines: 4", "line 2: the total is 4 mines, but the solution has 3"),
-        ("quad", "dual", "line 1: this layout breaks the dual rule"),
+        ("quad", "dual", "line 1: this layout breaks the dual rule at 1,1"),
         ("mines: 3", "start: 1,2", "line 2: a level has no first click"),
         (SOLUTION, "", "line 6: no grid follows this line"),
         (SOLUTION, f"{SOLUTION}solution:\n{SOLUTION}", "line 10: this level has a solution already"),
@@ -89,8 +89,10 @@ def test_a_fault_is_named_with_its_place(old, new, message):
         ("variant: liar\n2??\nsolution:\n.*.", "which way a clue lies"),
         ("1?~\nsolution:\n1*1", "only one of the two grids has a hole"),
         ("clues: ranked\n0???\nsolution:\n..*.", "its neighbours must be open too"),
-        ('{"kind": "level", "grid": ["1?"]}', '"solution" is not that'),
+        ('{"kind": "level", "grid": ["1?"]}', 'needs a "solution"'),
         ('{"levels": []}', "this pack has no levels"),
+        ('{"varient": "knight", "levels": [{"grid": ["??"], "solution": ["*."]}]}', "did you mean 'variant'"),
+        ('{"levels": [{"grid": ["1?"]}, {"grid": ["1?"], "solution": ["1*"]}]}', 'needs a "solution"'),
         ("kind: level\n1??", "a level also has a line 'solution:'"),
     ],
 )
@@ -112,7 +114,7 @@ def test_a_ranked_level_is_checked_and_explained():
     assert (ms.check(level).verdict, ms.check(level).grade) == ("no-guess", None)
     assert ms.solve_steps(level).end == "cleared"
     easy = ms.parse("clues: ranked\nmines: 1\n12??\nsolution:\n..*s")
-    assert (ms.check(easy).verdict, ms.solve_steps(easy).opened) == ("no-guess", {2: {(0, 3): None}})
+    assert (ms.check(easy).verdict, ms.solve_steps(easy).opened) == ("no-guess", {1: {(0, 3): None}})
 
 
 @given(layouts(4, "ranked"))
@@ -155,7 +157,8 @@ OWN = {
 @pytest.mark.parametrize("command", ["convert", "mend"])
 @pytest.mark.parametrize("head", [None, {}, {"title": "Über", "version": "2.1", "art": {"sky": [1, 2]}}])
 def test_a_pack_keeps_its_order_and_its_makers_fields(command, head, tmp_path):
-    levels = [STUCK | OWN | {"title": "b"}, AS_JSON | {"name": "a", "grade": "easy"}]
+    levels = [STUCK | OWN | {"title": "b"}, AS_JSON | {"title": {"fr": "Début"}, "grade": "easy"}]
+    levels[0] |= {"grade": 1, "added": ["by us"]}
     (pack := tmp_path / "pack.json").write_text(
         json.dumps(levels if head is None else head | {"levels": levels})
     )
@@ -165,7 +168,7 @@ def test_a_pack_keeps_its_order_and_its_makers_fields(command, head, tmp_path):
     written = json.loads(pack.read_text())
     assert head is None or written == head | {"levels": written["levels"]}
     first, second = written if head is None else written["levels"]
-    assert first | OWN | {"title": "b"} == first and second | levels[1] == second
+    assert first | OWN | {"title": "b", "added": ["by us"]} == first and second | levels[1] == second
     assert (first["grid"] == STUCK["grid"]) == (command == "convert")
 
 
@@ -176,6 +179,8 @@ def test_a_pack_of_one_stays_a_pack_and_other_outputs_say_what_they_lack(tmp_pat
     pack.write_text(json.dumps({"author": "us", "levels": [AS_JSON]}))
     done = msa("convert", pack)
     assert done.stdout == TEXT and "left out the pack's own 'author'" in done.stderr
+    done = msa("convert", tmp_path / "list.json", pack, "--out", tmp_path / "both.json")
+    assert len(json.loads((tmp_path / "both.json").read_text())) == 2 and "pack.json: left out" in done.stderr
 
 
 def test_levels_are_named_and_a_bad_one_stops_nothing(tmp_path):
@@ -192,3 +197,7 @@ def test_levels_are_named_and_a_bad_one_stops_nothing(tmp_path):
     assert [record["source"] for record in records(done)] == names and done.returncode == 2
     assert "p.json (Broken), line 3: the total is 2 mines" in done.stderr
     assert "\x1b" not in msa("check", "p.json", cwd=tmp_path).stdout
+    assert (
+        "q.json lacks the 1 board that failed"
+        in msa("mend", "p.json", "--out", "q.json", cwd=tmp_path).stderr
+    )

@@ -147,7 +147,7 @@ def name_of(symbol: str) -> str:
 def _unknown(symbol: str) -> str:
     otherwise = "or name it with --hidden or --mine-symbol"
     if symbol in LOOKALIKES:
-        meant = LOOKALIKES[symbol]
+        meant = "5, or s" if symbol == "S" else LOOKALIKES[symbol]
         return f"the letter {symbol} is no cell; perhaps it was meant as {meant}. Correct it, {otherwise}"
     if "+" in symbol:
         return f"{symbol[:20]!r} is no cell; for clues such as 1+3, write 'variant: wall' and use spaces"

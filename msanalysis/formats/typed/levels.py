@@ -55,7 +55,8 @@ def read_level(start: Table, end: Table, sheet: Sheet, options: ReadOptions) -> 
     try:
         entry.board, entry.rereadings = Level(position, solution), []
     except BoardError as error:
-        error.line = sheet.line_of.get("mines" if "total" in error.cause else "variant") or None
+        has_another_total = position.mines not in (None, solution.cells.count(MINE))
+        error.line = sheet.line_of.get("mines" if has_another_total else "variant") or None
         raise
     if position.mines is None and options.mines is None:
         entry.notes.append(_NO_TOTAL)

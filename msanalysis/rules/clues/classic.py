@@ -11,6 +11,7 @@ from ...model.constraints import Problem, state_of
 from ...model.geometry import Geometry
 from ...model.rule import Faces
 from ...model.rule_kinds import CountRule
+from ...model.words import counted
 from .bitboard import PackedPosition
 from .single_counts import after_single_counts
 
@@ -22,6 +23,9 @@ class Classic(CountRule):
 
     def clues_for(self, count: int) -> Sequence[Clue]:
         return (count,)
+
+    def says(self, geometry: Geometry, cell: int, clue: Clue) -> str:
+        return f"needs {counted(int(clue), 'mine')} in all" if clue else "touches no mine"
 
     # The rest only does the same faster.
 

@@ -116,7 +116,9 @@ class Reasoner:
         """Yields each supposition that single facts lead to a clash. They must prove nothing without it."""
         harmless: set[tuple[int, int]] = set()
         for cell in undecided_in(self.state):
-            for value in (MINED, SAFE) if self._facts_at[cell] or self._global_facts else ():
+            if not self._facts_at[cell] and not self._global_facts:
+                continue
+            for value in (MINED, SAFE):
                 if (cell, value) not in harmless:
                     budget.check()
                     state, chain = self.state.copy(), Chain()
@@ -132,7 +134,9 @@ class Reasoner:
         """Applies single facts to a state, adding each to the chain. Returns one that fails, if any does."""
         waiting = list(self._facts_at[changed])
         for fact in waiting:
-            if (forced := fact.forces(state) if with_total or not fact.uses_total else ()) is None:
+            if fact.uses_total and not with_total:
+                continue
+            if (forced := fact.forces(state)) is None:
                 return fact
             if forced:
                 chain.append((fact, forced))
