@@ -5,6 +5,7 @@ A *fact* is the piece of one clue, or one piece of a placement.
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,8 +16,8 @@ from ..model.constraints import (
     UNDECIDED,
 )
 from ..model.errors import BudgetError
-from ..solver import Fact, Reasoner, clue_fact, placement_facts
-from .counting import left_to_find
+from ..solver import Fact, Reasoner, clue_fact, count_layouts, placement_facts
+from .counting import left_to_find, one_of
 from .steps import Notes, Step, capital
 
 # A player would not follow an argument that goes past these limits.
@@ -24,6 +25,7 @@ _MOST_DEPTH = 2
 _MOST_LINES = 24
 _MOST_CLUES_TOLD = 8
 _MOST_CELLS_TRIED = 6
+_MOST_CELLS_COUNTED = 12
 _INDENT = "   "
 _BY_SEARCH = "A search finds no way to place the mines that meets all of that"
 
@@ -130,10 +132,29 @@ def reason_against(
     refuter = _Refuter(notes, budget)
     try:
         found = next(filter(None, (refuter.refute(state, depth) for depth in range(_MOST_DEPTH + 1))), None)
+        if found and len(found.lines) <= _MOST_LINES:
+            lines += found.lines
+        else:
+            lines.append(_last_resort(notes, cell, value, budget))
     except BudgetError:
         return "\n".join([*lines, _BY_SEARCH]), True
-    lines += found.lines if found and len(found.lines) <= _MOST_LINES else [_BY_SEARCH]
     return "\n".join(lines), False
+
+
+def _last_resort(notes: Notes, cell: int, value: int, budget: Budget) -> str:
+    """Where few cells are left, the numbers of mines that they could hold. Else only what a search found."""
+    cells, problem, possible = notes.undecided(), notes.problem(), []
+    if problem.total is None or len(cells) > _MOST_CELLS_COUNTED:
+        return _BY_SEARCH
+    for mines in range(len(cells) + 1):
+        with suppress(InconsistentError):
+            total = notes.state.count(MINED) + mines
+            count_layouts(replace(problem, total=total).assuming({cell: value}, budget), budget)
+            possible.append(mines)
+    if not possible:
+        return _BY_SEARCH
+    holds = f"{notes.at(cells)} hold {one_of(possible)}"
+    return f"Then, in every way to meet the rest, {holds} mines, and never {notes.mines_left()}"
 
 
 class _Refutation(NamedTuple):

@@ -202,6 +202,11 @@ def test_steps_tell_what_each_cell_shows_and_end_with_every_mine():
     assert str(ms.solve_steps(ms.parse("mines: 2\n0???\nsolution:\n01**")).board) == "01**"
 
 
+def test_a_count_that_no_short_argument_tells_gives_the_numbers_that_would_fit():
+    board = ms.parse("variant: wall\nmines: 3\n? ? ? ?\n? 1+1+1 ? s\n? ? ? s")
+    assert "hold 4 mines, and never 3, so (1,4) is safe" in ms.explain(board, (0, 3)).text
+
+
 def test_a_booklet_has_each_rule_and_keeps_the_packs_order(tmp_path):
     levels = [made("wall", grade=2), made("hex", grade=1), made("negation quad", grade=1)]
     titled = [json.loads(ms.dumps(level, "json")) | {"name": f"No. {k}"} for k, level in enumerate(levels)]
