@@ -13,6 +13,7 @@ from msanalysis import Layout, MinesweeperError
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.files import atomic, refuse_existing
 from msanalysis.model.folders import RunFolder
+from msanalysis.model.level import kind_of
 from msanalysis.model.words import counted, plain
 from msanalysis.tasks.results import NO, OUT_OF_BUDGET
 
@@ -132,7 +133,7 @@ def _read_layouts(boards: list[str], dealing: Dealing) -> list[Layout]:
             layouts.append(entry.board)
         elif entry.board or entry.error:
             raise entry.error or MinesweeperError(
-                f"{entry.source}: only a layout can be played, not a position"
+                f"{entry.source}: only a layout can be played, not a {kind_of(entry.board)}"
             )
     if not layouts:
         raise MinesweeperError("--boards names no layout")

@@ -15,7 +15,7 @@ from ..model.constraints import (
     SAFE,
     UNDECIDED,
 )
-from ..model.errors import BudgetError
+from ..model.errors import BudgetError, InconsistentError
 from ..solver import Fact, Reasoner, clue_fact, count_layouts, placement_facts
 from .counting import left_to_find, one_of
 from .steps import Notes, Step, capital

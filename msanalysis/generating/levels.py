@@ -112,16 +112,15 @@ class _LevelMaker:
         if game.closed < closed_to_easy_steps:
             return _Trial(draft, game, _Shortfall(False, left))
         # A hard step is likeliest where logic is stuck along a wide front or, for the total, near the end.
-        low, high = (
-            _LEFT_FOR_A_COUNT if easiest == WITH_TOTAL else (len(self._cells) // 4, len(self._cells) // 2)
-        )
+        size = len(self._cells)
+        low, high = _LEFT_FOR_A_COUNT if easiest == WITH_TOTAL else (size // 4, size // 2)
         return _Trial(draft, game, _Shortfall(True, max(low - left, left - high, 0)))
 
     def _improved(self, best: _Trial) -> _Trial:
         """Nudges mines where logic gets stuck, and keeps each change that is no worse."""
         idle = 0
         while idle < self._patience(best.shortfall):
-            trial = self._tried(self._nudged(best.draft, self._edge_of(best.game) or self._cells))
+            trial = self._tried(self._nudged(best.draft, self._edge_of(best.game)))
             idle = 0 if trial.shortfall < best.shortfall else idle + 1
             if trial.shortfall <= best.shortfall:
                 best = trial
@@ -134,11 +133,11 @@ class _LevelMaker:
         return _PATIENCE_FOR_A_HARD_STEP if shortfall.lacks_a_hard_step else 0
 
     def _edge_of(self, game: LevelSolver) -> list[int]:
-        """The undecided cells beside one that is decided, or else all of them."""
+        """The undecided cells beside one that is decided. Failing those, any undecided cell, or any."""
         geometry, undecided = self._deal.geometry, game.undecided
         is_decided = np.ones((geometry.rows, geometry.cols), bool)
         is_decided.flat[undecided] = False
-        return np.flatnonzero(geometry.beside(is_decided) & ~is_decided).tolist() or undecided
+        return np.flatnonzero(geometry.beside(is_decided) & ~is_decided).tolist() or undecided or self._cells
 
     def polished(self, draft: Draft) -> Draft | None:
         """A draft that has all that was asked, or None if this one did not come to that."""
@@ -158,7 +157,7 @@ class _LevelMaker:
 
     def _needs_its_rules(self, draft: Draft) -> bool:
         level = draft.level()
-        return not any(is_no_guess_as(other, level, self._budget) for other in level.variant.less_one_word())
+        return not any(_is_no_guess_as(other, level, self._budget) for other in level.variant.less_one_word())
 
     def _is_lean(self, draft: Draft) -> bool:
         """Whether even steps that a player could not follow need every open cell."""
@@ -170,7 +169,7 @@ class _LevelMaker:
         )
 
 
-def is_no_guess_as(variant: Variant, level: Level, budget: Budget) -> bool:
+def _is_no_guess_as(variant: Variant, level: Level, budget: Budget) -> bool:
     """Whether the same two grids are a level of this other variant, and logic clears that."""
     with suppress(BoardError):
         other = Level(replace(level.position, variant=variant), level.solution)

@@ -20,7 +20,7 @@ from .pencil import without_clue
 _MOST_TRIES, _MOST_SLOW_TRIES = 300, 5
 
 
-def on_paper(level: Level, grade: int, keeps_start: bool, budget: Budget) -> Board:
+def on_paper(level: Level, grade: int, budget: Budget, *, keeps_start: bool) -> Board:
     """A puzzle with the level's one solution. It is of this grade or, failing that, easier.
 
     It is the level's start, with a further clue wherever steps of that grade get stuck. If that comes out too

@@ -45,16 +45,14 @@ def printable(board: AnyBoard, budget: Budget) -> Printable:
         raise MinesweeperError(f"a booklet's boards have at most {MOST_SIDE} cells a side")
     if isinstance(board, Board):
         return _as_it_is(replace(board.without_flags(), clicked=None), budget)
-    is_level = isinstance(board, Level)
-    grade = check(board, budget=budget.seconds).grade if isinstance(board, Level) or board.start else None
-    level = (
-        board
-        if isinstance(board, Level)
-        else Level.of(replace(board, start=board.start or likeliest_start(board)))
-    )
-    puzzle = on_paper(level, grade or _USUAL_GRADE, is_level, budget)
-    ready = _as_it_is(puzzle, budget)._replace(played_grade=grade)
-    return ready._replace(solution=level.all_open, start=level.position) if is_level else ready
+    if isinstance(board, Level):
+        grade = check(board, budget=budget.seconds).grade
+        ready = _as_it_is(on_paper(board, grade or _USUAL_GRADE, budget, keeps_start=True), budget)
+        return ready._replace(played_grade=grade, solution=board.all_open, start=board.position)
+    grade = check(board, budget=budget.seconds).grade if board.start else None
+    level = Level.of(replace(board, start=board.start or likeliest_start(board)))
+    ready = _as_it_is(on_paper(level, grade or _USUAL_GRADE, budget, keeps_start=False), budget)
+    return ready._replace(played_grade=grade)
 
 
 def _as_it_is(puzzle: Board, budget: Budget) -> Printable:
