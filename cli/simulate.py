@@ -131,8 +131,10 @@ def _read_layouts(boards: list[str], dealing: Dealing) -> list[Layout]:
             warn(f"{entry.source}: {note}")
         if isinstance(entry.board, Layout):
             layouts.append(entry.board)
-        elif entry.board or entry.error:
-            raise entry.error or MinesweeperError(
+        elif entry.error:
+            raise entry.error
+        elif entry.board:
+            raise MinesweeperError(
                 f"{entry.source}: only a layout can be played, not a {kind_of(entry.board)}"
             )
     if not layouts:

@@ -124,6 +124,13 @@ def test_twins_are_turned_and_mirrored_levels_and_no_others():
     assert fingerprint(ms.parse(f"variant: hex\n{before}")) == fingerprint(ms.parse(f"variant: hex\n{after}"))
 
 
+def test_a_mine_in_another_row_of_hexagons_makes_no_twin():
+    layouts = [ms.Layout.from_array(np.eye(7, dtype=int)[:, [row]], variant="hex") for row in range(7)]
+    blank = [ms.Level.of(one, blanks=map(tuple, np.argwhere(one.to_array() == 0))) for one in layouts]
+    prints = [fingerprint(level) for level in blank]
+    assert prints == prints[::-1] and len(set(prints)) == 4
+
+
 def test_a_packs_duplicates_and_dips(tmp_path):
     easy, _, medium, _, hard, _ = ms.load_all(PACKS / "classic.json")
     levels = [easy, hard, ms.parse(COIN), medium, turned(hard, np.fliplr)]
@@ -200,6 +207,28 @@ def test_steps_tell_what_each_cell_shows_and_end_with_every_mine():
         "Opened: (3,3) shows 2; (3,4) shows no number." in msa("explain", "-", "--steps", stdin=QUAD).stdout
     )
     assert str(ms.solve_steps(ms.parse("mines: 2\n0???\nsolution:\n01**")).board) == "01**"
+
+
+def test_a_step_of_two_facts_gives_its_working():
+    def working(text):
+        return next(step for step in ms.solve_steps(ms.parse(text)).steps if step.grade == 2).text.split(
+            "\n"
+        )[2:]
+
+    assert working("variant: liar\n*???\n11??\n????") == [
+        "The two share (1,2), (3,1) and (3,2).",
+        "The 1 at (2,1) allows 1 mine there, since it has 1 mine already, and nothing else to decide.",
+        "The 1 at (2,2) allows 0 or 1 mines there, since it has 1 mine already, and also (1,3), (2,3) and "
+        "(3,3) to decide.",
+        "Only 1 suits both, so (1,3), (2,3) and (3,3) are safe.",
+    ]
+    assert working("variant: liar\n1?1\n??s")[-1] == "Only 0 or 2 suits both, so (2,1) is safe."
+    assert working("variant: wall\n? ? ? ?\n? 3 1+1 ?\n? s s ?")[1:] == [
+        "Only these ways to fill them suit both:",
+        "- no mine",
+        "- a mine at just (1,2)",
+        "Each has the same outcome, so (2,1) is a mine, and (1,3) is safe.",
+    ]
 
 
 def test_a_count_that_no_short_argument_tells_gives_the_numbers_that_would_fit():

@@ -87,6 +87,8 @@ def test_a_fault_is_named_with_its_place(old, new, message):
     [
         ("variant: liar\n2??\nsolution:\n0*0", "the start says 2, but the solution 0"),
         ("variant: liar\n2??\nsolution:\n.*.", "which way a clue lies"),
+        ("clues: ranked\n3???\nsolution:\n..*.", "the mines make it another rank"),
+        ("cascade: no\n1?\nsolution:\n1*", "its zeros cascade"),
         ("1?~\nsolution:\n1*1", "only one of the two grids has a hole"),
         ("clues: ranked\n0???\nsolution:\n..*.", "its neighbours must be open too"),
         ('{"kind": "level", "grid": ["1?"]}', 'needs a "solution"'),
@@ -99,6 +101,27 @@ def test_a_fault_is_named_with_its_place(old, new, message):
 def test_other_refusals(text, cause):
     with pytest.raises(ms.BoardError, match=cause):
         ms.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title: Ring\nvariant: wall\nmines: 2\n? ? ?\nsolution:\n* 1+1 *",
+        "variant: eyesight\nmines: 0\nsize: 1x10\n" + "?\n" * 10 + "solution:\n" + "10\n" * 10,
+        "mines: 1\nsize: 3x2\n~~~\n1??\nsolution:\n~~~\n1*s",
+    ],
+)
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_long_clues_holes_and_titles_are_read_back(text, format):
+    level = ms.parse(text)
+    again = ms.parse(ms.dumps(level, format))
+    assert again == level and again.title == ("Ring" if "title" in text else None)
+
+
+def test_words_that_a_spreadsheet_would_change_stay_clues_in_json():
+    own = ms.Variant(name="any", shows=lambda around: "true" if any(around.values()) else "none")
+    level = ms.Level.of(ms.Layout.from_array([[0, 0, 1]], variant=own), [(0, 0)])
+    assert ms.parse(ms.dumps(level, "json"), variant=own) == level
 
 
 def test_a_level_with_no_total_is_played_without_one():
