@@ -9,13 +9,12 @@ from typing import NamedTuple
 import msanalysis as ms
 from msanalysis.generating.levels import usual_total
 from msanalysis.model.budget import Budget
-from msanalysis.model.variant import PARTS, WRAP
 from msanalysis.solver import GameSolver
 
 from .inputs import SEED
 from .measure import Row, duration, timed, within
+from .variants import WORDS
 
-_WORDS = ["classic", WRAP, *(word for word in PARTS if word not in ("square", "classic", "ranked"))]
 _LEVELS, _LEVELS_CHECKED = 20, 3
 _MOST_SECONDS, _MOST_OPEN = 3, 20
 
@@ -47,7 +46,7 @@ def _check_afresh(level: ms.Level) -> None:
 
 
 def speed() -> Iterator[Row]:
-    batches = [_made(word, SEED) for word in _WORDS]
+    batches = [_made(word, SEED) for word in WORDS]
     slowest, widest = (
         max(batches, key=lambda one: one.seconds),
         max(batches, key=lambda one: max(one.open_cells)),
@@ -66,7 +65,7 @@ def speed() -> Iterator[Row]:
 
 def table(seed: int) -> Iterator[str]:
     columns = []
-    for batch in (_made(word, seed) for word in _WORDS):
+    for batch in (_made(word, seed) for word in WORDS):
         counts = batch.open_cells
         columns.append(f"`{batch.word}` | {duration(batch.seconds)} | {mean(counts):.1f} ({max(counts)})")
     yield "| variant | time | cells open (most) " * 2 + "|\n" + "|---" * 6 + "|"

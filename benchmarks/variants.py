@@ -12,6 +12,7 @@ from msanalysis.solver import GameSolver, paths
 from .inputs import EXPERT, SEED, analyze_afresh, cases
 from .measure import Row, over, race, timed, within
 
+WORDS = ["classic", WRAP, *(word for word in PARTS if word not in ("square", "classic", "ranked"))]
 _MINES = {"hex": 90, "wrap": 99, "cross": 90}
 _GAMES = 1000
 
@@ -47,8 +48,7 @@ def speed() -> Iterator[Row]:
 
 def win_rates() -> Iterator[str]:
     yield "| variant | board | first click | win rate | skill spread |\n|---|---|---|---|---|"
-    words = [word for word in PARTS if word not in ("square", "classic", "ranked")]
-    for word in ["classic", WRAP, *words]:
+    for word in WORDS:
         size = (6, 6, 12) if isinstance(PARTS.get(word), Placement) else (9, 9, 16)
         deal = ms.Deal(*size, variant=ms.Variant(word))
         [score] = play.simulate(deal, "safest", _GAMES, seed=1, runner=ms.Runner(None))

@@ -13,6 +13,7 @@ from .. import solver
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.constraints import MINED, SAFE, UNDECIDED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
+from .position import status_from
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,13 +33,7 @@ class GraphAnalysis:
 
     @property
     def status(self) -> str:
-        if self._solution is None:
-            return "inconsistent"
-        if not self._solution.complete:
-            return "unknown"
-        if self.safe:
-            return "safe-move"
-        return "solved" if len(self.certain_mines) == len(self._cells) else "forced-guess"
+        return status_from(self._solution, bool(self.safe))
 
     def fraction(self, node: Hashable) -> Fraction:
         """The exact P(mine) of a cell. Raises InconsistentError, or BudgetError unless it is ``exact``."""

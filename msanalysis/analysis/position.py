@@ -61,13 +61,7 @@ class Analysis:
     @cached_property
     def status(self) -> str:
         """``safe-move``, ``forced-guess``, ``solved``, ``inconsistent``, or ``unknown`` if time ran out."""
-        if self._solution is None:
-            return "inconsistent"
-        if not self._solution.complete:
-            return "unknown"
-        if (self._hidden & (self._state == SAFE)).any():
-            return "safe-move"
-        return "forced-guess" if (self._state == UNDECIDED).any() else "solved"
+        return status_from(self._solution, bool((self._hidden & (self._state == SAFE)).any()))
 
     @property
     def unique(self) -> bool | None:
@@ -240,6 +234,17 @@ def solution_of(result: Analysis) -> Solution:
 def proved_state_of(result: Analysis) -> Array:
     """A grid of SAFE, MINED and UNDECIDED."""
     return result._state
+
+
+def status_from(solution: Solution | None, has_a_safe_move: bool) -> str:
+    """The status of a board or a graph. It has no solution if it is inconsistent."""
+    if solution is None:
+        return "inconsistent"
+    if not solution.complete:
+        return "unknown"
+    if has_a_safe_move:
+        return "safe-move"
+    return "forced-guess" if (solution.state == UNDECIDED).any() else "solved"
 
 
 def rule_that_fits(result: Analysis) -> str | None:

@@ -39,7 +39,7 @@ def plainest_count(notes: Notes, forced: Mapping[int, int], budget: Budget) -> S
 def argue(notes: Notes, cell: int, value: int, proof: Proof, budget: Budget) -> Step:
     """The step that proves a cell from this proof's clues. At worst it only states what a search found."""
     part = notes.only(proof.clues, proof.uses_total)
-    if not (part.variant.has_plain_counts or part.rule.changes):
+    if part.variant.needs_pieces:
         reason, cut_short = piece_steps.reason_against(part, cell, 1 - value, proof.clues, budget.share(0.8))
         return replace(
             part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason), cut_short=cut_short

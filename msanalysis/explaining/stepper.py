@@ -91,7 +91,7 @@ def _by_one_supposition(
     notes: Notes, with_total: bool, prefer: Collection[int], budget: Budget
 ) -> Step | None:
     """The shortest step that follows single facts from a supposition. Plain counts have better ways."""
-    if notes.variant.has_plain_counts or notes.rule.changes:
+    if not notes.variant.needs_pieces:
         return None
     clashes = piece_steps.reasoner_of(notes, budget).by_supposing(with_total, budget)
     found = [(clash, clash.facts) for clash in islice(clashes, _CANDIDATES)]
@@ -112,7 +112,7 @@ def provable(notes: Notes, with_total: bool, budget: Budget) -> dict[int, int]:
     if with_total and problem.total is None:
         return {}
     # Most variants are often too wide to count.
-    only_if_narrow = not (notes.variant.has_plain_counts or notes.rule.changes)
+    only_if_narrow = notes.variant.needs_pieces
     return forced_cells(problem if with_total else replace(problem, total=None), budget, only_if_narrow)
 
 

@@ -100,9 +100,10 @@ class Entry:
 
     ``doubt`` is a question that must be answered before the board may pass a test. ``game`` is there if the
     board came from one, and ``fields`` has what the file said beside it. ``has_symbols`` says that --hidden
-    and --mine-symbol were taken into account, and ``has_pairs`` that --count-from and --pairs were. Only a
-    level has a ``name``, which is empty if its file gives it none, and perhaps a ``pack``. If it is one of
-    several, ``file`` names the file that holds them.
+    and --mine-symbol were taken into account, and ``has_pairs`` that --count-from and --pairs were.
+
+    A level, or any board in ``{"levels": […]}``, has a ``name``, which is empty if its file gives it none,
+    and perhaps a ``pack``. If it is one of several, ``file`` names the file that holds them.
     """
 
     source: str = ""

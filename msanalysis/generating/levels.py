@@ -163,9 +163,9 @@ class _LevelMaker:
         """Whether even steps that a player could not follow need every open cell."""
         if len(draft.opened) < 2 or len(self._cells) > _MOST_CELLS_PROVED:
             return True
-        empty, opened = draft.game([]), set(draft.opened)
-        return not any(
-            empty.after(opened - {cell}).advance(self._grades[-1], self._budget) for cell in opened
+        opened, hardest = list(draft.opened), self._grades[-1]
+        return opened == without_spare_cells(
+            draft.game([]), opened, lambda game: game.advance(hardest, self._budget)
         )
 
 

@@ -49,6 +49,11 @@ class Mended:
     level: Level | None = None
 
 
+def board_of(mended: Mended) -> AnyBoard:
+    """The mended board, of the same kind as the one given."""
+    return mended.level or mended.puzzle or mended.layout
+
+
 def mend(
     board: AnyBoard,
     *,

@@ -248,8 +248,7 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
         return None
     if (recipe.guesses or 0) > len(room) - deal.mines:
         return f"{deal} has too few safe cells for {recipe.guesses} guesses"
-    may_prove_nothing = not (deal.variant.has_plain_counts or deal.variant.rule.changes)
-    if recipe.kind == "no-guess" and may_prove_nothing and not promising_starts(deal, budget):
+    if recipe.kind == "no-guess" and deal.variant.needs_pieces and not promising_starts(deal, budget):
         advice = "try another --start or --first, or --kind pencil"
         return f"under {deal.variant}, no first clue at {label(deal.start_cell)} proves a cell safe; {advice}"
     if deal.variant.rule.tells_lies:

@@ -9,6 +9,7 @@ A constraint's *source* is what a proof names: a clue's cell, or -1, -2… for t
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -57,7 +58,7 @@ class Variables(Protocol):
         """A literal that is true just when one of these is."""
 
 
-class Test:
+class Test(ABC):
     """A condition on several counts. A subclass is hashable, and defines `narrow` and `given`."""
 
     __slots__ = ()
@@ -66,17 +67,17 @@ class Test:
     #: Whether it spans the board. A sweep then follows its order, and SAT learns it from its `faults`.
     is_global: ClassVar[bool] = False
 
+    @abstractmethod
     def narrow(self, domains: tuple[int, ...]) -> tuple[int, ...] | None:
         """The values that may take part in a solution, or None if there is none.
 
         It may keep values that do not, but only while two or more counts are unknown. Only a global test is
         narrowed again after its own narrowing.
         """
-        raise NotImplementedError
 
+    @abstractmethod
     def given(self, position: int, value: int) -> Test:
         """The condition on the other counts once this one is known."""
-        raise NotImplementedError
 
     def allows(self, domains: tuple[int, ...]) -> bool:
         """False only if there is no solution. With no count left, it is exact."""

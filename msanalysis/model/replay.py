@@ -102,10 +102,8 @@ class Playback:
     """A replay being played out, an action at a time. ``state`` is the game so far."""
 
     def __init__(self, replay: Replay) -> None:
-        layout = replay.layout
-        self.state = (
-            GameState.of_level(replay.level) if replay.level else GameState.of(replace(layout, title=None))
-        )
+        self.state = GameState.of_level(replay.level) if replay.level else GameState.of(replay.layout)
+        self.state.title = None
         self.result = "won" if replay.level and self.state.cleared else "unfinished"  # or lost
         self._replay = replay
         self._question_marks: set[int] = set()

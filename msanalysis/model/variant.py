@@ -136,6 +136,11 @@ class Variant:
         return self.rule.shows_counts and not self.placements
 
     @cached_property
+    def needs_pieces(self) -> bool:
+        """Whether reasoning must go piece by piece, since it has neither plain counts nor ranks."""
+        return not (self.has_plain_counts or self.rule.changes)
+
+    @cached_property
     def is_standard(self) -> bool:
         """Whether it is plain counts on a whole rectangle of squares. Kernels and playouts need that."""
         return self.has_plain_counts and self.is_standard_or_ranked

@@ -1,6 +1,6 @@
 """The changes that mend a board, in words and as a scene."""
 
-from ..generating.mending import Mended
+from ..generating.mending import Mended, board_of
 from ..model.cells import label
 from ..model.words import counted, listed
 from .scene import Scene, board_scene
@@ -19,6 +19,6 @@ def sentence_on(mended: Mended) -> str:
 
 
 def mend_scene(mended: Mended) -> Scene:
-    scene = board_scene(mended.level or mended.puzzle or mended.layout).mark(mended.added, "added")
+    scene = board_scene(board_of(mended)).mark(mended.added, "added")
     scene.mark([source for source, _ in mended.moved], "from")
     return scene.mark([target for _, target in mended.moved], "to")

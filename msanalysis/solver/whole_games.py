@@ -46,8 +46,7 @@ def play_level(level: Level, budget: Budget) -> GameSolver:
     """The game from the level's start to where logic gives out."""
     game = GameSolver.of_level(level)
     if level.variant.rule.changes:
-        while safe := game.next_safe(budget):
-            game.open(safe)
+        game.advance([], budget)
     else:
         (played := LevelSolver.of(level)).advance(WITH_TOTAL, budget)
         game.open(played.open_cells)

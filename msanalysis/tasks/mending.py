@@ -7,13 +7,12 @@ from ..analysis.three_bv import three_bv
 from ..formats.fields import Fields
 from ..formats.options import Entry
 from ..formats.writing import write
-from ..generating.mending import Mended, mend
+from ..generating.mending import Mended, board_of, mend
 from ..model.board import Layout
 from ..model.budget import Budget
 from ..model.cells import Cell
 from ..model.errors import BudgetError, ImpossibleError
 from ..model.grades import GRADES
-from ..model.level import AnyBoard
 from ..render.mending import mend_scene, sentence_on
 from ..render.records import cells_record
 from .checking import grade_record
@@ -49,7 +48,7 @@ class MendBoards:
         except BudgetError as error:
             raise BudgetError(f"no mend was found: {error}") from None
         fields, updates = self._fields(entry.fields, mended)
-        data, notes = write(_board_of(mended), self.format, fields)
+        data, notes = write(board_of(mended), self.format, fields)
         board, said = data.decode("latin-1"), "; ".join([sentence_on(mended), *updates])
         extra: dict[str, object] = {"board": board, "notes": notes, "said": said}
         if self.width and (mended.moved or mended.added):
@@ -85,15 +84,11 @@ class MendBoards:
         if not (mended.moved or mended.added or (mended.level and "seed" in old)):
             return {}
         stale = _our_grading(old)
-        graded = grade_record(_board_of(mended), Budget(self.budget)) if stale else {}
+        graded = grade_record(board_of(mended), Budget(self.budget)) if stale else {}
         figures = {name: graded[name] for name in stale}
         if "bbbv" in old and type(old["bbbv"]) in (int, NoneType):
             figures["bbbv"] = three_bv(mended.layout)[0]
         return figures
-
-
-def _board_of(mended: Mended) -> AnyBoard:
-    return mended.level or mended.puzzle or mended.layout
 
 
 def _our_grading(fields: Fields) -> list[str]:

@@ -89,10 +89,10 @@ def read_layout(grid: SymbolGrid) -> Layout:
 
 def opened_cells(grid: SymbolGrid, layout: Layout) -> list[Cell]:
     """The cells with a number that the start would not open, if other safe cells hide theirs under dots."""
-    dots, numbers = grid.marked(EMPTY - grid.mines), grid.marked(DIGITS - grid.mines)
-    if not dots.any() or not numbers.any() or not layout.uncovered().to_array()[dots].any():
+    dots, numbers = (grid.symbols - grid.mines) & EMPTY, (grid.symbols - grid.mines) & DIGITS
+    if not dots or not numbers or not layout.uncovered().to_array()[grid.marked(dots)].any():
         return []
-    return where(numbers & layout.position([layout.start] if layout.start else []).hidden)
+    return where(grid.marked(numbers) & layout.position([layout.start] if layout.start else []).hidden)
 
 
 def _with_its_lies(layout: Layout, grid: SymbolGrid, has_clues: bool) -> Layout:

@@ -50,11 +50,11 @@ def read_level(start: Table, end: Table, sheet: Sheet, options: ReadOptions) -> 
     if (position.rows, position.cols) != end.shape:
         sizes = f"{solution.cols}x{solution.rows}, and the grid above it {position.cols}x{position.rows}"
         raise end.error(f"the solution is {sizes}; make them the same size", 0, 0)
-    if fault := first_fault(position, solution):
-        raise (start if fault.is_in_start else end).error(fault.cause, *fault.cell)
     try:
         entry.board, entry.rereadings = Level(position, solution), []
     except BoardError as error:
+        if fault := first_fault(position, solution):
+            raise (start if fault.is_in_start else end).error(fault.cause, *fault.cell) from None
         has_another_total = position.mines not in (None, solution.cells.count(MINE))
         error.line = sheet.line_of.get("mines" if has_another_total else "variant") or None
         raise

@@ -11,7 +11,7 @@ from operator import itemgetter
 from ...model.cells import Clue
 from ...model.constraints import MINED, SAFE, UNDECIDED, Test, source_of
 from ...model.geometry import Geometry
-from ...model.pieces import CountLimit, Piece
+from ...model.pieces import CountLimit, CountsTest, Piece
 from ...model.rule import ClueRule
 from ...model.variant import Variant
 
@@ -68,10 +68,9 @@ class Fact:
         return found and [(self.cells[place], value) for place, value in found]
 
     def fails(self, state: bytearray) -> bool:
-        """Whether it plainly cannot be met. For a global fact, this is far quicker than `forces`."""
-        if isinstance(test := self.shape.condition, int):
-            return self.forces(state) is None
-        return not test.allows(self.shape.domains(self.states_in(state)))
+        """Whether a global fact plainly cannot be met. This is far quicker than `forces`."""
+        assert isinstance(self.piece, CountsTest)
+        return not self.piece.test.allows(self.shape.domains(self.states_in(state)))
 
     def forces_with(self, other: "Fact", state: bytearray) -> Forced:
         """The undecided cells that two facts decide together. It must be possible to meet both."""
