@@ -63,8 +63,6 @@ def _finish_level(level: Level, entry: Entry, options: ReadOptions) -> Entry:
         entry.notes.append("read only the level's mines, and left out its open cells and its blanks")
         entry.fields = {name: value for name, value in entry.fields.items() if name not in GRADING}
         return finish(replace(entry, board=level.layout), options)
-    if options.start:
-        entry.notes.append("--start has no effect on a level")
     entry = finish(replace(entry, board=level.position), replace(options, kind="position", start=None))
     assert isinstance(entry.board, Board)
     if options.kind != "position":

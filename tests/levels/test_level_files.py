@@ -155,6 +155,12 @@ def test_a_number_in_a_layout_is_not_dropped_without_a_word():
     assert ms.Level.of(layout).position == layout.position()
 
 
+def test_only_a_start_that_is_unused_gets_a_note():
+    done = msa("convert", "-", "--kind", "level", "--start", "1,1", stdin=".....\n...*.\n1*2..\n")
+    assert "001??" in done.stdout and not done.stderr
+    assert "--start has no effect on a level" in msa("convert", "-", "--start", "1,2", stdin=TEXT).stderr
+
+
 def test_other_formats_say_what_they_lose_and_pictures_keep_the_secret(tmp_path):
     level = ms.parse("mines: 1\n1??\nsolution:\n1*s")
     with pytest.warns(ms.MinesweeperWarning, match="cannot hold the level's solution"):

@@ -58,6 +58,8 @@ def read_level(start: Table, end: Table, sheet: Sheet, options: ReadOptions) -> 
         has_another_total = position.mines not in (None, solution.cells.count(MINE))
         error.line = sheet.line_of.get("mines" if has_another_total else "variant") or None
         raise
+    if options.start and options.kind != "layout":
+        entry.notes.append("--start has no effect on a level")
     if position.mines is None and options.mines is None:
         entry.notes.append(_NO_TOTAL)
     return entry
