@@ -82,7 +82,7 @@ def test_a_ramp_in_a_shape(tmp_path):
     assert order == sorted(order) and sorted(level["number"] for level in pack) == list(range(8))
     for level in pack:
         assert (level["kind"], level["seed"], level["mines"], level["grid"][0][:2]) == ("level", 1, 10, "~~")
-        assert "".join(level["solution"]).count("s") == 3
+        assert "".join(level["solution"]).count("s") == 3 and "bbbv" not in level
     checked = records(msa("check", "pack.json", "--json", cwd=tmp_path))
     assert [(one["grade"], one["score"]) for one in checked] == order
     assert not any(one["duplicate"] or one["dip"] for one in checked)
@@ -229,6 +229,17 @@ def test_a_step_of_two_facts_gives_its_working():
         "- a mine at just (1,2)",
         "Each has the same outcome, so (2,1) is a mine, and (1,3) is safe.",
     ]
+
+
+def test_a_step_with_a_placement_owns_up_to_the_total_and_lists_ways_where_counts_will_not_do():
+    def pairs(word):
+        levels = ms.load_all(PACKS / f"{word}.json")
+        return [
+            step for one in levels for step in ms.solve_steps(one).steps if step.kind == "with a placement"
+        ]
+
+    assert {step.uses_total for step in pairs("balance")} == {True}
+    assert {(step.uses_total, "to fill" in step.text) for step in pairs("dual")} == {(False, True)}
 
 
 def test_a_count_that_no_short_argument_tells_gives_the_numbers_that_would_fit():
