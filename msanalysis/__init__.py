@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analysis.best.move import BestMove, Candidate, best_move
     from .analysis.best.verdict import Verdict
     from .analysis.checking import Check, check
+    from .analysis.fewest_clicks import Par, par
     from .analysis.graph_analysis import GraphAnalysis, analyze_graph
     from .analysis.position import Analysis, analyze, probabilities, sample
     from .analysis.stacks import probabilities_of
@@ -71,6 +72,7 @@ _HOMES = {
     "generating.mending": "Mended mend",
     "analysis.stacks": "probabilities_of",
     "solver": "Pocket constraint_graph cp_sat_model",
+    "analysis.fewest_clicks": "Par par",
     "analysis.walking": "Walk walk",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

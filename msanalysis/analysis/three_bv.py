@@ -45,10 +45,19 @@ def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
     )
 
 
+def lone_numbers(layout: Layout) -> Array:
+    """A mask of the safe cells that no opening shows."""
+    return _outside(layout, zeros_of(layout))
+
+
+def _outside(layout: Layout, zeros: Array) -> Array:
+    return _safe_cells(layout) & ~zeros & ~layout.geometry.beside(zeros)
+
+
 def three_bv(layout: Layout, among: Array | None = None) -> tuple[int, int]:
     """The 3BV, and how much of it is openings. With ``among``, only the clicks on those cells count."""
-    safe, zeros = _safe_cells(layout), zeros_of(layout)
-    starts, alone = _first_zeros(layout, zeros), safe & ~zeros & ~layout.geometry.beside(zeros)
+    zeros = zeros_of(layout)
+    starts, alone = _first_zeros(layout, zeros), _outside(layout, zeros)
     if among is not None:
         starts, alone = [cell for cell in starts if among.flat[cell]], alone & among
     return len(starts) + int(np.count_nonzero(alone)), len(starts)

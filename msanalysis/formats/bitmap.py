@@ -11,7 +11,7 @@ _CELLS_A_DIGIT = 5
 
 
 def _parameter(name: str, text: str) -> re.Match[str] | None:
-    return re.search(rf"[?&](?:amp;)?{name}=([^&#\s]*)", text)
+    return re.search(rf"(?:^|[?&](?:amp;)?){name}=([^&#\s]*)", text)
 
 
 def sniff(text: str) -> bool:

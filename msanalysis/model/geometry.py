@@ -85,6 +85,15 @@ class Geometry:
             mask[hole] = True
         return mask
 
+    @property
+    def is_mutual(self) -> bool:
+        """Whether the grid has every cell counted by each cell that it counts."""
+        return all(
+            (-dr, -dc) in self.grid.offsets((row + dr) % 2, (col + dc) % 2)
+            for row, col in PARITIES
+            for dr, dc in self.grid.offsets(row, col)
+        )
+
     def nearest(self, place: Cell) -> Cell:
         """The cell nearest to a place, which may be a hole."""
         rows, cols = np.indices((self.rows, self.cols))

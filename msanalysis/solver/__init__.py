@@ -4,6 +4,7 @@ Behind it are the `exact` engine, the compiled `kernels`, and `guesses`, which u
 or CP-SAT models of its own may also import `exact.logic`, which is too slow to load for every command.
 """
 
+from .chords import ChordProblem, best_chords
 from .estimation import estimate
 from .exact.clashing_flags import not_all_mines
 from .exact.components import components

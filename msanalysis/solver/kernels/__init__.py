@@ -14,5 +14,6 @@ they answer TOO_WIDE, and the exact engine is asked instead. They know only the 
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `features`, `advising` | Looking ahead from a guess. |
 | `search`, `perfect_play`, `drawing`, `splitmix` | Perfect play; random layouts. |
+| `annealing` | The numbers to chord, for par. |
 | `workspace`, `adviser` | The classes through which Python calls the kernels. |
 """

@@ -43,4 +43,5 @@ GUESSING = CompileGroup(
     ),
 )
 MANY = CompileGroup("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
-ALL = (GUESSING, CORE, SEARCH, MANY)
+PAR = CompileGroup("finding the fewest clicks", ("annealing.anneal", "annealing.flip"))
+ALL = (GUESSING, CORE, SEARCH, MANY, PAR)
