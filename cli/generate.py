@@ -34,6 +34,7 @@ def generate(
     grade: Annotated[
         str | None, Option(metavar="N[-M]", help="The hardest step that it needs, from 1 to 4.")
     ] = None,
+    bbbv: Annotated[str | None, Option("--bbbv", "--3bv", metavar="N[-M]", help="A layout's 3BV.")] = None,
     ramp: Annotated[bool, Option("--ramp", help="Go up through the grades, easiest first.")] = False,
     blanks: Annotated[int, Option(min=0, metavar="N", help="Level: N safe cells give no number.")] = 0,
     shape: Annotated[
@@ -64,6 +65,7 @@ def generate(
     Examples:
       msa generate --kind no-guess --count 10 --format tatham
       msa generate --kind no-guess --size 9x9 --mines 35 --grade 3
+      msa generate --kind no-guess --bbbv 120-140
       msa generate --kind forced-guess --pattern finned-box --out boxes.txt
       msa generate --kind pencil --size 10x10 --mines 25 --no-total
       msa generate --kind pencil --grade 2-3 --count 12 --out book.pdf
@@ -80,7 +82,8 @@ def generate(
     recipe = ms.Recipe(
         deal,
         kind,
-        grade=_parse_grade(grade),
+        grade=_parse_range(grade, "--grade", "3 or 2-4"),
+        bbbv=_parse_range(bbbv, "--bbbv", "150 or 120-140"),
         guesses=guesses,
         pattern=pattern,
         total=total is not False,
@@ -124,11 +127,11 @@ def _deal_for(kind: str, dealing: Dealing, clues: str | None, shape: str | None)
     return ms.Deal(rows, cols, mines, "safe", variant=variant)
 
 
-def _parse_grade(text: str | None) -> int | tuple[int, int] | None:
+def _parse_range(text: str | None, option: str, examples: str) -> int | tuple[int, int] | None:
     if text is None:
         return None
     if not (found := re.fullmatch(r"([0-9]{1,9})(?:(?:-|–|\.\.)([0-9]{1,9}))?", text.strip())):
-        raise ms.MinesweeperError(f"--grade takes a grade or a range, such as 3 or 2-4; not {text!r}")
+        raise ms.MinesweeperError(f"{option} takes a number or a range, such as {examples}; not {text!r}")
     return (int(found[1]), int(found[2])) if found[2] else int(found[1])
 
 

@@ -26,6 +26,8 @@ COMMANDS = (
     "analyze",
     "explain",
     "review",
+    "drill",
+    "par",
     "check",
     "find-guesses",
     "patterns",

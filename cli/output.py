@@ -116,6 +116,17 @@ class Output:
             self._hide_bar()
             self._console.print(text)
 
+    def ask(self, prompt: str = "> ") -> str | None:
+        """Returns the player's next line, or None to quit. A line from a pipe is shown, as if typed."""
+        try:
+            line = input(prompt).strip()
+        except (EOFError, UnicodeError):
+            self.show()
+            return None
+        if not sys.stdin.isatty():
+            self.show(plain(line))
+        return None if line.lower() in ("q", "quit", "exit") else line
+
     def make_room(self) -> None:
         """Hides the progress bar if stdout is a terminal. Call it before writing to stdout."""
         if self._bar and sys.stdout.isatty():

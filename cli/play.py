@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -96,7 +95,7 @@ def play(
         out.show(_HELP)
         session = _Session(out, game, overlay, force)
         session.draw()
-        while (line := session.ask()) is not None:
+        while (line := out.ask()) is not None:
             try:
                 session.run_command(line)
                 if record:
@@ -128,17 +127,6 @@ def _game_from(board: str, number: int | None, reading: Reading, budget: float) 
 class _Session:
     def __init__(self, out: Output, game: Game, overlay: bool, force: bool) -> None:
         self.out, self.game, self.overlay, self.force = out, game, overlay, force
-
-    def ask(self) -> str | None:
-        """Returns the player's next command, or None to quit."""
-        try:
-            line = input("> ").strip()
-        except (EOFError, UnicodeError):
-            self.out.show()
-            return None
-        if not sys.stdin.isatty():
-            self.out.show(plain(line))
-        return None if line.lower() in ("q", "quit", "exit") else line
 
     def run_command(self, line: str) -> None:
         from msanalysis.play import Move, save_game

@@ -1,5 +1,8 @@
+from __future__ import annotations
+
 import os
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -13,8 +16,12 @@ from .groups import Form, Running
 from .output import Output
 from .streams import answers
 
+if TYPE_CHECKING:
+    from msanalysis.coaching.games import GameFacts
+
 _COLUMNS = (
-    "source rows cols mines result lost_by guesses mistakes luck seconds bbbv openings clicks summary error"
+    "source rows cols mines result lost_by guesses mistakes luck seconds bbbv openings clicks summary error "
+    "left right chords ioe zini par"
 )
 
 
@@ -35,9 +42,12 @@ def review(
 ) -> None:
     """Judge each move of a played game, and say what was better.
 
+    For several games, it also says what to practise.
+
     \b
     Examples:
       msa review game.avf --image chances.png
+      msa review replays/ --image coach.png
       msa review replays/ --csv
     """
     from msanalysis.render.report import fact_lines
@@ -45,14 +55,19 @@ def review(
     from msanalysis.tasks.reviewing import ReviewGames, Season
 
     kind, season = o.picture(image, force), Season()
-    full = full or not (games[1:] or os.path.isdir(games[0]))
+    is_season = bool(games[1:]) or os.path.isdir(games[0])
+    full, facts = full or not is_season, []
     effort = Effort(seed, error / 100 if error else error_for(budget))
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
-        task = ReviewGames(budget, effort, out.width if out.for_people and full else None, kind)
+        width, game_image = (out.width if out.for_people else None, kind) if full else (None, None)
+        for_coach = is_season and (out.for_people or bool(image))
+        task = ReviewGames(budget, effort, width, game_image, form.as_json, for_coach)
         with out.stoppable():
             runner, options = running.runner, ReadOptions(variant=o.parse_variant(variant))
             for number, (_, result) in enumerate(answers(out, task, games, options, runner, 1), 1):
                 season.add(result["record"])
+                if for_coach:
+                    facts.append(result["extra"]["facts"])
                 if not out.for_people:
                     out.record(result["record"])
                 elif full:
@@ -63,9 +78,25 @@ def review(
                     if number == 1:
                         out.show(GAMES_HEADER)
                     out.show(game_row(result["record"]))
-                if image:
+                if image and full:
                     write_file(o.nth_picture(image, number), result["extra"]["image"], force)
         if out.for_people and season.results.total() > full:
             out.show()
             for line in fact_lines(games_summary(**vars(season)), out.width):
                 out.show(line)
+        if facts:
+            _coach(out, facts, games, None if full else image, force)
+
+
+def _coach(out: Output, facts: list[GameFacts], games: list[str], image: Path | None, force: bool) -> None:
+    from msanalysis.coaching.report import reports
+    from msanalysis.render.coach import report_text
+    from msanalysis.render.coach_chart import coach_chart
+    from msanalysis.render.picture import picture_kind, write_figure
+
+    found = reports(facts)
+    for report in found if out.for_people else []:
+        out.show()
+        out.show(report_text(report, games, out.width))
+    if image:
+        write_file(image, write_figure(coach_chart(found, games), picture_kind(image)), force)

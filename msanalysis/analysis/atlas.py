@@ -35,8 +35,12 @@ NAMED = {
 }
 
 
+def is_pattern_name(name: str) -> bool:
+    return name in NAMES or bool(_KEY.fullmatch(name))
+
+
 def check_name(name: str) -> None:
-    if name not in NAMES and not _KEY.fullmatch(name):
+    if not is_pattern_name(name):
         raise MinesweeperError(f"a pattern is {', '.join(NAMES)} or a key from msa patterns; not {name!r}")
 
 

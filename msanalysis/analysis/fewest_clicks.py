@@ -10,6 +10,7 @@ from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell
 from ..model.errors import BoardError
 from ..model.game_state import GameState
+from ..model.level import AnyBoard
 from ..solver import ChordProblem, best_chords
 from .three_bv import lone_numbers, openings, three_bv, zeros_of
 
@@ -29,8 +30,8 @@ class ParClick(NamedTuple):
 class Par:
     """The fewest ``clicks`` that were found to clear a layout. Nothing proves that fewer cannot.
 
-    ``zini`` is None outside the standard game, and if an opening has over 3,000 zeros. ``cut_short`` says that
-    the budget ended the search early.
+    ``zini`` is None outside the standard game, and if an opening has over 3,000 zeros. ``cut_short`` says
+    that the budget ended the search early.
     """
 
     layout: Layout = field(repr=False)
@@ -44,7 +45,7 @@ class Par:
         return len(self.clicks)
 
 
-def par(layout: Layout, *, budget: float = DEFAULT_SECONDS) -> Par:
+def par(layout: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> Par:
     """Searches for the fewest clicks that clear a layout, from no open cell. Its start is ignored."""
     limit = Budget(budget)
     if not isinstance(layout, Layout):

@@ -57,14 +57,14 @@ def difficulty(board: AnyBoard, *, budget: float = DEFAULT_SECONDS) -> Difficult
 def of_puzzle(board: Board, hardest: int, budget: Budget) -> Difficulty | None:
     """A pencil puzzle's difficulty; None if steps up to grade ``hardest`` do not solve it."""
     notes = Notes.of(board, budget)
-    moments = [(grade, len(found)) for grade, found in _rounds(notes, hardest, budget) if grade > ONE_CLUE]
+    moments = [(grade, len(found)) for grade, found in rounds(notes, hardest, budget) if grade > ONE_CLUE]
     return None if notes.undecided() else Difficulty(moments)
 
 
 def solved_as_far_as(board: Board, hardest: int, budget: Budget) -> bytes:
     """Each cell's state, once steps up to grade ``hardest`` prove nothing more."""
     notes = Notes.of(board, budget)
-    for _ in _rounds(notes, hardest, budget):
+    for _ in rounds(notes, hardest, budget):
         pass
     return bytes(notes.state)
 
@@ -76,7 +76,7 @@ def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
         codes = np.frombuffer(game.board.cells, np.uint8).copy()
         codes[mines] = MINE
         board = replace(game.board, cells=codes.tobytes())
-        for grade, found in _rounds(Notes.of(board, budget), WITH_TOTAL, budget):
+        for grade, found in rounds(Notes.of(board, budget), WITH_TOTAL, budget):
             moments += [(grade, len(found))] if grade > ONE_CLUE else []
             mines += [cell for cell, value in found.items() if value == MINED]
             if clicks := [cell for cell, value in found.items() if value == SAFE]:
@@ -86,7 +86,7 @@ def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
     return Difficulty(moments)
 
 
-def _rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, dict[int, int]]]:
+def rounds(notes: Notes, hardest: int, budget: Budget) -> Iterator[tuple[int, dict[int, int]]]:
     """Yields, round after round, the easiest grade that proves anything and all the cells that it proves."""
     grade = ONE_CLUE
     while grade <= hardest and notes.undecided():

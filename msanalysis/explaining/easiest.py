@@ -47,6 +47,20 @@ def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Rout
     return _by_counting(after_single_clues(start, budget), wanted, budget)
 
 
+def named_steps_to(start: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:
+    """The easiest one-clue and two-clue steps that lead to each wanted cell. Some may be beyond them."""
+    notes, rounds, left = start.copy(), _Rounds(start), set(wanted)
+    route: list[Step] = []
+    while left and (found := named_steps.easiest_named(notes, budget)):
+        for step in found:
+            if _proves(notes, step, left):
+                route += rounds.leading_to(step)
+                left.difference_update(notes.indices(step.safe + step.mines))
+        rounds.add(found)
+        notes = notes.after(found)
+    return route
+
+
 def _next_round(notes: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:
     """The easiest steps that apply. There are none once the mine total is the easiest or only way on."""
     if singles := named_steps.every_one_clue(notes, budget):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..model.board import Board, Layout
 from ..model.cells import Cell
-from .steps import Step
+from .steps import Step, hardest
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Explanation:
     cut_short: bool = False
     is_advice: bool = False
     placements: list[str] = field(default_factory=list)
+
+    @property
+    def hardest_step(self) -> str | None:
+        """The kind of the proof's hardest step, which is what a player must know to find it."""
+        return hardest(self.steps).kind if self.steps else None
 
     def _repr_svg_(self) -> str | None:
         from ..render.picture import svg_of

@@ -7,7 +7,12 @@ from ..model.constraints import MINED, UNDECIDED
 from ..model.words import counted
 from .steps import Notes, Step
 
-_BEST_KNOWN_FIRST = ("1-2-2-1", "1-2-1", "subset", "1-2", "two clues")
+# A run comes before the 1-2 that it is made of.
+_BEST_KNOWN_FIRST = (
+    *(prefix + numbers for numbers in ("1-1", "1-2-2-1", "1-2-1", "1-2") for prefix in ("", "reduced ")),
+    "subset",
+    "two clues",
+)
 
 
 def one_clue(notes: Notes, clue: int) -> Step | None:
@@ -59,24 +64,35 @@ def two_clues(notes: Notes, heavy: int) -> Iterator[Step]:
         mines, safe = ours - theirs, theirs - ours
         if ours == theirs or notes.need(heavy) - notes.need(light) != len(mines):
             continue
-        if not mines or not safe:
-            inner, outer = (light, heavy) if mines else (heavy, light)
-            shared = "they all touch" if len(notes.cells(inner)) > 2 else "both touch"
-            reason = f"{_needs(notes, inner)} in {notes.at(notes.cells(inner))}; "
-            reason += f"{shared} {_needs(notes, outer, ', which')}"
-            yield notes.step("subset", [heavy, light], safe, mines, reason)
-            continue
-        reason = (
-            f"{_needs(notes, heavy)}, and at most {notes.need(light)} can lie in {notes.at(ours & theirs)}, "
-            f"which it shares with {_needs(notes, light, ', which')}"
-        )
-        if notes.need(light) == notes.board.clue_at(light):
-            reason = reason[: reason.rindex(", which needs")]
+        is_subset = not mines or not safe
+        kind = "subset" if is_subset else "two clues"
         side_by_side = notes.variant.is_standard and abs(heavy - light) in (1, notes.board.cols)
-        is_1_2 = side_by_side and (notes.need(light), notes.need(heavy)) == (1, 2)
-        if is_1_2 and (row := _along_a_wall(notes, light, heavy - light)):
-            yield row
-        yield notes.step("1-2" if is_1_2 else "two clues", [heavy, light], safe, mines, reason)
+        if side_by_side and notes.need(light) == 1 and notes.need(heavy) in (1, 2):
+            kind = _numbered(notes, [light, heavy])
+            if row := _along_a_wall(notes, light, heavy - light):
+                yield row
+        reason = _why_a_subset(notes, heavy, light) if is_subset else _why_an_overlap(notes, heavy, light)
+        yield notes.step(kind, [heavy, light], safe, mines, reason)
+
+
+def _why_a_subset(notes: Notes, one: int, other: int) -> str:
+    inner, outer = (one, other) if notes.cells(one) < notes.cells(other) else (other, one)
+    shared = "they all touch" if len(notes.cells(inner)) > 2 else "both touch"
+    within = f"{_needs(notes, inner)} in {notes.at(notes.cells(inner))}"
+    return f"{within}; {shared} {_needs(notes, outer, ', which')}"
+
+
+def _why_an_overlap(notes: Notes, heavy: int, light: int) -> str:
+    shared = notes.at(notes.cells(heavy) & notes.cells(light))
+    partner = _needs(notes, light, ", which") if notes.sums[light].base else notes.name(light)
+    limit = f"at most {notes.need(light)} can lie in {shared}"
+    return f"{_needs(notes, heavy)}, and {limit}, which it shares with {partner}"
+
+
+def _numbered(notes: Notes, clues: list[int]) -> str:
+    """A pattern's name. It is *reduced* if known mines must first be taken from some of its clues."""
+    name = "-".join(str(notes.need(clue)) for clue in clues)
+    return f"reduced {name}" if any(notes.sums[clue].base for clue in clues) else name
 
 
 def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
@@ -91,13 +107,13 @@ def _along_a_wall(notes: Notes, first: int, step: int) -> Step | None:
         lines = [{cell // cols if is_row else cell % cols for cell in group} for group in (clues, cells)]
         if len(lines[0]) == len(lines[1]) == 1 and lines[0] != lines[1]:
             across = (lines[1].pop() - lines[0].pop()) * (cols if is_row else 1)
-            mines, kind = {clues[k] + across for k in facing}, "-".join(map(str, needs))
+            mines, numbers = {clues[k] + across for k in facing}, "-".join(map(str, needs))
             if mines <= cells:
                 reason = (
-                    f"the clues at {notes.at(clues)} need {kind} mines along one wall. A 2 can share "
+                    f"the clues at {notes.at(clues)} need {numbers} mines along one wall. A 2 can share "
                     "only one mine with the 1 beside it, and its other mine lies on its far side"
                 )
-                return notes.step(kind, clues, cells - mines, mines, reason)
+                return notes.step(_numbered(notes, clues), clues, cells - mines, mines, reason)
     return None
 
 

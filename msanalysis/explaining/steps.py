@@ -20,9 +20,14 @@ GRADE_OF = {
     "subset": 2,
     "two clues": 2,
     "with a placement": 2,
+    "1-1": 2,
     "1-2": 2,
     "1-2-1": 2,
     "1-2-2-1": 2,
+    "reduced 1-1": 2,
+    "reduced 1-2": 2,
+    "reduced 1-2-1": 2,
+    "reduced 1-2-2-1": 2,
     "several clues": 3,
     "counting mines": 4,
 }
@@ -212,6 +217,17 @@ def needed_for(notes: Notes, chain: list[Step], clues: set[int]) -> list[Step]:
             needed.insert(0, step)
             clues = clues.union(notes.indices(step.clues))
     return needed
+
+
+def hardest(steps: Iterable[Step]) -> Step:
+    """The step of the highest grade or, if several have it, the last of them."""
+    return sorted(steps, key=lambda step: step.grade)[-1]
+
+
+def step_named(name: str) -> str | None:
+    """The kind of step that a user means by this name. Case is ignored, and hyphens may stand for spaces."""
+    typed = "-".join(name.lower().split())
+    return next((kind for kind in GRADE_OF if kind.replace(" ", "-") == typed), None)
 
 
 def capital(text: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from itertools import combinations, count
 from math import comb
 from random import Random
@@ -14,7 +15,7 @@ import numpy as np
 from ..analysis.atlas import lookup
 from ..analysis.checking import check
 from ..analysis.walking import walk
-from ..model.board import Board
+from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, convert_fields
 from ..model.budget import DEFAULT_SECONDS, OUT_OF_TIME, Budget, remembered
 from ..model.cells import label
@@ -23,7 +24,7 @@ from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import GRADES, WITH_TOTAL
 from ..model.level import AnyBoard, Level
 from ..model.streams import new_seed, stream_key
-from . import layouts, planting
+from . import layouts, planting, steering
 from .first_clues import promising_starts
 from .levels import MOST_CELLS, levels
 from .workbench import ANY_GRADE
@@ -38,10 +39,11 @@ _FEW_LAYOUTS = 300
 class Recipe:
     """A kind of puzzle to generate.
 
-    ``grade`` is one grade or a pair (lowest, highest). ``guesses`` and ``pattern`` are for forced-guess
-    layouts, which have no grade. ``total`` says whether a pencil puzzle gives its number of mines. ``blanks``
-    is how many safe cells of a level give no number. ``method`` is ``uniform`` (deal until one fits),
-    ``repair``, or ``auto``, which is uniform if a short trial shows that to be affordable.
+    ``grade``, and a layout's 3BV, ``bbbv``, are each a number or a pair (lowest, highest). ``guesses`` and
+    ``pattern`` are for forced-guess layouts, which have no grade. ``total`` says whether a pencil puzzle
+    gives its number of mines. ``blanks`` is how many safe cells of a level give no number. ``method`` is
+    ``uniform`` (deal until one fits), ``repair``, or ``auto``, which is uniform if a short trial shows that
+    to be affordable.
     """
 
     deal: Deal
@@ -54,13 +56,17 @@ class Recipe:
     method: str = "auto"
     random_start: bool = False
     blanks: int = 0
+    bbbv: int | tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         convert_fields(self, wholes=("guesses", "blanks"))
-        if isinstance(self.grade, tuple | list):
-            object.__setattr__(self, "grade", tuple(as_whole(grade, "grade") for grade in self.grade))
-        else:
-            convert_fields(self, wholes=("grade",))
+        for name in "grade", "bbbv":
+            if isinstance(ends := getattr(self, name), tuple | list):
+                if len(ends) != 2:
+                    raise MinesweeperError(f"{name} is a number, or a pair of the lowest and the highest")
+                object.__setattr__(self, name, tuple(as_whole(end, name) for end in ends))
+            else:
+                convert_fields(self, wholes=(name,))
         grades = _grades(self)
         variant = self.deal.variant
         are_grades = grades and set(grades) <= set(GRADES)
@@ -81,6 +87,8 @@ class Recipe:
                 self.kind == "level" and self.deal.size > MOST_CELLS,
                 f"{self.deal} is past the limit of {MOST_CELLS:,} cells for making a level",
             ),
+            (self.bbbv is not None and not _as_range(self.bbbv), "a range of 3BV runs upward"),
+            (self.bbbv is not None and self.kind in ("pencil", "level"), "only a layout has a 3BV"),
             (self.blanks and self.kind != "level", "only a level can have cells that give no number"),
             (
                 not 0 <= self.blanks <= self.deal.safe_cells,
@@ -134,16 +142,32 @@ class Recipe:
         if self.kind == "level":
             return levels(self.deal, _grades(self), self.blanks, key, budget)
         deal = _with_random_start(self.deal, key) if self.random_start else self.deal
+        found = self._layouts(deal, _only_deals(replace(self, bbbv=None), budget), key, budget)
+        if self.bbbv is None or _only_deals(self, budget):
+            return found
+        fits = partial(self._is_of_the_kind, budget=budget)
+        return steering.steered(deal, found, _as_range(self.bbbv), fits, key, budget)
+
+    def _layouts(self, deal: Deal, only_deals: bool, key: int, budget: Budget) -> Iterator[Layout]:
         if self.pattern:
             return planting.planted(deal, lookup(self.pattern, budget), self.guesses, key, budget)
         if self.kind == "no-guess":
-            no_guess = layouts.dealt if _only_deals(self, budget) else layouts.repaired
+            no_guess = layouts.dealt if only_deals else layouts.repaired
             return no_guess(deal, _grades(self), key, budget)
-        if _only_deals(self, budget):
+        if only_deals:
             return layouts.dealt_with_guesses(deal, self.guesses, key, budget)
         return layouts.repaired_with_guesses(deal, self.guesses, key, budget)
 
     def _accepts(self, board: AnyBoard, budget: Budget) -> bool:
+        if (
+            self.bbbv is not None
+            and isinstance(board, Layout)
+            and steering.distance(board, _as_range(self.bbbv))
+        ):
+            return False
+        return self._is_of_the_kind(board, budget)
+
+    def _is_of_the_kind(self, board: AnyBoard, budget: Budget) -> bool:
         budget.check()
         if isinstance(board, Board):
             from .pencil import is_unique
@@ -166,9 +190,11 @@ def on_a_ramp(recipe: Recipe, number: int, boards: int) -> Recipe:
 
 
 def _grades(recipe: Recipe) -> range:
-    if recipe.grade is None:
-        return ANY_GRADE
-    low, high = recipe.grade if isinstance(recipe.grade, tuple) else (recipe.grade, recipe.grade)
+    return ANY_GRADE if recipe.grade is None else _as_range(recipe.grade)
+
+
+def _as_range(ends: int | tuple[int, int]) -> range:
+    low, high = ends if isinstance(ends, tuple) else (ends, ends)
     return range(low, high + 1)
 
 
@@ -219,6 +245,10 @@ def _only_deals(recipe: Recipe, budget: Budget) -> bool:
         return False
     if recipe.method != "auto":
         return recipe.method == "uniform"
+    if recipe.bbbv is not None:
+        dealt = recipe._layouts(recipe.deal, True, 0, budget)
+        is_easy = _only_deals(replace(recipe, bbbv=None), budget)
+        return is_easy and steering.dealing_finds_bbbv(recipe.deal, _as_range(recipe.bbbv), dealt)
     if recipe.kind == "no-guess":
         return layouts.dealing_finds_no_guess(recipe.deal, _grades(recipe), budget)
     return layouts.dealing_finds_guesses(recipe.deal, recipe.guesses, budget)
@@ -243,6 +273,10 @@ def _why_impossible(recipe: Recipe, budget: Budget) -> str | None:
     if recipe.kind == "level":
         return None
     deal.caveat(budget.seconds)  # refuses a total that no layout has
+    if recipe.bbbv is not None and not (
+        _as_range(recipe.bbbv)[-1] >= 1 and _as_range(recipe.bbbv)[0] <= deal.safe_cells
+    ):
+        return f"the 3BV of {deal} is at least 1, and at most its {deal.safe_cells:,} safe cells"
     room = np.flatnonzero(deal.barred == 0).tolist()
     if recipe.kind == "pencil" or recipe.random_start:
         return None

@@ -17,7 +17,7 @@ from .level import Level
 
 
 class Action(NamedTuple):
-    """One click of a replay. It may be idle, as a click on an open cell is.
+    """One action of a replay. It may be idle, as a click on an open cell is.
 
     ``kind`` is ``open``, ``chord``, ``flag``, ``mark`` (a flag with question marks on) or ``flag-around``.
     """
@@ -26,6 +26,16 @@ class Action(NamedTuple):
     cell: int
     time: float | None = None
     layout: bytes = b""  # where the mines lie from this action on, if they have moved
+
+
+class Click(NamedTuple):
+    """A use of the mouse, and the actions that it was taken for. ``button`` is left, right or chord."""
+
+    button: str
+    cell: int | None  # None if it was off the board
+    time: float
+    actions: tuple[Action, ...]
+    leads_to_chord: bool = False  # a right press that was still held when a chord began
 
 
 class PlayedMove(NamedTuple):
@@ -51,12 +61,13 @@ class Replay:
     rules: str = "classic"
     flags_stop_cascades: bool = True
     seconds: float | None = None
-    clicks: int | None = None
+    clicks: tuple[Click, ...] | None = None
     saved: bool = False
     undone_deaths: int = 0
     fatal_chords: tuple[Cell, ...] = ()
     is_ours: bool = False  # played by `Game`, whose chords open one cell at a time
     level: Level | None = None  # if the game began as a level does
+    played_at: float | None = None  # in seconds since 1970, if the file says
 
     def moves(self) -> Iterator[PlayedMove]:
         return Playback(self).moves()

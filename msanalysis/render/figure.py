@@ -16,7 +16,7 @@ from .lettering import width_of
 from .scene import MARKS, Scene, percent
 from .tiling import Point, Tiling
 
-_ALERTS = ("clash", "wrong", "target", "clicked", "unsure", "to")
+_ALERTS = ("clash", "wrong", "target", "clicked", "unsure", "to", "opened")
 _MARK_COLOURS = dict.fromkeys(_ALERTS, colours.ALERT) | {"dead": "#777777"}
 _TINTS = ("#8dd3c7", "#bebada", "#80b1d3", "#fccde5", "#b3de69", "#fb9a8f")
 _GRID_LINE = "#b8b8b8"
@@ -129,6 +129,15 @@ def _grid(scene: Scene, tiling: Tiling) -> Iterator[Shape]:
     for cell, kind in scene.marks.items():
         x, y = tiling.centre(cell)
         yield _mark(kind, x - side / 2, y - side / 2, side)
+    for cell, order in scene.orders.items() if size >= _LEGIBLE else ():
+        x, y = tiling.centre(cell)
+        yield from _badge(str(order), x - size / 2, y - size / 2, 0.3 * size)
+
+
+def _badge(text: str, left: float, top: float, height: float) -> Iterator[Shape]:
+    width = 0.58 * height * len(text) + 2
+    yield Box(left, top, width, height + 1, colours.INK, radius=2)
+    yield Label(left + width / 2, top + height / 2, text, height, "#ffffff")
 
 
 def _outline(pocket: list[Cell], tiling: Tiling) -> Iterator[Shape]:
@@ -145,7 +154,7 @@ def _outline(pocket: list[Cell], tiling: Tiling) -> Iterator[Shape]:
 
 def _mark(kind: str, x: float, y: float, size: float) -> Box:
     """The outline that marks a cell. Marks differ in shape as well as in colour."""
-    inset, is_round = size * 0.08, kind in ("best", "target", "start")
+    inset, is_round = size * 0.08, kind in ("best", "target", "start", "opened", "opened and chorded")
     side = size - 2 * inset - 1
     colour = _MARK_COLOURS.get(kind, colours.MARK)
     return Box(x + inset, y + inset, side, side, None, colour, max(1, size / 14), side / 2 if is_round else 2)

@@ -11,41 +11,45 @@ from ..analysis.best.verdict_words import points
 from ..model.cells import label
 from ..model.words import counted, listed, percents, plain
 from ..reviewing.headline import worst_survived
+from .efficiency import efficiency_facts
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
 from .scene import Scene, board_scene, explanation_scenes
 from .terminal import draw
 
 if TYPE_CHECKING:
-    from ..explaining import Explanation
     from ..reviewing import Review, ReviewedMove
+    from ..reviewing.clicks import WastedClick
 
 # The fields of a review that go into its record as they are.
 _FIELDS = (
     "rows cols mines rules result seconds clicks bbbv bbbv_done openings luck undone_deaths summary lost_by "
-    "guesses mistakes cut_short"
+    "guesses mistakes cut_short left right chords ioe zini par"
 )
-GAMES_HEADER = (
-    f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}{'luck':>6}{'3BV':>5}{'time':>8}  source"
-)
+GAMES_HEADER = f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}{'luck':>6}{'3BV':>5}{'time':>8}{'IOE':>6}  source"
 
 
-def hardest_step(proof: Explanation | None) -> str | None:
-    return max(proof.steps, key=lambda step: step.grade).kind if proof and proof.steps else None
-
-
-def review_record(review: Review) -> Record:
-    return {name: getattr(review, name) for name in _FIELDS.split()} | {
+def review_record(review: Review, *, with_curve: bool) -> Record:
+    """The curve takes playouts, so it is only for those who will show it."""
+    record = {name: getattr(review, name) for name in _FIELDS.split()} | {
         "wrong_flags": cells_record(review.wrong_flags),
         "fatal_chords": cells_record(review.fatal_chords),
+        "wasted": None if review.wasted is None else [_wasted_record(click) for click in review.wasted],
         "moves": [_move_record(move) for move in review.moves],
     }
+    if with_curve:
+        record["curve"] = None if review.curve is None else [point._asdict() for point in review.curve]
+    return record
+
+
+def _wasted_record(click: WastedClick) -> Record:
+    return click._asdict() | {"time": round(click.time, 3), "cell": click.cell and cell_record(click.cell)}
 
 
 def _move_record(move: ReviewedMove) -> Record:
     record = {"time": move.time and round(move.time, 3), "action": move.action} | verdict_record(move)
     if move.proof:
-        record |= {"missed": hardest_step(move.proof), "proof": move.proof.text}
+        record |= {"missed": move.missed, "proof": move.proof.text}
         record["proof_cell"] = cell_record(move.proof.cell)
     return record
 
@@ -90,15 +94,14 @@ def review_facts(review: Review) -> Iterator[tuple[str, str]]:
     speed.append(counted(review.openings, "opening"))
     if review.seconds:
         speed.append(f"{review.bbbv_done / review.seconds:.2f} 3BV/s over {review.seconds:g} s")
-    if review.clicks and review.bbbv_done:
-        speed.append(f"{review.clicks / review.bbbv_done:.2f} clicks for each 3BV")
     yield "3BV", "; ".join(speed)
+    yield from efficiency_facts(review)
     if review.wrong_flags:
         yield "Flags", f"wrong at {listed(review.wrong_flags)}"
     for k, (seconds, move, hint) in enumerate(review.pauses):
         there = "" if hint is None else "; a guess was forced"
         if hint and hint.verdict == "safe":
-            there = f"; {label(hint.cell)} was safe ({hardest_step(hint)})"
+            there = f"; {label(hint.cell)} was safe ({hint.hardest_step})"
         yield "" if k else "Pauses", f"{seconds:.2f} s before move {move.number}{there}"
 
 
@@ -106,7 +109,8 @@ def game_row(record: Record) -> str:
     luck = "?" if record["luck"] is None else f"{record['luck']:.0%}"
     time = "-" if record["seconds"] is None else f"{record['seconds']:.2f}"
     mistakes = f"{record['mistakes']}*" if record["cut_short"] else record["mistakes"]
-    counts = f"{record['guesses']:>7}{mistakes:>9}{luck:>6}{record['bbbv']:>5}{time:>8}"
+    ioe = "-" if record["ioe"] is None else f"{record['ioe']:.2f}"
+    counts = f"{record['guesses']:>7}{mistakes:>9}{luck:>6}{record['bbbv']:>5}{time:>8}{ioe:>6}"
     return f"{record['result']:<11}{record['lost_by'] or '-':<15}{counts}  {plain(record['source'])}"
 
 

@@ -40,6 +40,9 @@ MARKS = {
     "from": "mine moved from",
     "to": "mine moved to",
     "added": "new clue",
+    "opened": "left click",
+    "chorded": "chord",
+    "opened and chorded": "left click, then chord",
 }
 
 
@@ -56,6 +59,7 @@ class Scene:
     unsure: tuple[Cell, ...] = ()
     tints: dict[Cell, int] = field(default_factory=dict)  # each cell's component
     letters: dict[Cell, str] = field(default_factory=dict)  # the groups of a counting step
+    orders: dict[Cell, int] = field(default_factory=dict)  # when a cell is first clicked; for pictures only
     state: Array = field(init=False)
     chances: Array = field(init=False)
     marks: dict[Cell, str] = field(default_factory=dict)

@@ -27,6 +27,9 @@ _SIGNS = {
     "from": "-",
     "to": "+",
     "added": "+",
+    "opened": "@",
+    "chorded": "+",
+    "opened and chorded": "&",
 }
 
 

@@ -16,13 +16,14 @@ import numpy as np
 
 from ..analysis.best.evaluation import Effort, error_for
 from ..analysis.best.verdict import MISTAKES, RISK_SECONDS, Verdict, judge, riskless
+from ..analysis.fewest_clicks import MOST_CELLS, Par, par
 from ..analysis.position import Analysis, analyze
 from ..analysis.three_bv import three_bv
 from ..explaining import Explanation, explain
 from ..explaining.proofs import easiest_proof
 from ..formats.options import Entry, ReadOptions
 from ..formats.sources import read_sources
-from ..model.board import Board
+from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import FLAG, Cell, is_clue, where
@@ -31,9 +32,12 @@ from ..model.game_rules import is_left_to_chance
 from ..model.replay import PlayedMove, Replay
 from ..model.variant import Variant
 from . import headline
+from .clicks import ClickCounter, WastedClick
+from .curve import CurvePoint, curve_of
 from .risks import screened
 
 _PROOF_SECONDS = 3.0
+_PAR_SECONDS = 1.0
 _MOST_PAUSES = 3
 
 
@@ -50,6 +54,11 @@ class ReviewedMove(Verdict):
     position: Board = field(repr=False)
     proof: Explanation | None = field(default=None, repr=False)
 
+    @property
+    def missed(self) -> str | None:
+        """The hardest step of the proof that was missed."""
+        return self.proof.hardest_step if self.proof else None
+
 
 class Pause(NamedTuple):
     """The time taken before a move. ``hint`` is the easiest safe move there, or else the best guess."""
@@ -59,13 +68,21 @@ class Pause(NamedTuple):
     hint: Explanation | None
 
 
+class _LaterWork(NamedTuple):
+    """What a review keeps for the parts that it works out on demand."""
+
+    layout: Layout
+    seconds: float
+    effort: Effort
+
+
 @dataclass(frozen=True)
 class Review:
     """A game with every move judged. ``result`` is ``won``, ``lost`` or ``unfinished``.
 
-    ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how much of it was cleared. ``seconds`` and ``clicks`` are
-    None unless the mouse was recorded. A saved game's last click may have been a chord on one of the
-    ``fatal_chords``.
+    ``bbbv`` is the layout's 3BV, and ``bbbv_done`` how much of it was cleared. ``seconds``, the counts of
+    clicks and the ``wasted`` ones are None unless the mouse was recorded. A saved game's last click may have
+    been a chord on one of the ``fatal_chords``. ``par`` and ``curve`` are worked out when first asked for.
     """
 
     rows: int
@@ -83,6 +100,38 @@ class Review:
     end: Board = field(repr=False)
     undone_deaths: int = 0
     fatal_chords: tuple[Cell, ...] = ()
+    left: int | None = None
+    right: int | None = None
+    chords: int | None = None
+    wasted: list[WastedClick] | None = field(default=None, repr=False)
+    _later: _LaterWork | None = field(default=None, repr=False)
+
+    @property
+    def ioe(self) -> float | None:
+        """The 3BV that was cleared for each click."""
+        return self.bbbv_done / self.clicks if self.clicks else None
+
+    @property
+    def zini(self) -> int | None:
+        return self._fewest_clicks.zini if self._fewest_clicks else None
+
+    @property
+    def par(self) -> int | None:
+        """The fewest clicks that were found for the whole layout, or None if it is too large."""
+        return self._fewest_clicks.par if self._fewest_clicks else None
+
+    @cached_property
+    def _fewest_clicks(self) -> Par | None:
+        if self._later is None or len(self._later.layout.cells) > MOST_CELLS:
+            return None
+        return par(self._later.layout, budget=max(self._later.seconds, _PAR_SECONDS))
+
+    @cached_property
+    def curve(self) -> list[CurvePoint] | None:
+        """The win chance before some of the moves. None if a referee decided, or under ranked clues."""
+        if self._later is None or not is_left_to_chance(self.rules) or self.end.variant.rule.changes:
+            return None
+        return curve_of(self.moves, self._later.seconds, self._later.effort)
 
     @property
     def luck(self) -> float | None:
@@ -180,8 +229,19 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
     wrong = where(flagged & np.logical_not(layout.to_array()))
     about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result
-    speed = time, replay.clicks, bbbv, done, openings
-    return Review(*about, *speed, wrong, moves, end, replay.undone_deaths, replay.fatal_chords)
+    speed = time, None, bbbv, done, openings
+    review = Review(*about, *speed, wrong, moves, end, replay.undone_deaths, replay.fatal_chords)
+    return replace(_with_clicks(review, replay), _later=_LaterWork(layout, seconds, effort))
+
+
+def _with_clicks(review: Review, replay: Replay) -> Review:
+    if replay.clicks is None:
+        return review
+    counter = ClickCounter(replay)
+    left, right, chords = (counter.buttons[button] for button in ("left", "right", "chord"))
+    return replace(
+        review, clicks=left + right + chords, left=left, right=right, chords=chords, wasted=counter.wasted
+    )
 
 
 def _reviewed(

@@ -23,7 +23,7 @@ from .kernels.compile_groups import PAR
 
 _RUNS = 24
 _TEMPERATURES = np.geomspace(0.4, 0.14, 20)
-_SWEEPS = 30  # at each temperature
+_SWEEPS = 20  # at each temperature
 
 
 class ChordProblem(NamedTuple):
@@ -39,7 +39,7 @@ class ChordProblem(NamedTuple):
 
 
 def best_chords(problem: ChordProblem, budget: Budget) -> tuple[list[int], bool]:
-    """Returns the numbers to chord, and whether the search ran to its end. It always takes the same course."""
+    """Returns the numbers to chord, and whether the search ran to its end. Its seed is fixed."""
     best, trial = _ChosenSet(problem), _ChosenSet(problem)
     for _ in range(_RUNS):
         is_whole = trial.anneal(budget)
@@ -60,7 +60,10 @@ class _ChosenSet:
         self._anneal, self._flip = jit.direct(annealing.anneal), jit.direct(annealing.flip)
         numbers, nodes = len(problem.touched), len(problem.links)
         c = self._chords = annealing.Chords(numbers=numbers)
-        for firsts, name, lists in ("first_link", "links", problem.links), ("first_touched", "touched", problem.touched):
+        for firsts, name, lists in (
+            ("first_link", "links", problem.links),
+            ("first_touched", "touched", problem.touched),
+        ):
             c.attach(firsts, np.array([0, *accumulate(map(len, lists))]))
             c.attach(name, np.array([*chain.from_iterable(lists)]))
         c.attach("price", np.where(problem.is_mine, 1, -1))
@@ -98,7 +101,8 @@ def _places(problem: ChordProblem, numbers: set[int]) -> Iterator[list[int]]:
     while left:
         place = [left.pop()]
         for number in place:
-            near = left.intersection(chain(problem.links[number], *map(touching.get, problem.touched[number])))
+            beside = (other for cell in problem.touched[number] for other in touching[cell])
+            near = left.intersection(chain(problem.links[number], beside))
             left -= near
             place += near
         yield place

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from ..analysis.best.evaluation import Effort
+from ..coaching.games import facts_of
 from ..formats.options import Entry
 from ..model.game_rules import is_left_to_chance
 from ..render.records import Record
@@ -15,19 +16,26 @@ from .results import DONE, OUT_OF_BUDGET, Result, guarded
 
 @dataclass(frozen=True)
 class ReviewGames:
-    """Reviews games. A result's ``extra`` has the text if ``width`` is set, and a chart if ``image`` is."""
+    """Reviews games.
+
+    A result's ``extra`` has the text if ``width`` is set, a chart if ``image`` is, and the coach's facts if
+    ``for_coach`` is.
+    """
 
     budget: float
     effort: Effort
     width: int | None
     image: str | None
+    with_curve: bool = False
+    for_coach: bool = False
     revised: ClassVar[str] = "1.2.0"
 
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return [guarded(entry, self._one) for entry in entries]
 
     def _one(self, entry: Entry) -> Result:
-        review = review_game(game_of(entry), self.budget, self.effort)
+        game = game_of(entry)
+        review = review_game(game, self.budget, self.effort)
         extra: dict[str, object] = {}
         if self.width:
             extra["text"] = review_text(entry.source, review, self.width)
@@ -36,8 +44,10 @@ class ReviewGames:
             from ..render.picture import write_figure
 
             extra["image"] = write_figure(win_chance_chart(review), self.image)
+        if self.for_coach:
+            extra["facts"] = facts_of(entry.source, review, game.played_at, self.budget)
         status = OUT_OF_BUDGET if any(move.kind == "unknown" for move in review.moves) else DONE
-        return {"record": review_record(review), "status": status, "extra": extra}
+        return {"record": review_record(review, with_curve=self.with_curve), "status": status, "extra": extra}
 
 
 @dataclass

@@ -26,7 +26,7 @@ def review(request: s.ReadRequest, seconds: float) -> s.Review:
     entry, *more = entries_in(request)
     replay = _replay_of(entry)
     found = review_game(replay, seconds, Effort(error=error_for(seconds)))
-    record = review_record(found)
+    record = review_record(found, with_curve=False)
     for about, move in zip(record["moves"], found.moves, strict=True):
         about |= {"text": str(move), "grid": str(move.position).split()}
         about["proof_clues"] = cells_record(move.proof.clues) if move.proof else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...model.replay import Replay
 from ..options import ReadOptions
+from .dates import seconds_since_1970
 from .mouse import Event, Settings
 from .recording import Recording, layout_of
 from .unpacking import Unpacker
@@ -51,6 +52,7 @@ def read(data: bytes, options: ReadOptions) -> Replay:
     recording = Recording(layout, list(_events(fields)), Settings(marks=brackets["marks"] == _MARKS_ON))
     if time := _TIME.search(brackets["about"]):
         recording.seconds = round(float(time[1] + b"." + time[2]) - 1, 3)  # Arbiter's clock starts at 1
+    recording.played_at = seconds_since_1970(brackets["about"].decode("latin-1"))
     return recording.replay()
 
 

@@ -28,6 +28,7 @@ def describe(reader: str, data: bytes) -> dict[str, Any]:
     return {
         "mode": video.mode,
         "seconds": video.rtime,
+        "start_time": video.start_time,
         "is_won": video.is_completed,
         "rows": video.row,
         "cols": video.column,

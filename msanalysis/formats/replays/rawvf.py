@@ -10,6 +10,7 @@ from ...model.game_rules import REFEREED
 from ...model.replay import Replay
 from ..applying import Part
 from ..options import ReadOptions
+from .dates import seconds_since_1970
 from .mouse import Settings
 from .rawvf_events import ENDINGS, Lines, Timeline, take_board
 from .recording import Recording
@@ -82,6 +83,7 @@ def _game(lines: Lines) -> Replay:
     recording = Recording(timeline.layout, timeline.events, _settings(header), _rules(header))
     recording.result = timeline.result or ENDINGS.get(header.text("Status"))
     recording.opened = timeline.opened
+    recording.played_at = seconds_since_1970(header.text("Timestamp"))
     recording.may_cheat = header.text("Mode") == "cheat" or header.whole("Lives", 1) > 1
     if timeline.has_moved_mines:
         recording.rules = REFEREED

@@ -35,6 +35,7 @@ class Recording:
     seconds: float | None = None
     opened: set[Cell] = field(default_factory=set)
     may_cheat: bool = False
+    played_at: float | None = None
 
     def set_mode(self, mode: int) -> None:
         if mode not in _RULES_OF_MODES:
@@ -42,10 +43,10 @@ class Recording:
         self.rules, self.may_cheat = _RULES_OF_MODES[mode], mode == CHEAT
 
     def follow(self) -> Replay:
-        mouse = Mouse(self.layout.rows, self.layout.cols, self.settings)
-        actions = tuple(mouse.follow(self.events))
+        clicks = tuple(Mouse(self.layout.rows, self.layout.cols, self.settings).follow(self.events))
+        actions = tuple(action for click in clicks for action in click.actions)
         stops = not self.settings.openings_take_flags
-        return Replay(self.layout, actions, self.rules, stops, self.seconds, mouse.clicks)
+        return Replay(self.layout, actions, self.rules, stops, self.seconds, clicks, played_at=self.played_at)
 
     def replay(self) -> Replay:
         replay = self.follow()

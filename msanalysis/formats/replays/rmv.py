@@ -41,7 +41,7 @@ def read(data: bytes, options: ReadOptions) -> Replay:
     fields.at += result_size + about_size
     for _ in range(fields.number(2)):  # the player's names
         fields.counted_bytes()
-    cols, rows = fields.take("4xBB")
+    played_at, cols, rows = fields.take("IBB")
     layout = layout_of(rows, cols, _cells(fields))
     early_flags = [Event(0, EARLY_FLAG, *cell) for cell in (_cells(fields) if flags_size else [])]
     properties = fields.take(f"{properties_size}B")
@@ -54,7 +54,7 @@ def read(data: bytes, options: ReadOptions) -> Replay:
         opens_on_press=b"prop_elmar_technique" in extensions,
         openings_take_flags=b"prop_openings_destroy_flags" in extensions,
     )
-    recording = Recording(layout, early_flags, settings)
+    recording = Recording(layout, early_flags, settings, played_at=played_at or None)
     recording.set_mode(properties[_MODE])
     screen = _Screen(12, 56, 16) if version == 1 else _Screen(0, 0, properties[_CELL_SIZE])
     _take_events(fields, screen, recording)

@@ -19,6 +19,7 @@ from ...model.errors import BoardError
 from ...model.replay import Replay
 from ..options import ReadOptions
 from . import child
+from .dates import seconds_since_1970
 from .mouse import EVENTS, Event, Settings
 from .recording import Recording, layout_of
 
@@ -41,6 +42,7 @@ def read(kind: str, data: bytes, options: ReadOptions) -> Replay:
     if unknown := {event.name for event in events} - EVENTS:
         raise BoardError(f"this replay has an event {min(unknown)!r} that we cannot follow")
     recording = Recording(layout, events, seconds=round(game["seconds"], 3))
+    recording.played_at = seconds_since_1970(str(game["start_time"]))
     recording.set_mode(game["mode"])
     recording.result = "won" if game["is_won"] else None
     choices = _marks_of_evf(data) if kind == "evf" else _marks_of_mvf(data, layout)

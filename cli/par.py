@@ -1,0 +1,47 @@
+from typing import Annotated
+
+from typer import Argument
+
+from msanalysis.model.budget import DEFAULT_SECONDS
+from msanalysis.model.files import write_file
+
+from . import options as o
+from .groups import Form, Reading, Running
+from .output import Output
+from .streams import answers
+
+_COLUMNS = ("source", "bbbv", "zini", "par", "cut_short", "error")
+
+
+def par(
+    layouts: Annotated[list[str], Argument(metavar="LAYOUT", help="A layout, a played game or a folder.")],
+    image: o.Image = None,
+    budget: o.Seconds = DEFAULT_SECONDS,
+    force: o.Force = False,
+    *,
+    reading: Reading,
+    running: Running,
+    form: Form,
+) -> None:
+    """Find the fewest clicks that clear a layout, and draw them.
+
+    \b
+    Examples:
+      msa par game.avf --image clicks.png
+      msa par layouts.txt --csv
+    """
+    from msanalysis.tasks.par import FindPar
+
+    kind = o.picture(image, force)
+    with Output(form.as_json, form.as_csv, _COLUMNS) as out:
+        task = FindPar(budget, out.width if out.for_people else None, kind)
+        found = answers(out, task, layouts, reading.layouts, running.runner, 4)
+        for number, (_, result) in enumerate(found, 1):
+            if not out.for_people:
+                out.record(result["record"])
+            else:
+                if number > 1:
+                    out.show()
+                out.show(result["extra"]["text"])
+            if image:
+                write_file(o.nth_picture(image, number), result["extra"]["image"], force)

@@ -1,0 +1,1 @@
+"""What a player should practise, from many reviews, and the drills to practise it."""

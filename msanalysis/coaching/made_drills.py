@@ -1,0 +1,151 @@
+"""Drills made to order. Each is a position that comes up when a random layout is played by logic."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+from ..analysis.atlas import is_pattern_name
+from ..analysis.position import analyze
+from ..analysis.walking import walk
+from ..explaining import named_steps
+from ..explaining.steps import GRADE_OF, Notes, Step
+from ..generating import Recipe
+from ..model.board import Layout, start_index
+from ..model.budget import Budget
+from ..model.constraints import MINED
+from ..model.dealing import Deal
+from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
+from ..model.grades import ONE_CLUE
+from ..model.streams import stream_key
+from ..reviewing.pace import GUESS
+from ..solver import GameSolver
+from .drills import MISSED_PROOFS, Drill, GuessDrill, StepDrill, WayOn, step_drill, way_on, with_mines_known
+
+#: The steps that need a placement, such as ``triplet``.
+PLACEMENT_STEPS = ("placement", "with a placement")
+# The steps that every variant has. The standard game has all but the placements' too.
+_GENERAL_STEPS = ("one clue", "two clues", "several clues", "counting mines")
+_FAMILIAR_STEPS = (*(name for name in GRADE_OF if "1-" in name), "counting mines")
+# With more safe cells than this, one is found by chance. A longer proof than this is too long to learn from.
+_MOST_SAFE = 8
+_MOST_LETTERS = 700
+# A guess can be thought through, and searched exactly, if no more layouts fit than this.
+_MOST_LAYOUTS = 60
+
+
+def made_drills(name: str | None, deal: Deal, seed: int, seconds: float) -> Iterator[Drill]:
+    """Yields drills of this name without end, or else a mix. Raises BudgetError if one takes too long."""
+    if name is None or name in MISSED_PROOFS:
+        names = list(_FAMILIAR_STEPS if deal.variant.is_standard else _GENERAL_STEPS)
+    else:
+        _check_variant(name, deal)
+        names = [name]
+    if deal.variant.rule.changes:
+        raise MinesweeperError("drills cannot be made for ranked clues; give games to take them from")
+    rng = Random(stream_key(seed, "order"))
+    for number in count():
+        if number % len(names) == 0:
+            rng.shuffle(names)
+        yield _make(names[number % len(names)], deal, stream_key(seed, number), seconds)
+
+
+def _check_variant(name: str, deal: Deal) -> None:
+    variant = deal.variant
+    if name in PLACEMENT_STEPS:
+        is_there = bool(variant.placements)
+    elif name == "subset":
+        is_there = variant.has_plain_counts
+    else:
+        is_there = variant.is_standard or name in (*_GENERAL_STEPS, "mine counter", GUESS)
+    if not is_there:
+        raise MinesweeperError(f"{variant.description} boards have no drill {name!r}")
+
+
+def _make(name: str, deal: Deal, key: int, seconds: float) -> Drill:
+    if is_pattern_name(name):
+        return _pocket_drill(name, deal, key, seconds)
+    budget = Budget(seconds)
+    try:
+        for number in count():
+            budget.check()
+            layout = deal.layout(key, number, budget=budget.seconds)
+            found = _guess_drill(layout, budget) if name == GUESS else _step_drill(name, layout, budget)
+            if found:
+                return found
+    except ImpossibleError:
+        raise
+    except BudgetError:
+        pass
+    raise BudgetError(
+        f"no drill {name!r} was found on {deal} in {seconds:g} s; try other --mines or more --budget"
+    )
+
+
+def _pocket_drill(name: str, deal: Deal, key: int, seconds: float) -> GuessDrill:
+    """Its mines are not marked, since often the pocket is all else that is hidden."""
+    layout = Recipe(deal, "forced-guess", pattern=name).make(key, budget=seconds)
+    assert isinstance(layout, Layout)
+    _, board = next(walk(layout, budget=seconds).positions(name))
+    return GuessDrill(name, analyze(board, budget=seconds, estimate=False), False, seconds)
+
+
+def _guess_drill(layout: Layout, budget: Budget) -> GuessDrill | None:
+    """An endgame in which most guesses are worse than the best."""
+    game = GameSolver.of(layout)
+    for _ in game.forced_guesses(start_index(layout), budget):
+        solution = game.solution(budget, counted=True)
+        if solution.layouts <= _MOST_LAYOUTS:
+            result = analyze(with_mines_known(game.board, solution.state == MINED), budget=budget.seconds)
+            drill = GuessDrill(GUESS, result, False, budget.granted)
+            return drill if 2 * len(drill.best) < len(solution.undecided) else None
+    return None
+
+
+def _step_drill(name: str, layout: Layout, budget: Budget) -> StepDrill | None:
+    ways = [way for way in _ways_on(layout, GRADE_OF[name], budget) if _is_only_way(name, way, budget)]
+    Random(layout.cells).shuffle(ways)
+    for way in ways:
+        drill = step_drill(way.board, way.grade, budget)
+        is_fair = drill and len(drill.analysis.safe) <= _MOST_SAFE and len(drill.proof.text) <= _MOST_LETTERS
+        if drill and is_fair and drill.step == name:
+            return drill
+    return None
+
+
+def _ways_on(layout: Layout, grade: int, budget: Budget) -> Iterator[WayOn]:
+    """Plays a layout until it needs a guess, and yields each way on that is of this grade."""
+    game, safe = GameSolver.of(layout), [start_index(layout)]
+    may_skip_easy_moves = grade > ONE_CLUE and layout.variant.has_plain_counts
+    while True:
+        if may_skip_easy_moves:
+            game.advance(safe, budget, ONE_CLUE)
+        else:
+            game.open(safe)
+        if game.cleared or (way := way_on(game.board, budget)) is None:
+            return
+        if way.grade == grade:
+            yield way
+        safe = way.safe
+
+
+def _is_only_way(name: str, way: WayOn, budget: Budget) -> bool:
+    """Whether a named step proves a cell safe at once, and no step of another name proves anything."""
+    if not way.board.variant.has_plain_counts or way.grade > GRADE_OF["two clues"]:
+        return True
+    notes = Notes.of(way.board, budget)
+    if way.grade == ONE_CLUE:
+        steps = list(
+            filter(None, [*named_steps.every_one_clue(notes, budget), named_steps.mine_counter(notes)])
+        )
+    else:
+        steps = named_steps.every_two_clues(notes, budget)
+    ours = [step for step in steps if step.kind == name]
+    others = (step for step in steps if step.kind != name)
+    return any(step.safe for step in ours) and all(
+        any(_is_part(step, run) for run in ours) for step in others
+    )
+
+
+def _is_part(step: Step, run: Step) -> bool:
+    """A 1-2-1 is made of two 1-2 steps, so those apply wherever it does."""
+    return run.kind.startswith(step.kind) and set(step.clues) < set(run.clues)

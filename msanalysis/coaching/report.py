@@ -1,0 +1,177 @@
+"""Where a player's wins and time go, level by level, with the largest gain first."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from math import sqrt
+from statistics import fmean, median, stdev
+from typing import NamedTuple
+
+from ..batch.statistics import wilson
+from ..reviewing.pace import EASY
+from .games import GameFacts, Mistake, oldest_first
+from .trends import FEWEST_A_SIDE, Trend, trend
+
+#: With fewer games of a level than this, its figures describe those games and not the player.
+FEWEST_GAMES = 2 * FEWEST_A_SIDE
+_MORE_IS_BETTER = ("3BV/s", "IOE")
+
+
+@dataclass(frozen=True)
+class LostWins:
+    """The win chance that one kind of mistake gave up in a mean game, with its 95% error.
+
+    ``unpriced`` of the ``times`` have no known cost, and add nothing. ``missed`` has the same for each step
+    that was missed.
+    """
+
+    name: str
+    times: int
+    unpriced: int
+    per_game: float
+    error: float | None
+    trend: Trend | None
+    missed: list[LostWins] = field(default_factory=list)
+
+
+class LostTime(NamedTuple):
+    """The median seconds before a step, and how many a game would save if it went at the easy pace.
+
+    ``is_slow`` says that more of its times are above the easy pace than chance would explain.
+    """
+
+    name: str
+    times: int
+    seconds: float
+    per_game: float
+    is_slow: bool
+    trend: Trend | None
+
+
+class Measure(NamedTuple):
+    """The median over games of a figure such as IOE."""
+
+    name: str
+    value: float
+    trend: Trend | None
+
+
+@dataclass(frozen=True)
+class LevelReport:
+    """The games of one size and rule. ``ordered_by`` says what told the older half from the newer."""
+
+    level: str
+    results: Counter[str]
+    ordered_by: str
+    wins: list[LostWins]
+    easy: LostTime | None
+    steps: list[LostTime]
+    measures: list[Measure]
+    wasted: Counter[str]
+
+    @property
+    def games(self) -> int:
+        return self.results.total()
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.games >= FEWEST_GAMES
+
+    @property
+    def slowest(self) -> LostTime | None:
+        """The step that costs most time, of those that are shown to be slow."""
+        return next((step for step in self.steps if step.is_slow), None)
+
+
+def reports(games: list[GameFacts]) -> list[LevelReport]:
+    """A report for each level, with the most played first."""
+    levels = defaultdict(list)
+    for game in games:
+        levels[game["level"]].append(game)
+    return sorted((_report(level, played) for level, played in levels.items()), key=lambda one: -one.games)
+
+
+def _report(level: str, played: list[GameFacts]) -> LevelReport:
+    games, ordered_by = oldest_first(played)
+    easy, steps = _lost_time(games)
+    results = Counter(game["result"] for game in games)
+    wasted = sum((Counter(game["wasted"]) for game in games), Counter[str]())
+    return LevelReport(level, results, ordered_by, _lost_wins(games), easy, steps, _measures(games), wasted)
+
+
+def _trend_of(
+    games: list[GameFacts],
+    values_of: Callable[[GameFacts], list[float]],
+    typical: Callable[..., float],
+    more_is_better: bool = False,
+) -> Trend | None:
+    """Compares the older half of the games with the newer."""
+    if len(games) < FEWEST_GAMES:
+        return None
+    halves = games[: len(games) // 2], games[len(games) // 2 :]
+    older, newer = ([value for game in half for value in values_of(game)] for half in halves)
+    return trend(older, newer, typical, more_is_better=more_is_better)
+
+
+def _lost_wins(games: list[GameFacts]) -> list[LostWins]:
+    made = {(one["kind"], one["missed"]) for game in games for one in game["mistakes"]}
+    found = []
+    for kind in {kind for kind, _ in made}:
+        steps = [_cost_of(games, kind, step) for of, step in made if of == kind and step]
+        found.append(replace(_cost_of(games, kind), missed=_costliest_first(steps)))
+    return _costliest_first(found)
+
+
+def _costliest_first(losses: list[LostWins]) -> list[LostWins]:
+    return sorted(losses, key=lambda loss: (-loss.per_game, -loss.times, loss.name))
+
+
+def _cost_of(games: list[GameFacts], kind: str, missed: str | None = None) -> LostWins:
+    """The cost of a kind of mistake or, with ``missed``, of those that missed this step."""
+
+    def made_in(game: GameFacts) -> list[Mistake]:
+        return [one for one in game["mistakes"] if one["kind"] == kind and missed in (None, one["missed"])]
+
+    def cost_in(game: GameFacts) -> float:
+        return sum(one["cost"] or 0.0 for one in made_in(game))
+
+    made, costs = [one for game in games for one in made_in(game)], [cost_in(game) for game in games]
+    error = 2 * stdev(costs) / sqrt(len(costs)) if len(games) >= FEWEST_GAMES else None
+    unpriced = sum(one["cost"] is None for one in made)
+    change = _trend_of(games, lambda game: [cost_in(game)], fmean)
+    return LostWins(missed or kind, len(made), unpriced, fmean(costs), error, change)
+
+
+def _lost_time(games: list[GameFacts]) -> tuple[LostTime | None, list[LostTime]]:
+    """The easy pace, and the other steps beside it. Medians keep an interruption from counting as thought."""
+    times = defaultdict(list)
+    for game in games:
+        for step, seconds in game["steps"]:
+            times[step].append(seconds)
+    if EASY not in times:
+        return None, []
+    easy_pace, timed_games = median(times[EASY]), sum(bool(game["steps"]) for game in games)
+
+    def lost_to(name: str) -> LostTime:
+        count, usual = len(times[name]), median(times[name])
+        is_slow = wilson(sum(seconds > easy_pace for seconds in times[name]), count)[0] > 0.5
+        change = _trend_of(games, lambda game: [time for step, time in game["steps"] if step == name], median)
+        return LostTime(
+            name, count, usual, max(0.0, usual - easy_pace) * count / timed_games, is_slow, change
+        )
+
+    steps = [lost_to(name) for name in times if name != EASY]
+    return lost_to(EASY), sorted(steps, key=lambda step: (not step.is_slow, -step.per_game, step.name))
+
+
+def _measures(games: list[GameFacts]) -> list[Measure]:
+    def measure(name: str) -> Measure:
+        def values_of(game: GameFacts) -> list[float]:
+            return [game["figures"][name]] if name in game["figures"] else []
+
+        value = median(value for game in games for value in values_of(game))
+        return Measure(name, value, _trend_of(games, values_of, median, name in _MORE_IS_BETTER))
+
+    return [measure(name) for name in dict.fromkeys(name for game in games for name in game["figures"])]

@@ -1,0 +1,60 @@
+"""A drill, as a record and in words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+from typing import NamedTuple
+
+from rich.text import Text
+
+from ..coaching.drills import Drill, GuessDrill
+from ..formats.jsonboard import to_dict
+from ..model.cells import MINE
+from ..model.words import counted
+from .records import Record, cells_record
+from .report import heading, wrapped
+from .scene import board_scene, explanation_scenes
+from .terminal import draw
+
+
+class Attempt(NamedTuple):
+    step: str
+    is_right: bool
+    seconds: float
+
+
+def drill_record(drill: Drill) -> Record:
+    record = to_dict(drill.analysis.board) | {"step": drill.step, "safe": cells_record(drill.analysis.safe)}
+    return record | ({"best": cells_record(drill.best)} if isinstance(drill, GuessDrill) else {})
+
+
+def question_text(title: str, drill: Drill, width: int) -> Text:
+    """It does not name the step, since seeing which one applies is half of the skill."""
+    board = drill.analysis.board
+    assert board.mines is not None
+    left = counted(board.mines - board.cells.count(MINE), "mine")
+    question = wrapped(f"{left} still to find. {drill.question}", width, 0)
+    return Text("\n").join([heading(title, board), draw(board_scene(board), width), Text(question)])
+
+
+def proof_text(drill: Drill, width: int) -> Text:
+    proof = drill.proof
+    return Text("\n").join([draw(explanation_scenes(proof)[0], width), Text(wrapped(proof.text, width))])
+
+
+def attempts_summary(attempts: list[Attempt]) -> Iterator[str]:
+    """A line for all the attempts and, if they were of several steps, one for each."""
+    by_step = defaultdict(list)
+    for attempt in attempts:
+        by_step[attempt.step].append(attempt)
+    yield f"{_score(attempts)}."
+    if len(by_step) > 1:
+        yield from (f"  {step}: {_score(made)}" for step, made in sorted(by_step.items()))
+
+
+def _score(attempts: list[Attempt]) -> str:
+    times = [attempt.seconds for attempt in attempts if attempt.is_right]
+    score = f"{len(times):,} of {len(attempts):,} right"
+    return f"{score}, in a median of {median(times):.1f} s" if times else score
