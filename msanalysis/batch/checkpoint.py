@@ -30,6 +30,7 @@ from ..model.errors import MinesweeperError, MinesweeperWarning
 from ..model.files import atomic, write_file
 from ..model.variant import Variant
 from .code import settings_of_variant
+from .stored_values import from_stored, to_stored
 
 FORMAT, VERSION = "msanalysis-checkpoint", 2
 _FIRST_RELEASE = "1.0.0"
@@ -94,8 +95,13 @@ def _other_settings_error(path: Name, detail: str) -> MinesweeperError:
 
 
 def _check_belongs(path: Name, header: dict[str, Any], task: Any) -> None:
-    """Refuses a file that another task began. A setting that an older file lacks counts as off."""
+    """Refuses a file that another task began.
+
+    A setting that an older file lacks counts as off, unless the file's work is to be done again anyway.
+    """
     wanted, found = settings_of(task), header["settings"]
+    if _is_outdated(header, task) and not hasattr(task, "migrated"):
+        found = wanted | found
     for name in ("task", *wanted, *found):
         if found.get(name) != wanted.get(name) and (name in found or wanted[name] not in (None, False)):
             raise _other_settings_error(path, f"its {name} is {found.get(name)}, not {wanted.get(name)}")
@@ -192,7 +198,8 @@ class Journal:
                 if not adds_up(self._header["settings"], found[0], entry["result"]):
                     raise self._damage_error(number)
             end += len(line)
-            yield found[0], self._migrate(found[0], entry["result"]) if self._migrate else entry["result"]
+            result = from_stored(entry["result"])
+            yield found[0], self._migrate(found[0], result) if self._migrate else result
         self._stream.seek(end)
         self._stream.truncate()
 
@@ -214,8 +221,7 @@ class Journal:
         return MinesweeperError(f"{self._path}, line {number}: {cause}")
 
     def append(self, chunk: Any, result: Any) -> None:
-        # The checksum is of the result as it will be read back, when JSON has made every key a string.
-        digest, result = _input_digest(chunk), json.loads(json.dumps(result))
+        digest, result = _input_digest(chunk), to_stored(result)
         line = json.dumps({"input": digest, "result": result, "sum": self._sum(digest, result)})
         self._stream.write(line.encode() + b"\n")
         self._stream.flush()

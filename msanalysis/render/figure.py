@@ -131,7 +131,7 @@ def _grid(scene: Scene, tiling: Tiling) -> Iterator[Shape]:
         yield _mark(kind, x - side / 2, y - side / 2, side)
     for cell, order in scene.orders.items() if size >= _LEGIBLE else ():
         x, y = tiling.centre(cell)
-        yield from _badge(str(order), x - size / 2, y - size / 2, 0.3 * size)
+        yield from _badge(str(order), x - size / 2 - 2, y - size / 2 - 2, 0.28 * size)
 
 
 def _badge(text: str, left: float, top: float, height: float) -> Iterator[Shape]:
@@ -154,10 +154,12 @@ def _outline(pocket: list[Cell], tiling: Tiling) -> Iterator[Shape]:
 
 def _mark(kind: str, x: float, y: float, size: float) -> Box:
     """The outline that marks a cell. Marks differ in shape as well as in colour."""
-    inset, is_round = size * 0.08, kind in ("best", "target", "start", "opened", "opened and chorded")
+    inset, is_round = size * 0.08, kind in ("best", "target", "start", "opened")
     side = size - 2 * inset - 1
     colour = _MARK_COLOURS.get(kind, colours.MARK)
-    return Box(x + inset, y + inset, side, side, None, colour, max(1, size / 14), side / 2 if is_round else 2)
+    radius = side / 2 if is_round else side / 3 if kind == "opened and chorded" else 2
+    weight = max(1, size / (7 if kind == "opened and chorded" else 14))
+    return Box(x + inset, y + inset, side, side, None, colour, weight, radius)
 
 
 def _cell(scene: Scene, cell: Cell, tiling: Tiling) -> Iterator[Shape]:
@@ -211,4 +213,4 @@ def _key(scenes: Sequence[Scene]) -> Iterator[tuple[list[Box], str]]:
         yield [Box(0, 0, 15, 15, None, colours.POCKET, 3)], "pocket"
     for kind, meaning in MARKS.items():
         if any(kind in scene.marks.values() for scene in scenes):
-            yield [_mark(kind, 0, -1, 19)._replace(weight=2)], meaning
+            yield [(mark := _mark(kind, 0, -1, 19))._replace(weight=max(2, mark.weight))], meaning

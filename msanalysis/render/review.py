@@ -26,7 +26,10 @@ _FIELDS = (
     "rows cols mines rules result seconds clicks bbbv bbbv_done openings luck undone_deaths summary lost_by "
     "guesses mistakes cut_short left right chords ioe zini par"
 )
-GAMES_HEADER = f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}{'luck':>6}{'3BV':>5}{'time':>8}{'IOE':>6}  source"
+GAMES_HEADER = (
+    f"{'result':<11}{'lost by':<15}{'guesses':>7}{'mistakes':>9}"
+    f"{'luck':>6}{'3BV':>5}{'time':>8}{'IOE':>6}  source"
+)
 
 
 def review_record(review: Review, *, with_curve: bool) -> Record:
