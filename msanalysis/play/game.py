@@ -21,7 +21,7 @@ from ..model.game_state import GameState
 from ..model.level import Level
 from ..model.streams import stream_key
 from . import bayesweeper
-from .coaching import Fatal, judge_loss
+from .losses import Fatal, judge_loss
 from .moves import Loss, Move, Observation
 
 
