@@ -16,7 +16,7 @@ from ..explaining.difficulty import rounds
 from ..explaining.proofs import easiest_proof
 from ..explaining.steps import GRADE_OF, Notes, step_named
 from ..model.board import Board
-from ..model.budget import Budget
+from ..model.budget import OUT_OF_TIME, Budget
 from ..model.cells import MINE, Array, Cell, label
 from ..model.constraints import MINED, SAFE
 from ..model.errors import BudgetError, MinesweeperError
@@ -142,6 +142,8 @@ def step_drill(board: Board, grade: int | None, budget: Budget) -> StepDrill | N
         raise BudgetError(result.reason)
     proof = easiest_proof(board, result, result.safe, budget)
     step = proof.hardest_step
-    if step is None or proof.cut_short or grade not in (None, GRADE_OF[step]):
+    if proof.cut_short:
+        raise BudgetError(OUT_OF_TIME)
+    if step is None or grade not in (None, GRADE_OF[step]):
         return None
     return StepDrill(step, result, proof)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean, median, stdev
 from typing import NamedTuple
 
@@ -35,18 +35,23 @@ class LostWins:
     trend: Trend | None
     missed: list[LostWins] = field(default_factory=list)
 
+    @property
+    def to_gain(self) -> float:
+        """What it gives up nowadays: in the newer games, if it is shown to have changed."""
+        return self.trend.newer if self.trend and self.trend.change else self.per_game
+
 
 class LostTime(NamedTuple):
-    """The median seconds before a step, and how many a game would save if it went at the easy pace.
+    """The median ``seconds`` before a step, and how many a game would save if it went at the easy pace.
 
-    ``is_slow`` says that more of its times are above the easy pace than chance would explain.
+    ``to_gain`` is 0 unless more of its times are above the easy pace than chance would explain. It is of the
+    newer games alone if the step is shown to have changed.
     """
 
     name: str
     times: int
     seconds: float
-    per_game: float
-    is_slow: bool
+    to_gain: float
     trend: Trend | None
 
 
@@ -81,8 +86,8 @@ class LevelReport:
 
     @property
     def slowest(self) -> LostTime | None:
-        """The step that costs most time, of those that are shown to be slow."""
-        return next((step for step in self.steps if step.is_slow), None)
+        """The step that costs most time, if any is shown to be slow."""
+        return self.steps[0] if self.steps and self.steps[0].to_gain else None
 
 
 def reports(games: list[GameFacts]) -> list[LevelReport]:
@@ -101,6 +106,10 @@ def _report(level: str, played: list[GameFacts]) -> LevelReport:
     return LevelReport(level, results, ordered_by, _lost_wins(games), easy, steps, _measures(games), wasted)
 
 
+def _halves(games: list[GameFacts]) -> tuple[list[GameFacts], list[GameFacts]]:
+    return games[: len(games) // 2], games[len(games) // 2 :]
+
+
 def _trend_of(
     games: list[GameFacts],
     values_of: Callable[[GameFacts], list[float]],
@@ -110,8 +119,7 @@ def _trend_of(
     """Compares the older half of the games with the newer."""
     if len(games) < FEWEST_GAMES:
         return None
-    halves = games[: len(games) // 2], games[len(games) // 2 :]
-    older, newer = ([value for game in half for value in values_of(game)] for half in halves)
+    older, newer = ([value for game in half for value in values_of(game)] for half in _halves(games))
     return trend(older, newer, typical, more_is_better=more_is_better)
 
 
@@ -125,7 +133,7 @@ def _lost_wins(games: list[GameFacts]) -> list[LostWins]:
 
 
 def _costliest_first(losses: list[LostWins]) -> list[LostWins]:
-    return sorted(losses, key=lambda loss: (-loss.per_game, -loss.times, loss.name))
+    return sorted(losses, key=lambda loss: (-loss.to_gain, -loss.times, loss.name))
 
 
 def _cost_of(games: list[GameFacts], kind: str, missed: str | None = None) -> LostWins:
@@ -146,24 +154,28 @@ def _cost_of(games: list[GameFacts], kind: str, missed: str | None = None) -> Lo
 
 def _lost_time(games: list[GameFacts]) -> tuple[LostTime | None, list[LostTime]]:
     """The easy pace, and the other steps beside it. Medians keep an interruption from counting as thought."""
-    times = defaultdict(list)
-    for game in games:
-        for step, seconds in game["steps"]:
-            times[step].append(seconds)
-    if EASY not in times:
+    names = {step for game in games for step, _ in game["steps"]}
+    if EASY not in names:
         return None, []
-    easy_pace, timed_games = median(times[EASY]), sum(bool(game["steps"]) for game in games)
+    steps = [_time_of(games, name) for name in names - {EASY}]
+    return _time_of(games, EASY), sorted(steps, key=lambda step: (-step.to_gain, -step.times, step.name))
 
-    def lost_to(name: str) -> LostTime:
-        count, usual = len(times[name]), median(times[name])
-        is_slow = wilson(sum(seconds > easy_pace for seconds in times[name]), count)[0] > 0.5
-        change = _trend_of(games, lambda game: [time for step, time in game["steps"] if step == name], median)
-        return LostTime(
-            name, count, usual, max(0.0, usual - easy_pace) * count / timed_games, is_slow, change
-        )
 
-    steps = [lost_to(name) for name in times if name != EASY]
-    return lost_to(EASY), sorted(steps, key=lambda step: (not step.is_slow, -step.per_game, step.name))
+def _time_of(games: list[GameFacts], name: str) -> LostTime:
+    times, change = _times(games, name), _trend_of(games, lambda game: _times([game], name), median)
+    recent = _halves(games)[1] if change and change.change else games
+    return LostTime(name, len(times), median(times), _time_to_gain(recent, name), change)
+
+
+def _time_to_gain(games: list[GameFacts], name: str) -> float:
+    times, easy_pace = _times(games, name), median(_times(games, EASY) or [inf])
+    if wilson(sum(seconds > easy_pace for seconds in times), len(times))[0] <= 0.5:
+        return 0.0
+    return (median(times) - easy_pace) * len(times) / sum(bool(game["steps"]) for game in games)
+
+
+def _times(games: list[GameFacts], name: str) -> list[float]:
+    return [seconds for game in games for step, seconds in game["steps"] if step == name]
 
 
 def _measures(games: list[GameFacts]) -> list[Measure]:

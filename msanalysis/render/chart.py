@@ -47,7 +47,7 @@ def win_chance_chart(review: Review) -> Figure:
         if number in risky:
             shapes.append(_marker(x(number), y(chance), risky[number].kind in MISTAKES))
     low = y(0) + 42
-    shapes += [_marker(_LEFT, low, False), Label(_LEFT + 12, low, "good guess", 12, centred=False)]
+    shapes += [_marker(_LEFT, low, False), Label(_LEFT + 12, low, "no mistake", 12, centred=False)]
     shapes += [_marker(_LEFT + 110, low, True), Label(_LEFT + 122, low, "mistake", 12, centred=False)]
     about = "win chance before each move, with its 95% error"
     if not curve or risky.keys() - {point.move for point in curve}:

@@ -11,7 +11,7 @@ from rich.text import Text
 from ..coaching.report import FEWEST_GAMES, LevelReport, LostTime, LostWins
 from ..coaching.trends import Trend
 from ..model.words import counted, plain
-from ..reviewing.pace import GUESS
+from ..reviewing.pace import EASY, GUESS
 from .efficiency import WASTES
 from .report import wrapped
 
@@ -27,7 +27,7 @@ _MOST_GAMES_NAMED = 3
 
 class Advice(NamedTuple):
     text: str
-    command: str = ""
+    commands: Sequence[str] = ()
 
 
 class Row(NamedTuple):
@@ -55,12 +55,11 @@ def advice(report: LevelReport, games: Sequence[str]) -> Iterator[Advice]:
         too_few = f"Too few games to tell your habits, or how they change: that takes {FEWEST_GAMES}."
         yield Advice(f"{too_few} What follows is true of these games only.")
     if report.wins:
-        named = games if len(games) <= _MOST_GAMES_NAMED else ["GAME..."]
-        yield Advice(_for_wins(report.wins[0]), _command(report.wins[0].name, named))
+        yield _for_wins(report.wins[0], games if len(games) <= _MOST_GAMES_NAMED else ["GAME..."])
     else:
         yield Advice("For wins: no mistake was found.")
     if report.slowest and report.easy:
-        yield Advice(_for_speed(report.slowest, report.easy), _command(report.slowest.name))
+        yield _for_speed(report.slowest, report.easy)
     elif report.easy:
         yield Advice("For speed: no step is shown to be slower than your easy moves.")
     if report.wasted:
@@ -74,19 +73,29 @@ def _command(step: str, games: Sequence[str] = ()) -> str:
     return plain(shlex.join(["msa", "drill", *games, "--step", step.replace(" ", "-")]))
 
 
-def _for_wins(loss: LostWins) -> str:
-    text = f"For wins: {_MISTAKES[loss.name]} ({loss.times:,} of them)"
+def _for_wins(loss: LostWins, games: Sequence[str]) -> Advice:
+    text, commands = (
+        f"For wins: {_MISTAKES[loss.name]} ({loss.times:,} of them)",
+        [_command(loss.name, games)],
+    )
     if loss.unpriced < loss.times:
         text += f" gave up {_points(loss)} points of win chance a game"
+    if loss.trend and loss.trend.change:
+        text += f", and {100 * loss.trend.newer:.1f} in the newer games"
     if loss.missed:
-        text += f". The costliest step to miss was {loss.missed[0].name}"
-    return f"{text}."
+        text += f". The step to practise is {loss.missed[0].name}"
+        commands.append(_command(loss.missed[0].name))
+    return Advice(f"{text}.", commands)
 
 
-def _for_speed(step: LostTime, easy: LostTime) -> str:
+def _for_speed(step: LostTime, easy: LostTime) -> Advice:
     what = "a forced guess" if step.name == GUESS else f"the step {step.name}"
     text = f"For speed: {what} takes you {step.seconds:.2f} s, where an easy move takes {easy.seconds:.2f} s."
-    return f"{text} At that pace you would save {step.per_game:.1f} s a game."
+    if step.trend and step.trend.change:
+        text += f" In the newer games it takes {step.trend.newer:.2f} s."
+    return Advice(
+        f"{text} At the easy pace you would save {step.to_gain:.1f} s a game.", [_command(step.name)]
+    )
 
 
 def _points(loss: LostWins) -> str:
@@ -97,62 +106,60 @@ def _points(loss: LostWins) -> str:
 
 
 def tables(report: LevelReport) -> list[Table]:
-    def row(name: str, cells: list[str], trend: Trend | None, size: float = 0.0, scale: int = 1) -> Row:
-        return Row(name, cells + _trend_cells(trend, scale) if report.has_enough_games else cells, size)
-
+    """The tables that have any rows. With too few games, they do not compare the older with the newer."""
     wins = [
-        row(indent + loss.name, [f"{loss.times:,}", _points(loss)], loss.trend, loss.per_game, 100)
-        for kind in report.wins
-        for indent, loss in [("", kind), *(("  missed ", step) for step in kind.missed)]
+        _wins_row(loss, is_step=loss is not kind) for kind in report.wins for loss in (kind, *kind.missed)
     ]
-    steps = [
-        row(
-            step.name.replace(GUESS, "forced guess"),
-            [f"{step.times:,}", _gain(step), f"{step.seconds:.2f}"],
-            step.trend,
-            step.per_game if step.is_slow else 0,
-        )
-        for step in report.steps
-    ]
-    if easy := report.easy:
-        steps.append(row("easy moves (one clue)", [f"{easy.times:,}", "", f"{easy.seconds:.2f}"], easy.trend))
-    measures = [row(one.name, [f"{one.value:.2f}"], one.trend) for one in report.measures]
-    halves = list(_TREND_COLUMNS) if report.has_enough_games else []
+    steps = [_step_row(step) for step in [*report.steps, *([report.easy] if report.easy else [])]]
+    measures = [Row(one.name, [f"{one.value:.2f}", *_trend_cells(one.trend)]) for one in report.measures]
     found = [
-        Table("Win chance given up", ["times", "points a game", *halves], wins),
-        Table("Seconds before a step", ["times", "lost a game", "median", *halves], steps),
-        Table("Speed and clicks", ["median", *halves], measures),
+        Table("Win chance given up", ["times", "points a game", *_TREND_COLUMNS], wins),
+        Table("Seconds before a step", ["times", "to save a game", "median", *_TREND_COLUMNS], steps),
+        Table("Speed and clicks", ["median", *_TREND_COLUMNS], measures),
     ]
-    return [table for table in found if table.rows]
+    return [table if report.has_enough_games else _without_trends(table) for table in found if table.rows]
 
 
-def _gain(step: LostTime) -> str:
-    return f"{step.per_game:.1f}" if step.is_slow else "-"
+def _wins_row(loss: LostWins, is_step: bool) -> Row:
+    cells = [f"{loss.times:,}", _points(loss), *_trend_cells(loss.trend, in_points=True)]
+    return Row(f"  missed {loss.name}" if is_step else loss.name, cells, loss.to_gain)
 
 
-def _trend_cells(trend: Trend | None, scale: int) -> list[str]:
+def _step_row(step: LostTime) -> Row:
+    name = {GUESS: "forced guess", EASY: "easy moves (one clue)"}.get(step.name, step.name)
+    gain = f"{step.to_gain:.1f}" if step.to_gain else "-"
+    return Row(
+        name, [f"{step.times:,}", gain, f"{step.seconds:.2f}", *_trend_cells(step.trend)], step.to_gain
+    )
+
+
+def _without_trends(table: Table) -> Table:
+    kept = len(table.columns) - len(_TREND_COLUMNS)
+    return Table(
+        table.title, table.columns[:kept], [row._replace(cells=row.cells[:kept]) for row in table.rows]
+    )
+
+
+def _trend_cells(trend: Trend | None, in_points: bool = False) -> list[str]:
     if trend is None:
         return ["", "", "too few"]
-    decimals = 2 if scale == 1 else 1
-    return [
-        f"{scale * trend.older:.{decimals}f}",
-        f"{scale * trend.newer:.{decimals}f}",
-        trend.change or "unclear",
-    ]
+    halves = [f"{100 * value:.1f}" if in_points else f"{value:.2f}" for value in (trend.older, trend.newer)]
+    return [*halves, trend.change or "unclear"]
 
 
 def footnotes(report: LevelReport) -> Iterator[str]:
     if not report.has_enough_games:
         return
     yield f"Older and newer are the two halves of the games, in the order of {report.ordered_by}."
+    yield "A line that has changed is ranked by its newer games."
     if report.wins and not (report.results["won"] and report.results["lost"]):
         yield "These games all ended alike. If others were left out, your usual losses may differ."
 
 
 def report_text(report: LevelReport, games: Sequence[str], width: int) -> Text:
     lines = [Text(title_of(report), "bold")]
-    for text, command in advice(report, games):
-        lines += [Text(wrapped(text, width, 0)), *([Text(f"  {command}", "bold")] if command else [])]
+    for text, commands in advice(report, games):
+        lines += [Text(wrapped(text, width, 0)), *(Text(f"  {command}", "bold") for command in commands)]
     for table in tables(report):
         header, *rows = _table_lines(table)
         lines += [Text(), Text(header, "bold"), *map(Text, rows)]

@@ -10,26 +10,27 @@ from . import colours
 from .coach import Table, advice, footnotes, tables, title_of
 from .figure import Box, Figure, Label, Shape
 
-_LEFT, _WIDTH, _LINE_HEIGHT, _LINE_LETTERS = 16, 900, 20, 125
-_BARS_LEFT, _LONGEST_BAR, _COLUMN = 200, 170, 86
+_LEFT, _WIDTH, _LINE_HEIGHT, _LINE_LETTERS = 16, 900, 20, 115
+_BARS_LEFT, _LONGEST_BAR, _COLUMN = 190, 140, 92
 _RULE, _FAINT = "#dddddd", "#666666"
 _CHANGE_COLOURS = {"better": colours.MARK, "worse": colours.ALERT}
-MOST_LEVELS = 6
+_MOST_LEVELS = 6
 
 
 def coach_chart(reports: Sequence[LevelReport], games: Sequence[str]) -> Figure:
     page = _Page()
-    for report in reports[:MOST_LEVELS]:
+    for report in reports[:_MOST_LEVELS]:
         page.write(title_of(report), size=18)
-        for text, command in advice(report, games):
+        for text, commands in advice(report, games):
             page.write(text)
-            page.write(command, colours.MARK)
+            for command in commands:
+                page.write(command, colours.MARK)
         for table in tables(report):
             page.add_table(table)
         page.write(" ".join(footnotes(report)), _FAINT)
         page.y += _LINE_HEIGHT
-    if reports[MOST_LEVELS:]:
-        page.write(f"Only the {MOST_LEVELS} most played levels are shown.", _FAINT)
+    if reports[_MOST_LEVELS:]:
+        page.write(f"Only the {_MOST_LEVELS} most played levels are shown.", _FAINT)
     return Figure(_WIDTH, page.y, page.shapes)
 
 
