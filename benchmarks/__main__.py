@@ -4,7 +4,7 @@ import sys
 
 from msanalysis.solver import paths
 
-from . import analysis, batches, games, levels, limits, processes, server, variants, ways_in
+from . import analysis, batches, clicks, games, levels, limits, processes, server, variants, ways_in
 from .measure import Row, Unavailable
 
 GROUPS = {
@@ -28,6 +28,7 @@ GROUPS = {
     "bayesweeper": games.bayesweeper,
     "screenshots": ways_in.screenshots,
     "review": ways_in.reviews,
+    "par": clicks.par,
     "stacks": ways_in.stacks,
     "serve": server.under_strain,
 }

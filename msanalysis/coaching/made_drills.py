@@ -17,14 +17,15 @@ from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import ONE_CLUE
 from ..model.streams import stream_key
+from ..model.variant import Variant
 from ..reviewing.pace import GUESS
 from ..solver import GameSolver
 from .drills import MISSED_PROOFS, Drill, GuessDrill, StepDrill, WayOn, step_drill, way_on, with_mines_known
 
 #: The steps that need a placement, such as ``triplet``.
 PLACEMENT_STEPS = ("placement", "with a placement")
-# The steps that every variant has. The standard game has all but the placements' too.
-_GENERAL_STEPS = ("one clue", "two clues", "several clues", "counting mines")
+# The steps that every variant has.
+_GENERAL_STEPS = ("one clue", "mine counter", "two clues", "several clues", "counting mines", GUESS)
 _FAMILIAR_STEPS = (*(name for name in GRADE_OF if "1-" in name), "counting mines")
 # With more safe cells than this, one is found by chance. A longer proof than this is too long to learn from.
 _MOST_SAFE = 8
@@ -36,9 +37,9 @@ _MOST_LAYOUTS = 60
 def made_drills(name: str | None, deal: Deal, seed: int, seconds: float) -> Iterator[Drill]:
     """Yields drills of this name without end, or else a mix. Raises BudgetError if one takes too long."""
     if name is None or name in MISSED_PROOFS:
-        names = list(_FAMILIAR_STEPS if deal.variant.is_standard else _GENERAL_STEPS)
+        names = _mix_for(deal.variant)
     else:
-        _check_variant(name, deal)
+        _check_variant(name, deal.variant)
         names = [name]
     if deal.variant.rule.changes:
         raise MinesweeperError("drills cannot be made for ranked clues; give games to take them from")
@@ -49,14 +50,19 @@ def made_drills(name: str | None, deal: Deal, seed: int, seconds: float) -> Iter
         yield _make(names[number % len(names)], deal, stream_key(seed, number), seconds)
 
 
-def _check_variant(name: str, deal: Deal) -> None:
-    variant = deal.variant
+def _mix_for(variant: Variant) -> list[str]:
+    if variant.is_standard:
+        return list(_FAMILIAR_STEPS)
+    return ["one clue", "subset" if variant.has_plain_counts else "two clues", "several clues"]
+
+
+def _check_variant(name: str, variant: Variant) -> None:
     if name in PLACEMENT_STEPS:
         is_there = bool(variant.placements)
     elif name == "subset":
         is_there = variant.has_plain_counts
     else:
-        is_there = variant.is_standard or name in (*_GENERAL_STEPS, "mine counter", GUESS)
+        is_there = variant.is_standard or name in _GENERAL_STEPS
     if not is_there:
         raise MinesweeperError(f"{variant.description} boards have no drill {name!r}")
 
@@ -129,8 +135,11 @@ def _ways_on(layout: Layout, grade: int, budget: Budget) -> Iterator[WayOn]:
 
 
 def _is_only_way(name: str, way: WayOn, budget: Budget) -> bool:
-    """Whether a named step proves a cell safe at once, and no step of another name proves anything."""
-    if not way.board.variant.has_plain_counts or way.grade > GRADE_OF["two clues"]:
+    """Whether this step proves a cell safe at once, and no other of its grade proves anything.
+
+    It is asked only of the standard game's grades 1 and 2, where a grade has several familiar names.
+    """
+    if not way.board.variant.is_standard or way.grade > GRADE_OF["two clues"]:
         return True
     notes = Notes.of(way.board, budget)
     if way.grade == ONE_CLUE:

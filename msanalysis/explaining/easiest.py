@@ -1,4 +1,4 @@
-"""The easiest way to prove any one of some cells: the lowest grade of step, and then the fewest steps.
+"""The easiest way to prove any one of some cells: the lowest grade, the best-known step, the fewest steps.
 
 It goes in rounds. A round takes, all at once, every step of the easiest kind that applies. The first round to
 prove a wanted cell ends the search, and only the steps that this cell depends on are kept.
@@ -12,7 +12,7 @@ from ..model.budget import Budget
 from ..model.errors import BudgetError
 from . import named_steps
 from .stepper import among, plainest_step, provable, steps
-from .steps import Notes, Step
+from .steps import Notes, Step, hardest
 
 _MOST_COMPARED = 200
 # If more steps than this come before a count of the mines, a count without them is tried too.
@@ -40,11 +40,15 @@ def easiest_route(start: Notes, wanted: Collection[int], budget: Budget) -> Rout
     while found := _next_round(notes, wanted, budget):
         if hits := [step for step in found if _proves(notes, step, wanted)]:
             routes = map(rounds.leading_to, hits[:_MOST_COMPARED])
-            easiest = min(routes, key=lambda route: (max(step.grade for step in route), len(route)))
-            return Route(start, _without_repeats(start, easiest))
+            return Route(start, _without_repeats(start, min(routes, key=_effort)))
         rounds.add(found)
         notes = notes.after(found)
     return _by_counting(after_single_clues(start, budget), wanted, budget)
+
+
+def _effort(route: list[Step]) -> tuple[int, int, int]:
+    step = hardest(route)
+    return step.grade, named_steps.obscurity(step), len(route)
 
 
 def named_steps_to(start: Notes, wanted: Collection[int], budget: Budget) -> list[Step]:

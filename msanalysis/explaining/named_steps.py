@@ -36,7 +36,12 @@ def every_two_clues(notes: Notes, budget: Budget) -> list[Step]:
     """All the two-clue steps that apply now, those with the best-known names first."""
     clues = budget.pace(notes.live_clues()) if notes.variant.has_plain_counts else ()
     found = (step for clue in clues for step in two_clues(notes, clue))
-    return sorted(found, key=lambda step: _BEST_KNOWN_FIRST.index(step.kind))
+    return sorted(found, key=obscurity)
+
+
+def obscurity(step: Step) -> int:
+    """A key that puts the better known of two-clue steps first."""
+    return _BEST_KNOWN_FIRST.index(step.kind) if step.kind in _BEST_KNOWN_FIRST else 0
 
 
 def easiest_named(notes: Notes, budget: Budget) -> list[Step]:

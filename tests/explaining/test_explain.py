@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from support import FINNED, layouts, positions
 
 import msanalysis as ms
+from msanalysis.explaining.lessons import lesson
+from msanalysis.explaining.steps import GRADE_OF
 
 boards = st.one_of(positions(hidden=9), positions("ranked", 7))
 
@@ -73,7 +75,12 @@ def test_steps_go_exactly_as_far_as_check(layout):
     ("text", "cell", "kinds"),
     [
         ("?1*", (0, 0), ["one clue"]),
-        ("???\n11s", (0, 2), ["subset"]),
+        ("???\n11s", (0, 2), ["1-1"]),
+        ("???\n22s\n*ss", (0, 2), ["reduced 1-1"]),
+        ("???\n12s", (0, 2), ["1-2"]),
+        ("????\ns13s\nsss*", (0, 0), ["reduced 1-2"]),
+        ("???\n121", (0, 1), ["1-2-1"]),
+        ("s1s\n???\ns1?", (2, 2), ["subset"]),
         ("????\ns12s", (0, 0), ["1-2"]),
         ("?????\ns121s", (0, 2), ["1-2-1"]),
         ("mines: 1\n1??\n???", (0, 2), ["counting mines"]),
@@ -111,3 +118,8 @@ def test_a_ranked_proof_supposes_the_opposite():
     assert (
         "If (1,2) is safe, no counts agree with that, so (1,2) is a mine." in ms.explain(board, (0, 1)).text
     )
+
+
+@pytest.mark.parametrize("name", GRADE_OF)
+def test_every_step_has_a_lesson_that_shows_it(name):
+    assert lesson(name.upper().replace(" ", "-")).hardest_step == name

@@ -11,7 +11,6 @@ import msanalysis as ms
 from msanalysis.render.review import (
     game_row,
     games_summary,
-    hardest_step,
     review_facts,
     review_record,
     review_text,
@@ -146,7 +145,7 @@ def test_parts_of_headlines(review, words):
 
 def test_the_counts_and_the_table():
     review = game("lost", SAFE, CLOSE, UNJUDGED, UNCOUNTED, CHORD, MINE)
-    record, text = review_record(review), review_text("game", review, 200).plain
+    record, text = review_record(review, with_curve=False), review_text("game", review, 200).plain
     assert [record[name] for name in ("guesses", "mistakes", "lost_by", "luck")] == [
         3,
         2,
@@ -170,18 +169,20 @@ def test_the_counts_and_the_table():
         "?",
         "10",
         "-",
+        "-",
         "g",
     ]
-    won = review_record(game("won", BEST, seconds=2.5)) | {"source": "g"}
-    assert game_row(won).split() == ["won", "-", "1", "0", "50%", "10", "2.50", "g"]
+    won = review_record(game("won", BEST, seconds=2.5, clicks=5), with_curve=False) | {"source": "g"}
+    assert game_row(won).split() == ["won", "-", "1", "0", "50%", "10", "2.50", "0.80", "g"]
     assert "budget" not in review_text("game", game("won", BEST), 200).plain
 
 
 def test_the_facts():
-    review = game("lost", BEST, seconds=2.0, clicks=6, wrong_flags=[(0, 0)])
+    review = game("lost", BEST, seconds=2.0, clicks=6, left=3, right=2, chords=1, wrong_flags=[(0, 0)])
     assert dict(review_facts(review)) == {
         "Luck": "50.0% was the chance of surviving these moves",
-        "3BV": "4 of 10; 1 opening; 2.00 3BV/s over 2 s; 1.50 clicks for each 3BV",
+        "3BV": "4 of 10; 1 opening; 2.00 3BV/s over 2 s",
+        "Clicks": "6: 3 left, 2 right and 1 chord; IOE 0.67",
         "Flags": "wrong at 1,1",
     }
     assert dict(review_facts(game("won", UNCOUNTED))) == {"3BV": "10; 1 opening"}
@@ -196,16 +197,13 @@ def test_the_longest_pauses_say_what_there_was_to_find():
         ("", "2.00 s before move 5; 1,1 was safe (1-2-1)"),
         ("", "1.00 s before move 2; 1,1 was safe (1-2-1)"),
     ]
-    assert (
-        review.pauses[0].hint.cell == (4, 2)
-        and hardest_step(review.pauses[0].hint) is hardest_step(None) is None
-    )
+    assert review.pauses[0].hint.cell == (4, 2) and review.pauses[0].hint.hardest_step is None
 
 
 def summed_up(*reviews):
     season = Season()
     for review in reviews:
-        season.add(review_record(review))
+        season.add(review_record(review, with_curve=False))
     return dict(games_summary(**vars(season)))
 
 
@@ -244,9 +242,11 @@ def test_the_hint_and_the_review_advise_one_cell():
 
 
 def test_the_missed_step_is_the_easiest():
-    record = review_record(review := ms.review(ROOT / "puzzles/examples/lost.rawvf", budget=0))
+    record = review_record(
+        review := ms.review(ROOT / "puzzles/examples/lost.rawvf", budget=0), with_curve=False
+    )
     last = record["moves"][-1]
-    assert (last["missed"], last["best"], last["proof_cell"]) == ("subset", [6, 9], [6, 9])
+    assert (last["missed"], last["best"], last["proof_cell"]) == ("reduced 1-1", [6, 9], [6, 9])
     assert "+ proof clue" in review_text("game", review, 500).plain
     assert json.dumps(record) and last["proof"] in review_text("game", review, 500).plain
 

@@ -207,8 +207,12 @@ def _prove(counter: _Counter, budget: Budget, reason: str) -> Solution:
         complete = True
     state = np.frombuffer(problem.state, np.uint8).copy()
     state[list(backbone.cells)] = list(backbone.cells.values())
-    # What follows at once from the cells proved is worth a moment, even past the deadline.
+    # What one or two clues then prove is worth a moment, even past the deadline.
     with suppress(BudgetError):
-        problem = problem.assuming(backbone.cells, Budget(budget.seconds + _GRACE_SECONDS), backbone.domains)
+        grace = Budget(budget.seconds + _GRACE_SECONDS)
+        problem = problem.assuming(backbone.cells, grace, backbone.domains)
         state = np.frombuffer(problem.state, np.uint8)
+        if not complete:
+            problem = after_easy_steps(problem, grace)
+            state = np.frombuffer(problem.state, np.uint8)
     return Solution(problem, state, complete, reason=reason)
