@@ -74,7 +74,7 @@ def _make(name: str, deal: Deal, key: int, seconds: float) -> Drill:
     try:
         for number in count():
             budget.check()
-            layout = deal.layout(key, number, budget=budget.seconds)
+            layout = _layout(deal, key, number, budget)
             found = _guess_drill(layout, budget) if name == GUESS else _step_drill(name, layout, budget)
             if found:
                 return found
@@ -85,6 +85,15 @@ def _make(name: str, deal: Deal, key: int, seconds: float) -> Drill:
     raise BudgetError(
         f"no drill {name!r} was found on {deal} in {seconds:g} s; try other --mines or more --budget"
     )
+
+
+def _layout(deal: Deal, key: int, number: int, budget: Budget) -> Layout:
+    """Where the first click opens only itself, logic seldom gets going unless the layout is made for it."""
+    if deal.has_openings:
+        return deal.layout(key, number, budget=budget.seconds)
+    layout = Recipe(deal).make(key, number, budget.seconds)
+    assert isinstance(layout, Layout)
+    return layout
 
 
 def _pocket_drill(name: str, deal: Deal, key: int, seconds: float) -> GuessDrill:
