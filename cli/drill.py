@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -7,15 +8,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import Cell, label
-from msanalysis.model.words import counted, plain
-from msanalysis.render.records import Record
+from msanalysis.model.words import counted, hyphenated, plain
 from msanalysis.tasks.results import NO, failure, status_of
 
 from . import options as o
@@ -24,12 +24,11 @@ from .output import Output
 
 if TYPE_CHECKING:
     from msanalysis.coaching.drills import Drill
+    from msanalysis.coaching.missed_drills import Origin
     from msanalysis.render.drill import Attempt
 
 _HELP = "Answer with ROW,COL.   h show the proof   q quit"
-_USUAL_SIZE = "9x9/16"
-# A drill, and the fields that say which move of which game it came from.
-Posed = tuple["Drill", Record]
+Posed = tuple["Drill", "Origin | None"]
 
 
 def drill(
@@ -58,30 +57,34 @@ def drill(
       msa drill replays/
       msa drill replays/ --step worse-guess
     """
-    from msanalysis.coaching.drills import drill_named
+    from msanalysis.coaching.drill_names import NAMES, drill_named
     from msanalysis.render.drill import drill_record
 
     name = None if step is None else drill_named(step)
+    if games and hyphenated(games[0]) in NAMES and not os.path.exists(games[0]):
+        raise ms.MinesweeperError(
+            f"there is no such file; for that drill, give --step {hyphenated(games[0])}"
+        )
     if games and dealing != Dealing(seed=dealing.seed, variant=dealing.variant):
         raise ms.MinesweeperError("games bring their own boards; leave out the options that deal one")
     with Output(as_json) as out:
         found = _missed(out, name, games, dealing, budget) if games else _made(name, dealing, budget)
-        posed = _at_most(out, count, found, name)
+        posed = _at_most(out, count, found, step)
         if as_json:
             for one, origin in posed:
-                out.record(drill_record(one) | origin)
+                out.record(drill_record(one, origin))
         else:
             _practise(out, posed)
 
 
 def _made(name: str | None, dealing: Dealing, budget: float) -> Iterator[Posed]:
-    from msanalysis.coaching.made_drills import PLACEMENT_STEPS, made_drills
+    from msanalysis.coaching.made_drills import PLACEMENT_STEPS, USUAL_PLACEMENT, USUAL_SIZE, made_drills
 
     if name in PLACEMENT_STEPS and not dealing.variant:
-        dealing = replace(dealing, variant="triplet")
+        dealing = replace(dealing, variant=USUAL_PLACEMENT)
     if not (dealing.size or dealing.preset or dealing.chosen_variant().placements):
-        dealing = replace(dealing, size=_USUAL_SIZE)
-    return ((one, {}) for one in made_drills(name, dealing.deal(), choose_seed(dealing.seed), budget))
+        dealing = replace(dealing, size=USUAL_SIZE)
+    return ((one, None) for one in made_drills(name, dealing.deal(), choose_seed(dealing.seed), budget))
 
 
 def _missed(
@@ -98,11 +101,12 @@ def _missed(
             out.accept(entry, None)
         except ms.MinesweeperError as error:
             out.accept(entry, failure(entry, error))
-    found = missed_drills(name, replays, choose_seed(dealing.seed), budget)
-    return ((one, {"source": source, "move": move}) for one, source, move in found)
+    if not replays:
+        raise Exit(out.status)
+    return missed_drills(name, replays, choose_seed(dealing.seed), budget)
 
 
-def _at_most(out: Output, count: int, found: Iterator[Posed], name: str | None) -> Iterator[Posed]:
+def _at_most(out: Output, count: int, found: Iterator[Posed], step: str | None) -> Iterator[Posed]:
     """Yields up to ``count`` drills, and says why if there are fewer."""
     given = 0
     try:
@@ -115,29 +119,27 @@ def _at_most(out: Output, count: int, found: Iterator[Posed], name: str | None) 
         return
     if given < count:
         have = f"only {counted(given, 'mistake')}" if given else "no mistake"
-        kind = f"to drill as {name!r}" if name else "that missed a safe cell"
-        out.note(f"these games have {have} {kind}; for drills made to order, leave the games out")
+        kind = f"to drill as {step!r}" if step else "that missed a safe cell"
+        out.note(f"these games have {have} {kind}; for new positions, leave the games out of the command")
         out.raise_status(0 if given else NO)
 
 
 def _practise(out: Output, drills: Iterator[Posed]) -> None:
     from msanalysis.render.drill import attempts_summary, question_text
+    from msanalysis.render.report import wrapped
 
     attempts = []
     with out.stoppable():
         for number, (one, origin) in enumerate(drills, 1):
             if number == 1:
                 out.show(_HELP)
-            title = (
-                f"Drill {number}, before move {origin['move']} of {origin['source']}"
-                if origin
-                else f"Drill {number}"
-            )
             out.show()
-            out.show(question_text(title, one, out.width))
+            out.show(question_text(number, one, origin, out.width))
             if (attempt := _attempt(out, one)) is None:
                 break
             attempts.append(attempt)
+            if origin:
+                out.show(wrapped(origin.story, out.width))
             # The time spent on a proof must not count toward the next drill.
             if not attempt.is_right and sys.stdin.isatty() and out.ask("Press Enter to go on. ") is None:
                 break

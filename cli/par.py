@@ -23,7 +23,7 @@ def par(
     running: Running,
     form: Form,
 ) -> None:
-    """Find the fewest clicks that clear a layout, and draw them.
+    """Clear a layout in the fewest clicks that we can find, and draw them.
 
     \b
     Examples:

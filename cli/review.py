@@ -55,12 +55,12 @@ def review(
     from msanalysis.tasks.reviewing import ReviewGames, Season
 
     kind, season = o.picture(image, force), Season()
-    is_season = bool(games[1:]) or os.path.isdir(games[0])
-    full, facts = full or not is_season, []
+    full = full or not (games[1:] or os.path.isdir(games[0]))
+    facts: list[GameFacts] = []
     effort = Effort(seed, error / 100 if error else error_for(budget))
     with Output(form.as_json, form.as_csv, _COLUMNS.split()) as out:
         width, game_image = (out.width if out.for_people else None, kind) if full else (None, None)
-        for_coach = is_season and (out.for_people or bool(image))
+        for_coach = out.for_people or bool(image and not full)
         task = ReviewGames(budget, effort, width, game_image, form.as_json, for_coach)
         with out.stoppable():
             runner, options = running.runner, ReadOptions(variant=o.parse_variant(variant))
@@ -84,7 +84,7 @@ def review(
             out.show()
             for line in fact_lines(games_summary(**vars(season)), out.width):
                 out.show(line)
-        if facts:
+        if len(facts) > full:
             _coach(out, facts, games, None if full else image, force)
 
 

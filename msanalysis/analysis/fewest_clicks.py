@@ -80,7 +80,7 @@ def _zeros_of_openings(layout: Layout) -> list[list[int]]:
 
 
 def _numbers_to_chord(layout: Layout) -> list[int]:
-    """None if the rule has no chords, or if cells do not count each other, as the search takes them to."""
+    """Empty if the rule has no chords, or if a cell may count another that does not count it."""
     geometry = layout.geometry
     if not layout.variant.rule.shows_counts or not geometry.is_mutual:
         return []

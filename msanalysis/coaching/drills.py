@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.atlas import is_pattern_name
 from ..analysis.best.evaluation import Effort, error_for
 from ..analysis.best.move import find_best
 from ..analysis.best.verdict import MISTAKES, judge
@@ -14,34 +13,14 @@ from ..explaining import Explanation
 from ..explaining.asking import hint
 from ..explaining.difficulty import rounds
 from ..explaining.proofs import easiest_proof
-from ..explaining.steps import GRADE_OF, Notes, step_named
+from ..explaining.steps import GRADE_OF, Notes
 from ..model.board import Board
 from ..model.budget import OUT_OF_TIME, Budget
 from ..model.cells import MINE, Array, Cell, label
 from ..model.constraints import MINED, SAFE
-from ..model.errors import BudgetError, MinesweeperError
+from ..model.errors import BudgetError
 from ..model.grades import WITH_TOTAL
 from ..model.words import article, percents
-from ..reviewing.pace import GUESS
-from ..solver import NAMES
-
-#: The verdicts whose drill is to choose the best guess.
-GUESS_VERDICTS = (GUESS, "close-guess", "worse-guess")
-#: The verdicts on a move that missed a proof.
-MISSED_PROOFS = ("needless-guess", "provable-mine")
-
-
-def drill_named(name: str) -> str:
-    """The step, verdict or pocket that a user means. Raises MinesweeperError if there is none."""
-    typed = "-".join(name.lower().split())
-    if step := step_named(name):
-        return step
-    if typed in GUESS_VERDICTS:
-        return GUESS
-    if typed in MISSED_PROOFS or is_pattern_name(typed):
-        return typed
-    names = ", ".join([*GRADE_OF, GUESS, *MISTAKES, *NAMES])
-    raise MinesweeperError(f"a drill is one of {names}, or a key from msa patterns; not {name!r}")
 
 
 class Mark(NamedTuple):
@@ -74,30 +53,30 @@ class GuessDrill:
     step: str
     analysis: Analysis = field(repr=False)
     by_safety: bool
-    seconds: float
+    budget: float
     question = "No cell is safe. Which is the best guess?"
 
     @property
     def proof(self) -> Explanation:
-        return hint(self.analysis.board, self.seconds, self.by_safety)
+        return hint(self.analysis.board, self.budget, self.by_safety)
 
     @property
     def best(self) -> list[Cell]:
         """Every best guess or, where win chances are estimated, the one that looks best."""
         if self.by_safety:
             return self.analysis.optimal
-        found = find_best(self.analysis, self._effort, Budget(self.seconds))
+        found = find_best(self.analysis, self._effort, Budget(self.budget))
         assert found.cell is not None
         most = max(found.win.values(), default=None)
         return [cell for cell, chance in sorted(found.win.items()) if chance == most] or [found.cell]
 
     @property
     def _effort(self) -> Effort:
-        return Effort(error=error_for(self.seconds))
+        return Effort(error=error_for(self.budget))
 
     def mark(self, cell: Cell) -> Mark:
         """A guess is right if a review would call it no mistake."""
-        targets, budget = [self.analysis.board.index(cell)], Budget(self.seconds)
+        targets, budget = [self.analysis.board.index(cell)], Budget(self.budget)
         verdict = judge(self.analysis, cell, targets, budget, effort=self._effort, by_safety=self.by_safety)
         if verdict.kind == "unknown":
             raise BudgetError(str(verdict))

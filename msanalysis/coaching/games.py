@@ -10,12 +10,13 @@ from ..analysis.best.verdict import MISTAKES
 from ..model.dealing import PRESETS
 from ..model.game_rules import RULES
 from ..reviewing import Review
-from ..reviewing.pace import timed_steps
+from ..reviewing.pace import UNKNOWN, timed_steps
 
 # Most programs for speed players have an 8x8 beginner board.
 _LEVELS = {size: name for name, size in PRESETS.items()} | {(8, 8, 10): "beginner 8x8"}
 # No one plays a game in less, so files that were saved closer together than this were copied.
 _LEAST_SECONDS_BETWEEN_SAVES = 1.0
+SPEED, IOE = "3BV/s", "IOE"
 
 
 class Mistake(TypedDict):
@@ -30,6 +31,7 @@ class GameFacts(TypedDict):
     source: str
     level: str
     result: str
+    cut_short: bool
     played_at: float | None
     mistakes: list[Mistake]
     steps: list[tuple[str, float]]
@@ -37,18 +39,20 @@ class GameFacts(TypedDict):
     figures: dict[str, float]
 
 
-def facts_of(source: str, review: Review, played_at: float | None, seconds: float) -> GameFacts:
+def facts_of(source: str, review: Review, played_at: float | None, budget: float) -> GameFacts:
+    steps = list(timed_steps(review, budget))
     return GameFacts(
         source=source,
         level=_level_of(review),
         result=review.result,
+        cut_short=review.cut_short or any(name == UNKNOWN for name, _ in steps),
         played_at=played_at,
         mistakes=[
             Mistake(kind=move.kind, missed=move.missed, cost=move.cost)
             for move in review.moves
             if move.kind in MISTAKES
         ],
-        steps=list(timed_steps(review, seconds)),
+        steps=[step for step in steps if step[0] != UNKNOWN],
         wasted=Counter(click.why for click in review.wasted or []),
         figures=_figures(review),
     )
@@ -64,11 +68,11 @@ def _level_of(review: Review) -> str:
 
 def _figures(review: Review) -> dict[str, float]:
     """A game that ended at its first or second click says nothing of speed."""
-    if len(review.moves) <= 2 or not review.clicks:
+    if len(review.moves) <= 2 or not review.clicks or review.ioe is None:
         return {}
-    figures = {"3BV/s": review.bbbv_done / review.seconds} if review.seconds else {}
-    figures["IOE"] = review.bbbv_done / review.clicks
-    figures["wasted clicks, in 100"] = 100 * len(review.wasted or []) / review.clicks
+    figures = {SPEED: review.bbbv_done / review.seconds} if review.seconds else {}
+    figures[IOE] = review.ioe
+    figures["% of clicks wasted"] = 100 * len(review.wasted or []) / review.clicks
     if review.result == "won" and review.par:
         figures["clicks over par, in wins"] = review.clicks - review.par
     return figures

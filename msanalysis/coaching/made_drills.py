@@ -1,6 +1,7 @@
 """Drills made to order. Each is a position that comes up when a random layout is played by logic."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -16,14 +17,17 @@ from ..model.constraints import MINED
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import ONE_CLUE
+from ..model.level import Level
 from ..model.streams import stream_key
 from ..model.variant import Variant
 from ..reviewing.pace import GUESS
 from ..solver import GameSolver
-from .drills import MISSED_PROOFS, Drill, GuessDrill, StepDrill, WayOn, step_drill, way_on, with_mines_known
+from .drill_names import MISSED_PROOFS
+from .drills import Drill, GuessDrill, StepDrill, WayOn, step_drill, way_on, with_mines_known
 
-#: The steps that need a placement, such as ``triplet``.
+#: The steps that need a placement.
 PLACEMENT_STEPS = ("placement", "with a placement")
+USUAL_SIZE, USUAL_PLACEMENT = "9x9/16", "triplet"
 # The steps that every variant has.
 _GENERAL_STEPS = ("one clue", "mine counter", "two clues", "several clues", "counting mines", GUESS)
 _FAMILIAR_STEPS = (*(name for name in GRADE_OF if "1-" in name), "counting mines")
@@ -74,8 +78,10 @@ def _make(name: str, deal: Deal, key: int, seconds: float) -> Drill:
     try:
         for number in count():
             budget.check()
-            layout = _layout(deal, key, number, budget)
-            found = _guess_drill(layout, budget) if name == GUESS else _step_drill(name, layout, budget)
+            if name == GUESS:
+                found: Drill | None = _guess_drill(deal.layout(key, number, budget=budget.seconds), budget)
+            else:
+                found = _step_drill(name, _board_to_play(deal, GRADE_OF[name], key, number, budget), budget)
             if found:
                 return found
     except ImpossibleError:
@@ -87,13 +93,13 @@ def _make(name: str, deal: Deal, key: int, seconds: float) -> Drill:
     )
 
 
-def _layout(deal: Deal, key: int, number: int, budget: Budget) -> Layout:
-    """Where the first click opens only itself, logic seldom gets going unless the layout is made for it."""
-    if deal.has_openings:
+def _board_to_play(deal: Deal, grade: int, key: int, number: int, budget: Budget) -> Layout | Level:
+    """Without counts and an opening, logic seldom gets far in a random layout, so a level is made."""
+    if deal.variant.rule.shows_counts and deal.has_openings:
         return deal.layout(key, number, budget=budget.seconds)
-    layout = Recipe(deal).make(key, number, budget.seconds)
-    assert isinstance(layout, Layout)
-    return layout
+    level = Recipe(replace(deal, start=None), "level", grade=grade).make(key, number, budget.seconds)
+    assert isinstance(level, Level)
+    return level
 
 
 def _pocket_drill(name: str, deal: Deal, key: int, seconds: float) -> GuessDrill:
@@ -116,9 +122,9 @@ def _guess_drill(layout: Layout, budget: Budget) -> GuessDrill | None:
     return None
 
 
-def _step_drill(name: str, layout: Layout, budget: Budget) -> StepDrill | None:
-    ways = [way for way in _ways_on(layout, GRADE_OF[name], budget) if _is_only_way(name, way, budget)]
-    Random(layout.cells).shuffle(ways)
+def _step_drill(name: str, board: Layout | Level, budget: Budget) -> StepDrill | None:
+    ways = [way for way in _ways_on(board, GRADE_OF[name], budget) if _is_only_way(name, way, budget)]
+    Random(str(board)).shuffle(ways)
     for way in ways:
         drill = step_drill(way.board, way.grade, budget)
         is_fair = drill and len(drill.analysis.safe) <= _MOST_SAFE and len(drill.proof.text) <= _MOST_LETTERS
@@ -127,10 +133,11 @@ def _step_drill(name: str, layout: Layout, budget: Budget) -> StepDrill | None:
     return None
 
 
-def _ways_on(layout: Layout, grade: int, budget: Budget) -> Iterator[WayOn]:
-    """Plays a layout until it needs a guess, and yields each way on that is of this grade."""
-    game, safe = GameSolver.of(layout), [start_index(layout)]
-    may_skip_easy_moves = grade > ONE_CLUE and layout.variant.has_plain_counts
+def _ways_on(board: Layout | Level, grade: int, budget: Budget) -> Iterator[WayOn]:
+    """Plays a board until it needs a guess, and yields each way on that is of this grade."""
+    game = GameSolver.of_level(board) if isinstance(board, Level) else GameSolver.of(board)
+    safe = [] if isinstance(board, Level) else [start_index(board)]
+    may_skip_easy_moves = grade > ONE_CLUE and board.variant.has_plain_counts
     while True:
         if may_skip_easy_moves:
             game.advance(safe, budget, ONE_CLUE)

@@ -9,22 +9,20 @@ from math import inf, sqrt
 from statistics import fmean, median, stdev
 from typing import NamedTuple
 
-from ..batch.statistics import wilson
 from ..reviewing.pace import EASY
-from .games import GameFacts, Mistake, oldest_first
-from .trends import FEWEST_A_SIDE, Trend, trend
+from .games import IOE, SPEED, GameFacts, Mistake, oldest_first
+from .trends import FEWEST_A_SIDE, Trend, is_most, trend
 
 #: With fewer games of a level than this, its figures describe those games and not the player.
 FEWEST_GAMES = 2 * FEWEST_A_SIDE
-_MORE_IS_BETTER = ("3BV/s", "IOE")
 
 
 @dataclass(frozen=True)
 class LostWins:
-    """The win chance that one kind of mistake gave up in a mean game, with its 95% error.
+    """The win chance that one kind of mistake gave up per game, with its 95% error.
 
-    ``unpriced`` of the ``times`` have no known cost, and add nothing. ``missed`` has the same for each step
-    that was missed.
+    ``unpriced`` of the ``times`` have no known cost, and add nothing; with any, there is no error or trend.
+    ``missed`` has the same figures for each step that was missed.
     """
 
     name: str
@@ -37,8 +35,10 @@ class LostWins:
 
     @property
     def to_gain(self) -> float:
-        """What it gives up nowadays: in the newer games, if it is shown to have changed."""
-        return self.trend.newer if self.trend and self.trend.change else self.per_game
+        """What it gives up nowadays. Whatever is shown to have changed counts as in the newer games."""
+        if self.trend and self.trend.change:
+            return self.trend.newer
+        return self.per_game + sum(step.to_gain - step.per_game for step in self.missed)
 
 
 class LostTime(NamedTuple):
@@ -69,6 +69,7 @@ class LevelReport:
 
     level: str
     results: Counter[str]
+    cut_short: int  # the games in which the budget ended some work
     ordered_by: str
     wins: list[LostWins]
     easy: LostTime | None
@@ -103,7 +104,8 @@ def _report(level: str, played: list[GameFacts]) -> LevelReport:
     easy, steps = _lost_time(games)
     results = Counter(game["result"] for game in games)
     wasted = sum((Counter(game["wasted"]) for game in games), Counter[str]())
-    return LevelReport(level, results, ordered_by, _lost_wins(games), easy, steps, _measures(games), wasted)
+    about = level, results, sum(game["cut_short"] for game in games), ordered_by
+    return LevelReport(*about, _lost_wins(games), easy, steps, _measures(games), wasted)
 
 
 def _halves(games: list[GameFacts]) -> tuple[list[GameFacts], list[GameFacts]]:
@@ -146,10 +148,12 @@ def _cost_of(games: list[GameFacts], kind: str, missed: str | None = None) -> Lo
         return sum(one["cost"] or 0.0 for one in made_in(game))
 
     made, costs = [one for game in games for one in made_in(game)], [cost_in(game) for game in games]
-    error = 2 * stdev(costs) / sqrt(len(costs)) if len(games) >= FEWEST_GAMES else None
     unpriced = sum(one["cost"] is None for one in made)
-    change = _trend_of(games, lambda game: [cost_in(game)], fmean)
-    return LostWins(missed or kind, len(made), unpriced, fmean(costs), error, change)
+    loss = LostWins(missed or kind, len(made), unpriced, fmean(costs), None, None)
+    if unpriced or len(games) < FEWEST_GAMES:
+        return loss
+    error = 2 * stdev(costs) / sqrt(len(costs))
+    return replace(loss, error=error, trend=_trend_of(games, lambda game: [cost_in(game)], fmean))
 
 
 def _lost_time(games: list[GameFacts]) -> tuple[LostTime | None, list[LostTime]]:
@@ -169,7 +173,7 @@ def _time_of(games: list[GameFacts], name: str) -> LostTime:
 
 def _time_to_gain(games: list[GameFacts], name: str) -> float:
     times, easy_pace = _times(games, name), median(_times(games, EASY) or [inf])
-    if wilson(sum(seconds > easy_pace for seconds in times), len(times))[0] <= 0.5:
+    if not is_most(sum(seconds > easy_pace for seconds in times), len(times)):
         return 0.0
     return (median(times) - easy_pace) * len(times) / sum(bool(game["steps"]) for game in games)
 
@@ -184,6 +188,6 @@ def _measures(games: list[GameFacts]) -> list[Measure]:
             return [game["figures"][name]] if name in game["figures"] else []
 
         value = median(value for game in games for value in values_of(game))
-        return Measure(name, value, _trend_of(games, values_of, median, name in _MORE_IS_BETTER))
+        return Measure(name, value, _trend_of(games, values_of, median, name in (SPEED, IOE)))
 
     return [measure(name) for name in dict.fromkeys(name for game in games for name in game["figures"])]

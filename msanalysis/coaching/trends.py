@@ -1,4 +1,4 @@
-"""Whether a figure changed from a player's older games to the newer ones."""
+"""Telling a player's habits, and changes in them, from chance."""
 
 from collections.abc import Callable, Sequence
 from math import sqrt
@@ -34,6 +34,15 @@ def trend(
     if abs(score) < _Z or score * (after - before) <= 0:
         return Trend(before, after, None)
     return Trend(before, after, "better" if (after > before) == more_is_better else "worse")
+
+
+def is_most(hits: int, trials: int) -> bool:
+    """The sign test: whether so many hits show, at 95%, that a hit is likelier than a miss."""
+    ways, tail = 1, 0
+    for misses in range(trials - hits + 1):
+        tail += ways
+        ways = ways * (trials - misses) // (misses + 1)
+    return 40 * tail < 2**trials
 
 
 def _rank_sum_score(older: Sequence[float], newer: Sequence[float]) -> float:

@@ -12,6 +12,7 @@ from ..model.board import Board
 from ..model.budget import UNLIMITED, Budget
 from ..model.cells import Cell, label, to_cells
 from ..model.constraints import MINED, SAFE, Problem, Sum, placement_id, sum_over, undecided_in
+from ..model.words import hyphenated
 
 GRADE_OF = {
     "one clue": 1,
@@ -226,8 +227,7 @@ def hardest(steps: Iterable[Step]) -> Step:
 
 def step_named(name: str) -> str | None:
     """The kind of step that a user means by this name. Case is ignored, and hyphens may stand for spaces."""
-    typed = "-".join(name.lower().split())
-    return next((kind for kind in GRADE_OF if kind.replace(" ", "-") == typed), None)
+    return next((kind for kind in GRADE_OF if hyphenated(kind) == hyphenated(name)), None)
 
 
 def capital(text: str) -> str:

@@ -142,13 +142,14 @@ class Recipe:
         if self.kind == "level":
             return levels(self.deal, _grades(self), self.blanks, key, budget)
         deal = _with_random_start(self.deal, key) if self.random_start else self.deal
-        found = self._layouts(deal, _only_deals(replace(self, bbbv=None), budget), key, budget)
+        found = self._layouts_of_any_bbbv(deal, key, budget)
         if self.bbbv is None or _only_deals(self, budget):
             return found
         fits = partial(self._is_of_the_kind, budget=budget)
         return steering.steered(deal, found, _as_range(self.bbbv), fits, key, budget)
 
-    def _layouts(self, deal: Deal, only_deals: bool, key: int, budget: Budget) -> Iterator[Layout]:
+    def _layouts_of_any_bbbv(self, deal: Deal, key: int, budget: Budget) -> Iterator[Layout]:
+        only_deals = _dealing_finds_the_kind(self, budget)
         if self.pattern:
             return planting.planted(deal, lookup(self.pattern, budget), self.guesses, key, budget)
         if self.kind == "no-guess":
@@ -241,14 +242,20 @@ def is_uniform(recipe: Recipe, budget: Budget) -> bool:
 @remembered
 def _only_deals(recipe: Recipe, budget: Budget) -> bool:
     """Whether it deals until a layout fits, and repairs none. For ``auto``, a short trial decides."""
+    if not _dealing_finds_the_kind(recipe, budget):
+        return False
+    if recipe.bbbv is None or recipe.method == "uniform":
+        return True
+    dealt = recipe._layouts_of_any_bbbv(recipe.deal, 0, budget)
+    return steering.dealing_finds_bbbv(recipe.deal, _as_range(recipe.bbbv), dealt)
+
+
+@remembered
+def _dealing_finds_the_kind(recipe: Recipe, budget: Budget) -> bool:
     if _is_never_uniform(recipe):
         return False
     if recipe.method != "auto":
         return recipe.method == "uniform"
-    if recipe.bbbv is not None:
-        dealt = recipe._layouts(recipe.deal, True, 0, budget)
-        is_easy = _only_deals(replace(recipe, bbbv=None), budget)
-        return is_easy and steering.dealing_finds_bbbv(recipe.deal, _as_range(recipe.bbbv), dealt)
     if recipe.kind == "no-guess":
         return layouts.dealing_finds_no_guess(recipe.deal, _grades(recipe), budget)
     return layouts.dealing_finds_guesses(recipe.deal, recipe.guesses, budget)

@@ -24,6 +24,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else noun + 's'}"
 
 
+def hyphenated(name: str) -> str:
+    """A name as one word of a command, in lower case."""
+    return "-".join(name.lower().split())
+
+
 def either(choices: Sequence[str]) -> str:
     """Such as "1, 2 or 4"."""
     return " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]]))

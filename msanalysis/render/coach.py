@@ -10,15 +10,15 @@ from rich.text import Text
 
 from ..coaching.report import FEWEST_GAMES, LevelReport, LostTime, LostWins
 from ..coaching.trends import Trend
-from ..model.words import counted, plain
+from ..model.words import counted, hyphenated, plain
 from ..reviewing.pace import EASY, GUESS
 from .efficiency import WASTES
 from .report import wrapped
 
 _MISTAKES = {
-    "needless-guess": "guesses made while a cell was safe",
-    "worse-guess": "forced guesses where another cell was better",
-    "provable-mine": "clicks on provable mines",
+    "needless-guess": "guessed while a cell was safe",
+    "worse-guess": "chose a worse guess than the best",
+    "provable-mine": "hit a provable mine",
 }
 _TREND_COLUMNS = ("older", "newer", "change")
 # With more games named than this, a command that is advised says GAME... in their place.
@@ -52,15 +52,17 @@ def title_of(report: LevelReport) -> str:
 def advice(report: LevelReport, games: Sequence[str]) -> Iterator[Advice]:
     """What to practise for wins, and for speed. ``games`` are the files and folders that were reviewed."""
     if not report.has_enough_games:
-        too_few = f"Too few games to tell your habits, or how they change: that takes {FEWEST_GAMES}."
-        yield Advice(f"{too_few} What follows is true of these games only.")
+        yield Advice(f"Too few games to tell your habits: that takes {FEWEST_GAMES}. So far:")
+    if report.cut_short:
+        games_cut = counted(report.cut_short, "game")
+        yield Advice(f"The budget cut short the work on {games_cut}, so mistakes and steps may be missing.")
     if report.wins:
         yield _for_wins(report.wins[0], games if len(games) <= _MOST_GAMES_NAMED else ["GAME..."])
-    else:
-        yield Advice("For wins: no mistake was found.")
+    elif not report.cut_short:
+        yield Advice("For wins: you made no mistake.")
     if report.slowest and report.easy:
         yield _for_speed(report.slowest, report.easy)
-    elif report.easy:
+    elif report.easy and report.has_enough_games and not report.cut_short:
         yield Advice("For speed: no step is shown to be slower than your easy moves.")
     if report.wasted:
         why, times = report.wasted.most_common(1)[0]
@@ -70,22 +72,24 @@ def advice(report: LevelReport, games: Sequence[str]) -> Iterator[Advice]:
 
 
 def _command(step: str, games: Sequence[str] = ()) -> str:
-    return plain(shlex.join(["msa", "drill", *games, "--step", step.replace(" ", "-")]))
+    return plain(shlex.join(["msa", "drill", *games, "--step", hyphenated(step)]))
 
 
 def _for_wins(loss: LostWins, games: Sequence[str]) -> Advice:
-    text, commands = (
-        f"For wins: {_MISTAKES[loss.name]} ({loss.times:,} of them)",
-        [_command(loss.name, games)],
-    )
+    text = f"For wins: you {_MISTAKES[loss.name]} {'once' if loss.times == 1 else f'{loss.times:,} times'}"
     if loss.unpriced < loss.times:
-        text += f" gave up {_points(loss)} points of win chance a game"
+        text += f", which gave up {_points(loss)} points of win chance per game"
     if loss.trend and loss.trend.change:
         text += f", and {100 * loss.trend.newer:.1f} in the newer games"
-    if loss.missed:
-        text += f". The step to practise is {loss.missed[0].name}"
-        commands.append(_command(loss.missed[0].name))
-    return Advice(f"{text}.", commands)
+    if not loss.missed:
+        return Advice(f"{text}.", [_command(loss.name, games)])
+    step, costliest = loss.missed[0], max(loss.missed, key=lambda step: step.per_game)
+    text += f". The step to practise is {step.name}"
+    if costliest.per_game > step.per_game and costliest.trend and costliest.trend.change == "better":
+        text += f", since you have got better at {costliest.name}"
+    # The drill on a provable mine is named for the way to a safe cell, which may be another step.
+    own = _command(step.name if loss.name == "needless-guess" else loss.name, games)
+    return Advice(f"{text}.", [own, _command(step.name)])
 
 
 def _for_speed(step: LostTime, easy: LostTime) -> Advice:
@@ -94,7 +98,7 @@ def _for_speed(step: LostTime, easy: LostTime) -> Advice:
     if step.trend and step.trend.change:
         text += f" In the newer games it takes {step.trend.newer:.2f} s."
     return Advice(
-        f"{text} At the easy pace you would save {step.to_gain:.1f} s a game.", [_command(step.name)]
+        f"{text} At the easy pace you would save {step.to_gain:.1f} s per game.", [_command(step.name)]
     )
 
 
@@ -113,8 +117,8 @@ def tables(report: LevelReport) -> list[Table]:
     steps = [_step_row(step) for step in [*report.steps, *([report.easy] if report.easy else [])]]
     measures = [Row(one.name, [f"{one.value:.2f}", *_trend_cells(one.trend)]) for one in report.measures]
     found = [
-        Table("Win chance given up", ["times", "points a game", *_TREND_COLUMNS], wins),
-        Table("Seconds before a step", ["times", "to save a game", "median", *_TREND_COLUMNS], steps),
+        Table("Win chance given up", ["times", "points per game", *_TREND_COLUMNS], wins),
+        Table("Seconds before a step", ["times", "extra per game", "median", *_TREND_COLUMNS], steps),
         Table("Speed and clicks", ["median", *_TREND_COLUMNS], measures),
     ]
     return [table if report.has_enough_games else _without_trends(table) for table in found if table.rows]
@@ -122,11 +126,13 @@ def tables(report: LevelReport) -> list[Table]:
 
 def _wins_row(loss: LostWins, is_step: bool) -> Row:
     cells = [f"{loss.times:,}", _points(loss), *_trend_cells(loss.trend, in_points=True)]
-    return Row(f"  missed {loss.name}" if is_step else loss.name, cells, loss.to_gain)
+    if loss.unpriced:
+        cells[-1] = ""
+    return Row(f"  missed {loss.name}" if is_step else loss.name, cells, loss.per_game)
 
 
 def _step_row(step: LostTime) -> Row:
-    name = {GUESS: "forced guess", EASY: "easy moves (one clue)"}.get(step.name, step.name)
+    name = f"{EASY} (easy moves)" if step.name == EASY else step.name
     gain = f"{step.to_gain:.1f}" if step.to_gain else "-"
     return Row(
         name, [f"{step.times:,}", gain, f"{step.seconds:.2f}", *_trend_cells(step.trend)], step.to_gain
@@ -148,12 +154,15 @@ def _trend_cells(trend: Trend | None, in_points: bool = False) -> list[str]:
 
 
 def footnotes(report: LevelReport) -> Iterator[str]:
+    if sum(loss.per_game for loss in report.wins) > 1:
+        yield "The points pass 100 because a win chance that survives a mistake can be risked again."
     if not report.has_enough_games:
         return
     yield f"Older and newer are the two halves of the games, in the order of {report.ordered_by}."
-    yield "A line that has changed is ranked by its newer games."
-    if report.wins and not (report.results["won"] and report.results["lost"]):
-        yield "These games all ended alike. If others were left out, your usual losses may differ."
+    yield "Where you got better or worse, the newer games decide a line's place."
+    for result in ("won", "lost") if report.wins else ():
+        if not report.results[result]:
+            yield f"You {result} none of these games. If some were left out, your usual mistakes may differ."
 
 
 def report_text(report: LevelReport, games: Sequence[str], width: int) -> Text:

@@ -12,7 +12,6 @@ from .figure import Box, Figure, Label, Shape
 
 _LEFT, _WIDTH, _LINE_HEIGHT, _LINE_LETTERS = 16, 900, 20, 115
 _BARS_LEFT, _LONGEST_BAR, _COLUMN = 190, 140, 92
-_RULE, _FAINT = "#dddddd", "#666666"
 _CHANGE_COLOURS = {"better": colours.MARK, "worse": colours.ALERT}
 _MOST_LEVELS = 6
 
@@ -27,10 +26,10 @@ def coach_chart(reports: Sequence[LevelReport], games: Sequence[str]) -> Figure:
                 page.write(command, colours.MARK)
         for table in tables(report):
             page.add_table(table)
-        page.write(" ".join(footnotes(report)), _FAINT)
+        page.write(" ".join(footnotes(report)), colours.FAINT)
         page.y += _LINE_HEIGHT
     if reports[_MOST_LEVELS:]:
-        page.write(f"Only the {_MOST_LEVELS} most played levels are shown.", _FAINT)
+        page.write(f"Only the {_MOST_LEVELS} most played levels are shown.", colours.FAINT)
     return Figure(_WIDTH, page.y, page.shapes)
 
 
@@ -48,8 +47,8 @@ class _Page:
 
     def add_table(self, table: Table) -> None:
         self.y += _LINE_HEIGHT // 2
-        self.shapes.append(Box(_LEFT, self.y + 10, _WIDTH - 2 * _LEFT, 1, _RULE))
-        self._add_row(table.title, table.columns, _FAINT)
+        self.shapes.append(Box(_LEFT, self.y + 10, _WIDTH - 2 * _LEFT, 1, colours.RULE))
+        self._add_row(table.title, table.columns, colours.FAINT)
         largest = max(row.size for row in table.rows)
         for row in table.rows:
             if row.size:

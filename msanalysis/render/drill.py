@@ -10,9 +10,10 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ..coaching.drills import Drill, GuessDrill
+from ..coaching.missed_drills import Origin
 from ..formats.jsonboard import to_dict
 from ..model.cells import MINE
-from ..model.words import counted
+from ..model.words import counted, listed
 from .records import Record, cells_record
 from .report import heading, wrapped
 from .scene import board_scene, explanation_scenes
@@ -25,13 +26,16 @@ class Attempt(NamedTuple):
     seconds: float
 
 
-def drill_record(drill: Drill) -> Record:
+def drill_record(drill: Drill, origin: Origin | None) -> Record:
     record = to_dict(drill.analysis.board) | {"step": drill.step, "safe": cells_record(drill.analysis.safe)}
-    return record | ({"best": cells_record(drill.best)} if isinstance(drill, GuessDrill) else {})
+    if isinstance(drill, GuessDrill):
+        record["best"] = cells_record(drill.best)
+    return record | {"source": origin.source, "move": origin.move} if origin else record
 
 
-def question_text(title: str, drill: Drill, width: int) -> Text:
+def question_text(number: int, drill: Drill, origin: Origin | None, width: int) -> Text:
     """It does not name the step, since seeing which one applies is half of the skill."""
+    title = f"Drill {number}" + (f", before move {origin.move} of {origin.source}" if origin else "")
     board = drill.analysis.board
     assert board.mines is not None
     left = counted(board.mines - board.cells.count(MINE), "mine")
@@ -41,7 +45,10 @@ def question_text(title: str, drill: Drill, width: int) -> Text:
 
 def proof_text(drill: Drill, width: int) -> Text:
     proof = drill.proof
-    return Text("\n").join([draw(explanation_scenes(proof)[0], width), Text(wrapped(proof.text, width))])
+    text = proof.text
+    if isinstance(drill, GuessDrill) and (others := [cell for cell in drill.best if cell != proof.cell]):
+        text += f"\nJust as good: {listed(others)}."
+    return Text("\n").join([draw(explanation_scenes(proof)[0], width), Text(wrapped(text, width))])
 
 
 def attempts_summary(attempts: list[Attempt]) -> Iterator[str]:

@@ -23,7 +23,9 @@ def efficiency_facts(review: Review) -> Iterator[tuple[str, str]]:
         buttons = f"{review.left:,} left, {review.right:,} right and {counted(review.chords or 0, 'chord')}"
         yield "Clicks", f"{review.clicks:,}: {buttons}; IOE {review.ioe:.2f}"
     if review.par is not None:
-        fewest = f"{counted(review.par, 'click')} would clear the whole layout"
+        fewest = f"{counted(review.par, 'click')}, the fewest found for the whole layout"
+        if review.is_par_cut_short:
+            fewest += " before the budget ended"
         yield "Par", fewest if review.zini is None else f"{fewest}; ZiNi {review.zini:,}"
     kinds = defaultdict(list)
     for click in review.wasted or []:

@@ -118,9 +118,9 @@ def _grid(scene: Scene, tiling: Tiling) -> Iterator[Shape]:
     every = 1 if size >= _LEGIBLE + 4 else 50 if size < 6 else 10
     for n in range(every, max(rows, cols) + 1, every):
         if n <= cols:
-            yield Label(tiling.centre((0, n - 1))[0], tiling.top - 8, str(n), 10, "#666666")
+            yield Label(tiling.centre((0, n - 1))[0], tiling.top - 8, str(n), 10, colours.FAINT)
         if n <= rows:
-            yield Label(tiling.left - 12, tiling.middle_of_row(n - 1), str(n), 10, "#666666")
+            yield Label(tiling.left - 12, tiling.middle_of_row(n - 1), str(n), 10, colours.FAINT)
     for cell in where(scene.codes != HOLE):
         yield from _cell(scene, cell, tiling)
     for pocket in scene.pockets:

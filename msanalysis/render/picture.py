@@ -118,7 +118,7 @@ def _png(figure: Figure) -> bytes:
         elif isinstance(shape, Photo):
             size = round(shape.width * scale), round(shape.height * scale)
             image.paste(Image.fromarray(shape.pixels).resize(size), (round(x), round(y)))
-        elif not shape.text.isascii() and not shape.centred:
+        elif not shape.text.replace("±", "").isascii() and not shape.centred:
             for name, part in runs(shape.text):
                 title_font = ImageFont.truetype(file_of(name), shape.size * scale)
                 pen.text((x, y + 0.35 * shape.size * scale), part, shape.fill, title_font, "ls")

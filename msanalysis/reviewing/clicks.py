@@ -80,6 +80,6 @@ class ClickCounter:
         return moves
 
     def _counts_though_idle(self, click: Click) -> bool:
-        """It does not before the game begins, as the first half of a chord, or as a chord off the board."""
+        """An idle click counts, unless it is before the game, begins a chord or chords off the board."""
         is_chord_off_board = click.button == "chord" and click.cell is None
         return self._playback.state.has_begun and not (click.leads_to_chord or is_chord_off_board)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .games import ReviewedMove
 
 _EVEN_POINTS = 10
+_SHARE_OF_BUDGET = 0.1
 # A point that judges no move may be this many times as vague as one that does, and so takes far less time.
 _VAGUER = 2.5
 
@@ -29,14 +30,15 @@ class CurvePoint(NamedTuple):
 
 
 def curve_of(moves: list[ReviewedMove], seconds: float, effort: Effort) -> list[CurvePoint]:
-    """A point at each risky move and the next, and at some evenly spaced ones. Each has a tenth of the time.
+    """A point at each risky move and the next, and at some evenly spaced moves.
 
-    The first move has none, since programs differ in what they promise it.
+    A point that runs out of time is left out. So is the first move, since programs differ in what they
+    promise it.
     """
     numbers = set(np.linspace(2, len(moves), _EVEN_POINTS).round().astype(int).tolist())
     numbers |= {move.number + after for move in moves if move.mine != 0 for after in (0, 1)}
     rough = effort._replace(error=_VAGUER * effort.error)
-    points = (_point(move, rough, seconds / _EVEN_POINTS) for move in moves[1:] if move.number in numbers)
+    points = (_point(move, rough, _SHARE_OF_BUDGET * seconds) for move in moves[1:] if move.number in numbers)
     return [point for point in points if point]
 
 

@@ -120,6 +120,10 @@ class Review:
         """The fewest clicks that were found for the whole layout, or None if it is too large."""
         return self._fewest_clicks.par if self._fewest_clicks else None
 
+    @property
+    def is_par_cut_short(self) -> bool:
+        return bool(self._fewest_clicks and self._fewest_clicks.cut_short)
+
     @cached_property
     def _fewest_clicks(self) -> Par | None:
         if self._later is None or len(self._later.layout.cells) > MOST_CELLS:
@@ -128,10 +132,13 @@ class Review:
 
     @cached_property
     def curve(self) -> list[CurvePoint] | None:
-        """The win chance before some of the moves. None if a referee decided, or under ranked clues."""
+        """The win chance before some of the moves, or None if none is known.
+
+        There is none where a referee decided, or under ranked clues.
+        """
         if self._later is None or not is_left_to_chance(self.rules) or self.end.variant.rule.changes:
             return None
-        return curve_of(self.moves, self._later.seconds, self._later.effort)
+        return curve_of(self.moves, self._later.seconds, self._later.effort) or None
 
     @property
     def luck(self) -> float | None:
@@ -228,16 +235,28 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     done = three_bv(layout, is_clue(end.to_array()))[0]
     time = replay.seconds if replay.seconds is not None or not moves else moves[-1].time
     wrong = where(flagged & np.logical_not(layout.to_array()))
-    about = layout.rows, layout.cols, layout.mines, replay.rules, replay.ending.result
-    speed = time, None, bbbv, done, openings
-    review = Review(*about, *speed, wrong, moves, end, replay.undone_deaths, replay.fatal_chords)
-    return replace(_with_clicks(review, replay), _later=_LaterWork(layout, seconds, effort))
+    review = Review(
+        layout.rows,
+        layout.cols,
+        layout.mines,
+        replay.rules,
+        replay.ending.result,
+        seconds=time,
+        clicks=None,
+        bbbv=bbbv,
+        bbbv_done=done,
+        openings=openings,
+        wrong_flags=wrong,
+        moves=moves,
+        end=end,
+        undone_deaths=replay.undone_deaths,
+        fatal_chords=replay.fatal_chords,
+        _later=_LaterWork(layout, seconds, effort),
+    )
+    return review if replay.clicks is None else _with_clicks(review, ClickCounter(replay))
 
 
-def _with_clicks(review: Review, replay: Replay) -> Review:
-    if replay.clicks is None:
-        return review
-    counter = ClickCounter(replay)
+def _with_clicks(review: Review, counter: ClickCounter) -> Review:
     left, right, chords = (counter.buttons[button] for button in ("left", "right", "chord"))
     return replace(
         review, clicks=left + right + chords, left=left, right=right, chords=chords, wasted=counter.wasted

@@ -7,7 +7,6 @@ hardest step that those flags and the move needed. What an earlier step proved i
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -28,14 +27,14 @@ from ..model.game_rules import REFEREED
 if TYPE_CHECKING:
     from .games import Review, ReviewedMove
 
-EASY, GUESS = "one clue", "best-guess"
+EASY, GUESS, UNKNOWN = "one clue", "forced-guess", "unknown"
 
 
 def timed_steps(review: Review, seconds: float) -> Iterator[tuple[str, float]]:
     """Yields a step's name and its time for each safe move, and `GUESS` for each forced guess.
 
-    ``seconds`` is the budget for one move. Nothing stays known where a referee moves mines, so such a game
-    gives none.
+    ``seconds`` is the budget for one move, and the step is `UNKNOWN` if that ends first. Nothing stays known
+    where a referee moves mines, so such a game gives none.
     """
     if review.seconds is None or review.rules == REFEREED:
         return
@@ -45,9 +44,11 @@ def timed_steps(review: Review, seconds: float) -> Iterator[tuple[str, float]]:
         if move.kind == "safe":
             new_flags = (move.position.to_array() == FLAG) & (before.position.to_array() != FLAG)
             flags = set(np.flatnonzero(new_flags).tolist())
-            with suppress(BudgetError):
+            try:
                 step = memory.step_needed(move.position, _opened_by(move), flags, Budget(seconds))
-                yield step, move.time - before.time
+            except BudgetError:
+                step = UNKNOWN
+            yield step, move.time - before.time
         elif move.guessed and not move.had_safe_move and move.kind != "provable-mine":
             yield GUESS, move.time - before.time
 

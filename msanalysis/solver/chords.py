@@ -43,8 +43,8 @@ def best_chords(problem: ChordProblem, budget: Budget) -> tuple[list[int], bool]
     best, trial = _ChosenSet(problem), _ChosenSet(problem)
     for _ in range(_RUNS):
         is_whole = trial.anneal(budget)
-        for place in _places(problem, trial.members ^ best.members):
-            best.flip_unless_worse(place)
+        for cluster in _clusters(problem, trial.members ^ best.members):
+            best.flip_unless_worse(cluster)
         if not is_whole:
             break
     return sorted(best.members), is_whole
@@ -91,18 +91,18 @@ class _ChosenSet:
                 self._flip(self._chords, number)
 
 
-def _places(problem: ChordProblem, numbers: set[int]) -> Iterator[list[int]]:
-    """Parts some numbers into places. Two are in one place if they are linked, or touch one cell."""
+def _clusters(problem: ChordProblem, numbers: set[int]) -> Iterator[list[int]]:
+    """Splits numbers into clusters. Two are in one cluster if they are linked, or touch one cell."""
     touching = defaultdict(list)
     for number in numbers:
         for cell in problem.touched[number]:
             touching[cell].append(number)
     left = set(numbers)
     while left:
-        place = [left.pop()]
-        for number in place:
+        cluster = [left.pop()]
+        for number in cluster:
             beside = (other for cell in problem.touched[number] for other in touching[cell])
             near = left.intersection(chain(problem.links[number], beside))
             left -= near
-            place += near
-        yield place
+            cluster += near
+        yield cluster

@@ -62,6 +62,16 @@ def test_a_win_ends_the_count_and_shows_which_flags_were_of_no_use(tmp_path):
     )
 
 
+def test_a_press_whose_release_was_lost_does_not_swallow_a_right_click(tmp_path):
+    events = ["lc 2 1", "rc 2 1", "rr 2 1", "lc 4 1", "lr 4 1", "rc 3 3", "rr 3 3"]
+    lines = [f"{k} {event}" for k, event in enumerate(events)]
+    (tmp_path / "game").write_text(
+        "\n".join(["Width: 4", "ElmarTechnique: on", "Board:", *ROWS, "Events:", *lines, ""])
+    )
+    review = ms.review(tmp_path / "game", budget=0)
+    assert (review.right, len(review.moves), review.curve) == (1, 2, None)
+
+
 def test_settings_that_change_what_a_button_does(tmp_path):
     review = reviewed(tmp_path, "L12 R11 L12", header="SuperClick: on\n")
     assert (review.left, review.right, review.chords, review.wasted) == (1, 1, 1, [])
@@ -133,8 +143,8 @@ def test_the_curve_is_of_the_position_before_each_move(tmp_path):
     points = 0
     for seed in range(12):
         review = played(tmp_path, ms.Deal(3, 4, 3, "safe", (0, 0)), seed=seed)
-        assert [point.move for point in review.curve] == list(range(2, len(review.moves) + 1))
-        for number, chance, error in review.curve:
+        assert [point.move for point in review.curve or []] == list(range(2, len(review.moves) + 1))
+        for number, chance, error in review.curve or []:
             board = review.moves[number - 1].position
             assert (chance, error) == (
                 pytest.approx(max(brute.win_chances(board, frozenset(brute.layouts(board))).values())),

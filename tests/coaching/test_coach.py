@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from math import comb
 from random import Random
 from statistics import fmean, median
 
@@ -12,7 +13,7 @@ from support import msa_here, records
 import msanalysis as ms
 from msanalysis.coaching.games import facts_of, oldest_first
 from msanalysis.coaching.report import reports
-from msanalysis.coaching.trends import trend
+from msanalysis.coaching.trends import is_most, trend
 from msanalysis.explaining.steps import GRADE_OF
 from msanalysis.render.coach import report_text
 from msanalysis.reviewing.pace import timed_steps
@@ -20,7 +21,13 @@ from msanalysis.reviewing.pace import timed_steps
 
 def game(number=0, mistakes=(), steps=(), **more):
     made = [{"kind": kind, "missed": missed, "cost": cost} for kind, missed, cost in mistakes]
-    plain = {"source": f"game-{number}", "level": "expert", "result": "won", "played_at": None}
+    plain = {
+        "source": f"game-{number}",
+        "level": "expert",
+        "result": "won",
+        "played_at": None,
+        "cut_short": False,
+    }
     return plain | {"mistakes": made, "steps": list(steps), "wasted": {}, "figures": {}} | more
 
 
@@ -44,10 +51,8 @@ def test_mistakes_are_ranked_by_the_win_chance_that_they_give_up():
     ]
     assert report.wins[0].missed[0].error == pytest.approx(0.133, abs=0.001)
     text = text_of(games)
-    assert (
-        "gave up 21.0 ± 12.8 points" in text and "If others were left out" in text and "Too few" not in text
-    )
-    assert "msa drill 'my games' --step needless-guess msa drill --step 1-2" in text
+    assert "gave up 21.0 ± 12.8 points" in text and "You lost none" in text and "Too few" not in text
+    assert "msa drill 'my games' --step 1-2 msa drill --step 1-2" in text
 
 
 def test_a_habit_that_has_gone_is_not_the_one_to_practise():
@@ -72,7 +77,7 @@ def test_a_habit_that_has_gone_is_not_the_one_to_practise():
 
 
 def test_a_step_is_slow_only_beyond_chance_and_an_interruption_is_no_thought():
-    steps = [("one clue", 0.5)] * 20 + [("1-2", 1.5)] * 5 + [("1-2", 600), ("1-2-1", 9), ("1-2-1", 9)]
+    steps = [("one clue", 0.5)] * 20 + [("1-2", 1.5)] * 5 + [("1-2", 600)] + [("1-2-1", 9)] * 5
     steps += [("1-1", 0.4), ("1-1", 0.7)] * 9
     (report,) = reports([game(0, steps=steps), game(1, steps=[("one clue", 0.5)]), game(2)])
     assert [(step.name, step.to_gain) for step in report.steps] == [("1-2", 3), ("1-1", 0), ("1-2-1", 0)]
@@ -87,7 +92,35 @@ def test_few_games_and_unknown_costs_are_told():
     text = text_of(games)
     assert "Too few games" in text and "older" not in text and "±" not in text
     assert "provable-mine 9 at least 17.8" in text and "needless-guess 9 not known" in text
-    assert "no mistake was found" in text_of([game()])
+    assert "you made no mistake" in text_of([game()])
+    text = text_of([game(k, cut_short=not k, steps=[("one clue", 1)]) for k in range(10)])
+    assert "cut short the work on 1 game" in text and "For wins" not in text and "For speed" not in text
+    assert reports([*games, games[0]])[0].wins[0].trend is None
+    assert "pass 100" in text_of([game(0, [("worse-guess", None, 0.4)] * 3)])
+
+
+def test_the_step_to_practise_is_one_that_is_still_missed():
+    old, lasting, other = (
+        ("needless-guess", "1-2", 0.5),
+        ("needless-guess", "1-1", 0.3),
+        ("worse-guess", None, 0.2),
+    )
+    games = [game(k, [old] if k < 6 else [lasting] * (k % 2) * 3) for k in range(12)]
+    assert "practise is 1-1, since you have got better at 1-2" in text_of(games)
+    games = [game(k, [other, old] if k < 6 else [other, *[lasting] * (k in (7, 9)) * 3]) for k in range(12)]
+    assert [loss.name for loss in reports(games)[0].wins] == ["worse-guess", "needless-guess"]
+
+
+def test_the_sign_test():
+    for trials in range(12):
+        for hits in range(trials + 1):
+            tail = sum(comb(trials, more) for more in range(hits, trials + 1)) / 2**trials
+            assert is_most(hits, trials) == (tail < 0.025)
+
+
+def test_a_file_of_several_games_gets_a_report(tmp_path):
+    (tmp_path / "two").write_text("".join(play(ms.Deal(6, 6, 4), seed, lambda step: 1)[0] for seed in (1, 2)))
+    assert "6x6/4: 2 games" in msa_here("review", tmp_path / "two").stdout
 
 
 def test_levels_are_kept_apart():
@@ -96,7 +129,7 @@ def test_levels_are_kept_apart():
 
 
 def test_speed_and_clicks_change_each_in_its_own_direction():
-    games = [game(k, figures={"IOE": k / 10, "wasted clicks, in 100": k}) for k in range(10)]
+    games = [game(k, figures={"IOE": k / 10, "% of clicks wasted": k}) for k in range(10)]
     assert [(one.value, one.trend.change) for one in reports(games)[0].measures] == [
         (0.45, "better"),
         (4.5, "worse"),
@@ -154,7 +187,7 @@ def test_the_steps_of_a_player_who_follows_the_hints(tmp_path):
         timed = [step for step, _ in timed_steps(ms.review(tmp_path / "game", budget=0), 5)]
         for hint, step in zip(hinted, timed, strict=True):
             # A hint forgets what earlier steps proved, so it may be harder than what the move needed.
-            assert step == {"guess": "best-guess"}.get(hint, hint) or GRADE_OF[step] <= GRADE_OF[hint] > 1
+            assert step == {"guess": "forced-guess"}.get(hint, hint) or GRADE_OF[step] <= GRADE_OF[hint] > 1
             seen |= {step} & {hint}
     assert seen >= {"one clue", "1-1", "reduced 1-1", "several clues", "counting mines"}
 
@@ -165,7 +198,7 @@ def test_a_games_facts(tmp_path):
     review = ms.review(tmp_path / "game")
     facts = facts_of("game", review, 7, 5)
     assert (facts["level"], facts["played_at"], facts["wasted"]) == ("4x4/3", 7, {"idle": 1})
-    assert facts["figures"] == {"3BV/s": 0.25, "IOE": 0.2, "wasted clicks, in 100": 20}
+    assert facts["figures"] == {"3BV/s": 0.25, "IOE": 0.2, "% of clicks wasted": 20}
 
 
 def test_a_folders_report_says_what_to_practise_and_leads_to_it(tmp_path):
@@ -173,7 +206,7 @@ def test_a_folders_report_says_what_to_practise_and_leads_to_it(tmp_path):
     for k in range(12):
         header = f"Timestamp: 2026-01-{k + 1:02}T12:00:00Z\n"
         replay, _ = play(
-            ms.Deal(10, 10, 19), k, lambda step: 4 if step == "1-1" else 0.5, ["reduced 1-1"], header
+            ms.Deal(10, 10, 19), 12 + k, lambda step: 4 if step == "1-1" else 0.5, ["reduced 1-1"], header
         )
         (folder / f"{99 - k}.rawvf").write_text(replay)
     arguments = "review", folder, "--error", 10, "--jobs", 1, "--checkpoint", tmp_path / "kept"

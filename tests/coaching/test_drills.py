@@ -4,7 +4,7 @@ from itertools import combinations, islice, product
 
 import brute
 import pytest
-from players import play
+from players import play, rawvf_of
 from support import CASES, ROOT, msa, msa_here, one_based, records
 
 import msanalysis as ms
@@ -112,12 +112,12 @@ def test_a_placements_step_needs_its_rule(name):
     assert Reasoning(ms.parse(text, mines=drill["mines"])).easiest_grade() > GRADE_OF[name]
 
 
-@pytest.mark.parametrize("name", [*NAMED, "p7-3-471f4e001e", "best-guess"])
+@pytest.mark.parametrize("name", [*NAMED, "p7-3-471f4e001e", "forced-guess"])
 def test_a_guess_is_right_if_no_other_wins_more_often(name):
     drill = next(made_drills(name, ms.Deal(9, 9, 16), 1, 30))
     result, board = drill.analysis, drill.analysis.board
     assert not result.safe and (
-        name == "best-guess" or name in [word for one in result.pockets for word in (one.pattern, one.key)]
+        name == "forced-guess" or name in [word for one in result.pockets for word in (one.pattern, one.key)]
     )
     cells = board.to_array().copy()
     for cell in result.certain_mines:
@@ -126,7 +126,7 @@ def test_a_guess_is_right_if_no_other_wins_more_often(name):
     chances = brute.win_chances(known, frozenset(brute.layouts(known)))
     best = [cell for cell in sorted(chances) if chances[cell] == max(chances.values())]
     assert drill.best == best == [cell for cell in brute.hidden(board) if drill.mark(cell).is_right]
-    assert drill.proof.cell in best and (name != "best-guess" or 2 * len(best) < len(chances))
+    assert drill.proof.cell in best and (name != "forced-guess" or 2 * len(best) < len(chances))
 
 
 def test_a_mix_and_a_seed():
@@ -154,12 +154,10 @@ def test_drills_are_taken_from_the_moves_that_were_missed(tmp_path):
     (tmp_path / "board.txt").write_text("1?\n??\n")
     done = msa_here("drill", tmp_path, "--count", 99, "--json", "--seed", 1)
     drills = records(done)[1:]
-    assert (
-        done.returncode == 2
-        and "a board, not a game" in done.stderr
-        and f"only {len(missed)} mistakes" in done.stderr
-    )
-    assert sorted((drill["source"], drill["move"]) for drill in drills) == sorted(missed) and len(missed) > 5
+    assert done.returncode == 2 and "a board, not a game" in done.stderr
+    assert f"only {len(drills)} mistakes" in done.stderr and 5 < len(drills) < len(missed)
+    asked = [(drill["source"], missed[drill["source"], drill["move"]].best) for drill in drills]
+    assert sorted(asked) == sorted({(source, move.best) for (source, _), move in missed.items()})
     for drill in drills:
         board, move = check(drill), missed[drill["source"], drill["move"]]
         assert str(board).replace("*", "?") == str(move.position) and drill["step"] == move.missed
@@ -174,10 +172,20 @@ def test_a_worse_guess_is_drilled_only_when_it_is_asked_for():
     drills = records(msa_here("drill", game, "--step", "worse-guess", "--json", "--seed", 1))
     worse = [move for move in review.moves if move.kind == "worse-guess"]
     assert [(drill["move"], drill["step"], drill["safe"]) for drill in drills] == [
-        (move.number, "best-guess", []) for move in worse
+        (move.number, "forced-guess", []) for move in worse
     ]
     assert one_based([worse[-1].best])[0] in drills[-1]["best"]
     assert all(drill["safe"] for drill in records(msa_here("drill", game, "--json", "--seed", 1)))
+
+
+def test_a_drill_from_a_game_tells_what_went_wrong_there(tmp_path):
+    layout = ms.parse("..*.*\n.....\n.....", kind="layout")
+    (tmp_path / "game").write_text(rawvf_of(layout, [(0, "l", (2, 0)), (1, "l", (0, 2))]))
+    told = msa("drill", tmp_path / "game", "--step", "provable-mine", stdin="1,4").stdout
+    assert "Right" in told and "you hit a provable mine. 1,3 is a mine" in told
+    told = msa("drill", ROOT / "puzzles/examples/lost.rawvf", stdin="6,9").stdout
+    assert "before move 27" in told and "you took a needless 50% guess at 1,9." in told
+    assert "no mistake" not in msa_here("drill", tmp_path / "absent").stderr
 
 
 def test_a_session():
@@ -201,7 +209,9 @@ def test_a_session():
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        (["--step", "1-3"], 2, "1-2-2-1"),
+        (["--step", "121"], 2, "did you mean 1-2-1?"),
+        (["1-2-1"], 2, "give --step 1-2-1"),
+        (["puzzles/examples/lost.rawvf", "--step", "box"], 2, "cannot be taken from games"),
         (["--step", "1-2-1", "--variant", "hex"], 2, "have no drill"),
         (["--variant", "ranked"], 2, "ranked clues"),
         (

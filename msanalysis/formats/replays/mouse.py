@@ -60,7 +60,7 @@ class Mouse:
             if use is None:
                 continue
             click = self._click(use.kind, event)
-            if is_unended:
+            if is_unended and click.button != "right":
                 click = click._replace(actions=clicks.pop().actions + click.actions)
             if use.kind == "chord" and was_right_click_held:
                 clicks[-1] = clicks[-1]._replace(leads_to_chord=True)
