@@ -26,6 +26,15 @@ def flood(rows, cols, mines, opened):
     return opened
 
 
+def three_bv(layout):
+    """The fewest left clicks, found by clicking the zeros first."""
+    mines, opened, clicks = set(layout.mine_cells), set(), 0
+    for cell in sorted(set(grid(layout.rows, layout.cols)) - mines, key=lambda cell: layout.counts[cell]):
+        clicks += cell not in opened
+        opened = flood(layout.rows, layout.cols, mines, opened | {cell})
+    return clicks
+
+
 def display(rows, cols, mines, opened, clues):
     counts = {cell: len(around(rows, cols, cell) & mines) for cell in opened}
     if clues == "classic":

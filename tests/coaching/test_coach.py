@@ -2,13 +2,14 @@
 
 import os
 import shlex
+from dataclasses import replace
 from math import comb
 from random import Random
 from statistics import fmean, median
 
 import pytest
 from players import play, rawvf_of
-from support import msa_here, records
+from support import ROOT, msa_here, records
 
 import msanalysis as ms
 from msanalysis.coaching.games import facts_of, oldest_first
@@ -49,6 +50,7 @@ def test_mistakes_are_ranked_by_the_win_chance_that_they_give_up():
         ("1-2", 5, 0.2),
         ("1-1", 1, 0.01),
     ]
+    assert report.wins[1].missed == []
     assert report.wins[0].missed[0].error == pytest.approx(0.133, abs=0.001)
     text = text_of(games)
     assert "gave up 21.0 ± 12.8 points" in text and "You lost none" in text and "Too few" not in text
@@ -74,6 +76,13 @@ def test_a_habit_that_has_gone_is_not_the_one_to_practise():
         ("1-2", 1, (2, 2, None)),
         ("1-1", 0, (9, 0.5, "better")),
     ]
+
+
+def test_a_step_that_has_slowed_costs_what_it_does_now():
+    games = [game(k, steps=[("one clue", 1), ("1-1", 1 if k < 6 else 4)]) for k in range(12)]
+    assert reports(games)[0].slowest[3:] == (3, (1, 4, "worse"))
+    many = [game(k, steps=[("one clue", k)] * 9) for k in range(9)]
+    assert reports(many)[0].easy.trend is None
 
 
 def test_a_step_is_slow_only_beyond_chance_and_an_interruption_is_no_thought():
@@ -199,6 +208,24 @@ def test_a_games_facts(tmp_path):
     facts = facts_of("game", review, 7, 5)
     assert (facts["level"], facts["played_at"], facts["wasted"]) == ("4x4/3", 7, {"idle": 1})
     assert facts["figures"] == {"3BV/s": 0.25, "IOE": 0.2, "% of clicks wasted": 20}
+
+
+def test_only_wins_have_a_par_and_a_game_of_two_moves_has_no_speed(tmp_path):
+    def figures(*cells):
+        clicks = [(k, "l", cell) for k, cell in enumerate(cells)]
+        (tmp_path / "game").write_text(rawvf_of(ms.parse("*...\n....", kind="layout"), clicks))
+        return facts_of("game", ms.review(tmp_path / "game"), None, 5)["figures"]
+
+    assert figures((0, 3), (1, 0)) == {}
+    assert figures((0, 1), (0, 3), (1, 0))["clicks over par, in wins"] == 1
+
+
+def test_what_is_not_timed(tmp_path):
+    needless = ms.review(ROOT / "puzzles/examples/lost.rawvf", budget=0)
+    steps = [step for step, _ in timed_steps(needless, 5)]
+    assert len(steps) == len(needless.moves) - 2 and steps.count("forced-guess") == 1
+    assert list(timed_steps(replace(needless, rules="refereed"), 5)) == []
+    assert list(timed_steps(replace(needless, seconds=None), 5)) == []
 
 
 def test_a_folders_report_says_what_to_practise_and_leads_to_it(tmp_path):

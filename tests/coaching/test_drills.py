@@ -9,8 +9,10 @@ from support import CASES, ROOT, msa, msa_here, one_based, records
 
 import msanalysis as ms
 from msanalysis.analysis.atlas import NAMED
-from msanalysis.coaching.made_drills import PLACEMENT_STEPS, made_drills
+from msanalysis.coaching.drills import way_on
+from msanalysis.coaching.made_drills import PLACEMENT_STEPS, _is_only_way, made_drills
 from msanalysis.explaining.steps import GRADE_OF
+from msanalysis.model.budget import Budget
 
 STEPS = [name for name in GRADE_OF if name not in PLACEMENT_STEPS]
 
@@ -104,6 +106,15 @@ def test_the_step_is_the_easiest_way_on(name):
             assert not Reasoning(board).has_pattern("1-1") and not Reasoning(board).has_pattern("reduced 1-1")
 
 
+def test_a_run_may_have_its_own_parts_beside_it_and_no_other_step():
+    def is_only_way(name, text):
+        return _is_only_way(name, way_on(ms.parse(text), Budget()), Budget())
+
+    assert is_only_way("1-2-1", "???????????\ns121sss121s")
+    assert not is_only_way("1-2-1", "??????????\ns121sss12s")
+    assert not is_only_way("1-2", "?????\ns121s")
+
+
 @pytest.mark.parametrize("name", PLACEMENT_STEPS)
 def test_a_placements_step_needs_its_rule(name):
     (drill,) = records(msa_here("drill", "--step", name, "--count", 1, "--seed", 1, "--json"))
@@ -132,6 +143,10 @@ def test_a_guess_is_right_if_no_other_wins_more_often(name):
 def test_a_mix_and_a_seed():
     steps = [drill.step for drill in islice(made_drills(None, ms.Deal(6, 6, 9, variant="hex"), 1, 30), 3)]
     assert sorted(steps) == ["one clue", "several clues", "subset"]
+    with pytest.raises(ms.MinesweeperError, match="give games"):
+        next(made_drills(None, ms.Deal(6, 6, 9, variant="ranked"), 1, 30))
+    mix = records(msa_here("drill", "--count", 2, "--seed", 1, "--json"))
+    assert {drill["step"] for drill in mix} == {"counting mines", "reduced 1-2-1"}
     runs = [
         msa_here("drill", "--step", "1-1", "-n", 2, "--json", "--seed", seed).stdout for seed in (1, 1, 2)
     ]
@@ -176,6 +191,17 @@ def test_a_worse_guess_is_drilled_only_when_it_is_asked_for():
     ]
     assert one_based([worse[-1].best])[0] in drills[-1]["best"]
     assert all(drill["safe"] for drill in records(msa_here("drill", game, "--json", "--seed", 1)))
+
+
+def test_a_guess_that_was_no_mistake_is_not_drilled(tmp_path):
+    layout = ms.parse("*....*.\n.......", kind="layout")
+    for cell in (1, 0), (1, 5):  # in a pair while 1,7 and 2,7 are safe
+        (tmp_path / "game").write_text(rawvf_of(layout, [(0, "l", (0, 2)), (1, "l", cell)]))
+        move = ms.review(tmp_path / "game").moves[1]
+        assert (move.kind, move.had_safe_move) == ("best-guess", True)
+        assert msa_here("drill", tmp_path / "game", "--json").returncode == 1
+    game = ROOT / "puzzles/examples/lost.rawvf"
+    assert msa_here("drill", game, "--step", "forced-guess", "--json").returncode == 1
 
 
 def test_a_drill_from_a_game_tells_what_went_wrong_there(tmp_path):

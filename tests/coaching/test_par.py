@@ -110,8 +110,10 @@ def test_a_search_that_is_cut_short_still_clears_the_layout():
 
 def test_the_limits():
     """The peer's ZiNi would end the process on an opening as large as this."""
-    found = ms.par(ms.Layout(256, 256, b"\1" + bytes(256 * 256 - 1)))
-    assert (found.par, found.zini) == (1, None)
+    mines = np.zeros((256, 256), int)
+    mines[2, :3] = mines[:3, 2] = 1
+    found = ms.par(ms.Layout.from_array(mines))
+    assert (found.par, found.zini) == (2, None)
     for board, cause in (
         (ms.Layout(257, 256, bytes(257 * 256)), "past the limit"),
         (ms.parse("1?"), "a layout"),

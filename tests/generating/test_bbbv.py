@@ -9,16 +9,6 @@ from support import msa_here, records
 import msanalysis as ms
 
 
-def clicks_for(layout):
-    mines, opened, clicks = set(layout.mine_cells), set(), 0
-    for cell in sorted(
-        set(brute.grid(layout.rows, layout.cols)) - mines, key=lambda cell: layout.counts[cell]
-    ):
-        clicks += cell not in opened
-        opened = brute.flood(layout.rows, layout.cols, mines, opened | {cell})
-    return clicks
-
-
 @pytest.mark.parametrize(
     ("bbbv", "more", "is_uniform"),
     [
@@ -35,12 +25,19 @@ def test_a_layout_is_in_the_range_and_of_its_kind(bbbv, more, is_uniform):
     low, high = bbbv if isinstance(bbbv, tuple) else (bbbv, bbbv)
     for number in range(2):
         layout = recipe.make(1, number)
-        assert low <= clicks_for(layout) <= high and layout.mines == 10 and not layout.counts[layout.start]
+        assert (
+            low <= brute.three_bv(layout) <= high and layout.mines == 10 and not layout.counts[layout.start]
+        )
         assert ms.check(layout).verdict == recipe.kind and ms.walk(layout).guesses == more.get(
             "guesses", ms.walk(layout).guesses
         )
         assert "grade" not in more or ms.check(layout).grade == 2
     assert recipe.uniform == is_uniform and (recipe.caveat is None) == (is_uniform or "pattern" in more)
+
+
+def test_moved_mines_keep_a_placement():
+    recipe = ms.Recipe(ms.Deal(6, 6, 9, variant="triplet"), "forced-guess", bbbv=17, method="repair")
+    assert [brute.three_bv(recipe.make(1, number)) for number in range(3)] == [17] * 3
 
 
 def test_dealt_layouts_are_uniform_over_those_that_fit():
@@ -52,7 +49,7 @@ def test_dealt_layouts_are_uniform_over_those_that_fit():
     fit = {
         one.cells
         for one in every
-        if 2 <= clicks_for(one) <= 3 and brute.is_no_guess(3, 4, one.mine_cells, (0, 0))
+        if 2 <= brute.three_bv(one) <= 3 and brute.is_no_guess(3, 4, one.mine_cells, (0, 0))
     }
     recipe = ms.Recipe(deal, bbbv=(2, 3))
     made = Counter(recipe.make(1, number).cells for number in range(40 * len(fit)))

@@ -67,13 +67,7 @@ def test_a_ranked_record(tmp_path):
 
 @given(layouts(most=6))
 def test_3bv_is_the_fewest_clicks(layout):
-    mines, opened, clicks = set(layout.mine_cells), set(), 0
-    for cell in sorted(
-        set(brute.grid(layout.rows, layout.cols)) - mines, key=lambda cell: layout.counts[cell]
-    ):
-        clicks += cell not in opened
-        opened = brute.flood(layout.rows, layout.cols, mines, opened | {cell})
-    assert three_bv(layout)[0] == clicks
+    assert three_bv(layout)[0] == brute.three_bv(layout)
 
 
 def test_the_mouse(tmp_path):
