@@ -45,6 +45,7 @@ class Analysis:
         self._solution, self._leftover = solution, Leftover(seconds)
         self._seconds = seconds  # for each further question
         self._hidden = board.hidden
+        self._held_safe: set[int] = set()  # cells that were `given` as safe, which the board may not show
         self._fractions: dict[int, Fraction] = {}
         state = np.full(len(board.cells), UNDECIDED) if solution is None else solution.state
         self._state = state.reshape(board.rows, board.cols)
@@ -118,17 +119,21 @@ class Analysis:
         """Analyses the position as if these cells were known. Its board has them as BLANK and MINE.
 
         Its ``layouts``, which may be 0, divided by this analysis's is the chance that the cells are as given.
+        Under ranked clues a safe cell stays hidden, since opening it would change its neighbours' ranks.
         """
-        codes, is_possible = bytearray(self.board.cells), True
-        for cells, code in ((safe, BLANK), (mined, MINE)):
-            for index in map(self.board.index, cells):
+        safe_cells, mined_cells = set(map(self.board.index, safe)), set(map(self.board.index, mined))
+        codes, is_ranked = bytearray(self.board.cells), self.board.variant.rule.changes
+        for cells, code in ((() if is_ranked else safe_cells, BLANK), (mined_cells, MINE)):
+            for index in cells:
                 codes[index] = code if codes[index] in (HIDDEN, FLAG) else codes[index]
-                is_possible &= (codes[index] == MINE) == (code == MINE)
-        board = replace(self.board, cells=bytes(codes), clicked=None)
-        if is_possible:
-            return analyze(board, budget=self._seconds, estimate=False)
+        board, held = replace(self.board, cells=bytes(codes), clicked=None), self._held_safe | safe_cells
+        if all(codes[cell] != MINE for cell in held) and all(codes[cell] == MINE for cell in mined_cells):
+            if not (is_ranked and held):
+                return analyze(board, budget=self._seconds, estimate=False)
+            with suppress(InconsistentError):
+                return _holding_safe(board, held, Budget(self._seconds))
         impossible = Analysis(board, None, self._seconds)
-        vars(impossible).update(_core=None, _rule_that_fits=None)
+        vars(impossible).update(_core=None, _rule_that_fits=None, _held_safe=held)
         return impossible
 
     def numbers(self, cell: Cell) -> dict[Clue, Fraction]:
@@ -275,6 +280,14 @@ def analyze(board: AnyBoard, *, budget: float = DEFAULT_SECONDS, estimate: bool 
             result._leftover = Leftover(limit.seconds)
     except InconsistentError:
         return Analysis(board, None, limit.seconds)
+    return result
+
+
+def _holding_safe(board: Board, cells: set[int], budget: Budget) -> Analysis:
+    """Analyses a position in which some cells are known to be safe. Raises InconsistentError."""
+    problem = board.variant.problem(board, budget).assuming(dict.fromkeys(cells, SAFE), budget)
+    result = Analysis(board, solver.solve(problem, budget), budget.seconds)
+    result._held_safe = cells
     return result
 
 

@@ -104,6 +104,14 @@ def test_given(board, data):
         assert result.fraction(cell) == Fraction(sum(cell in mines for mines in left), len(left))
 
 
+def test_a_cell_that_is_given_safe_does_not_open_and_change_ranks():
+    board = ms.parse("???\n??1\n?2?", clues="ranked", cascade=False)
+    found, result = found_by_brute_force(board), ms.analyze(board).given(safe=[(0, 1)])
+    assert result.layouts == sum((0, 1) not in mines for mines in found) == 32
+    both = sum((0, 1) not in mines and (0, 0) in mines for mines in found)
+    assert (result.given(mined=[(0, 0)]).layouts, result.given(mined=[(0, 1)]).layouts) == (both, 0)
+
+
 @given(positions(hidden=8))
 def test_numbers(board):
     found, result = found_by_brute_force(board), ms.analyze(board)
