@@ -127,14 +127,17 @@ class Analysis:
             for index in cells:
                 codes[index] = code if codes[index] in (HIDDEN, FLAG) else codes[index]
         board, held = replace(self.board, cells=bytes(codes), clicked=None), self._held_safe | safe_cells
-        if all(codes[cell] != MINE for cell in held) and all(codes[cell] == MINE for cell in mined_cells):
-            if not (is_ranked and held):
-                return analyze(board, budget=self._seconds, estimate=False)
+        solution, limit = None, Budget(self._seconds)
+        mines = {cell for cell in held | mined_cells if codes[cell] == MINE}
+        if is_possible := mines.isdisjoint(held) and mines >= mined_cells:
             with suppress(InconsistentError):
-                return _holding_safe(board, held, Budget(self._seconds))
-        impossible = Analysis(board, None, self._seconds)
-        vars(impossible).update(_core=None, _rule_that_fits=None, _held_safe=held)
-        return impossible
+                solution = solver.solve_board(board, limit, held if is_ranked else ())
+        result = Analysis(board, solution, limit.seconds)
+        result._held_safe = held
+        if not is_possible or (is_ranked and held):
+            # The board alone may have layouts, so no conflict among its clues is looked for.
+            vars(result).update(_core=None, _rule_that_fits=None)
+        return result
 
     def numbers(self, cell: Cell) -> dict[Clue, Fraction]:
         """For each clue, the chance that the cell is safe and shows it. It is not for ranks or lies."""
@@ -280,14 +283,6 @@ def analyze(board: AnyBoard, *, budget: float = DEFAULT_SECONDS, estimate: bool 
             result._leftover = Leftover(limit.seconds)
     except InconsistentError:
         return Analysis(board, None, limit.seconds)
-    return result
-
-
-def _holding_safe(board: Board, cells: set[int], budget: Budget) -> Analysis:
-    """Analyses a position in which some cells are known to be safe. Raises InconsistentError."""
-    problem = board.variant.problem(board, budget).assuming(dict.fromkeys(cells, SAFE), budget)
-    result = Analysis(board, solver.solve(problem, budget), budget.seconds)
-    result._held_safe = cells
     return result
 
 

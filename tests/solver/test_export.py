@@ -112,6 +112,12 @@ def test_a_cell_that_is_given_safe_does_not_open_and_change_ranks():
     assert (result.given(mined=[(0, 0)]).layouts, result.given(mined=[(0, 1)]).layouts) == (both, 0)
 
 
+def test_given_with_no_time_left_is_unknown_and_raises_nothing():
+    layout = ms.Deal(90, 90, 300, clues="ranked").layout(1)
+    board = layout.position(sorted(set(brute.grid(60, 90)) - set(layout.mine_cells)))
+    assert ms.analyze(board, budget=0).given(safe=[brute.hidden(board)[-1]]).status == "unknown"
+
+
 @given(positions(hidden=8))
 def test_numbers(board):
     found, result = found_by_brute_force(board), ms.analyze(board)

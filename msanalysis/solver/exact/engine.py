@@ -6,6 +6,7 @@ fails, the cells are settled by logic alone, the total included.
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -108,10 +109,15 @@ def _newly_proved(problem: Problem, state: Array) -> dict[int, int]:
     return dict(zip(cells.tolist(), state[cells].tolist(), strict=True))
 
 
-def solve_board(board: Board, budget: Budget) -> Solution:
-    """`solve` for a position. If even its constraints take too long to write down, nothing is proved."""
+def solve_board(board: Board, budget: Budget, safe: Collection[int] = ()) -> Solution:
+    """`solve` for a position, with any cells that are known to be ``safe``.
+
+    If even its constraints take too long to write down, nothing is proved.
+    """
     try:
         problem = board.variant.problem(board, budget)
+        if safe:
+            problem = problem.assuming(dict.fromkeys(safe, SAFE), budget)
     except BudgetError as error:
         unread = Problem(state_of(board), {}, [], board.mines)
         return Solution(unread, np.frombuffer(unread.state, np.uint8), False, reason=str(error))
