@@ -5,13 +5,12 @@ from typer import Option
 from msanalysis import MinesweeperError, Runner
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.cells import Cell
-from msanalysis.model.files import write_file
 from msanalysis.tasks.analyzing import Analyze
 
 from . import options as o
 from .groups import Form, Reading
 from .output import Output
-from .streams import answers
+from .streams import answers, show_answers
 
 _COLUMNS = (
     "source rows cols mines status exact layouts safe certain_mines optimal pockets conflict best error "
@@ -65,15 +64,7 @@ def analyze(
             budget, estimate or None, best, fractions, width, kind, seed, margin, cell, components, supposed
         )
         options, runner = reading.options, Runner(jobs)
-        for number, (_, result) in enumerate(answers(out, task, boards, options, runner, 100), 1):
-            if out.for_people:
-                if number > 1:
-                    out.show()
-                out.show(result["extra"]["text"])
-            else:
-                out.record(result["record"])
-            if image:
-                write_file(o.nth_picture(image, number), result["extra"]["image"], force)
+        show_answers(out, answers(out, task, boards, options, runner, 100), image, force)
 
 
 def _parse_given(texts: list[str] | None) -> tuple[tuple[Cell, ...], tuple[Cell, ...]] | None:

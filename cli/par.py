@@ -3,12 +3,11 @@ from typing import Annotated
 from typer import Argument
 
 from msanalysis.model.budget import DEFAULT_SECONDS
-from msanalysis.model.files import write_file
 
 from . import options as o
 from .groups import Form, Reading, Running
 from .output import Output
-from .streams import answers
+from .streams import answers, show_answers
 
 _COLUMNS = ("source", "bbbv", "zini", "par", "cut_short", "error")
 
@@ -36,12 +35,4 @@ def par(
     with Output(form.as_json, form.as_csv, _COLUMNS) as out:
         task = FindPar(budget, out.width if out.for_people else None, kind)
         found = answers(out, task, layouts, reading.layouts, running.runner, 4)
-        for number, (_, result) in enumerate(found, 1):
-            if not out.for_people:
-                out.record(result["record"])
-            else:
-                if number > 1:
-                    out.show()
-                out.show(result["extra"]["text"])
-            if image:
-                write_file(o.nth_picture(image, number), result["extra"]["image"], force)
+        show_answers(out, found, image, force)

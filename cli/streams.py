@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -11,10 +11,12 @@ from msanalysis import MinesweeperError, Runner
 from msanalysis.formats.options import Entry, ReadOptions
 from msanalysis.formats.sinks import PackKeeper, Sink, StreamSink, is_folder, open_sink
 from msanalysis.formats.sources import read_sources
+from msanalysis.model.files import write_file
 from msanalysis.model.folders import RunFolder
 from msanalysis.model.words import counted
 from msanalysis.tasks.results import Result, chunks
 
+from .options import nth_picture
 from .output import Output
 
 Task = Callable[[list[Entry]], list[Result | None]]
@@ -31,6 +33,19 @@ def answers(
                 if answer := out.accept(entry, result):
                     yield entry, answer
             out.progress(len(entries))
+
+
+def show_answers(out: Output, found: Iterable[tuple[Entry, Result]], image: Path | None, force: bool) -> None:
+    """Prints each answer's text or record, and writes its picture if there is an ``image`` to name."""
+    for number, (_, result) in enumerate(found, 1):
+        if out.for_people:
+            if number > 1:
+                out.show()
+            out.show(result["extra"]["text"])
+        else:
+            out.record(result["record"])
+        if image:
+            write_file(nth_picture(image, number), result["extra"]["image"], force)
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """Par and ZiNi: how few clicks clear a layout, for a player who knows where its mines are."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from ..model.board import Layout
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import Cell
 from ..model.errors import BoardError
-from ..model.game_state import GameState
+from ..model.game_state import GameState, Move
 from ..model.level import AnyBoard
 from ..solver import ChordProblem, best_chords
 from .three_bv import lone_numbers, openings, three_bv, zeros_of
@@ -17,13 +15,6 @@ from .three_bv import lone_numbers, openings, three_bv, zeros_of
 MOST_CELLS = 256 * 256
 # `ms_toollib` walks an opening by recursion, and a much larger one would end the process.
 _MOST_ZEROS_FOR_ZINI = 3000
-
-
-class ParClick(NamedTuple):
-    """``action`` is ``open``, ``flag`` or ``chord``."""
-
-    action: str
-    cell: Cell
 
 
 @dataclass(frozen=True)
@@ -37,7 +28,7 @@ class Par:
     layout: Layout = field(repr=False)
     bbbv: int
     zini: int | None
-    clicks: list[ParClick] = field(repr=False)
+    clicks: list[Move] = field(repr=False)
     cut_short: bool = False
 
     @property
@@ -102,7 +93,7 @@ def _problem(layout: Layout, numbers: list[int], patches: list[list[int]]) -> Ch
     return ChordProblem(links, touched, is_mine)
 
 
-def _clicks(layout: Layout, to_chord: list[int]) -> list[ParClick]:
+def _clicks(layout: Layout, to_chord: list[int]) -> list[Move]:
     """Plays the layout. Each number is chorded as soon as it shows, and a left click goes on from there."""
     game, waiting, clicks = GameState.of(layout), set(to_chord), list[tuple[str, int]]()
     shown: list[int] = []
@@ -123,4 +114,4 @@ def _clicks(layout: Layout, to_chord: list[int]) -> list[ParClick]:
                 game.toggle_flags(mines)
                 clicks.extend(("flag", cell) for cell in mines)
                 make("chord", number, targets)
-    return [ParClick(action, divmod(cell, layout.cols)) for action, cell in clicks]
+    return [Move(action, divmod(cell, layout.cols)) for action, cell in clicks]

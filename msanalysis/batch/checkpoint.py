@@ -100,7 +100,7 @@ def _check_belongs(path: Name, header: dict[str, Any], task: Any) -> None:
     A setting that an older file lacks counts as off, unless the file's work is to be done again anyway.
     """
     wanted, found = settings_of(task), header["settings"]
-    if _is_outdated(header, task) and not hasattr(task, "migrated"):
+    if _must_be_redone(header, task):
         found = wanted | found
     for name in ("task", *wanted, *found):
         if found.get(name) != wanted.get(name) and (name in found or wanted[name] not in (None, False)):
@@ -121,6 +121,10 @@ def _release(header: dict[str, Any]) -> str:
 
 def _is_outdated(header: dict[str, Any], task: Any) -> bool:
     return _release_numbers(_release(header)) < _release_numbers(getattr(task, "revised", _FIRST_RELEASE))
+
+
+def _must_be_redone(header: dict[str, Any], task: Any) -> bool:
+    return _is_outdated(header, task) and not hasattr(task, "migrated")
 
 
 def _begin(path: Name, task: Any) -> dict[str, Any]:
@@ -162,7 +166,7 @@ def open_journal(path: Name, task: Any) -> Iterator[Journal]:
         header = _read_header(path) or _begin(path, task)
         _check_belongs(path, header, task)
         migrate = getattr(task, "migrated", None) if _is_outdated(header, task) else None
-        if _is_outdated(header, task) and not migrate:
+        if _must_be_redone(header, task):
             _keep_copy(path, header, "its results may not be this version's")
             header = _begin(path, task)
         yield Journal(path, header, stack.enter_context(open(path, "r+b")), migrate)

@@ -3,14 +3,13 @@
 from difflib import get_close_matches
 
 from ..analysis.atlas import is_pattern_name
+from ..analysis.best.verdict import MISSED_PROOFS
 from ..explaining.steps import GRADE_OF, step_named
 from ..model.errors import MinesweeperError
 from ..model.words import hyphenated
 from ..reviewing.pace import GUESS
 from ..solver import NAMES as POCKETS
 
-#: The verdicts on a move that missed a proof.
-MISSED_PROOFS = ("needless-guess", "provable-mine")
 _VERDICTS_ON_GUESSES = ("best-guess", "close-guess", "worse-guess")
 NAMES = (*map(hyphenated, GRADE_OF), GUESS, *_VERDICTS_ON_GUESSES, *MISSED_PROOFS, *POCKETS)
 

@@ -1,6 +1,7 @@
 """A drill: a position, the step that is the easiest way on, and how an answer is marked."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,14 @@ from ..explaining.asking import hint
 from ..explaining.difficulty import rounds
 from ..explaining.proofs import easiest_proof
 from ..explaining.steps import GRADE_OF, Notes
-from ..model.board import Board
+from ..model.board import Board, with_mines_known
 from ..model.budget import OUT_OF_TIME, Budget
-from ..model.cells import MINE, Array, Cell, label
+from ..model.cells import Array, Cell, label
 from ..model.constraints import MINED, SAFE
 from ..model.errors import BudgetError
 from ..model.grades import WITH_TOTAL
 from ..model.words import article, percents
+from ..reviewing.pace import GUESS
 
 
 class Mark(NamedTuple):
@@ -60,7 +62,7 @@ class GuessDrill:
     def proof(self) -> Explanation:
         return hint(self.analysis.board, self.budget, self.by_safety)
 
-    @property
+    @cached_property
     def best(self) -> list[Cell]:
         """Every best guess or, where win chances are estimated, the one that looks best."""
         if self.by_safety:
@@ -109,9 +111,11 @@ def way_on(board: Board, budget: Budget) -> WayOn | None:
     return None
 
 
-def with_mines_known(board: Board, mines: Array) -> Board:
-    codes = np.where(mines.ravel(), MINE, board.to_array().ravel())
-    return replace(board, cells=codes.astype(np.uint8).tobytes())
+def guess_drill(board: Board, state: Array, by_safety: bool, budget: float) -> GuessDrill:
+    """The drill on a forced guess. The mines in the proved ``state`` are shown, except under ranked clues."""
+    if not board.variant.rule.changes:
+        board = with_mines_known(board, state.ravel() == MINED)
+    return GuessDrill(GUESS, analyze(board, budget=budget, estimate=False), by_safety, budget)
 
 
 def step_drill(board: Board, grade: int | None, budget: Budget) -> StepDrill | None:

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypedDict
 
 from ..analysis.best.verdict import MISTAKES
 from ..model.dealing import PRESETS
-from ..model.game_rules import RULES
 from ..reviewing import Review
 from ..reviewing.pace import UNKNOWN, timed_steps
 
@@ -63,7 +62,7 @@ def _level_of(review: Review) -> str:
         (review.rows, review.cols, review.mines), f"{review.cols}x{review.rows}/{review.mines}"
     )
     words = dict.fromkeys([size, str(review.end.variant), review.rules])
-    return " ".join(word for word in words if word != RULES[0])
+    return " ".join(word for word in words if word != "classic")
 
 
 def _figures(review: Review) -> dict[str, float]:

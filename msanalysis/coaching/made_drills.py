@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from ..analysis.atlas import is_pattern_name
+from ..analysis.best.verdict import MISSED_PROOFS
 from ..analysis.position import analyze
 from ..analysis.walking import walk
 from ..explaining import named_steps
@@ -13,7 +14,6 @@ from ..explaining.steps import GRADE_OF, Notes, Step
 from ..generating import Recipe
 from ..model.board import Layout, start_index
 from ..model.budget import Budget
-from ..model.constraints import MINED
 from ..model.dealing import Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import ONE_CLUE
@@ -22,8 +22,7 @@ from ..model.streams import stream_key
 from ..model.variant import Variant
 from ..reviewing.pace import GUESS
 from ..solver import GameSolver
-from .drill_names import MISSED_PROOFS
-from .drills import Drill, GuessDrill, StepDrill, WayOn, step_drill, way_on, with_mines_known
+from .drills import Drill, GuessDrill, StepDrill, WayOn, guess_drill, step_drill, way_on
 
 #: The steps that need a placement.
 PLACEMENT_STEPS = ("placement", "with a placement")
@@ -116,8 +115,7 @@ def _guess_drill(layout: Layout, budget: Budget) -> GuessDrill | None:
     for _ in game.forced_guesses(start_index(layout), budget):
         solution = game.solution(budget, counted=True)
         if solution.layouts <= _MOST_LAYOUTS:
-            result = analyze(with_mines_known(game.board, solution.state == MINED), budget=budget.seconds)
-            drill = GuessDrill(GUESS, result, False, budget.granted)
+            drill = guess_drill(game.board, solution.state, False, budget.granted)
             return drill if 2 * len(drill.best) < len(solution.undecided) else None
     return None
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from ..analysis.atlas import is_pattern_name
 from ..analysis.best.evaluation import Effort, error_for
-from ..analysis.best.verdict import MISTAKES, Verdict, judge
+from ..analysis.best.verdict import MISSED_PROOFS, MISTAKES, Verdict, judge
 from ..analysis.best.verdict_words import a_guess
 from ..analysis.position import Analysis, analyze, proved_state_of, solution_of
 from ..explaining.proofs import easiest_proof
 from ..model.budget import OUT_OF_TIME, Budget
 from ..model.cells import Cell
-from ..model.constraints import MINED
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.game_rules import is_left_to_chance
 from ..model.replay import PlayedMove, Replay
@@ -20,8 +19,7 @@ from ..model.streams import stream_key
 from ..model.words import counted, listed
 from ..reviewing.pace import GUESS
 from ..reviewing.risks import screened
-from .drill_names import MISSED_PROOFS
-from .drills import Drill, GuessDrill, StepDrill, step_drill, way_on, with_mines_known
+from .drills import Drill, GuessDrill, StepDrill, guess_drill, step_drill, way_on
 
 
 class Origin(NamedTuple):
@@ -104,10 +102,7 @@ class _Search:
     def _guess_drill(self, result: Analysis, verdict: Verdict) -> GuessDrill | None:
         if verdict.kind not in MISTAKES or self._name not in (GUESS, verdict.kind):
             return None
-        if not result.board.variant.rule.changes:
-            known = with_mines_known(result.board, proved_state_of(result) == MINED)
-            result = analyze(known, budget=self._seconds)
-        return GuessDrill(GUESS, result, self._by_safety, self._seconds)
+        return guess_drill(result.board, proved_state_of(result), self._by_safety, self._seconds)
 
     def _story(self, result: Analysis, verdict: Verdict) -> str:
         mines = [cell for cell in verdict.guessed if cell in result.certain_mines]

@@ -38,6 +38,8 @@ def trend(
 
 def is_most(hits: int, trials: int) -> bool:
     """The sign test: whether so many hits show, at 95%, that a hit is likelier than a miss."""
+    if 2 * hits <= trials:
+        return False
     ways, tail = 1, 0
     for misses in range(trials - hits + 1):
         tail += ways

@@ -5,13 +5,10 @@ the easiest steps that do prove something, and its *moves* are all the cells tha
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from ..model.board import Board, Layout, start_index
+from ..model.board import Board, Layout, start_index, with_mines_known
 from ..model.budget import DEFAULT_SECONDS, Budget
-from ..model.cells import MINE
 from ..model.constraints import MINED, SAFE
 from ..model.errors import MinesweeperError
 from ..model.grades import ONE_CLUE, WITH_TOTAL
@@ -73,9 +70,7 @@ def _of_layout(layout: Layout, budget: Budget) -> Difficulty | None:
     game, clicks, moments = GameSolver.of(layout), [start_index(layout)], []
     mines: list[int] = []
     while not game.advance(clicks, budget, ONE_CLUE):
-        codes = np.frombuffer(game.board.cells, np.uint8).copy()
-        codes[mines] = MINE
-        board = replace(game.board, cells=codes.tobytes())
+        board = with_mines_known(game.board, mines)
         for grade, found in rounds(Notes.of(board, budget), WITH_TOTAL, budget):
             moments += [(grade, len(found))] if grade > ONE_CLUE else []
             mines += [cell for cell, value in found.items() if value == MINED]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..analysis.position import analyze
-from ..model.board import Board, Layout, start_index
+from ..model.board import Board, Layout, start_index, with_mines_known
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import MINE, Cell, Clue, where
 from ..model.constraints import SAFE
@@ -60,9 +60,7 @@ class _Log:
         self._mines: list[int] = []
 
     def marked(self) -> Board:
-        cells = np.frombuffer(self.board.cells, np.uint8).copy()
-        cells[self._mines] = MINE
-        return replace(self.board, cells=cells.tobytes())
+        return with_mines_known(self.board, self._mines)
 
     def notes(self) -> Notes:
         self.board, self._mines = self.marked(), []

@@ -3,14 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ..analysis.checking import check, likeliest_start
 from ..analysis.position import analyze, proved_state_of
 from ..explaining.difficulty import Difficulty, difficulty
-from ..model.board import Board
+from ..model.board import Board, with_mines_known
 from ..model.budget import Budget
-from ..model.cells import MINE
 from ..model.constraints import MINED
 from ..model.errors import BudgetError, InconsistentError, MinesweeperError
 from ..model.level import AnyBoard, Level
@@ -65,5 +62,4 @@ def _as_it_is(puzzle: Board, budget: Budget) -> Printable:
         raise MinesweeperError(
             "this puzzle has several solutions, so it cannot be solved from the page; see msa mend"
         )
-    codes = np.where(proved_state_of(result) == MINED, MINE, puzzle.to_array())
-    return Printable(puzzle, replace(puzzle, cells=codes.astype(np.uint8).tobytes()), graded)
+    return Printable(puzzle, with_mines_known(puzzle, proved_state_of(result).ravel() == MINED), graded)

@@ -351,6 +351,13 @@ def unchecked_board(
     return board
 
 
+def with_mines_known(board: Board, mines: Array | list[int]) -> Board:
+    """The position with these cells as known mines. They are given as indices, or as a flat mask."""
+    codes = np.frombuffer(board.cells, np.uint8).copy()
+    codes[mines] = MINE
+    return replace(board, cells=codes.tobytes())
+
+
 def start_index(layout: Layout) -> int:
     if layout.start is None:
         raise MinesweeperError("this layout has no start cell; give one with --start ROW,COL")

@@ -6,13 +6,13 @@ from array import array
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from .board import Board, Layout, unchecked_board
 from .budget import TABLE_BYTES
-from .cells import FLAG, HIDDEN, HOLE, LONG_CLUE, MINE, Array, Clue, is_clue, label
+from .cells import FLAG, HIDDEN, HOLE, LONG_CLUE, MINE, Array, Cell, Clue, is_clue, label
 from .errors import BoardError, BudgetError, IllegalMoveError
 from .fitting import wrong_clues
 from .geometry import Geometry
@@ -22,6 +22,13 @@ from .variant import Variant
 
 # From this many zeros at once, NumPy opens their neighbours faster than a loop does.
 _MANY_ZEROS = 48
+
+
+class Move(NamedTuple):
+    """A move of a game. ``action`` is ``open``, ``flag`` or ``chord``."""
+
+    action: str
+    cell: Cell
 
 
 @dataclass(slots=True)

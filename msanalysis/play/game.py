@@ -17,12 +17,12 @@ from ..model.dealing import Deal
 from ..model.errors import IllegalMoveError, MinesweeperError
 from ..model.fitting import layout_behind
 from ..model.game_rules import BAYESWEEPER, check_rules
-from ..model.game_state import GameState
+from ..model.game_state import GameState, Move
 from ..model.level import Level
 from ..model.streams import stream_key
 from . import bayesweeper
 from .losses import Fatal, judge_loss
-from .moves import Loss, Move, Observation
+from .moves import Loss, Observation
 
 
 class Game:

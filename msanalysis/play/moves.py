@@ -2,20 +2,12 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..analysis.best.verdict import Verdict
 from ..analysis.best.verdict_words import CUT_SHORT, beside_the_best, what_it_cost
 from ..model.board import Board, Layout
 from ..model.cells import Cell, label
 from ..model.words import article, listed, percents
-
-
-class Move(NamedTuple):
-    """A move of a game. ``action`` is ``open``, ``flag`` or ``chord``."""
-
-    action: str
-    cell: Cell
 
 
 @dataclass(frozen=True)

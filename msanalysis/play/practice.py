@@ -10,11 +10,11 @@ from ..model.cells import FLAG, where
 from ..model.dealing import Deal
 from ..model.errors import BoardError
 from ..model.game_rules import BAYESWEEPER, REFEREED
+from ..model.game_state import Move
 from ..model.level import Level
 from ..model.replay import Replay
 from ..model.variant import Variant
 from .game import Game, begin_at, play_on, solver_of
-from .moves import Move
 
 
 def laid_out(layout: Layout, rules: str, budget: float, seed: int | None = None, number: int = 0) -> Game:

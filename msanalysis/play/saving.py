@@ -8,10 +8,10 @@ from ..formats.options import ReadOptions
 from ..formats.replays.game_record import MOST_BYTES, GameRecord, parse
 from ..model.errors import BoardError
 from ..model.files import write_file
+from ..model.game_state import Move
 from ..model.replay import Action
 from ..model.variant import Variant
 from .game import Game, begin_at, legal_index, play_on, solver_of
-from .moves import Move
 
 
 def to_record(game: Game) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.best.evaluation import Effort, error_for
-from ..analysis.best.verdict import MISTAKES, RISK_SECONDS, Verdict, judge, riskless
+from ..analysis.best.verdict import MISSED_PROOFS, MISTAKES, RISK_SECONDS, Verdict, judge, riskless
 from ..analysis.fewest_clicks import MOST_CELLS, Par, par
 from ..analysis.position import Analysis, analyze
 from ..analysis.three_bv import three_bv
@@ -274,7 +274,7 @@ def _reviewed(
         result = analyze(board.without_flags(), budget=budget.at_least(RISK_SECONDS).seconds, estimate=False)
         by_safety = not is_left_to_chance(rules)
         verdict = judge(result, cell, played.targets, budget, effort=effort, by_safety=by_safety)
-        if verdict.kind in ("needless-guess", "provable-mine"):
+        if verdict.kind in MISSED_PROOFS:
             verdict, proof = _with_what_was_missed(verdict, board, result)
     time, action = played.action.time, played.action.kind
     return ReviewedMove(**vars(verdict), number=number, time=time, action=action, position=board, proof=proof)

@@ -14,7 +14,9 @@ from ..position import Analysis, solution_of
 from . import perfect_play, verdict_words
 from .evaluation import Effort, Evaluation, evaluate
 
-MISTAKES = ("worse-guess", "needless-guess", "provable-mine")
+#: The verdicts on a move that missed a proof.
+MISSED_PROOFS = ("needless-guess", "provable-mine")
+MISTAKES = ("worse-guess", *MISSED_PROOFS)
 # A move's risk gets this long however small the budget is, since it is quick and all else rests on it.
 RISK_SECONDS = 1.0
 

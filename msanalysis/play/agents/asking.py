@@ -16,8 +16,8 @@ from ...model.boundary import index_on
 from ...model.budget import Budget
 from ...model.cells import FLAG, Cell
 from ...model.errors import IllegalMoveError, MinesweeperError
+from ...model.game_state import Move
 from ..game import Game, solver_of
-from ..moves import Move
 from .built_in import Agent
 from .program import Program
 

@@ -14,9 +14,10 @@ from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Array, Cell, to_cells
 from ...model.errors import BudgetError
 from ...model.game_rules import BAYESWEEPER
+from ...model.game_state import Move
 from ...model.geometry import Geometry
 from ...solver import GameSolver
-from ..moves import Move, Observation
+from ..moves import Observation
 from . import ranked_guesses
 from .pafg import Pafg
 

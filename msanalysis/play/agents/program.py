@@ -16,7 +16,8 @@ import psutil
 from ...formats import jsonboard
 from ...model.cells import Cell
 from ...model.errors import IllegalMoveError
-from ..moves import Move, Observation
+from ...model.game_state import Move
+from ..moves import Observation
 
 PREFIX = "cmd:"
 _LONGEST_ANSWER = 20_000_000
