@@ -81,6 +81,7 @@ def test_a_habit_that_has_gone_is_not_the_one_to_practise():
 def test_a_step_that_has_slowed_costs_what_it_does_now():
     games = [game(k, steps=[("one clue", 1), ("1-1", 1 if k < 6 else 4)]) for k in range(12)]
     assert reports(games)[0].slowest[3:] == (3, (1, 4, "worse"))
+    assert "In the newer games it takes 4.00 s" in text_of(games)
     many = [game(k, steps=[("one clue", k)] * 9) for k in range(9)]
     assert reports(many)[0].easy.trend is None
 
@@ -91,6 +92,8 @@ def test_a_step_is_slow_only_beyond_chance_and_an_interruption_is_no_thought():
     (report,) = reports([game(0, steps=steps), game(1, steps=[("one clue", 0.5)]), game(2)])
     assert [(step.name, step.to_gain) for step in report.steps] == [("1-2", 3), ("1-1", 0), ("1-2-1", 0)]
     assert (report.slowest.seconds, report.easy.seconds, report.easy.times) == (1.5, 0.5, 21)
+    text = text_of([game(0, steps=steps)])
+    assert "1-2 6 6.0 1.50" in text and "1-2-1 5 - 9.00" in text and "newer games" not in text
 
 
 def test_few_games_and_unknown_costs_are_told():
@@ -168,7 +171,8 @@ def test_the_order_of_games(tmp_path):
         return " ".join(os.path.basename(one["source"])[:-2] for one in found.games), found.told_by
 
     assert order((300, 200, 100)) == ("g11 g9 g10", "the files' dates")
-    assert order((100.3, 100.2, 100.1)) == ("g9 g10 g11", "the files' names")
+    assert order((102, 101, 100)) == ("g11 g9 g10", "the files' dates")
+    assert order((101.9, 101, 100)) == ("g9 g10 g11", "the files' names")
     assert order((300, 200, 100), (1, 3, 2)) == ("g10 g11 g9", "the replays' dates")
     assert order((300, 200, 100), (None, 400, None)) == ("g11 g10 g9", "the files' dates")
 

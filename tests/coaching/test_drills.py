@@ -214,6 +214,12 @@ def test_a_drill_from_a_game_tells_what_went_wrong_there(tmp_path):
     assert "no mistake" not in msa_here("drill", tmp_path / "absent").stderr
 
 
+def test_a_time_out_is_not_taken_for_a_game_without_mistakes():
+    done = msa("drill", ROOT / "puzzles/examples/lost.rawvf", "--budget", 0, "--json")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "budget ended" in done.stderr and "no mistake" not in done.stderr
+
+
 def test_a_session():
     arguments = "drill", "--step", "1-2", "--count", 4, "--seed", 1
     drills = records(msa_here(*arguments, "--json"))
