@@ -2,7 +2,7 @@
 
 from ...model.grades import MANY_CLUES, TWO_CLUES, WITH_TOTAL
 from .field import IMPOSSIBLE, MINED, OK, PAUSED, SAFE, UNKNOWN, Field, apply_pair, apply_singles, decide
-from .jit import entry, kernel
+from .jit import entry, kernel, shared
 from .sweep import NO_BOX, NO_CELL, Sweep, build, find_box_counts
 from .total import weigh
 from .weigh import Weights, chance_mined
@@ -89,7 +89,7 @@ def deduce(f: Field, s: Sweep, w: Weights, hardest: int) -> int:
         f.grade = WITH_TOTAL
 
 
-@kernel
+@shared
 def count(f: Field, s: Sweep, w: Weights) -> int:
     """Make the cheap deductions, then weigh all that is still unknown."""
     apply_singles(f)

@@ -13,7 +13,7 @@ steps, each of which may rule cells out of every pocket:
 
 from .arrays import Floats, Int8s, Int32s
 from .field import OK, OPEN, TOO_WIDE, UNKNOWN, Field
-from .jit import kernel, popcount
+from .jit import kernel, popcount, shared
 from .structs import Struct, struct
 from .sweep import NO_BOX, NO_CELL, Sweep
 from .weigh import Weights, backward, end_of, forward
@@ -275,7 +275,7 @@ def _loose_may_split(p: Factors) -> bool:
     return False
 
 
-@kernel
+@shared
 def find_factors(f: Field, s: Sweep, w: Weights, p: Factors) -> int:
     """Label the factors of a weighed position that has a total. It overwrites ``ahead`` and ``behind``."""
     if not _peel(f, s, p):

@@ -9,7 +9,7 @@ import numpy as np
 from ...model.cells import BLANK, HIDDEN, MINE
 from ...model.geometry import SQUARE_OFFSETS
 from .arrays import Floats, Int8s, Int16s, Int32s, Int64s
-from .jit import entry, kernel, lowest_bit, popcount
+from .jit import entry, kernel, lowest_bit, popcount, shared
 from .structs import Struct, struct
 
 # A cell's state. SAFE is proved, but not yet opened.
@@ -103,7 +103,7 @@ def are_neighbours(f: Field, a: int, b: int) -> bool:
     return gap == 1 or f.width - 1 <= gap <= f.width + 1
 
 
-@kernel
+@shared
 def count_around(f: Field, marks: Int8s, wanted: int, counts: Int8s) -> None:
     """For each cell, how many of its neighbours have the wanted mark."""
     width, mark = f.width, np.int8(wanted)
@@ -168,7 +168,7 @@ def load(f: Field, total: int) -> None:
         f.in_singles[singles[k]] = True
 
 
-@kernel
+@shared
 def copy_field(source: Field, f: Field) -> None:
     """Copy a field that has no clues waiting. Its pending cells are left out."""
     _empty_stacks(f)
@@ -238,7 +238,7 @@ def _sort_singles(f: Field) -> int:
     return n_decisive
 
 
-@kernel
+@shared
 def apply_singles(f: Field) -> None:
     """Decide the cells of each waiting clue that has all its mines, or needs a mine in every one."""
     while f.n_singles:
@@ -296,7 +296,7 @@ def _apply_pair_at(f: Field, clue: int) -> bool:
     return False
 
 
-@kernel
+@shared
 def apply_pair(f: Field) -> bool:
     """Make one deduction from two clues, if there is one. A clue stays queued until it gives no more."""
     while f.n_pairs:

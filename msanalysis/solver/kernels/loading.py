@@ -4,7 +4,6 @@ Kernels are compiled and kept one at a time, callees first. Every process that n
 that no other has claimed, so processes share the work, and a helper is started to use a second core.
 """
 
-import inspect
 import os
 import subprocess
 import sys
@@ -21,7 +20,7 @@ from numba.core.dispatcher import Dispatcher
 
 from . import cache
 from .compile_groups import CompileGroup
-from .structs import numba_type
+from .jit import Unit, name_of, signature_of
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 _WORTH_A_HELPER = 10
@@ -35,21 +34,28 @@ def load(group: CompileGroup) -> None:
                 _compile_all(missing, report)
 
 
-def _name_of(function: Any) -> str:
-    return f"{function.py_func.__module__.rpartition('.')[2]}.{function.__name__}"
-
-
 def _callees(function: Any) -> list[Any]:
     named = map(function.py_func.__globals__.get, function.py_func.__code__.co_names)
     return [callee for callee in named if isinstance(callee, Dispatcher) and callee is not function]
 
 
+def _units_under(function: Any) -> Iterator[Any]:
+    """The units that a kernel's machine code calls by name."""
+    for callee in _callees(function):
+        yield from [callee] if isinstance(callee, Unit) else _units_under(callee)
+
+
 def _missing(entries: Sequence[str]) -> list[Any]:
-    """The kernels that these entries need and the cache lacks, callees first."""
+    """Loads what the cache has of these entries. Returns the kernels that are still needed, callees first."""
     order: list[Any] = []
 
     def visit(function: Any) -> None:
-        if function not in order and not _fetch(function):
+        if function.signatures or function in order:
+            return
+        units = list(_units_under(function))
+        for unit in units:
+            visit(unit)
+        if not (all(unit.signatures for unit in units) and _fetch(function)):
             for callee in _callees(function):
                 visit(callee)
             order.append(function)
@@ -61,7 +67,7 @@ def _missing(entries: Sequence[str]) -> list[Any]:
 
 def _fetch(function: Any) -> bool:
     """Load a kernel from the cache, if it has a sound copy. Returns whether the kernel is in memory."""
-    if not function.signatures and cache.is_sound(name := _name_of(function)) and (home := cache.folder()):
+    if not function.signatures and cache.is_sound(name := name_of(function)) and (home := cache.folder()):
         _compile(function, home / name)
     return bool(function.signatures)
 
@@ -72,16 +78,16 @@ def _compile_all(functions: list[Any], report: Callable[[str, int], None]) -> No
         ready = (function for function in waiting if all(callee.signatures for callee in _callees(function)))
         if done := next(filter(_take, ready), None):
             waiting.remove(done)
-            report(_name_of(done), len(functions) - len(waiting))
+            report(name_of(done), len(functions) - len(waiting))
         else:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 def _take(function: Any) -> bool:
     """Fetch or compile a kernel. False if another process is at work on it."""
-    with cache.claim(_name_of(function)) as is_ours:
+    with cache.claim(name_of(function)) as is_ours:
         if is_ours and not _fetch(function):
-            _compile(function, cache.clear(_name_of(function)))
+            _compile(function, cache.clear(name_of(function)))
         return is_ours
 
 
@@ -93,13 +99,14 @@ def _compile(function: Any, place: Path | None) -> None:
             function.enable_caching()
         finally:
             numba.config.CACHE_DIR = before
-    parameters = inspect.signature(function.py_func).parameters.values()
     # Numba saves last, so a full disk leaves the kernel compiled but unsealed.
     with suppress(OSError):
-        function.compile(tuple(numba_type(parameter.annotation) for parameter in parameters))
+        function.compile(signature_of(function))
         if place is not None and function.stats.cache_misses:
-            cache.seal(_name_of(function))
+            cache.seal(name_of(function))
     function.disable_compile()
+    if isinstance(function, Unit):
+        function.publish()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ a pocket if it is also the closure of each of its factors.
 from .arrays import Int8s, Int32s
 from .factors import LARGEST, RULED_OUT, Factors, find_factors
 from .field import OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours, index_of
-from .jit import entry, kernel, popcount
+from .jit import entry, kernel, popcount, shared
 from .referee import Truth
 from .structs import Struct, struct
 from .sweep import NO_CELL, Sweep
@@ -154,7 +154,7 @@ def _report_if_minimal(f: Field, p: Factors, q: Pockets) -> bool:
     return True
 
 
-@kernel
+@shared
 def add_pockets(f: Field, s: Sweep, w: Weights, t: Truth, p: Factors, q: Pockets) -> int:
     """Add the pockets at a forced guess to the report. Answers TOO_WIDE if the fuel runs out."""
     if find_factors(f, s, w, p) != OK:

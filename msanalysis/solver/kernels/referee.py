@@ -3,7 +3,7 @@
 from .arrays import Int8s, Int32s
 from .deduce import deduce
 from .field import MINED, OK, OPEN, SAFE, UNKNOWN, Field, cell_of, count_around, decide, load, show
-from .jit import entry, kernel
+from .jit import entry, shared
 from .structs import Struct, struct
 from .sweep import Sweep
 from .weigh import Weights
@@ -50,7 +50,7 @@ def click(f: Field, index: int) -> None:
         decide(f, cell_of(f, index), SAFE)
 
 
-@kernel
+@shared
 def play_on(f: Field, s: Sweep, w: Weights, t: Truth, hardest: int) -> int:
     """Open every cell that steps up to ``hardest`` can prove safe."""
     while True:

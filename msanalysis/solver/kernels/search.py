@@ -95,8 +95,8 @@ def split(g: Search, layouts: int, size: int, cell: int, ends: int) -> None:
         stack[run] += 1
 
 
-@entry
-def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
+@kernel
+def _solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
     """The node's value if it is above ``floor``, or else an upper bound that is not. May answer PAUSED."""
     if size <= 1 or size <= floor:
         return size
@@ -125,7 +125,7 @@ def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int
         for shown in range(MINE):
             length = g.stack[ends + shown] - start
             if length > 1 and bound > to_beat:
-                value = solve(g, start, length, top, moves, free, max(0, to_beat - bound + length))
+                value = _solve(g, start, length, top, moves, free, max(0, to_beat - bound + length))
                 if value == PAUSED:
                     return PAUSED
                 bound -= length - value
@@ -137,6 +137,12 @@ def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int
     g.memo_a[slot], g.memo_b[slot], g.memo_size[slot] = a, b, size
     g.memo_value[slot] = best if best > floor else -best
     return best
+
+
+@entry
+def solve(g: Search, layouts: int, size: int, cells: int, n_cells: int, top: int, floor: int) -> int:
+    """`_solve` as a unit, which cannot call itself."""
+    return _solve(g, layouts, size, cells, n_cells, top, floor)
 
 
 _MEMO = ("memo_a", "memo_b", "memo_size", "memo_value")

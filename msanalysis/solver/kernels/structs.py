@@ -6,7 +6,7 @@ negative indices and *no bounds checks*: whoever fills an array must first compa
 """
 
 import ctypes
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 import numba
 import numpy as np
@@ -23,8 +23,12 @@ _SCALARS: dict[Any, tuple[Any, Any]] = {
 
 def numba_type(annotation: Any) -> Any:
     """The type that an annotation stands for in a kernel."""
+    if annotation is None:
+        return numba.void
     if annotation in _SCALARS:
         return _SCALARS[annotation][0]
+    if get_origin(annotation) is tuple:
+        return numba.types.Tuple([numba_type(item) for item in get_args(annotation)])
     if hasattr(annotation, "_numba_type_"):
         return annotation._numba_type_
     return numba.types.CPointer(numba.from_dtype(get_args(annotation)[1]))

@@ -10,7 +10,7 @@ Played positions are narrow, and a sweep is enough for them. Anything else is TO
 
 from .arrays import Int8s, Int16s, Int32s, Int64s
 from .field import BITS, IMPOSSIBLE, OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours
-from .jit import kernel, lowest_bit
+from .jit import kernel, lowest_bit, shared
 from .structs import Struct, struct
 
 NO_BOX = -1
@@ -223,7 +223,7 @@ def _sweep_part(f: Field, s: Sweep, clue: int) -> int:
     return OK
 
 
-@kernel
+@shared
 def build(f: Field, s: Sweep) -> int:
     """Sweep every part. No single clue may be waiting."""
     s.n_parts = s.n_boxes = s.n_nodes = s.n_edges = 0

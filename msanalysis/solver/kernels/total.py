@@ -12,7 +12,7 @@ from math import exp, inf, lgamma, log
 
 from .arrays import Floats
 from .field import IMPOSSIBLE, OK, TOO_WIDE, Field
-from .jit import kernel
+from .jit import kernel, shared
 from .sweep import NO_BOX, Sweep
 from .weigh import MOST_SPREAD, Weights, backward, end_of, forward, place_series
 
@@ -187,7 +187,7 @@ def _weigh_ends(f: Field, s: Sweep, w: Weights) -> int:
     return OK
 
 
-@kernel
+@shared
 def weigh(f: Field, s: Sweep, w: Weights) -> int:
     """Fill in the result of `Weights`, for a sweep that has been built."""
     if not place_series(s, w):

@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Floats, Int32s
 from .field import Field
-from .jit import kernel
+from .jit import kernel, shared
 from .structs import Struct, struct
 from .sweep import NO_BOX, Sweep
 
@@ -83,7 +83,7 @@ def ends_of_edge(s: Sweep, w: Weights, edge: int) -> tuple[int, int, int]:
     return w.series_at[source], w.series_at[target] + shift, w.series_at[source + 1] - w.series_at[source]
 
 
-@kernel
+@shared
 def forward(s: Sweep, w: Weights, part: int, marked: int, values: Floats) -> None:
     """Count a part's arrangements. If a box is ``marked``, each counts once for each mine in that box."""
     start = w.series_at[s.start_node[part]]
@@ -102,7 +102,7 @@ def forward(s: Sweep, w: Weights, part: int, marked: int, values: Floats) -> Non
                 k += 1
 
 
-@kernel
+@shared
 def backward(s: Sweep, w: Weights, part: int, marked: int, mined: Floats, clear: Floats) -> None:
     """From the weights at a part's end, sum each box's mines and its safe cells over the arrangements."""
     ahead, behind = w.ahead, w.behind
