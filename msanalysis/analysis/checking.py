@@ -47,7 +47,13 @@ def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
         return _check_level(layout, budget)
     if not isinstance(layout, Layout):
         raise TypeError("check takes a Layout or a Level; for a position, see analyze()")
-    game = solver.play_by_logic(layout, Budget(budget))
+    limit = Budget(budget)
+    if played := solver.check_in_one_call(layout):
+        opened, hardest = played
+        if opened == layout.safe_cells:
+            return Check(layout, "no-guess", opened, hardest, budget)
+        return Check(layout, "forced-guess", opened, None, budget)
+    game = solver.play_by_logic(layout, limit)
     if not game.cleared:
         return Check(layout, "forced-guess", game.opened, None, budget, game)
     grade = game.grade if game.variant.has_plain_counts else None

@@ -49,10 +49,10 @@ class Analysis:
         self._fractions: dict[int, Fraction] = {}
         state = np.full(len(board.cells), UNDECIDED) if solution is None else solution.state
         self._state = state.reshape(board.rows, board.cols)
-        self.exact = solution is None or solution.count is not None
+        self.exact = solution is None or solution.is_counted
         self.reason = solution.reason if solution else ""
         #: The number of consistent layouts; None unless exact.
-        self.layouts = 0 if solution is None else solution.count.layouts if solution.count else None
+        self.layouts = 0 if solution is None else solution.layouts if self.exact else None
         chances = np.full(len(state), np.nan) if solution is None else solution.probabilities()
         #: P(mine) for each cell: 0 at open cells, 1 at known mines, NaN where it is not known.
         self.mine_probability: Array = chances.reshape(self._state.shape)
@@ -269,7 +269,7 @@ def analyze(board: AnyBoard, *, budget: float = DEFAULT_SECONDS, estimate: bool 
     board, limit = as_position(board), Budget(budget)
     estimate = board.variant.rule.changes if estimate is None else estimate
     try:
-        solution = solver.solve_board(board, limit.share(0.4) if estimate else limit)
+        solution = solver.solve_position(board, limit.share(0.4) if estimate else limit)
         result = Analysis(board, solution, limit.seconds)
         if estimate and not result.exact and solution.problem.has_global_test:
             result.reason += f", and no estimate can be trusted under {board.variant}"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .. import solver
 from ..model.board import Layout
 from ..model.cells import Array
 
@@ -27,7 +28,7 @@ def openings(layout: Layout) -> list[int]:
 def _first_zeros(layout: Layout, zeros: Array) -> list[int]:
     cells = np.flatnonzero(zeros)
     if layout.geometry.is_plain:
-        # This runs for every layout that is checked, and networkx would take longer than the check.
+        # This may run for every layout of a batch, and networkx would take longer than checking it.
         import cv2
 
         labels = cv2.connectedComponents(zeros.view(np.uint8), connectivity=8)[1]
@@ -56,6 +57,8 @@ def _outside(layout: Layout, zeros: Array) -> Array:
 
 def three_bv(layout: Layout, among: Array | None = None) -> tuple[int, int]:
     """The 3BV, and how much of it is openings. With ``among``, only the clicks on those cells count."""
+    if among is None and (counted := solver.three_bv_in_one_call(layout)):
+        return counted
     zeros = zeros_of(layout)
     starts, alone = _first_zeros(layout, zeros), _outside(layout, zeros)
     if among is not None:

@@ -33,8 +33,8 @@ def dealt(deal: Deal, grades: range, key: int, budget: Budget) -> Iterator[Layou
     """Uniform layouts, less those that would need a guess even if their clues were plain counts."""
     bench = Workbench(deal, grades, key)
     while True:
-        if bench.deal_no_guess(budget):
-            yield bench.layout
+        bench.deal_until_no_guess(budget)
+        yield bench.layout
 
 
 def dealing_finds_no_guess(deal: Deal, grades: range, budget: Budget) -> bool:

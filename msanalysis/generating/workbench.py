@@ -7,7 +7,7 @@ from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.streams import CLEAR, Stream
-from ..solver import GameSolver
+from ..solver import GameSolver, deal_in_one_call
 from .first_clues import promising_layout
 
 ANY_GRADE = range(ONE_CLUE, WITH_TOTAL + 1)
@@ -76,6 +76,21 @@ class Workbench:
     def deal_no_guess(self, budget: Budget) -> bool:
         """Deal once. True if the layout is no-guess, at the grade asked for."""
         self._deal_again(budget)
+        return self._is_no_guess(budget)
+
+    def deal_until_no_guess(self, budget: Budget) -> None:
+        """`deal_no_guess` until it succeeds."""
+        while True:
+            budget.check()
+            if dealt := deal_in_one_call(self._deal, self._stream, self.blank, self._grades):
+                self.cells, is_cleared = bytearray(dealt[0]), dealt[1]
+            else:
+                self._deal_again(budget)
+                is_cleared = False
+            if is_cleared or self._is_no_guess(budget):
+                return
+
+    def _is_no_guess(self, budget: Budget) -> bool:
         game = self._play(self.cells, budget)
         return game.cleared and game.grade in self._grades
 

@@ -55,7 +55,16 @@ def _outputs(origins: Array | int, skip: int, length: int) -> Array:
 
 class Stream:
     def __init__(self, key: int, number: int = 0) -> None:
-        self._origin = _mix(_mix(key) + number & _ALL)
+        self.state = _mix(_mix(key) + number & _ALL)
+
+    @property
+    def state(self) -> int:
+        """SplitMix64's state after the numbers used so far, with which a kernel can take the stream on."""
+        return self._origin + (self._start + self._used) * int(_STEP) & _ALL
+
+    @state.setter
+    def state(self, state: int) -> None:
+        self._origin = state & _ALL
         # A block of the stream's numbers, where it starts, and how much of it is used.
         self._block: Array = np.zeros(0, np.int64)
         self._numbers = self._block.data

@@ -22,6 +22,18 @@ from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
 from .guesses.playouts import play_out, promising_guesses
 from .levels import LevelSolver, hard_moments
 from .many_boards import ManyBoards
+from .paths import note_batch
 from .placing import Placer, placer_for
 from .probabilities import posteriors, posteriors_into, quick_posteriors_into
-from .whole_games import Sightings, clears_exactly, play_by_logic, play_game, play_level, trace
+from .small_positions import solve_position
+from .whole_games import (
+    Sightings,
+    check_in_one_call,
+    clears_exactly,
+    deal_in_one_call,
+    play_by_logic,
+    play_game,
+    play_level,
+    three_bv_in_one_call,
+    trace,
+)

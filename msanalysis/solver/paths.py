@@ -9,25 +9,28 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from ..model.budget import must_be_prompt, off_the_clock
 from ..model.variant import Variant
 from .kernels import cache
-from .kernels.compile_groups import ALL, CORE, GUESSING, CompileGroup
+from .kernels.compile_groups import ALL, ANALYSING, CHECKING, CORE, GUESSING, CompileGroup
 
 if TYPE_CHECKING:
     from .kernels.adviser import CompiledAdviser
+    from .kernels.analyser import Analyser
+    from .kernels.checker import Checker
+    from .kernels.kit import Kit
     from .kernels.workspace import Workspace
-
-T = TypeVar("T")
 
 # About 300 expert boards.
 _SMALL_CELLS = 150_000
 _SMALL_SECONDS = 10.0
+# About what it takes to import Numba and load kernels from the cache.
+_SECONDS_TO_LOAD = 0.5
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SIZES_KEPT = 4
 
@@ -43,8 +46,7 @@ class _Process:
 
 class _Thread(threading.local):
     def __init__(self) -> None:
-        self.workspaces: dict[tuple[int, int], Workspace] = {}
-        self.advisers: dict[tuple[int, int], CompiledAdviser] = {}
+        self.kits: dict[tuple[int, int], Kit] = {}
 
 
 _process, _thread = _Process(), _Thread()
@@ -56,9 +58,9 @@ def note_board(variant: Variant, cells: int) -> None:
         _process.cells += cells
 
 
-def note_stack(cells: int) -> None:
-    """Count a large stack of boards at once, so that none of it need wait for the kernels."""
-    if cells > _SMALL_CELLS:
+def note_batch(variant: Variant, cells: int) -> None:
+    """Count a large batch of boards before it starts, so that none of it is left to the exact engine."""
+    if variant.is_standard and cells > _SMALL_CELLS:
         _process.cells += cells
 
 
@@ -97,6 +99,10 @@ def use(group: CompileGroup, *, needed: bool = False) -> bool:
     return True
 
 
+def is_loaded(group: CompileGroup) -> bool:
+    return group.purpose in _process.loaded
+
+
 def load(group: CompileGroup) -> None:
     """Load or compile these kernels, however small the work is."""
     if group.purpose not in _process.loaded:
@@ -115,9 +121,7 @@ def compile_all() -> None:
 
 def use_for_short_work(group: CompileGroup) -> bool:
     """Whether to use these kernels for work that is usually over before Numba could be imported."""
-    if _process.forced or group.purpose in _process.loaded or _process.seconds > _SMALL_SECONDS:
-        return use(group)
-    return bool(_process.loaded) and _is_cached(group) and use(group, needed=True)
+    return bool(_process.forced or _process.loaded or _process.seconds > _SECONDS_TO_LOAD) and use(group)
 
 
 def _is_cached(group: CompileGroup) -> bool:
@@ -131,28 +135,27 @@ def _is_cached(group: CompileGroup) -> bool:
 
 def workspace(variant: Variant, rows: int, cols: int) -> Workspace | None:
     """This thread's arrays for a size of board, or None if the exact engine should do the work."""
-    is_loaded = CORE.purpose in _process.loaded and not _process.forced
-    if not (variant.is_standard and (is_loaded or use(CORE))):
-        return None
-    if (rows, cols) not in _thread.workspaces:
-        from .kernels.workspace import Workspace
+    return _kit(rows, cols).workspace if variant.is_standard and use(CORE) else None
 
-        _keep(_thread.workspaces, rows, cols, Workspace)
-    return _thread.workspaces[rows, cols]
+
+def analyser(variant: Variant, rows: int, cols: int) -> Analyser | None:
+    return _kit(rows, cols).analyser if variant.is_standard and use(ANALYSING) else None
+
+
+def checker(variant: Variant, rows: int, cols: int) -> Checker | None:
+    return _kit(rows, cols).checker if variant.is_standard and use(CHECKING) else None
 
 
 def adviser(rows: int, cols: int) -> CompiledAdviser | None:
-    """This thread's compiled adviser for a size of board, or None if the exact engine should do the work."""
-    if not use(GUESSING):
-        return None
-    if (rows, cols) not in _thread.advisers:
-        from .kernels.adviser import CompiledAdviser
-
-        _keep(_thread.advisers, rows, cols, CompiledAdviser)
-    return _thread.advisers[rows, cols]
+    return _kit(rows, cols).adviser if use(GUESSING) else None
 
 
-def _keep(kept: dict[tuple[int, int], T], rows: int, cols: int, make: Callable[[int, int], T]) -> None:
-    if len(kept) >= _SIZES_KEPT:
-        kept.clear()
-    kept[rows, cols] = make(rows, cols)
+def _kit(rows: int, cols: int) -> Kit:
+    kits = _thread.kits
+    if (rows, cols) not in kits:
+        from .kernels.kit import Kit
+
+        if len(kits) >= _SIZES_KEPT:
+            kits.clear()
+        kits[rows, cols] = Kit(rows, cols)
+    return kits[rows, cols]

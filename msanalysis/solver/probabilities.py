@@ -13,8 +13,8 @@ from .exact.engine import solve_board
 
 def posteriors(board: Board, budget: Budget) -> Array:
     """P(mine) as a grid of floats, in which a 0 is exact. Raises InconsistentError."""
-    space = paths.workspace(board.variant, board.rows, board.cols)
-    if space is not None and (chances := space.posteriors(board.cells, board.mines)) is not None:
+    analyser = paths.analyser(board.variant, board.rows, board.cols)
+    if analyser is not None and (chances := analyser.space.posteriors(board.cells, board.mines)) is not None:
         return chances
     paths.note_board(board.variant, len(board.cells))
     with paths.standing_in(board.variant.is_standard):
@@ -23,15 +23,15 @@ def posteriors(board: Board, budget: Budget) -> Array:
 
 def quick_posteriors_into(chances: Array, stack: Array, totals: Sequence[int | None]) -> Sequence[int]:
     """Fills ``chances`` for those standard positions that need no budget. Returns the numbers of the rest."""
-    space = paths.workspace(as_variant(None), *stack.shape[1:])
-    return range(len(stack)) if space is None else space.posteriors_into(chances, stack, totals)
+    analyser = paths.analyser(as_variant(None), *stack.shape[1:])
+    return range(len(stack)) if analyser is None else analyser.posteriors_into(chances, stack, totals)
 
 
 def posteriors_into(
     chances: Array, stack: Array, totals: Sequence[int | None], numbers: range, seconds: float
 ) -> None:
     """Fills ``chances`` for the standard positions that have these ``numbers``, with ``seconds`` for each."""
-    paths.note_stack(stack.size)
+    paths.note_batch(as_variant(None), stack.size)
     (rows, cols), part = stack.shape[1:], slice(numbers.start, numbers.stop)
     for number in (numbers[k] for k in quick_posteriors_into(chances[part], stack[part], totals[part])):
         try:

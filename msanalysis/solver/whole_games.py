@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from ..model.board import Layout, start_index
 from ..model.budget import Budget
+from ..model.dealing import Deal
 from ..model.errors import BudgetError
 from ..model.grades import WITH_TOTAL
 from ..model.level import Level
+from ..model.streams import Stream
 from . import paths
 from .game_solver import GameSolver
 from .guesses.finding import VariantPattern
 from .guesses.patterns import Pattern, pattern_at
+from .kernels.compile_groups import CHECKING
 from .levels import LevelSolver
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
@@ -42,6 +45,27 @@ def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
     return game
 
 
+def check_in_one_call(layout: Layout) -> tuple[int, int] | None:
+    """How many cells logic opens, and its grade. None if the kernels are not in use, or cannot finish."""
+    checker = paths.checker(layout.variant, layout.rows, layout.cols)
+    return checker and checker.check(layout.cells, start_index(layout))
+
+
+def three_bv_in_one_call(layout: Layout) -> tuple[int, int] | None:
+    """The 3BV and its openings. None unless the kernels are in use already."""
+    checker = paths.is_loaded(CHECKING) and paths.checker(layout.variant, layout.rows, layout.cols)
+    return checker.three_bv(layout.cells) if checker else None
+
+
+def deal_in_one_call(deal: Deal, stream: Stream, blank: bytes, grades: range) -> tuple[bytes, bool] | None:
+    """A stream's next layout, passing over some that would need a guess if their clues were counts.
+
+    It comes with True if logic is known to clear it, at one of these grades. None if no kernels are in use.
+    """
+    checker = paths.checker(deal.variant.unranked, deal.rows, deal.cols)
+    return checker and checker.deal(stream, blank, deal.mines - blank.count(1), deal.start_index, grades)
+
+
 def play_level(level: Level, budget: Budget) -> GameSolver:
     """The game from the level's start to where logic gives out."""
     game = GameSolver.of_level(level)
@@ -55,9 +79,9 @@ def play_level(level: Level, budget: Budget) -> GameSolver:
 
 def trace(layout: Layout, budget: Budget) -> Trace:
     """The walk's guesses, and the pockets that stood at them."""
-    game, guesses = _game_on(layout), 0
     if traced := _trace_in_one_call(layout):
         return traced
+    game, guesses = _game_on(layout), 0
     sightings: Sightings = {}
     for _ in game.forced_guesses(start_index(layout), budget):
         guesses += 1
@@ -69,8 +93,8 @@ def trace(layout: Layout, budget: Budget) -> Trace:
 
 def _trace_in_one_call(layout: Layout) -> Trace | None:
     """The whole walk from one kernel. None if the kernels are not in use, or cannot finish it."""
-    space = paths.workspace(layout.variant, layout.rows, layout.cols)
-    if space is None or (walked := space.walk(layout.cells, start_index(layout), layout.mines)) is None:
+    checker = paths.checker(layout.variant, layout.rows, layout.cols)
+    if checker is None or (walked := checker.walk(layout.cells, start_index(layout))) is None:
         return None
     guesses, pockets = walked
     sightings: Sightings = {}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import solver
+from ..analysis.checking import check
 from ..analysis.position import analyze
 from ..analysis.walking import Walk, walk
 from ..formats import dumps
@@ -80,6 +81,7 @@ class WalkDeals:
     save: bool
 
     def __call__(self, span: tuple[int, int]) -> Record:
+        solver.note_batch(self.deal.variant, self.boards * self.deal.size)
         sums: Counter[str] = Counter(boards=span[1])
         patterns: dict[str, list[int]] = {}
         saved: list[Any] = []
@@ -118,11 +120,12 @@ class CheckDeals:
     budget: float
 
     def __call__(self, span: tuple[int, int]) -> Record:
+        solver.note_batch(self.deal.variant, self.boards * self.deal.size)
         sums: Counter[str] = Counter(boards=span[1])
         for deal_one in _dealers(self.deal, self.seed, span):
             budget = Budget(self.budget)
             try:
-                is_cleared = solver.play_by_logic(deal_one(budget), budget).cleared
+                is_cleared = check(deal_one(budget), budget=budget.seconds).verdict == "no-guess"
                 sums["no_guess" if is_cleared else "forced_guess"] += 1
             except BudgetError:
                 sums["unfinished"] += 1

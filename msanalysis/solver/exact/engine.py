@@ -48,9 +48,13 @@ class Solution:
     odds: list[Odds] = field(default_factory=list)
     reason: str = ""
 
+    @property
+    def is_counted(self) -> bool:
+        return self.count is not None
+
     def counted(self) -> Solution:
         """This solution, if it has its count. Raises BudgetError otherwise."""
-        if self.count is None:
+        if not self.is_counted:
             raise BudgetError(f"this needs the exact count, and {self.reason}")
         return self
 

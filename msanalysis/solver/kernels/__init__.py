@@ -9,11 +9,12 @@ they answer TOO_WIDE, and the exact engine is asked instead. They know only the 
 | `field` | What a player knows, and what one or two clues prove. |
 | `sweep`, `weigh`, `total` | Counting the frontier in floats. |
 | `deduce`, `ties` | Complete deduction; the safest cell. |
-| `referee`, `walking` | Playing a known layout; the whole walk. |
+| `rounding`, `wide_floats` | The exact count, and correctly rounded probabilities. |
+| `referee`, `checking`, `walking`, `three_bv` | Playing a known layout; the whole check, or walk; its 3BV. |
 | `stacks`, `deal_and_open` | Many positions, or many games, in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `features`, `advising` | Looking ahead from a guess. |
 | `search`, `perfect_play`, `drawing`, `splitmix` | Perfect play; random layouts. |
 | `annealing` | The numbers to chord, for par. |
-| `workspace`, `adviser` | The classes through which Python calls the kernels. |
+| `workspace`, `analyser`, `checker`, `adviser` | The classes through which Python calls the kernels. |
 """

@@ -13,19 +13,30 @@ class CompileGroup(NamedTuple):
 
 
 CORE = CompileGroup(
-    "checking and walking boards",
+    "playing boards",
     (
         "field.load",
         "field.list_plainly_safe",
         "deduce.posteriors",
-        "stacks.posteriors_of",
         "referee.begin",
         "referee.click",
         "referee.advance",
         "referee.list_edge",
         "ties.safest",
-        "pockets.find_pockets",
+    ),
+)
+ANALYSING = CompileGroup(
+    "analysing positions", (*CORE.entries, "rounding.round_posteriors", "stacks.posteriors_of")
+)
+CHECKING = CompileGroup(
+    "checking and walking boards",
+    (
+        *CORE.entries,
         "walking.walk",
+        "pockets.find_pockets",
+        "checking.opened_by_logic",
+        "checking.deal_no_guess",
+        "three_bv.count_clicks",
     ),
 )
 SEARCH = CompileGroup("searching endgames", ("search.solve",))
@@ -44,4 +55,4 @@ GUESSING = CompileGroup(
 )
 MANY = CompileGroup("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
 PAR = CompileGroup("finding the fewest clicks", ("annealing.anneal", "annealing.flip"))
-ALL = (GUESSING, CORE, SEARCH, MANY, PAR)
+ALL = (GUESSING, CHECKING, ANALYSING, CORE, SEARCH, MANY, PAR)

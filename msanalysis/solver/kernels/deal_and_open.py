@@ -3,10 +3,8 @@
 from ...model.cells import HIDDEN
 from .arrays import Int8s, Int32s, Int64s
 from .jit import entry, kernel
-from .splitmix import STEP, mix
+from .splitmix import mix, scatter
 from .structs import Struct, struct
-
-_LOW = 0xFFFFFFFF
 
 
 @struct
@@ -43,20 +41,13 @@ def _fill_start(m: Many, k: int, value: int) -> None:
 def deal(m: Many, count: int) -> None:
     """Give each listed board the layout of its key and number. There must be room for the mines."""
     size = m.rows * m.cols
-    rejected = (_LOW + 1) % size
     for k in range(count):
-        first, state, left = m.boards[k] * size, mix(mix(m.keys[k]) + m.numbers[k]), m.mines
+        first = m.boards[k] * size
         for cell in range(size):
             m.layouts[first + cell] = 0
         # The cells that must stay clear look taken until the mines are laid.
         _fill_start(m, k, 1)
-        while left:
-            state += STEP
-            product = (mix(state) >> 32 & _LOW) * size
-            cell = product >> 32
-            if product & _LOW >= rejected and not m.layouts[first + cell]:
-                m.layouts[first + cell] = 1
-                left -= 1
+        scatter(m.layouts, first, size, m.mines, mix(mix(m.keys[k]) + m.numbers[k]))
         _fill_start(m, k, 0)
 
 

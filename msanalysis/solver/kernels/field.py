@@ -168,6 +168,18 @@ def load(f: Field, total: int) -> None:
         f.in_singles[singles[k]] = True
 
 
+@kernel
+def hide_all(f: Field, total: int) -> None:
+    """Load the position in which nothing is open."""
+    _empty_stacks(f)
+    state, need = f.state, f.need
+    for cell in range(f.size):
+        state[cell], need[cell] = WALL if state[cell] == WALL else UNKNOWN, 0
+    _fill_masks(f)
+    f.unknowns, f.has_total, f.mines_left = f.rows * f.cols, True, total
+    f.broken, f.grade = False, 1
+
+
 @shared
 def copy_field(source: Field, f: Field) -> None:
     """Copy a field that has no clues waiting. Its pending cells are left out."""

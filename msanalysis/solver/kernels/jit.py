@@ -10,6 +10,7 @@ Numba copies a callee into each of its callers, and optimises it all over again 
 
 import inspect
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -70,6 +71,7 @@ def kernel(function: F) -> F:
     return numba.jit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
+@cache
 def direct(function: F) -> F:
     """A loaded entry's machine code. Calling that skips Numba's look at each argument's type, which costs
     more than many kernels do. So nothing stops a struct of the wrong kind."""
@@ -89,3 +91,10 @@ def lowest_bit(context: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), lambda _, builder, signature, arguments: builder.cttz(
         *arguments, true_bit
     )
+
+
+@intrinsic
+def fused_multiply_add(context: Any, a: Any, b: Any, c: Any) -> Any:
+    """In a kernel: a * b + c, rounded only once."""
+    real = numba.float64
+    return real(real, real, real), lambda _, builder, signature, arguments: builder.fma(*arguments)

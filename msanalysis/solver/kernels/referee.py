@@ -2,7 +2,7 @@
 
 from .arrays import Int8s, Int32s
 from .deduce import deduce
-from .field import MINED, OK, OPEN, SAFE, UNKNOWN, Field, cell_of, count_around, decide, load, show
+from .field import MINED, OK, OPEN, SAFE, UNKNOWN, Field, cell_of, count_around, decide, hide_all, load, show
 from .jit import entry, shared
 from .structs import Struct, struct
 from .sweep import Sweep
@@ -31,15 +31,23 @@ def new_truth(f: Field) -> Truth:
     return t
 
 
-@entry
-def begin(f: Field, t: Truth, total: int) -> None:
-    """Load the layout in ``layout``, opened as far as ``codes`` shows."""
-    layout, mine, cols = t.layout, t.mine, f.cols
+@shared
+def lay(f: Field, t: Truth) -> int:
+    """Fill in ``mine`` and ``number`` from ``layout``. Returns how many mines there are."""
+    layout, mine, cols, mines = t.layout, t.mine, f.cols, 0
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
         for col in range(cols):
             mine[first + col] = layout[row * cols + col]
+            mines += layout[row * cols + col]
     count_around(f, mine, 1, t.number)
+    return mines
+
+
+@entry
+def begin(f: Field, t: Truth, total: int) -> None:
+    """Load the layout in ``layout``, opened as far as ``codes`` shows."""
+    lay(f, t)
     load(f, total)
 
 
@@ -48,6 +56,13 @@ def click(f: Field, index: int) -> None:
     """Have a safe cell opened at the next `advance`."""
     if f.state[cell_of(f, index)] == UNKNOWN:
         decide(f, cell_of(f, index), SAFE)
+
+
+@shared
+def start_game(f: Field, t: Truth, start: int) -> None:
+    """Load the layout in ``layout`` with its total, and click the start. ``codes`` is left as it was."""
+    hide_all(f, lay(f, t))
+    click(f, start)
 
 
 @shared

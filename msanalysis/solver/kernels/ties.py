@@ -107,4 +107,4 @@ def safest(f: Field, s: Sweep, w: Weights, t: Truth, ours: Share, theirs: Share,
             same_part = box != NO_BOX and best_box != NO_BOX and s.box_part[box] == s.box_part[best_box]
             if not _are_equal(ours, theirs, same_part):
                 return UNSETTLED
-    return index_of(f, best)
+    return index_of(f, best) if candidates else UNSETTLED

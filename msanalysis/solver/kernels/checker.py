@@ -1,0 +1,93 @@
+"""How Python calls the kernels that take whole layouts, and those that find pockets.
+
+A method answers None where the work is too wide for the kernels, or too long for one call.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.streams import Stream
+from . import checking, factors, pockets, referee, three_bv, walking
+from .field import OK
+from .jit import direct
+from .workspace import FUEL, Workspace
+
+
+class Reported(NamedTuple):
+    """A pocket. In a walk, ``guess`` is the number of the guess at which it stood, from 1."""
+
+    guess: int
+    cells: tuple[int, ...]
+    arrangements: tuple[int, ...]
+
+
+class Checker:
+    def __init__(self, space: Workspace) -> None:
+        self.space, self._playing = space, (*space.counting, space.truth)
+        self._opened_by_logic, self._count_clicks = (
+            direct(checking.opened_by_logic),
+            direct(three_bv.count_clicks),
+        )
+        self._factors, self._pockets = factors.new_factors(space.field), pockets.new_pockets(space.field)
+        self._dealer = checking.new_dealer(space.field)
+        # 3BV has a layout of its own, so that it leaves a game alone.
+        self._clicks, self._counted = three_bv.new_clicks(space.field), referee.new_truth(space.field)
+        self._counted_layout = self._counted.layout.view(np.uint8).data
+
+    def check(self, layout: bytes, start: int) -> tuple[int, int] | None:
+        """How many cells logic opens, and the grade of its hardest step."""
+        self.space.lay(layout)
+        opened = self._opened_by_logic(*self._playing, start, FUEL)
+        return None if opened == checking.UNSETTLED else (opened, self.space.field.grade)
+
+    def three_bv(self, layout: bytes) -> tuple[int, int]:
+        """The 3BV, and how much of it is openings."""
+        self._counted_layout[:] = layout
+        return self._count_clicks(self.space.field, self._counted, self._clicks), self._clicks.openings
+
+    def deal(self, stream: Stream, blank: bytes, mines: int, start: int, grades: range) -> tuple[bytes, bool]:
+        """Deal as `Stream.scatter` does, and pass over layouts that logic does not clear at these grades.
+
+        Returns the layout at which it stopped, and True if that one is known to be cleared.
+        """
+        d = self._dealer
+        d.blank[:] = np.frombuffer(blank, np.int8)
+        d.state, d.mines, d.start, d.least_grade, d.hardest = (
+            stream.state,
+            mines,
+            start,
+            grades[0],
+            grades[-1],
+        )
+        self.space.release()
+        is_cleared = direct(checking.deal_no_guess)(*self._playing, d, FUEL)
+        stream.state = d.state
+        return self.space.truth.layout.tobytes(), is_cleared
+
+    def walk(self, layout: bytes, start: int) -> tuple[int, list[Reported]] | None:
+        """A walk's number of guesses, and their pockets."""
+        self.space.lay(layout)
+        if direct(walking.walk)(
+            *self._playing, *self.space.shares, self._factors, self._pockets, start, FUEL
+        ):
+            return self._pockets.guess, self._report()
+        return None
+
+    def pockets(self) -> list[Reported] | None:
+        """The pockets where `advance` has just stopped. This overwrites the weights: ask `safest` first."""
+        was_weighed, self.space.is_weighed = self.space.is_weighed, False
+        search = direct(pockets.find_pockets)
+        if was_weighed and search(*self._playing, self._factors, self._pockets, 4 * FUEL) == OK:
+            return self._report()
+        return None
+
+    def _report(self) -> list[Reported]:
+        found, at = [], 0
+        report = tuple(self._pockets.report[: self._pockets.report_length].tolist())
+        while at < len(report):
+            guess, n_cells, n_arrangements = report[at : at + 3]
+            middle = at + 3 + n_cells
+            found.append(Reported(guess, report[at + 3 : middle], report[middle : middle + n_arrangements]))
+            at = middle + n_arrangements
+        return found
