@@ -1,7 +1,7 @@
 """An *adviser* answers the questions by which a guess is chosen. Here is the exact one, and `ask` picks one.
 
 An adviser is told a position with `begin`. It takes and gives cells' indices. Only inside it are there
-*places*, which are the cells of the walled ``map`` that `kernels.features` reads.
+*places*, which are the cells of the walled ``map`` that `kernels.maps` describes.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from ...model.errors import InconsistentError
 from .. import paths
 from ..exact.counting.sampling import Sampler
 from ..exact.engine import Solution, solve_board
-from ..kernels import features
+from ..kernels import candidates, maps, outcomes
 from ..kernels.compile_groups import TooWide
 from .endgame import endgame_of
 
@@ -45,69 +45,84 @@ def ask(
         return question(exact)
 
 
+class _Map(NamedTuple):
+    """A map as lists, which plain Python reads fastest. These are the first arguments of `outcomes`."""
+
+    mine: Any
+    width: int
+    size: int
+    room: Any
+    clues: Any
+
+    @classmethod
+    def of(cls, board: Board, solution: Solution) -> _Map:
+        chances = solution.probabilities().reshape(board.rows, board.cols)
+        grid = np.pad(
+            np.where(board.hidden | (chances == 1), chances, maps.OPEN), maps.WALL, constant_values=1
+        )
+        found = cls(grid.ravel().tolist(), len(grid[0]), grid.size, [0] * grid.size, [0] * grid.size)
+        maps.count_neighbours(*found)
+        return found
+
+    def described(self) -> Array:
+        row = np.zeros(outcomes.COLUMNS)
+        for add in outcomes.add_uncertain_cells, outcomes.add_safe_cells, outcomes.add_fifty_fifties:
+            add(*self, row, 0)
+        return row
+
+
 class ExactAdviser:
     def __init__(self, rows: int, cols: int) -> None:
-        self._rows, self._cols, self._width = rows, cols, cols + 2 * features.WALL
-        self.size = rows * cols
+        self._rows, self._cols = rows, cols
 
     def begin(self, codes: bytes | bytearray, total: int | None, budget: Budget) -> None:
         self._board = Board(self._rows, self._cols, bytes(codes), total)
         self._solution = solve_board(self._board, budget).counted()
         self._sampler = Sampler(self._solution.tables)
-        self.map = self._map_of(self._board, self._solution)
+        self._map = _Map.of(self._board, self._solution)
+        self.map: Array = np.array(self._map.mine)
         self.layouts = float(min(self._solution.layouts, 10**300))
 
-    def _map_of(self, board: Board, solution: Solution) -> Array:
-        chances = solution.probabilities().reshape(self._rows, self._cols)
-        return np.pad(
-            np.where(board.hidden | (chances == 1), chances, features.OPEN), features.WALL, constant_values=1
-        ).ravel()
-
     def risk(self, cell: int) -> float:
-        return self.map[features.place_of(cell, self._cols)]
+        return self.map.item(maps.place_of(cell, self._cols))
 
     def early_guess(self) -> int | None:
         """A guess that is best made now, if there is one."""
-        place = features.find_early_guess(self.map.tolist(), self._width, len(self.map))
-        return None if place == features.NONE else features.cell_at(place, self._cols)
+        place = maps.find_early_guess(self._map.mine, self._map.width, self._map.size)
+        return None if place == maps.NONE else maps.cell_at(place, self._cols)
 
-    def shortlist(self, most: int) -> list[int]:
-        """The most promising guesses."""
-        places = np.zeros(most + 1, np.int32)
-        count = features.list_candidates(
-            self.map.tolist(), self._width, len(self.map), most, places, np.zeros(most + 1)
-        )
-        return [features.cell_at(place, self._cols) for place in places[:count].tolist()]
+    def candidates(self) -> tuple[Array, Array]:
+        """At a forced guess: the cells that are worth a glance, and a row of `candidates` for each."""
+        mine, width, size, room, clues = self._map
+        places, rows = np.zeros(size, np.int32), np.zeros(size * candidates.COLUMNS)
+        found = candidates.list_candidates(*self._map, np.zeros(candidates.FAR_KINDS, bool), places, rows)
+        for k, place in enumerate(places[:found].tolist()):
+            candidates.describe_candidate(mine, width, room, clues, place, rows, k * candidates.COLUMNS)
+        return maps.cell_at(places[:found], self._cols), rows.reshape(size, -1)[:found]
 
-    def look_ahead(self, cells: list[int], enough: float, budget: Budget) -> Array:
-        """A row of features for each cell, from as many of its numbers as cover ``enough`` of its cases."""
-        rows = np.zeros((len(cells), features.FEATURES))
-        for cell, row in zip(cells, rows, strict=True):
-            features.describe_cell(self.map, self._width, features.place_of(cell, self._cols), row, 0)
-            self._add_outcomes(cell, row, enough, budget)
-        return rows
+    def present(self) -> Array:
+        """The row of `outcomes` that describes the position itself."""
+        return self._map.described()
 
-    def _add_outcomes(self, cell: int, row: Array, enough: float, budget: Budget) -> None:
-        codes, covered = self._board.cells, 0.0
+    def outcomes(self, cell: int, budget: Budget) -> Array:
+        """At a forced guess: a row of `outcomes` for each number that an uncertain cell may show."""
+        rows: list[Array] = []
+        covered = 0.0
         for number in range(9):
-            after = Board(
-                self._rows, self._cols, codes[:cell] + bytes([number]) + codes[cell + 1 :], self._board.mines
-            )
+            after = self._board.showing({cell: number})
             try:
                 solution = solve_board(after, budget).counted()
             except InconsistentError:
                 continue
             chance = solution.layouts / self._solution.layouts / (1 - self.risk(cell))
-            is_last = covered + chance >= enough
-            share, later = 1 - covered if is_last else chance, self._map_of(after, solution).tolist()
-            if share > 0:
-                features.add_next_moves(later, self._width, len(later), share, row, 0)
-                features.add_fifty_fifties(later, self._width, len(later), share, row, 0)
-            if covered == 0:
-                row[features.SHOWS_LEAST] = share
-            covered += share
+            is_last = covered + chance >= outcomes.ENOUGH
+            row = _Map.of(after, solution).described()
+            row[outcomes.CHANCE], row[outcomes.ABOVE_LEAST] = 1 - covered if is_last else chance, len(rows)
+            rows.append(row)
+            covered += chance
             if is_last:
-                return
+                break
+        return np.array(rows)
 
     def play_perfectly(self, budget: Budget) -> tuple[int, float]:
         """At a forced guess: the cell that wins most often, and how often."""

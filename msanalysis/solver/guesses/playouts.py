@@ -10,7 +10,7 @@ nearly the same board ahead of them, which cuts the variance of their difference
 stay uniform, because nothing that has been seen depends on the order of those cells.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -26,8 +26,6 @@ from . import policy
 from .advice import Adviser, ask
 from .policy import Guess
 
-Chooser = Callable[[Adviser, Budget], Guess]
-
 
 def _get_ready() -> None:
     """Load the kernels now. The two paths draw different layouts, so a seed must not change path midway."""
@@ -38,8 +36,8 @@ def promising_guesses(board: Board, budget: Budget) -> list[int]:
     """The guesses that are worth playing out: the agent's own, and then its next choices in order."""
 
     def favourites(adviser: Adviser) -> list[int]:
-        first = policy.choose(adviser, budget, search=False).cell
-        return [first, *policy.best_first(adviser, adviser.shortlist(policy.CANDIDATES), budget)]
+        early = adviser.early_guess()
+        return ([] if early is None else [early]) + policy.best_first(adviser, budget)
 
     _get_ready()
     return list(dict.fromkeys(ask(board.rows, board.cols, board.cells, board.mines, budget, favourites)))
@@ -64,9 +62,7 @@ def _in_order(layout: bytes, board: Board, safe: Sequence[int], order: Array) ->
     return mines.tobytes()
 
 
-def play_out(
-    board: Board, cells: Sequence[int], key: int, budget: Budget, choose: Chooser = policy.choose
-) -> float:
+def play_out(board: Board, cells: Sequence[int], key: int, budget: Budget) -> float:
     """The weight of one game in which these cells turn out to be safe, and the agent plays on from there."""
     order = np.random.default_rng(key).permutation(len(board.cells))
     game = GameSolver.seeing(board.without_flags())
@@ -77,7 +73,7 @@ def play_out(
         game.lay(_in_order(layout, game.board, safe, order))
 
     def guess(adviser: Adviser) -> Guess:
-        chosen = choose(adviser, budget)
+        chosen = policy.choose(adviser, budget)
         if chosen.win is None and game.layout[chosen.cell]:
             lay(adviser, [chosen.cell])
         return chosen

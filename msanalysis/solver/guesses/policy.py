@@ -2,8 +2,11 @@
 
 1. In an endgame, it searches the game tree.
 2. Otherwise it first makes any guess that can never be avoided.
-3. Otherwise it looks one move ahead from each of a few candidates, and takes the one with the most safety
-   times exp(weights · features). The weights are fitted to playouts by `training/fit_agent.py`.
+3. Otherwise one small network *glances* at every guess that is safe enough, and makes a shortlist. From each
+   cell on that, the agent looks one move ahead. A second network *values* each outcome, and the cell with the
+   most safety times mean value is taken.
+
+`training/fit_agent.py` fits both networks to playouts.
 """
 
 import json
@@ -15,14 +18,14 @@ import numpy as np
 
 from ...model.budget import Budget
 from ...model.cells import Array
+from ..kernels.outcomes import CHANCE, SUMS
 from .advice import Adviser
 
 ENDGAME_LAYOUTS = 1500
 _ENDGAME_CELLS = 62
-CANDIDATES = 10
-# Looking ahead passes over a cell's highest numbers once the others cover this share of its safety.
-ENOUGH = 0.97
-_LATE_CELLS = 40
+SHORTLIST = 8
+# Scores are rounded to this many places, so that a tie goes to the first, whichever path worked it out.
+_PLACES = 7
 
 
 class Guess(NamedTuple):
@@ -33,36 +36,73 @@ class Guess(NamedTuple):
     win: float | None = None
 
 
+class Network(NamedTuple):
+    """A linear score of each row, plus one layer of rectified units."""
+
+    linear: Array
+    inward: Array
+    bias: Array
+    outward: Array
+
+    def __call__(self, rows: Array) -> Array:
+        return rows @ self.linear + np.maximum(rows @ self.inward + self.bias, 0) @ self.outward
+
+
 @cache
-def fitted_weights() -> Array:
-    """The agent's weights: a row for each feature, and a column for each phase of the game."""
-    return np.array(json.loads(resources.files(__package__).joinpath("weights.json").read_text()))
+def network(name: str) -> Network:
+    """The network that is called ``glance`` or ``value``."""
+    weights = json.loads(resources.files(__package__).joinpath("weights.json").read_text())
+    return Network(**{part: np.array(numbers) for part, numbers in weights[name].items()})
 
 
-def phases(adviser: Adviser) -> Array:
-    """How much each column of weights counts: that for all positions, for late ones, and for early ones."""
-    uncertain = _count_uncertain(adviser)
-    return np.array([1.0, _LATE_CELLS / (_LATE_CELLS + uncertain), (uncertain / adviser.size) ** 4])
+def shortlist(adviser: Adviser, most: int = SHORTLIST) -> tuple[Array, Array]:
+    """The most promising guesses, best first, and their rows of `kernels.candidates`."""
+    cells, glances = adviser.candidates()
+    chosen = _highest_first(network("glance")(glances))[:most]
+    return cells[chosen], glances[chosen]
 
 
-def _count_uncertain(adviser: Adviser) -> int:
-    return int(np.count_nonzero((adviser.map > 0) & (adviser.map < 1)))
+def look_ahead(adviser: Adviser, cells: Array, glances: Array, budget: Budget) -> tuple[Array, Array, Array]:
+    """For each outcome of these guesses: which guess it follows, its chance, and the value network's row."""
+    each = [adviser.outcomes(cell, budget) for cell in cells.tolist()]
+    guesses, outcomes = np.arange(len(each)).repeat([len(rows) for rows in each]), np.concatenate(each)
+    chances = outcomes[:, CHANCE]
+    outcomes[:, SUMS:] -= adviser.present()[SUMS:]
+    surprises = np.log(np.maximum(chances, 0.01))
+    return guesses, chances, np.concatenate([glances[guesses], outcomes, surprises[:, None]], axis=1)
 
 
-def best_first(adviser: Adviser, cells: list[int], budget: Budget) -> list[int]:
-    """These guesses in order of their win chance, as far as the fitted weights can tell it."""
-    rows, risks = adviser.look_ahead(cells, ENOUGH, budget), np.array([*map(adviser.risk, cells)])
-    logs = np.log(1 - risks) + rows @ (fitted_weights() @ phases(adviser))
-    # Rounding lets a tie go to the first, whichever path worked it out.
-    return [cells[k] for k in np.argsort(-np.exp(logs - logs.max()).round(8), kind="stable")]
+def scores(adviser: Adviser, cells: Array, glances: Array, budget: Budget) -> Array:
+    """The log of each guess's win chance, up to a constant, as far as the value network can tell it."""
+    guesses, chances, rows = look_ahead(adviser, cells, glances, budget)
+    logs = network("value")(rows)
+    values = np.bincount(guesses, chances * np.exp(logs - logs.max()))
+    return np.log(values * [1 - adviser.risk(cell) for cell in cells.tolist()])
 
 
-def choose(adviser: Adviser, budget: Budget, search: bool = True) -> Guess:
+def best_first(adviser: Adviser, budget: Budget) -> list[int]:
+    """The shortlist, in order of its scores."""
+    cells, glances = shortlist(adviser)
+    if len(cells) > 1:
+        cells = cells[_highest_first(scores(adviser, cells, glances, budget))]
+    return cells.tolist()
+
+
+def _highest_first(scores: Array) -> Array:
+    return (scores.max() - scores).round(_PLACES).argsort(kind="stable")
+
+
+def is_endgame(adviser: Adviser) -> bool:
+    if adviser.layouts > ENDGAME_LAYOUTS + 0.5:
+        return False
+    return np.count_nonzero((adviser.map > 0) & (adviser.map < 1)) <= _ENDGAME_CELLS
+
+
+def choose(adviser: Adviser, budget: Budget) -> Guess:
     """The agent's move at a forced guess."""
-    if search and adviser.layouts < ENDGAME_LAYOUTS + 0.5 and _count_uncertain(adviser) <= _ENDGAME_CELLS:
+    if is_endgame(adviser):
         best, win = adviser.play_perfectly(budget)
         return Guess(best, 1 - adviser.risk(best), win)
     if (cell := adviser.early_guess()) is None:
-        cells = adviser.shortlist(CANDIDATES)
-        cell = best_first(adviser, cells, budget)[0] if cells[1:] else cells[0]
+        cell = best_first(adviser, budget)[0]
     return Guess(cell, 1 - adviser.risk(cell))

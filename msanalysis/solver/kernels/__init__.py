@@ -13,7 +13,7 @@ they answer TOO_WIDE, and the exact engine is asked instead. They know only the 
 | `referee`, `checking`, `walking`, `three_bv` | Playing a known layout; the whole check, or walk; its 3BV. |
 | `stacks`, `deal_and_open` | Many positions, or many games, in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
-| `features`, `advising` | Looking ahead from a guess. |
+| `maps`, `candidates`, `outcomes`, `advising` | Looking ahead from a guess. |
 | `search`, `perfect_play`, `drawing`, `splitmix` | Perfect play; random layouts. |
 | `annealing` | The numbers to chord, for par. |
 | `workspace`, `analyser`, `checker`, `adviser` | The classes through which Python calls the kernels. |

@@ -1,109 +1,129 @@
-"""Looking ahead from a guess: the position that each number would leave, as `features` describes it."""
+"""The compiled versions of `maps`, `candidates` and `outcomes`, and the counting that feeds them."""
 
 from math import exp
 
-from . import features
-from .arrays import Floats, Int32s
+from . import candidates, maps, outcomes
+from .arrays import Floats, Int8s, Int32s
 from .deduce import count
-from .features import FEATURES, SHOWS_LEAST
 from .field import BITS, MINED, OK, SAFE, TOO_WIDE, UNKNOWN, Field, copy_field, decide, show
-from .jit import entry, kernel
+from .jit import entry, kernel, shared
+from .outcomes import ABOVE_LEAST, CHANCE, COLUMNS, ENOUGH
 from .structs import Struct, struct
 from .sweep import Sweep
 from .weigh import Weights, chance_mined
 
-find_early_guess = kernel(features.find_early_guess)
-list_candidates = kernel(features.list_candidates)
-describe_cell = kernel(features.describe_cell)
-add_next_moves = kernel(features.add_next_moves)
-add_fifty_fifties = kernel(features.add_fifty_fifties)
+count_neighbours = shared(maps.count_neighbours)
+find_early_guess = kernel(maps.find_early_guess)
+list_candidates = shared(candidates.list_candidates)
+describe_candidate = shared(candidates.describe_candidate)
+add_uncertain_cells = shared(outcomes.add_uncertain_cells)
+add_safe_cells = shared(outcomes.add_safe_cells)
+add_fifty_fifties = shared(outcomes.add_fifty_fifties)
 
-MOST_CANDIDATES = 64
+
+@struct
+class Map(Struct):
+    mine: Floats
+    room: Int8s
+    clues: Int8s
 
 
 @struct
 class Outlook(Struct):
-    now: Floats  # the position's map of P(mine); see `features`
-    later: Floats  # the map of a position that may follow
-    cells: Int32s
-    promise: Floats
-    rows: Floats  # FEATURES for each of the cells
+    cells: Int32s  # the candidates
+    glances: Floats  # a row for each of them
+    seen: Int8s
+    outcomes: Floats  # a row for each outcome of one guess
+
+
+def new_map(f: Field) -> Map:
+    m = Map()
+    m.allocate(f.size, "mine", "room", "clues")
+    m.mine[:] = 1.0
+    return m
 
 
 def new_outlook(f: Field) -> Outlook:
     o = Outlook()
-    o.allocate(f.size, "now", "later")
-    o.now[:] = o.later[:] = 1.0
-    o.allocate(MOST_CANDIDATES + 1, "cells", "promise")
-    o.allocate(MOST_CANDIDATES * FEATURES, "rows")
+    o.allocate(f.size, "cells")
+    o.allocate(f.size * candidates.COLUMNS, "glances")
+    o.allocate(candidates.FAR_KINDS, "seen")
+    o.allocate(9 * COLUMNS, "outcomes")
     return o
 
 
-@kernel
-def _fill_map(f: Field, s: Sweep, w: Weights, mine: Floats) -> None:
-    """Fill in the map that `features` reads. A safe cell with no number counts as open, unless pending."""
+@shared
+def fill_map(f: Field, s: Sweep, w: Weights, m: Map) -> None:
+    """Map a weighed position. A safe cell with no number counts as open, unless it is pending."""
+    mine = m.mine
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
         for cell in range(first, first + f.cols):
             known = f.state[cell]
             mine[cell] = (
-                chance_mined(s, w, cell) if known == UNKNOWN else 1.0 if known == MINED else features.OPEN
+                chance_mined(s, w, cell) if known == UNKNOWN else 1.0 if known == MINED else maps.OPEN
             )
     for k in range(f.n_pending):
         mine[f.pending[k]] = 0.0
+    count_neighbours(mine, f.width, f.size, m.room, m.clues)
 
 
 @entry
-def survey(f: Field, s: Sweep, w: Weights, o: Outlook) -> int:
-    """Count a loaded position, and fill in its map."""
+def survey(f: Field, s: Sweep, w: Weights, m: Map) -> int:
+    """Count a loaded position, and map it."""
     status = count(f, s, w)
     if status == OK:
-        _fill_map(f, s, w, o.now)
+        fill_map(f, s, w, m)
     return status
 
 
 @entry
-def early_guess(f: Field, o: Outlook) -> int:
-    return find_early_guess(o.now, f.width, f.size)
+def early_guess(f: Field, m: Map) -> int:
+    return find_early_guess(m.mine, f.width, f.size)
 
 
 @entry
-def shortlist(f: Field, o: Outlook, most: int) -> int:
-    return list_candidates(o.now, f.width, f.size, most, o.cells, o.promise)
+def glance(f: Field, m: Map, o: Outlook) -> int:
+    """Fill in ``cells`` and ``glances``. Returns how many there are."""
+    found = list_candidates(m.mine, f.width, f.size, m.room, m.clues, o.seen, o.cells, o.glances)
+    for k in range(found):
+        describe_candidate(m.mine, f.width, m.room, m.clues, o.cells[k], o.glances, k * candidates.COLUMNS)
+    return found
+
+
+@entry
+def describe(f: Field, m: Map, o: Outlook, number: int) -> None:
+    """Fill in this row of ``outcomes`` from a map."""
+    row = number * COLUMNS
+    for k in range(row, row + COLUMNS):
+        o.outcomes[k] = 0.0
+    add_uncertain_cells(m.mine, f.width, f.size, m.room, m.clues, o.outcomes, row)
+    add_safe_cells(m.mine, f.width, f.size, m.room, m.clues, o.outcomes, row)
+    add_fifty_fifties(m.mine, f.width, f.size, m.room, m.clues, o.outcomes, row)
 
 
 @entry
 def look_ahead(
-    base: Field, log_layouts: float, f: Field, s: Sweep, w: Weights, o: Outlook, k: int, enough: float
+    base: Field, f: Field, s: Sweep, w: Weights, m: Map, o: Outlook, cell: int, log_safe_layouts: float
 ) -> int:
-    """Fill in the features of ``cells[k]``, trying numbers until they cover ``enough`` of its safety."""
-    cell, row, covered = o.cells[k], k * FEATURES, 0.0
-    describe_cell(o.now, base.width, cell, o.rows, row)
-    known = -base.need[cell]
+    """Fill in ``outcomes`` for a guess in ``base``. Returns how many there are, or 0 if one is too wide."""
+    found, covered, known = 0, 0.0, -base.need[cell]
     for number in range(known, known + BITS[base.mask[cell]] + 1):
         copy_field(base, f)
-        if f.state[cell] == UNKNOWN:
-            decide(f, cell, SAFE)
+        decide(f, cell, SAFE)
         f.n_pending = 0
         show(f, cell, number)
-        status = count(f, s, w)
+        status = survey(f, s, w, m)
         if status == TOO_WIDE:
-            return TOO_WIDE
+            return 0
         if status != OK:
             continue
-        chance = exp(w.log_layouts - log_layouts) / (1 - o.now[cell])
-        _fill_map(f, s, w, o.later)
-        for j in range(base.n_pending):
-            o.later[base.pending[j]] = features.OPEN if base.pending[j] == cell else 0.0
-        is_last = covered + chance >= enough
-        # The last number stands for the unlikely ones after it too.
-        share = 1 - covered if is_last else chance
-        if share > 0:
-            add_next_moves(o.later, f.width, f.size, share, o.rows, row)
-            add_fifty_fifties(o.later, f.width, f.size, share, o.rows, row)
-        if covered == 0:
-            o.rows[row + SHOWS_LEAST] = share
-        covered += share
+        describe(f, m, o, found)
+        chance = exp(w.log_layouts - log_safe_layouts)
+        is_last = covered + chance >= ENOUGH
+        o.outcomes[found * COLUMNS + CHANCE] = 1 - covered if is_last else chance
+        o.outcomes[found * COLUMNS + ABOVE_LEAST] = found
+        found, covered = found + 1, covered + chance
         if is_last:
             break
-    return OK
+    return found
