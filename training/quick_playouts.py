@@ -28,8 +28,9 @@ from msanalysis.solver.kernels.field import (
     index_of,
 )
 from msanalysis.solver.kernels.jit import direct, entry, kernel, signature_of
+from msanalysis.solver.kernels.listing import Listing
 from msanalysis.solver.kernels.maps import NONE
-from msanalysis.solver.kernels.perfect_play import PerfectPlayTables, play_perfectly
+from msanalysis.solver.kernels.perfect_play import play_perfectly
 from msanalysis.solver.kernels.referee import Truth, new_truth, play_on
 from msanalysis.solver.kernels.search import Search
 from msanalysis.solver.kernels.splitmix import mix
@@ -126,7 +127,7 @@ def _finish(
     q: Quick,
     m: Map,
     o: Outlook,
-    e: PerfectPlayTables,
+    e: Listing,
     g: Search,
 ) -> float:
     weight, f.fuel = 1.0, _FUEL
@@ -134,7 +135,7 @@ def _finish(
         if f.unknowns == 0:
             return weight
         if w.log_layouts < _LOG_ENDGAME_LAYOUTS and play_perfectly(f, s, w, e, g, d) == OK:
-            return weight * e.wins / g.n_layouts
+            return weight * g.wins / g.n_layouts
         fill_map(f, s, w, m)
         cell = early_guess(f, m)
         if cell == NONE:
@@ -171,7 +172,7 @@ class QuickPlayer(CompiledAdviser):
             direct(_begin)(*self._now, self._trial_field, *dealing, cell)
             weights.append(
                 direct(_finish)(
-                    *self._trial, *dealing, self._trial_map, self._outlook, self._tables, self._search
+                    *self._trial, *dealing, self._trial_map, self._outlook, self._listing, self._search
                 )
             )
         return weights

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ..model.budget import OUT_OF_TIME, Budget
-from ..model.cells import FLAG, HIDDEN, Array
+from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.errors import BudgetError
 from ..model.game_state import GameState
 from ..model.grades import ONE_CLUE, WITH_TOTAL
 from ..model.variant import Variant
 from . import paths
+from .exact.counting.sampling import Sampler
 from .exact.deducer import Deducer, edge_of
 from .exact.engine import Solution, solve
 from .guesses import advice, policy
@@ -25,6 +26,7 @@ from .guesses.patterns import pattern_at
 from .guesses.pockets import is_among_many_free, may_be_in_pocket
 
 if TYPE_CHECKING:
+    from .kernels.ranked_game import RankedGame
     from .kernels.workspace import Workspace
 
 T = TypeVar("T")
@@ -59,6 +61,7 @@ class GameSolver(GameState):
         self._safe: list[int] = []
         # The constraints, with the number of earlier displays and the display that they cover.
         self._known: tuple[Problem, int, bytes] | None = None
+        self._ranked: RankedGame | None = None
 
     # What a player can work out.
 
@@ -92,10 +95,42 @@ class GameSolver(GameState):
         """P(mine) as a grid of floats, in which a 0 is exact."""
         if (chances := self._posteriors_by_kernels()) is not None:
             return chances
-        with paths.standing_in(self.variant.is_standard):
+        with paths.standing_in(self._kernels_could):
             return self.solution(budget, counted=True).probabilities().reshape(self.rows, self.cols)
 
+    def layouts_if_at_most(self, most: int, budget: Budget) -> Array:
+        """A row for each layout that fits, in any order; or no rows, if there are more than ``most``."""
+        if (ranked := self._ranked_kernels()) and (layouts := ranked.layouts(most)) is not None:
+            return layouts
+        with paths.standing_in(self._kernels_could):
+            solution = self.solution(budget, counted=True)
+            listed = budget.pace(Sampler(solution.tables)) if solution.layouts <= most else ()
+            return np.frombuffer(b"".join(listed), np.uint8).reshape(-1, len(self._shown))
+
+    @property
+    def _kernels_could(self) -> bool:
+        return self.variant.is_standard or self._is_plainly_ranked
+
+    @property
+    def _is_plainly_ranked(self) -> bool:
+        """Whether this is the ranked game as it is played from a first click."""
+        if not (self.variant.rule.changes and self.variant.is_standard_or_ranked):
+            return False
+        has_givens = MINE in self._shown or BLANK in self._shown
+        return self.mines is not None and not has_givens and self.board.cascade
+
+    def _ranked_kernels(self) -> RankedGame | None:
+        """The kernels' knowledge of a ranked game, brought up to date. None if they are not to be used."""
+        if not (self._is_plainly_ranked and self.mines is not None):
+            return None
+        self._ranked = self._ranked or paths.new_ranked_game(self.rows, self.cols, self.mines)
+        if self._ranked:
+            self._ranked.see(self._history, self._shown)
+        return self._ranked
+
     def _posteriors_by_kernels(self) -> Array | None:
+        if ranked := self._ranked_kernels():
+            return ranked.posteriors()
         space = paths.workspace(self.variant, self.rows, self.cols)
         return None if space is None else space.posteriors_again(self._shown, self.mines)
 
@@ -112,19 +147,19 @@ class GameSolver(GameState):
         self._safe = [cell for cell in self._safe if self._shown[cell] in (HIDDEN, FLAG)]
         if not self._safe and not self._is_stuck:
             found = self._safe_by_kernels()
-            self._safe = self._safe_by_engine(budget) if found is None else found
+            self._safe = self.safe_by_engine(budget) if found is None else found
             self._is_stuck = not self._safe
         return self._safe
 
     def _safe_by_kernels(self) -> list[int] | None:
-        if (space := paths.workspace(self.variant, self.rows, self.cols)) is None:
-            return None
-        if (plain := space.plainly_safe(self._shown, self.mines)) != []:
+        space = paths.workspace(self.variant, self.rows, self.cols)
+        if space and (plain := space.plainly_safe(self._shown, self.mines)) != []:
             return plain
         chances = self._posteriors_by_kernels()
         return None if chances is None else self._hidden_among(chances.ravel() == 0)
 
-    def _safe_by_engine(self, budget: Budget) -> list[int]:
+    def safe_by_engine(self, budget: Budget) -> list[int]:
+        """As `safe_cells`, but always the same ones, which matters where numbers depend on the order."""
         if self.variant.placements and not self.variant.rule.changes:
             # The clues alone are far quicker, and usually enough.
             by_clues = solve(self.variant.rule.problem(self.board, budget), budget, only_if_narrow=True)
@@ -152,7 +187,7 @@ class GameSolver(GameState):
         """The cells that logic opens next. If numbers depend on the order of opening, only the first."""
         if self.cleared:
             return []
-        safe = self._safe_by_engine(budget)
+        safe = self.safe_by_engine(budget)
         if not self.variant.rule.changes:
             return safe
         if safe and UNDECIDED in self._problem(budget).state[: safe[0]]:
@@ -199,7 +234,7 @@ class GameSolver(GameState):
         return self._path
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_path": None}
+        return vars(self) | {"_path": None, "_ranked": None}
 
     def undecided(self) -> int:
         """How many cells are undecided where `advance` has just stopped."""

@@ -17,13 +17,14 @@ from typing import TYPE_CHECKING
 from ..model.budget import must_be_prompt, off_the_clock
 from ..model.variant import Variant
 from .kernels import cache
-from .kernels.compile_groups import ALL, ANALYSING, CHECKING, CORE, GUESSING, CompileGroup
+from .kernels.compile_groups import ALL, ANALYSING, CHECKING, CORE, GUESSING, RANKED, CompileGroup
 
 if TYPE_CHECKING:
     from .kernels.adviser import CompiledAdviser
     from .kernels.analyser import Analyser
     from .kernels.checker import Checker
     from .kernels.kit import Kit
+    from .kernels.ranked_game import RankedGame
     from .kernels.workspace import Workspace
 
 # About 300 expert boards.
@@ -148,6 +149,15 @@ def checker(variant: Variant, rows: int, cols: int) -> Checker | None:
 
 def adviser(rows: int, cols: int) -> CompiledAdviser | None:
     return _kit(rows, cols).adviser if use(GUESSING) else None
+
+
+def new_ranked_game(rows: int, cols: int, total: int) -> RankedGame | None:
+    if not use(RANKED):
+        return None
+    from .kernels.ranked_game import RankedGame
+
+    # A game may move from thread to thread, so it asks for the arrays each time.
+    return RankedGame(rows, cols, total, lambda: _kit(rows, cols).ranked_counting)
 
 
 def _kit(rows: int, cols: int) -> Kit:

@@ -18,7 +18,7 @@ from ...model.game_state import Move
 from ...model.geometry import Geometry
 from ...solver import GameSolver
 from ..moves import Observation
-from . import ranked_guesses
+from . import ranked_play
 from .pafg import Pafg
 
 _ENDGAME_LAYOUTS = 600
@@ -66,8 +66,11 @@ class Safest:
             return [opening_cell(board.geometry, observation.first)]
         self._game = self._game or GameSolver(board.rows, board.cols, board.mines, board.variant)
         self._game.see(board)
-        cells = self._game.safe_cells(budget) or [self._guess(self._game, observation.rules, budget)]
-        return to_cells(cells, board.cols)
+        return to_cells(self._cells(self._game, observation.rules, budget), board.cols)
+
+    def _cells(self, game: GameSolver, rules: str, budget: Budget) -> list[int]:
+        safe = game.safe_by_engine(budget) if game.variant.rule.changes else game.safe_cells(budget)
+        return safe or [self._guess(game, rules, budget)]
 
     def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
         return game.safest(budget)
@@ -79,11 +82,14 @@ class Best(Safest):
     Where it can do neither, and in Bayesweeper, it takes a safest cell.
     """
 
+    def _cells(self, game: GameSolver, rules: str, budget: Budget) -> list[int]:
+        if rules not in BAYESWEEPER and game.variant.rule.changes:
+            return ranked_play.next_cells(game, budget)
+        return super()._cells(game, rules, budget)
+
     def _guess(self, game: GameSolver, rules: str, budget: Budget) -> int:
         if rules not in BAYESWEEPER and game.variant.is_standard:
             return game.best_guess(budget)
-        if rules not in BAYESWEEPER and game.variant.rule.changes:
-            return ranked_guesses.guess(Analysis(game.board, game.solution(budget), budget.seconds), budget)
         if rules not in BAYESWEEPER and game.solution(budget, counted=True).layouts <= _ENDGAME_LAYOUTS:
             with suppress(BudgetError):
                 return whole_game(Analysis(game.board, game.solution(budget), 0), budget.share(0.7)).best()[0]

@@ -1,7 +1,8 @@
 """The compiled path: Numba functions over structs of arrays. Only `solver` may import this.
 
 Kernels never allocate and never guess. Where a table would overflow, or floats cannot settle a question,
-they answer TOO_WIDE, and the exact engine is asked instead. They know only the standard game.
+they answer TOO_WIDE, and the exact engine is asked instead. They know only the standard game, and
+the ranked one as it is played.
 
 | module | its job |
 |---|---|
@@ -14,7 +15,9 @@ they answer TOO_WIDE, and the exact engine is asked instead. They know only the 
 | `stacks`, `deal_and_open` | Many positions, or many games, in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `maps`, `candidates`, `outcomes`, `advising` | Looking ahead from a guess. |
-| `search`, `perfect_play`, `drawing`, `splitmix` | Perfect play; random layouts. |
+| `listing`, `drawing`, `splitmix` | Every layout; random ones. |
+| `search`, `perfect_play` | Perfect play. |
+| `ranks`, `ranked_sweep` | As `field` and `sweep`, under ranked clues. |
 | `annealing` | The numbers to chord, for par. |
-| `workspace`, `analyser`, `checker`, `adviser` | The classes through which Python calls the kernels. |
+| `workspace`, `analyser`, `checker`, `adviser`, `ranked_game`, `kit` | The classes that Python calls. |
 """

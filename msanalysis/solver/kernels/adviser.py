@@ -4,7 +4,7 @@ from math import exp, log
 
 from ...model.budget import Budget
 from ...model.cells import Array
-from . import advising, candidates, drawing, field, outcomes, perfect_play, search, sweep, weigh
+from . import advising, candidates, drawing, field, listing, outcomes, perfect_play, search, sweep, weigh
 from .compile_groups import TooWide
 from .field import NO_TOTAL, OK
 from .jit import direct
@@ -23,8 +23,8 @@ class CompiledAdviser:
         self._glances = self._outlook.glances.reshape(-1, candidates.COLUMNS)
         self._outcomes = self._outlook.outcomes.reshape(-1, outcomes.COLUMNS)
         self._draw = drawing.new_draw(self._field, self._now[2])
-        self._tables = perfect_play.new_tables(self._field, _MOST_LAYOUTS)
-        self._search = search.new_search(_MOST_LAYOUTS, perfect_play.MOST_CELLS, 8 * _MOST_LAYOUTS)
+        self._listing = listing.new_listing(self._field, _MOST_LAYOUTS)
+        self._search = search.new_search(_MOST_LAYOUTS, listing.MOST_CELLS, 8 * _MOST_LAYOUTS)
         self._search.allocate(_MOST_LAYOUTS, "key_a", "key_b")
         self._codes = self._field.codes.view("u1").data
         self._look_ahead, self._draw_layout = direct(advising.look_ahead), direct(drawing.draw)
@@ -74,10 +74,10 @@ class CompiledAdviser:
         fits = self._field.has_total and self.layouts < _MOST_LAYOUTS
         if (
             not fits
-            or direct(perfect_play.play_perfectly)(*self._now, self._tables, self._search, self._draw) != OK
+            or direct(perfect_play.play_perfectly)(*self._now, self._listing, self._search, self._draw) != OK
         ):
             raise TooWide
-        return self._tables.best, self._tables.wins / self._search.n_layouts
+        return self._search.best, self._search.wins / self._search.n_layouts
 
     def draw(self, key: int) -> bytes:
         self._draw.state = key

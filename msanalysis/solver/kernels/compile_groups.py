@@ -54,6 +54,17 @@ GUESSING = CompileGroup(
         "perfect_play.play_perfectly",
     ),
 )
+RANKED = CompileGroup(
+    "playing with ranked clues",
+    (
+        "field.hide_all",
+        "ranks.read_display",
+        "ranked_sweep.deduce_all",
+        "deduce.write_chances",
+        "listing.list_layouts",
+        *SEARCH.entries,
+    ),
+)
 MANY = CompileGroup("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
 PAR = CompileGroup("finding the fewest clicks", ("annealing.anneal", "annealing.flip"))
-ALL = (GUESSING, CHECKING, ANALYSING, CORE, SEARCH, MANY, PAR)
+ALL = (GUESSING, CHECKING, ANALYSING, CORE, SEARCH, RANKED, MANY, PAR)

@@ -29,7 +29,7 @@ def _decide_box(f: Field, s: Sweep, box: int, known: int) -> None:
 
 
 @kernel
-def _decide_by_parts(f: Field, s: Sweep) -> bool:
+def decide_by_parts(f: Field, s: Sweep) -> bool:
     """Decide each box that is empty in all of its part's arrangements, or full in all."""
     find_box_counts(s)
     before = f.unknowns
@@ -42,7 +42,7 @@ def _decide_by_parts(f: Field, s: Sweep) -> bool:
 
 
 @kernel
-def _decide_by_total(f: Field, s: Sweep, w: Weights) -> bool:
+def decide_by_total(f: Field, s: Sweep, w: Weights) -> bool:
     before = f.unknowns
     for box in range(s.n_boxes):
         if w.mined[box] == 0 or w.clear[box] == 0:
@@ -78,13 +78,13 @@ def deduce(f: Field, s: Sweep, w: Weights, hardest: int) -> int:
         status = build(f, s)
         if status != OK:
             return status
-        if _decide_by_parts(f, s):
+        if decide_by_parts(f, s):
             f.grade = max(f.grade, MANY_CLUES)
             continue
         if hardest < WITH_TOTAL:
             return OK
         status = weigh(f, s, w)
-        if status != OK or not _decide_by_total(f, s, w):
+        if status != OK or not decide_by_total(f, s, w):
             return status
         f.grade = WITH_TOTAL
 
@@ -102,11 +102,8 @@ def count(f: Field, s: Sweep, w: Weights) -> int:
 
 
 @entry
-def posteriors(f: Field, s: Sweep, w: Weights) -> int:
-    """Fill ``chances`` with each cell's P(mine), for a loaded position."""
-    status = count(f, s, w)
-    if status != OK:
-        return status
+def write_chances(f: Field, s: Sweep, w: Weights) -> None:
+    """Fill ``chances`` with each cell's P(mine), for a weighed position."""
     state, chances, cols = f.state, f.chances, f.cols
     for row in range(f.rows):
         first = (row + 2) * f.width + 2
@@ -115,4 +112,12 @@ def posteriors(f: Field, s: Sweep, w: Weights) -> int:
             chances[row * cols + col] = (
                 chance_mined(s, w, first + col) if known == UNKNOWN else known == MINED
             )
-    return OK
+
+
+@entry
+def posteriors(f: Field, s: Sweep, w: Weights) -> int:
+    """Weigh a loaded position, and `write_chances`."""
+    status = count(f, s, w)
+    if status == OK:
+        write_chances(f, s, w)
+    return status

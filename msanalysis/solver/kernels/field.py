@@ -83,7 +83,7 @@ def new_field(rows: int, cols: int) -> Field:
         "listed",
     )
     f.allocate(rows * cols, "codes", "chances")
-    f.state[:] = WALL
+    f.state[:] = np.pad(np.full((rows, cols), UNKNOWN), 2, constant_values=WALL).ravel()
     return f
 
 
@@ -168,7 +168,7 @@ def load(f: Field, total: int) -> None:
         f.in_singles[singles[k]] = True
 
 
-@kernel
+@entry
 def hide_all(f: Field, total: int) -> None:
     """Load the position in which nothing is open."""
     _empty_stacks(f)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .adviser import CompiledAdviser
     from .analyser import Analyser
     from .checker import Checker
+    from .ranked_game import RankedCounting
 
 
 class Kit:
@@ -37,3 +38,9 @@ class Kit:
         from .adviser import CompiledAdviser
 
         return CompiledAdviser(*self._size)
+
+    @cached_property
+    def ranked_counting(self) -> "RankedCounting":
+        from .ranked_game import RankedCounting
+
+        return RankedCounting(*self._size)

@@ -1,7 +1,7 @@
 """The *map* that the `best` agent reads: P(mine) for each cell of a grid with a wall two cells thick.
 
 The wall has 1, since it hides as much as a mine does, and an open cell has OPEN. A cell is *uncertain* if it
-has more than 0 and less than 1. It is on the *frontier* if it also touches an open cell, and otherwise *free*.
+has more than 0 and less than 1. Such a cell is on the *frontier* if it touches an open one, or else *free*.
 
 The functions here, in `candidates` and in `outcomes` are plain Python, and load no Numba: the exact path
 calls them as they are, and `advising` compiles the very same code. So none may call another.

@@ -39,6 +39,10 @@ class Search(Struct):
     memo_size: Int32s  # the node's number of layouts; 0 in an empty slot
     memo_value: Int32s  # its value or, if negative, minus a bound on it
 
+    # What `perfect_play` finds.
+    wins: int
+    best: int  # an index
+
 
 @kernel
 def _slot(g: Search, a: int, b: int) -> int:

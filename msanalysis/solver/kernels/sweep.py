@@ -9,7 +9,7 @@ Played positions are narrow, and a sweep is enough for them. Anything else is TO
 """
 
 from .arrays import Int8s, Int16s, Int32s, Int64s
-from .field import BITS, IMPOSSIBLE, OK, OPEN, TOO_WIDE, UNKNOWN, Field, are_neighbours
+from .field import BITS, IMPOSSIBLE, OK, OPEN, TOO_WIDE, Field, are_neighbours
 from .jit import kernel, lowest_bit, shared
 from .structs import Struct, struct
 
@@ -18,7 +18,8 @@ NO_BOX = -1
 NO_CELL = 0
 # A node's *key* has a four-bit *slot* for each unfinished clue: the mines that it still needs.
 _SLOTS = 15
-_NO_SLOT = -1
+MOST_SLOTS = 21
+NO_SLOT = -1
 _BUCKETS = 1 << 16
 _EMPTY = -1
 _MOST_NODES = 2_000_000
@@ -64,6 +65,7 @@ class Sweep(Struct):
     shifts: Int64s  # for each clue around the box in hand: where its slot is in a key
     rooms: Int64s  # and how many cells it has beyond that box
     table: Int32s  # the new layer's nodes, hashed by key
+    buckets: int  # how much of the table is in use
 
 
 def new_sweep(f: Field) -> Sweep:
@@ -73,7 +75,7 @@ def new_sweep(f: Field) -> Sweep:
     s.allocate(f.size, "box_of", "next_in_box", "unboxed", "slot_of")
     s.allocate(s.most_nodes + f.size, "key", "fewest", "most", "leads_on")
     s.allocate(2 * s.most_nodes, "source", "target", "edge_mines")
-    s.allocate(_SLOTS, "clue_in", "shifts", "rooms")
+    s.allocate(MOST_SLOTS, "clue_in", "shifts", "rooms")
     s.allocate(_BUCKETS, "table")
     return s
 
@@ -100,7 +102,7 @@ def _same_clues(f: Field, cell: int, clues: int, other: int) -> bool:
 
 
 @kernel
-def _make_box(f: Field, s: Sweep, clue: int) -> int:
+def make_box(f: Field, s: Sweep, clue: int) -> int:
     """Box the clue's first unboxed neighbour, with those that touch just the same clues.
 
     Returns those clues, as a mask around the box's ``box_cell``.
@@ -123,8 +125,8 @@ def _make_box(f: Field, s: Sweep, clue: int) -> int:
 
 
 @kernel
-def _take_slot(s: Sweep, clue: int) -> bool:
-    for slot in range(_SLOTS):
+def take_slot(s: Sweep, clue: int, slots: int) -> bool:
+    for slot in range(slots):
         if s.clue_in[slot] == NO_CELL:
             s.slot_of[clue], s.clue_in[slot] = slot, clue
             s.slots_used = max(s.slots_used, slot + 1)
@@ -133,18 +135,36 @@ def _take_slot(s: Sweep, clue: int) -> bool:
 
 
 @kernel
-def _node_for(s: Sweep, key: int, buckets: int) -> int:
-    """The node of the new layer that has this key, made if need be."""
-    bucket = ((key * 0x2545F4914F6CDD1D) >> 44) & (buckets - 1)
-    while s.table[bucket] != _EMPTY:
-        if s.key[s.table[bucket]] == key:
-            return s.table[bucket]
-        bucket = (bucket + 1) & (buckets - 1)
-    node = s.n_nodes
-    s.n_nodes += 1
-    s.table[bucket], s.key[node] = node, key
-    s.fewest[node], s.most[node] = 1 << 30, -1
-    return node
+def begin_layer(s: Sweep, first: int) -> bool:
+    """Get ready to extend the nodes from ``first`` on by the newest box. False if there may not be room."""
+    most = (s.n_nodes - first) * (s.box_size[s.n_boxes - 1] + 1)
+    if s.n_nodes + most >= s.most_nodes or s.n_edges + most >= 2 * s.most_nodes or 2 * most > _BUCKETS:
+        return False
+    buckets = 4
+    while buckets < 2 * most:
+        buckets *= 2
+    for bucket in range(buckets):
+        s.table[bucket] = _EMPTY
+    s.buckets = buckets
+    return True
+
+
+@kernel
+def add_edge(s: Sweep, source: int, mines: int, key: int) -> None:
+    """Add an edge to the node of the new layer that has this key. That is made if need be."""
+    bucket = ((key * 0x2545F4914F6CDD1D) >> 44) & (s.buckets - 1)
+    while s.table[bucket] != _EMPTY and s.key[s.table[bucket]] != key:
+        bucket = (bucket + 1) & (s.buckets - 1)
+    target = s.table[bucket]
+    if target == _EMPTY:
+        target = s.n_nodes
+        s.n_nodes += 1
+        s.table[bucket], s.key[target] = target, key
+        s.fewest[target], s.most[target] = 1 << 30, -1
+    s.fewest[target] = min(s.fewest[target], s.fewest[source] + mines)
+    s.most[target] = max(s.most[target], s.most[source] + mines)
+    s.source[s.n_edges], s.target[s.n_edges], s.edge_mines[s.n_edges] = source, target, mines
+    s.n_edges += 1
 
 
 @kernel
@@ -157,23 +177,14 @@ def _add_layer(f: Field, s: Sweep, clues: int, first: int) -> int:
     for k in range(n_clues):
         clue = cell + f.steps[lowest_bit(clues)]
         clues &= clues - 1
-        if s.slot_of[clue] == _NO_SLOT:
-            if not _take_slot(s, clue):
+        if s.slot_of[clue] == NO_SLOT:
+            if not take_slot(s, clue, _SLOTS):
                 return TOO_WIDE
             new_needs += f.need[clue] << (4 * s.slot_of[clue])
         s.shifts[k], s.rooms[k] = 4 * s.slot_of[clue], BITS[s.unboxed[clue]]
         per_mine += 1 << s.shifts[k]
-
-    most = (last - first) * (size + 1)
-    if last + most >= s.most_nodes or s.n_edges + most >= 2 * s.most_nodes or 2 * most > _BUCKETS:
+    if not begin_layer(s, first):
         return TOO_WIDE
-    buckets = 4
-    while buckets < 2 * most:
-        buckets *= 2
-    for bucket in range(buckets):
-        s.table[bucket] = _EMPTY
-
-    edge = s.n_edges
     for source in range(first, last):
         key, low, high = s.key[source] + new_needs, 0, size
         for k in range(n_clues):
@@ -181,12 +192,8 @@ def _add_layer(f: Field, s: Sweep, clues: int, first: int) -> int:
             need = (key >> s.shifts[k]) & 15
             low, high = max(low, need - s.rooms[k]), min(high, need)
         for mines in range(low, high + 1):
-            target = _node_for(s, key - mines * per_mine, buckets)
-            s.fewest[target] = min(s.fewest[target], s.fewest[source] + mines)
-            s.most[target] = max(s.most[target], s.most[source] + mines)
-            s.source[edge], s.target[edge], s.edge_mines[edge] = source, target, mines
-            edge += 1
-    s.n_edges = s.first_edge[box + 1] = edge
+            add_edge(s, source, mines, key - mines * per_mine)
+    s.first_edge[box + 1] = s.n_edges
     return OK if s.n_nodes > last else IMPOSSIBLE
 
 
@@ -205,44 +212,53 @@ def _next_clue(s: Sweep) -> int:
 
 
 @kernel
-def _sweep_part(f: Field, s: Sweep, clue: int) -> int:
-    layer = s.n_nodes
-    s.start_node[s.n_parts], s.slots_used = layer, 0
-    s.key[layer] = s.fewest[layer] = s.most[layer] = 0
+def begin_sweep(f: Field, s: Sweep) -> None:
+    s.n_parts = s.n_boxes = s.n_nodes = s.n_edges = 0
+    for slot in range(MOST_SLOTS):
+        s.clue_in[slot] = NO_CELL
+    state, mask, unboxed, box_of, slot_of = f.state, f.mask, s.unboxed, s.box_of, s.slot_of
+    for cell in range(f.size):
+        unboxed[cell] = mask[cell] * (state[cell] == OPEN)
+        box_of[cell], slot_of[cell] = NO_BOX, NO_SLOT
+    s.n_free = f.unknowns
+
+
+@kernel
+def begin_part(s: Sweep) -> int:
+    """Returns the part's first node."""
+    node = s.n_nodes
+    s.start_node[s.n_parts], s.slots_used = node, 0
+    s.key[node] = s.fewest[node] = s.most[node] = 0
     s.n_nodes += 1
-    while clue != NO_CELL:
-        next_layer = s.n_nodes
-        status = _add_layer(f, s, _make_box(f, s, clue), layer)
-        if status != OK:
-            return status
-        clue, layer = _next_clue(s), next_layer
-    # With every clue met, the last layer is one node.
+    return node
+
+
+@kernel
+def end_part(s: Sweep, layer: int) -> None:
+    """With every clue met, the last layer is one node."""
     s.end_node[s.n_parts] = layer
     s.n_parts += 1
     s.first_box[s.n_parts] = s.n_boxes
-    return OK
 
 
 @shared
 def build(f: Field, s: Sweep) -> int:
     """Sweep every part. No single clue may be waiting."""
-    s.n_parts = s.n_boxes = s.n_nodes = s.n_edges = 0
-    for slot in range(_SLOTS):
-        s.clue_in[slot] = NO_CELL
-    state, mask, unboxed, box_of, slot_of = f.state, f.mask, s.unboxed, s.box_of, s.slot_of
-    unknowns = 0
-    for cell in range(f.size):
-        unboxed[cell] = mask[cell] * (state[cell] == OPEN)
-        box_of[cell], slot_of[cell] = NO_BOX, _NO_SLOT
-        unknowns += state[cell] == UNKNOWN
-    s.n_free, status = unknowns, OK
-    for clue in range(f.size):
-        if unboxed[clue]:
-            status = _sweep_part(f, s, clue)
+    begin_sweep(f, s)
+    unboxed = s.unboxed
+    for start in range(f.size):
+        if not unboxed[start]:
+            continue
+        clue, layer = start, begin_part(s)
+        while clue != NO_CELL:
+            next_layer = s.n_nodes
+            status = _add_layer(f, s, make_box(f, s, clue), layer)
             if status != OK:
-                break
+                return status
+            clue, layer = _next_clue(s), next_layer
+        end_part(s, layer)
     f.fuel -= f.size + 4 * s.n_edges
-    return status
+    return OK
 
 
 @kernel
