@@ -157,7 +157,9 @@ class Geometry:
 
     def values_around(self, values: Array) -> Array:
         """A stack of arrays that holds, at each cell, its neighbours' values. A missing neighbour gives 0."""
-        return np.append(values, np.zeros(1, values.dtype))[self.table()].reshape(-1, self.rows, self.cols)
+        padded = np.zeros(values.size + 1, values.dtype)
+        padded[:-1] = values.ravel()
+        return padded.take(self.table()).reshape(-1, self.rows, self.cols)
 
     def count_around(self, marked: Array) -> Array:
         """For each cell, how many of its neighbours are marked."""

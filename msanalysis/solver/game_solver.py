@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.errors import BudgetError
 from ..model.game_state import GameState
 from ..model.grades import ONE_CLUE, WITH_TOTAL
+from ..model.streams import stream_key
 from ..model.variant import Variant
 from . import paths
 from .exact.counting.sampling import Sampler
@@ -24,6 +26,7 @@ from .guesses import advice, policy
 from .guesses.finding import Found, find_pockets
 from .guesses.patterns import pattern_at
 from .guesses.pockets import is_among_many_free, may_be_in_pocket
+from .kernels.compile_groups import RANKED
 
 if TYPE_CHECKING:
     from .kernels.ranked_game import RankedGame
@@ -98,14 +101,23 @@ class GameSolver(GameState):
         with paths.standing_in(self._kernels_could):
             return self.solution(budget, counted=True).probabilities().reshape(self.rows, self.cols)
 
-    def layouts_if_at_most(self, most: int, budget: Budget) -> Array:
-        """A row for each layout that fits, in any order; or no rows, if there are more than ``most``."""
-        if (ranked := self._ranked_kernels()) and (layouts := ranked.layouts(most)) is not None:
-            return layouts
-        with paths.standing_in(self._kernels_could):
-            solution = self.solution(budget, counted=True)
-            listed = budget.pace(Sampler(solution.tables)) if solution.layouts <= most else ()
-            return np.frombuffer(b"".join(listed), np.uint8).reshape(-1, len(self._shown))
+    def some_layouts(self, most: int, budget: Budget) -> tuple[Array, bool]:
+        """Rows of layouts, and whether they are all that fit. If too many fit, ``most`` are drawn uniformly.
+
+        The two paths draw different layouts, so `load_ranked_kernels` at the start of a seeded game.
+        """
+        key = stream_key(self._shown.hex())
+        if (ranked := self._ranked_kernels()) and (found := ranked.some_layouts(most, key)):
+            return found
+        solution, rng = self.solution(budget, counted=True), Random(key)
+        sampler, are_all = Sampler(solution.tables), solution.layouts <= most
+        layouts = budget.pace(sampler if are_all else (sampler.draw(rng) for _ in range(most)), 10)
+        return np.frombuffer(b"".join(layouts), np.uint8).reshape(-1, len(self._shown)), are_all
+
+    def load_ranked_kernels(self) -> None:
+        """Use the kernels however small the work is, if this is a ranked game that they know."""
+        if self._ranked is None and self._is_plainly_ranked:
+            paths.use(RANKED, needed=True)
 
     @property
     def _kernels_could(self) -> bool:

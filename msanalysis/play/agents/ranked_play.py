@@ -1,4 +1,8 @@
-"""How `best` plays under ranked clues, where what a cell tells depends on when it is opened."""
+"""How `best` plays under ranked clues, where what a cell tells depends on when it is opened.
+
+A guess is chosen from some layouts that fit. If those are all that do, it searches the game tree. Otherwise
+they are a sample, in which it looks one move ahead.
+"""
 
 from contextlib import suppress
 
@@ -8,78 +12,98 @@ from ...model.budget import Budget
 from ...model.cells import Array
 from ...model.constraints import UNDECIDED
 from ...model.errors import BudgetError
-from ...model.geometry import Geometry
 from ...solver import Endgame, GameSolver, estimate
+from .ranked_news import news_of
 
-ENDGAME_LAYOUTS = 600
-_ZERO_WEIGHT = 0.12
-_FRONTIER_WEIGHT = 0.04
+LAYOUTS = 640  # a multiple of 64, so that a set of them fills whole words
+_SHORTLIST = 12
+_ZERO_WEIGHT, _FRONTIER_WEIGHT = 0.05, 0.01
+# What it is worth to leave any safe cell, and to leave plenty.
+_PROGRESS_WEIGHT, _PLENTY_WEIGHT, _PLENTY = 0.03, 0.03, 5
+# A cell's risk after a guess is drawn toward its risk before, as if by this many more layouts.
+_PRIOR_LAYOUTS = 2
+# A cell counts as safe after a guess if no layout has a mine there, though this many would be expected to.
+_TELLING_MINES = 3
 # Scores are rounded to this many places, so that a tie goes to the first, whichever path worked it out.
 _PLACES = 9
 
 
 def next_cells(game: GameSolver, budget: Budget) -> list[int]:
-    """The cells to open in turn: a safe one if there is any, and otherwise a guess."""
+    """The cells to open in turn: a safe one or else a guess; or, once every mine is known, all the rest."""
+    game.load_ranked_kernels()
     try:
         chances = game.posteriors(budget).ravel()
     except BudgetError:
         return game.safe_cells(budget) or [_by_estimate(game, budget)]
-    hidden = game.board.hidden.ravel()
-    safe = (hidden & (chances == 0)).nonzero()[0]
-    if not len(safe):
+    safe = (game.board.hidden.ravel() & (chances == 0)).nonzero()[0].tolist()
+    if not safe:
         return [_guess(game, chances, budget)]
-    if len(safe) == 1 or not (chances % 1).any():
-        return safe.tolist()
-    # An open cell's rank rises only for the first of its neighbours to have each lower count. So a high count
-    # is opened early, to see the others arrive, and a low one late, lest it hide a neighbour's that is in doubt.
-    counts = np.append(chances, 0)[game.geometry.table()[:, safe]].sum(axis=0)
-    return [int(safe[counts.round(_PLACES).argmax()])]
+    if len(safe) == 1 or np.count_nonzero(chances) == game.mines:
+        return safe
+    return [_with_the_highest_count(game, chances, safe)]
+
+
+def _with_the_highest_count(game: GameSolver, chances: Array, cells: list[int]) -> int:
+    """An open cell's rank rises only for the first of its neighbours to have each lower count.
+
+    So a high count is opened early, to see the others arrive. A low one is opened late, lest it take the
+    place of a neighbour whose count is in doubt.
+    """
+    counts = np.concatenate([chances, [0]]).take(game.geometry.table().take(cells, axis=1)).sum(axis=0)
+    return cells[counts.round(_PLACES).argmax()]
 
 
 def _guess(game: GameSolver, chances: Array, budget: Budget) -> int:
+    promising = _most_promising(game, chances, (chances > 0) & (chances < 1))
     with suppress(BudgetError):
-        share = budget.share(0.7)
-        if len(layouts := game.layouts_if_at_most(ENDGAME_LAYOUTS, share)):
-            cells = (layouts.any(axis=0) & ~layouts.all(axis=0)).nonzero()[0]
-            told = what_cells_tell(game.geometry, ~game.board.hidden.ravel(), layouts, cells)
-            return int(cells[Endgame(layouts[:, cells], told, share).best_opening()[0]])
-    return _likely_to_open_up(game, chances, (chances > 0) & (chances < 1))
+        share, opened = budget.share(0.7), ~game.board.hidden.ravel()
+        layouts, are_all = game.some_layouts(LAYOUTS, share)
+        if not are_all:
+            news = news_of(game.geometry, opened, layouts, promising)
+            return int(promising[_looking_ahead(chances, layouts, promising, news).round(_PLACES).argmax()])
+        # The search takes each cell to tell what it would tell now.
+        cells = (layouts.any(axis=0) & ~layouts.all(axis=0)).nonzero()[0]
+        news = news_of(game.geometry, opened, layouts, cells) % Endgame.NUMBERS
+        return int(cells[Endgame(layouts[:, cells], news, share).best_opening()[0]])
+    return int(promising[0])
 
 
 def _by_estimate(game: GameSolver, budget: Budget) -> int:
     solution = game.solution(budget)
     chances = estimate(solution.problem, budget.share(0.3))[0].ravel()
-    return _likely_to_open_up(game, chances, solution.state == UNDECIDED)
+    return int(_most_promising(game, chances, solution.state == UNDECIDED)[0])
 
 
-def _likely_to_open_up(game: GameSolver, chances: Array, among: Array) -> int:
-    """A cell that is likely to be safe, and to be a zero or to tell something of the frontier."""
+def _most_promising(game: GameSolver, chances: Array, among: Array) -> Array:
+    """The cells that are likeliest to be safe, and to be a zero or to tell of the frontier; best first."""
     logs = np.log(np.maximum(1 - chances, 1e-9))
     zero = np.exp(logs + game.geometry.values_around(logs).sum(axis=0).ravel())
     on_frontier = game.geometry.beside(~game.board.hidden).ravel()
     scores = (1 - chances) * (1 + _FRONTIER_WEIGHT * on_frontier) + _ZERO_WEIGHT * zero
-    return int(np.where(among, scores.round(_PLACES), -1).argmax())
+    cells = among.nonzero()[0]
+    return cells[(-scores[cells]).round(_PLACES).argsort(kind="stable")[:_SHORTLIST]]
 
 
-def what_cells_tell(geometry: Geometry, opened: Array, layouts: Array, cells: Array) -> Array:
-    """For each layout and hidden cell: a number that stands for all that opening that cell now would show.
+def _looking_ahead(chances: Array, layouts: Array, guesses: Array, news: Array) -> Array:
+    """For each guess: its safety, times that of the safest move after it, with a little more for progress."""
+    cells = ((chances > 0) & (chances < 1)).nonzero()[0]
+    mines, before = _as_bits(layouts[:, cells].T), chances[cells]
+    scores = np.zeros(len(guesses))
+    for k, guess in enumerate(guesses.tolist()):
+        is_safe = layouts[:, guess] == 0
+        # From here on there is a row for each outcome.
+        outcomes = (news[:, k] == np.unique(news[is_safe, k])[:, None]) & is_safe
+        sizes = outcomes.sum(axis=1, keepdims=True)
+        mined = np.bitwise_count(_as_bits(outcomes)[:, None] & mines).sum(axis=2)
+        risks = (mined + _PRIOR_LAYOUTS * before) / (sizes + _PRIOR_LAYOUTS)
+        risks[(mined == 0) & (sizes * before >= _TELLING_MINES)] = 0
+        risks[:, cells == guess] = 1
+        safe_cells = np.minimum((risks == 0).sum(axis=1), _PLENTY)
+        progress = _PROGRESS_WEIGHT * (safe_cells > 0) + _PLENTY_WEIGHT * safe_cells / _PLENTY
+        worth = (sizes.ravel() * (1 - risks.min(axis=1) + progress)).sum() / max(1, is_safe.sum())
+        scores[k] = (1 - chances[guess]) * worth
+    return scores
 
-    That is its rank, whether it is a zero, and which neighbours' ranks rise. Should a cell have more ways to
-    do so than `Endgame.NUMBERS`, some share a number.
-    """
-    table = geometry.table()
-    around = table[:, cells]
 
-    def padded(values: Array) -> Array:
-        return np.pad(values, ((0, 0), (0, 1)))
-
-    # A set of counts is a mask with a bit for each.
-    own = 1 << padded(layouts)[:, table].sum(axis=1, dtype=np.int16)
-    own_if_open = padded(own * opened)
-    seen = padded(np.bitwise_or.reduce(own_if_open[:, table], axis=1))
-    ours = own[:, cells]
-    ranks = np.where(seen[:, cells], np.bitwise_count(seen[:, cells] & ours - 1), ours)
-    is_lower_and_new = (ours[:, None] < own_if_open[:, around]) & (ours[:, None] & seen[:, around] == 0)
-    rises = (is_lower_and_new << np.arange(len(table))[:, None]).sum(axis=1)
-    told = np.where((ours == 1) | layouts[:, cells], -1, ranks.astype(np.int64) << len(table) | rises)
-    return np.transpose([np.unique(one, return_inverse=True)[1] for one in told.T]) % Endgame.NUMBERS
+def _as_bits(rows: Array) -> Array:
+    return np.ascontiguousarray(np.packbits(rows, axis=1)).view(np.uint64)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -19,7 +20,7 @@ from ..game import Game
 from ..practice import laid_out
 from ..saving import to_record
 from .move_kinds import KINDS
-from .one_game import GUESSES, PlayedGame, play_by_turns, play_in_solver
+from .one_game import GUESSES, PlayedGame, play_by_turns, play_in_solver, play_ranked_in_solver
 from .random_baseline import opened_at_random
 from .scores import summed
 
@@ -63,10 +64,8 @@ class Games:
     @property
     def revised(self) -> str:
         """The last release that changed these games' results, so that older checkpoints are played again."""
-        # 1.2.0 changed Bayesweeper's draws and the count of needless guesses, which these two never make.
-        if self.rules in BAYESWEEPER or not set(self.agents) <= {"safest", "best"}:
-            return "1.2.0"
-        return "1.1.0" if "best" in self.agents else "1.0.0"
+        # 1.2.0 changed `best`, Bayesweeper's draws, and the count of needless guesses. `safest` makes none.
+        return "1.0.0" if set(self.agents) == {"safest"} and self.rules not in BAYESWEEPER else "1.2.0"
 
     @property
     def code(self) -> dict[str, str]:
@@ -113,10 +112,17 @@ class Games:
             return [self._play_fixed(entrant, *board) for board in chunk]
         deal, (first, count) = self.deal, chunk
         if self._is_played_in_solver(entrant.name):
-            deal = deal.starting(deal.start or opening_cell(deal.geometry, deal.first))
-            return [play_in_solver(entrant.name, one, self.budget) for one in deal.layouts(self.seed, *chunk)]
+            return [play_in_solver(entrant.name, one, self.budget) for one in self._layouts(chunk)]
+        is_ranked = self.rules == "ranked" and deal.variant.is_standard_or_ranked
+        if entrant.name == "best" and is_ranked and not self.keeps_games:
+            return [play_ranked_in_solver(one, self.budget) for one in self._layouts(chunk)]
         new_game = partial(Game, deal, self.rules, seed=self.seed, bias=self.bias, budget=self.budget)
         return [self._play(entrant, new_game(number=number)) for number in range(first, first + count)]
+
+    def _layouts(self, span: tuple[int, int]) -> Iterator[Layout]:
+        """The layouts that `safest` and `best` are dealt, given where they click first."""
+        deal = self.deal
+        return deal.starting(deal.start or opening_cell(deal.geometry, deal.first)).layouts(self.seed, *span)
 
     def _play_fixed(self, entrant: Entrant, number: int, layout: Layout) -> PlayedGame:
         played = self._play(entrant, laid_out(layout, self.rules, self.budget, self.seed, number))

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from ... import solver
-from ...model.board import Layout
+from ...model.board import Layout, start_index
 from ...model.budget import Budget
 from ...model.cells import Cell
 from ...model.errors import BudgetError, IllegalMoveError
 from ...model.streams import stream_key
+from ..agents import ranked_play
 from ..agents.asking import ask, moves_in, safe_cells_in
 from ..agents.loading import AgentError, Entrant
 from ..agents.program import Program
@@ -58,6 +59,23 @@ def play_in_solver(name: str, layout: Layout, seconds: float) -> PlayedGame:
 
     end = solver.play_game(layout, guess, seconds)
     return PlayedGame(Outcome(end.won, end.opened, end.guessed, unfinished=end.unfinished), counts)
+
+
+def play_ranked_in_solver(layout: Layout, seconds: float) -> PlayedGame:
+    """The game that `best` plays under ranked clues."""
+    game, counts, unfinished = solver.GameSolver.of(layout), MoveCounts(), False
+    counts.add("first", game.open([start_index(layout)]))
+    try:
+        while not game.cleared:
+            cells = ranked_play.next_cells(game, Budget(seconds))
+            kind = counts.judge(game, cells, seconds, "ranked")
+            if layout.cells[cells[0]]:
+                counts.add(kind)
+                break
+            counts.add(kind, game.open(cells))
+    except BudgetError:
+        unfinished = True
+    return PlayedGame(Outcome(game.cleared, game.opened, counts.was_forced, unfinished=unfinished), counts)
 
 
 def play_by_turns(

@@ -49,10 +49,9 @@ class Ranked(Classic):
 
     def display(self, geometry: Geometry, mines: Array, opened: Array) -> Array:
         """The rank of each cell, or its count if it has no open neighbour."""
-        counts = geometry.count_around(mines)
-        own = 1 << counts.astype(np.int16)
+        counts, own = _counts_of(geometry, mines.astype(np.uint8, copy=False).tobytes())
         seen = np.bitwise_or.reduce(geometry.values_around(own * opened))
-        return np.where(seen > 0, 1 + np.bitwise_count(seen & (own - 1)), counts)
+        return np.where(seen, 1 + np.bitwise_count(seen & (own - 1)), counts)
 
     def constraints(self, board: Board, budget: Budget) -> Problem:
         found = Problem(state_of(board), {}, [], board.mines)
@@ -74,6 +73,13 @@ class Ranked(Classic):
         )
         _read(board, board.cells, before, found, budget)
         return found.assuming({}, budget)
+
+
+@lru_cache(maxsize=2)
+def _counts_of(geometry: Geometry, layout: bytes) -> tuple[Array, Array]:
+    """Each cell's count, and a mask with just that bit. A game asks for the same ones at every move."""
+    counts = geometry.count_around(np.ndarray((geometry.rows, geometry.cols), np.uint8, layout))
+    return counts, 1 << counts.astype(np.int16)
 
 
 def rank_in_words(board: Board, raw: Problem, clue: int) -> str:

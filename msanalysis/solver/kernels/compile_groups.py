@@ -62,6 +62,7 @@ RANKED = CompileGroup(
         "ranked_sweep.deduce_all",
         "deduce.write_chances",
         "listing.list_layouts",
+        "drawing.draw",
         *SEARCH.entries,
     ),
 )

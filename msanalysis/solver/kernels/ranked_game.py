@@ -1,17 +1,17 @@
 """How Python calls the kernels for ranked clues. A method answers None where the position is too wide."""
 
 from collections.abc import Callable, Sequence
-from math import exp
+from math import log
 
 import numpy as np
 
 from ...model.cells import HIDDEN, Array
-from . import deduce, field, listing, ranked_sweep, ranks, sweep, weigh
+from . import deduce, drawing, field, listing, ranked_sweep, ranks, sweep, weigh
 from .field import OK
 from .jit import direct
 from .maps import cell_at
 
-MOST_LISTED = 1 << 13
+_MOST_LISTED = 1 << 13
 
 
 class RankedCounting:
@@ -21,14 +21,15 @@ class RankedCounting:
         shape = field.new_field(rows, cols)
         self.sweep = sweep.new_sweep(shape)
         self.weights = weigh.new_weights(shape, self.sweep)
-        self.checks, self.listing = ranked_sweep.new_checks(shape), listing.new_listing(shape, MOST_LISTED)
+        self.checks, self.listing = ranked_sweep.new_checks(shape), listing.new_listing(shape, _MOST_LISTED)
+        self.draw = drawing.new_draw(shape, self.weights)
 
 
 class RankedGame:
     """What is known in one game. It is kept from move to move, since earlier displays still count."""
 
     def __init__(self, rows: int, cols: int, total: int, counting: Callable[[], RankedCounting]) -> None:
-        self._counting = counting
+        self._counting, self._has_chances = counting, False
         self._field = field.new_field(rows, cols)
         self._ranks = ranks.new_ranks(self._field)
         self._codes, self._displays_read = self._field.codes.view(np.uint8).data, 0
@@ -40,33 +41,38 @@ class RankedGame:
             if self._codes != display:
                 self._codes[:] = display
                 direct(ranks.read_display)(self._field, self._ranks)
+                self._has_chances = False
         self._displays_read = len(history)
 
     def _weigh(self, c: RankedCounting) -> bool:
         if direct(ranked_sweep.deduce_all)(self._field, self._ranks, c.sweep, c.weights, c.checks) != OK:
             return False
         direct(deduce.write_chances)(self._field, c.sweep, c.weights)
+        self._has_chances = True
         return True
 
     def posteriors(self) -> Array | None:
-        return (
-            self._field.chances.reshape(-1, self._field.cols).copy()
-            if self._weigh(self._counting())
-            else None
-        )
+        if self._has_chances or self._weigh(self._counting()):
+            return self._field.chances.reshape(-1, self._field.cols).copy()
+        return None
 
-    def layouts(self, most: int) -> Array | None:
-        """A row for each layout, or no rows if there are more than ``most``."""
-        if not self._weigh(counting := self._counting()):
+    def some_layouts(self, most: int, key: int) -> tuple[Array, bool] | None:
+        """As `GameSolver.some_layouts`."""
+        if most >= _MOST_LISTED or not self._weigh(c := self._counting()):
             return None
-        if exp(min(counting.weights.log_layouts, 700)) > most + 0.5:
-            return np.zeros((0, len(self._codes)), np.uint8)
-        listed = counting.listing
-        if most >= MOST_LISTED or not direct(listing.list_layouts)(
-            self._field, counting.sweep, counting.weights, listed
-        ):
+        if c.weights.log_layouts > log(most + 0.5):
+            return self._drawn(c, most, key), False
+        if not direct(listing.list_layouts)(self._field, c.sweep, c.weights, c.listing):
             return None
-        bits = listed.layouts[listed.first : listed.end, None] >> np.arange(listed.n_cells) & 1
+        cells = cell_at(c.listing.cells[: c.listing.n_cells], self._field.cols)
+        bits = c.listing.layouts[c.listing.first : c.listing.end, None] >> np.arange(len(cells)) & 1
         layouts = np.tile(self._field.chances.astype(np.uint8), (len(bits), 1))
-        layouts[:, cell_at(listed.cells[: listed.n_cells], self._field.cols)] = bits
-        return layouts
+        layouts[:, cells] = bits
+        return layouts, True
+
+    def _drawn(self, c: RankedCounting, count: int, key: int) -> Array:
+        layouts, draw, c.draw.state = np.empty((count, len(self._codes)), np.int8), direct(drawing.draw), key
+        for layout in layouts:
+            draw(self._field, c.sweep, c.weights, c.draw)
+            layout[:] = c.draw.layout
+        return layouts.view(np.uint8)

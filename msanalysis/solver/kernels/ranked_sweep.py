@@ -1,9 +1,9 @@
 """A `Sweep` under ranked clues, and complete deduction by it.
 
 A slot holds the mines so far among an open cell's unknown neighbours. A relation is checked at the box that
-finishes the last of its unsure counts, so a finished count keeps its slot until all its relations are checked.
-That takes many slots, so each has only three bits. Eight mines would wrap around to none, but only a cell that
-showed its true count can have eight unknown neighbours, and then its domain rules out both.
+finishes the last of its unsure counts, and a finished count keeps its slot until then. That takes many slots,
+so each has only three bits. Eight mines would wrap around to none. But only a cell that showed its true count
+can have eight unknown neighbours, and then its domain rules out both.
 """
 
 from .arrays import Int8s, Int64s
