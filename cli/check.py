@@ -78,7 +78,8 @@ def check(
                     out.show(tables.CHECK_HEADER)
                 out.show(tables.check_row(record))
                 verdicts[record["verdict"]] += 1
-                grades.update([record["grade"]] if record.get("grade") else [])
+                if record.get("grade"):
+                    grades[record["grade"]] += 1
                 failed += result["status"] == NO
                 if show and "opened" in record and record["verdict"] == "forced-guess":
                     show -= 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from .. import solver
-from ..model.board import Board, Layout
+from ..model.board import Board, Layout, start_index
 from ..model.budget import DEFAULT_SECONDS, Budget
 from ..model.cells import Cell, to_cells, where
 from ..model.errors import MinesweeperError
@@ -48,16 +48,31 @@ def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
     if not isinstance(layout, Layout):
         raise TypeError("check takes a Layout or a Level; for a position, see analyze()")
     limit = Budget(budget)
-    if played := solver.check_in_one_call(layout):
-        opened, hardest = played
-        if opened == layout.safe_cells:
-            return Check(layout, "no-guess", opened, hardest, budget)
-        return Check(layout, "forced-guess", opened, None, budget)
+    checker = solver.checker_for(layout)
+    if checker and (played := checker.check(layout.cells, start_index(layout))):
+        unopened, hardest = played
+        if unopened:
+            return Check(layout, "forced-guess", layout.safe_cells - unopened, None, budget)
+        return Check(layout, "no-guess", layout.safe_cells, hardest, budget)
     game = solver.play_by_logic(layout, limit)
     if not game.cleared:
         return Check(layout, "forced-guess", game.opened, None, budget, game)
     grade = game.grade if game.variant.has_plain_counts else None
     return Check(layout, "no-guess", game.opened, grade, budget, game)
+
+
+def quick_figures(layout: Layout) -> tuple[int, int, int] | None:
+    """The safe cells, how many `check` opens, and the 3BV, if the kernels find them in a moment.
+
+    It is for batches, in which making a `Check` would take about as long as the checking does.
+    """
+    if not (layout.start and (checker := solver.checker_for(layout))):
+        return None
+    played, clicks = checker.check(layout.cells, start_index(layout)), checker.three_bv(layout.cells)
+    if not (played and clicks):
+        return None
+    safe_cells = layout.cells.count(0)
+    return safe_cells, safe_cells - played[0], clicks[0]
 
 
 def _check_level(level: Level, seconds: float) -> Check:

@@ -29,6 +29,8 @@ def as_entry(read: Read) -> Entry:
 def finish(read: Read, options: ReadOptions) -> Entry:
     """Wraps what a reader returned in an Entry, and applies the options to it."""
     entry = as_entry(read)
+    if options.are_defaults and not entry.game:
+        return entry
     board = _board_of_game(entry.game, options) if entry.game else entry.board
     assert board is not None
     if isinstance(board, Level):
@@ -47,7 +49,8 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     entry.board = board
     if options.kind == "level":
         entry.board = as_level(board)
-    entry.notes += [f"{option} has no effect on this board" for option in _unused_options(entry, options)]
+    for option in _unused_options(entry, options):
+        entry.notes.append(f"{option} has no effect on this board")
     if isinstance(board, Board) and options.trust_flags:
         others = [Rereading(advice, other.trusting_flags()) for advice, other in entry.rereadings]
         entry.rereadings = [Rereading("its flags are not trusted: leave out --trust-flags", board), *others]

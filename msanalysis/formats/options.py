@@ -1,6 +1,7 @@
 """The options for reading boards, and the results of reading and of writing one."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ..batch.code import settings_of_variant
@@ -63,6 +64,11 @@ class ReadOptions:
             raise BoardError(f"--pairs is {' or '.join(PAIRS)}, not {self.pairs!r}")
         if self.kind not in (None, *KINDS):
             raise BoardError(f"--kind is {' or '.join(KINDS)}, not {self.kind!r}")
+
+    @cached_property
+    def are_defaults(self) -> bool:
+        """Whether they leave as it is any board that is no game."""
+        return self == ReadOptions(self.format, games_as_layouts=self.games_as_layouts)
 
 
 class Rereading(NamedTuple):

@@ -75,13 +75,20 @@ def passages(source: Iterable[Line], options: ReadOptions) -> Iterator[Part]:
     yield from typed(cutter.finish())
 
 
+def _whole_board_on(text: str, forced: str | None) -> Callable[[], Read] | None:
+    """If a line is a whole board, returns the function that reads it."""
+    single = bare(text).strip("<>`")
+    if single and not text.startswith(("# ", "title: ")) and (format := line_format(single, forced)):
+        return partial(format.read, single)
+    return None
+
+
 def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
     """Returns the function that cuts out the passage starting at this line, or None for a typed grid."""
     if forced != "json" and text.startswith("title: "):
         return None
-    single = bare(text).strip("<>`")
-    if single and not text.startswith("# ") and (format := line_format(single, forced)):
-        return partial(_one_line, partial(format.read, single))
+    if read := _whole_board_on(text, forced):
+        return partial(_single_lines, read)
     if forced in (None, "pzprv3") and puzzlink.opens_pzprv3(text):
         return _pzprv3
     if forced in (None, "mbf") and not in_grid and mbf.opens_hex(text, forced):
@@ -89,10 +96,16 @@ def _other_format(text: str, forced: str | None, in_grid: bool) -> Cut | None:
     return _literal if text and (forced == "json" or literals.opens(text)) else None
 
 
-def _one_line(
-    read: Callable[[], Read], line: Line, lines: _Lines, around: Sheet, options: ReadOptions
-) -> list[Part]:
-    return [(line.number, lambda: around.annotate(read(), options))]
+def _single_lines(
+    read: Callable[[], Read], first: Line, lines: _Lines, around: Sheet, options: ReadOptions
+) -> Iterator[Part]:
+    """Takes a board that is one line, and any such that follow it. No header can stand over those."""
+    yield first.number, lambda: around.annotate(read(), options)
+    for line in lines:
+        if isinstance(line, Piece) or not (another := _whole_board_on(line.text.strip(), options.format)):
+            lines.put_back(line)
+            return
+        yield line.number, another
 
 
 def _pzprv3(first: Line, lines: _Lines, around: Sheet, options: ReadOptions) -> list[Part]:

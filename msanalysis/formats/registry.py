@@ -113,4 +113,7 @@ def line_format(line: str, forced: str | None) -> OneLine | None:
     """The format of a line that is a whole board."""
     if forced is not None:
         return BY_NAME[forced].line
-    return next((found for found in _LINES if found.sniff(line)), None)
+    for found in _LINES:
+        if found.sniff(line):
+            return found
+    return None

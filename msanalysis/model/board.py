@@ -351,6 +351,18 @@ def unchecked_board(
     return board
 
 
+def standard_layout(rows: int, cols: int, cells: bytes, start: Cell | None) -> Layout:
+    """`Layout`, but quicker, for a reader that may make millions. Only the start is checked."""
+    if not (start and 0 <= start[0] < rows and 0 <= start[1] < cols) or cells[start[0] * cols + start[1]]:
+        return Layout(rows, cols, cells, start)
+    layout, variant = object.__new__(Layout), as_variant(None)
+    fields = vars(layout)
+    fields["rows"], fields["cols"], fields["cells"], fields["start"] = rows, cols, cells, start
+    fields["variant"] = variant
+    fields["clues"] = fields["_filled_clues"] = variant.rule.name
+    return layout
+
+
 def with_mines_known(board: Board, mines: Array | list[int]) -> Board:
     """The position with these cells as known mines. They are given as indices, or as a flat mask."""
     codes = np.frombuffer(board.cells, np.uint8).copy()

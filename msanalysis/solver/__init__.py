@@ -28,7 +28,7 @@ from .probabilities import posteriors, posteriors_into, quick_posteriors_into
 from .small_positions import solve_position
 from .whole_games import (
     Sightings,
-    check_in_one_call,
+    checker_for,
     clears_exactly,
     deal_in_one_call,
     play_by_logic,

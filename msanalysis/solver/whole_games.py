@@ -1,7 +1,9 @@
 """Playing a known layout through: by logic alone, as the walk does, or with an agent's guesses."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.board import Layout, start_index
 from ..model.budget import Budget
@@ -16,6 +18,9 @@ from .guesses.finding import VariantPattern
 from .guesses.patterns import Pattern, pattern_at
 from .kernels.compile_groups import CHECKING
 from .levels import LevelSolver
+
+if TYPE_CHECKING:
+    from .kernels.checker import Checker
 
 # For each pocket's cells: the number of the guess at which it was first seen, from 1, and its pattern.
 Sightings = dict[tuple[int, ...], tuple[int, Pattern | VariantPattern]]
@@ -45,15 +50,14 @@ def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
     return game
 
 
-def check_in_one_call(layout: Layout) -> tuple[int, int] | None:
-    """How many cells logic opens, and its grade. None if the kernels are not in use, or cannot finish."""
-    checker = paths.checker(layout.variant, layout.rows, layout.cols)
-    return checker and checker.check(layout.cells, start_index(layout))
+def checker_for(layout: Layout) -> Checker | None:
+    """What checks layouts like this one, and counts their 3BV, in one call each. None if no kernels do."""
+    return paths.checker(layout.variant, layout.rows, layout.cols)
 
 
 def three_bv_in_one_call(layout: Layout) -> tuple[int, int] | None:
     """The 3BV and its openings. None unless the kernels are in use already."""
-    checker = paths.is_loaded(CHECKING) and paths.checker(layout.variant, layout.rows, layout.cols)
+    checker = paths.is_loaded(CHECKING) and checker_for(layout)
     return checker.three_bv(layout.cells) if checker else None
 
 
@@ -93,7 +97,7 @@ def trace(layout: Layout, budget: Budget) -> Trace:
 
 def _trace_in_one_call(layout: Layout) -> Trace | None:
     """The whole walk from one kernel. None if the kernels are not in use, or cannot finish it."""
-    checker = paths.checker(layout.variant, layout.rows, layout.cols)
+    checker = checker_for(layout)
     if checker is None or (walked := checker.walk(layout.cells, start_index(layout))) is None:
         return None
     guesses, pockets = walked

@@ -4,7 +4,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..analysis.checking import check, no_guess_starts
+from ..analysis.checking import check, no_guess_starts, quick_figures
 from ..analysis.position import analyze
 from ..analysis.three_bv import three_bv
 from ..analysis.twins import fingerprint
@@ -33,23 +33,13 @@ class CheckBoards:
         return for_each(entries, self._one)
 
     def _one(self, entry: Entry) -> Result:
-        budget = Budget(self.budget)
-        if isinstance(entry.board, Level):
-            record = self._level(entry.board, budget)
-        elif isinstance(entry.board, Layout) and entry.board.start:
-            checked = check(entry.board, budget=self.budget)
-            safe_cells = entry.board.safe_cells
-            record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": safe_cells}
-            if self.grade:
-                record |= grade_record(entry.board, budget) if checked.verdict == "no-guess" else _UNGRADED
-        elif isinstance(entry.board, Layout):
-            starts, openings = no_guess_starts(entry.board, budget)
-            record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
+        if isinstance(entry.board, Layout):
+            record = self._layout(entry.board)
+        elif isinstance(entry.board, Level):
+            record = self._level(entry.board, Budget(self.budget))
         else:
             assert entry.board is not None
             record = self._position(entry, entry.board)
-        if isinstance(entry.board, Layout):
-            record["bbbv"] = three_bv(entry.board)[0]
         if self.expect:
             _refuse_if_unsure(entry, record["verdict"], self.expect)
             record["passed"] = _passes(entry.board, record, self.expect)
@@ -57,6 +47,22 @@ class CheckBoards:
         if isinstance(entry.board, Level):
             result["extra"] = fingerprint(entry.board)
         return result
+
+    def _layout(self, layout: Layout) -> Record:
+        if not self.grade and (figures := quick_figures(layout)):
+            safe_cells, opened, bbbv = figures
+            verdict = "no-guess" if opened == safe_cells else "forced-guess"
+            return {"verdict": verdict, "opened": opened, "safe_cells": safe_cells, "bbbv": bbbv}
+        budget = Budget(self.budget)
+        if layout.start:
+            checked = check(layout, budget=self.budget)
+            record = {"verdict": checked.verdict, "opened": checked.opened, "safe_cells": layout.safe_cells}
+            if self.grade:
+                record |= grade_record(layout, budget) if checked.verdict == "no-guess" else _UNGRADED
+        else:
+            starts, openings = no_guess_starts(layout, budget)
+            record = {"verdict": "no-start", "openings": openings, "no_guess_starts": cells_record(starts)}
+        return record | {"bbbv": three_bv(layout)[0]}
 
     def _level(self, level: Level, budget: Budget) -> Record:
         """A level is graded even unasked, for its pack's sake; but then running out of time is no error."""

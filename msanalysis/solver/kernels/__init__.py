@@ -11,7 +11,8 @@ the ranked one as it is played.
 | `sweep`, `weigh`, `total` | Counting the frontier in floats. |
 | `deduce`, `ties` | Complete deduction; the safest cell. |
 | `rounding`, `wide_floats` | The exact count, and correctly rounded probabilities. |
-| `referee`, `checking`, `walking`, `three_bv` | Playing a known layout; the whole check, or walk; its 3BV. |
+| `referee`, `bitboards` | Playing a known layout. |
+| `checking`, `walking`, `three_bv` | A layout's whole check, its whole walk, and its 3BV. |
 | `stacks`, `deal_and_open` | Many positions, or many games, in one call. |
 | `factors`, `pockets` | The pockets at a forced guess. |
 | `maps`, `candidates`, `outcomes`, `advising` | Looking ahead from a guess. |

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.streams import Stream
-from . import checking, factors, pockets, referee, three_bv, walking
+from . import bitboards, checking, factors, pockets, three_bv, walking
 from .field import OK
 from .jit import direct
 from .workspace import FUEL, Workspace
@@ -25,26 +25,28 @@ class Reported(NamedTuple):
 class Checker:
     def __init__(self, space: Workspace) -> None:
         self.space, self._playing = space, (*space.counting, space.truth)
-        self._opened_by_logic, self._count_clicks = (
-            direct(checking.opened_by_logic),
+        self._unopened_by_logic, self._count_clicks = (
+            direct(checking.unopened_by_logic),
             direct(three_bv.count_clicks),
         )
         self._factors, self._pockets = factors.new_factors(space.field), pockets.new_pockets(space.field)
-        self._dealer = checking.new_dealer(space.field)
-        # 3BV has a layout of its own, so that it leaves a game alone.
-        self._clicks, self._counted = three_bv.new_clicks(space.field), referee.new_truth(space.field)
-        self._counted_layout = self._counted.layout.view(np.uint8).data
+        self._rows, self._dealer = bitboards.new_rows(space.field), checking.new_dealer(space.field)
+        self._clicks = three_bv.new_clicks(space.field)
+        self._fits_bitboards = max(space.field.rows, space.field.cols) <= bitboards.MOST_SIDE
 
     def check(self, layout: bytes, start: int) -> tuple[int, int] | None:
-        """How many cells logic opens, and the grade of its hardest step."""
+        """How many safe cells logic leaves hidden, and the grade of its hardest step."""
         self.space.lay(layout)
-        opened = self._opened_by_logic(*self._playing, start, FUEL)
-        return None if opened == checking.UNSETTLED else (opened, self.space.field.grade)
+        unopened = self._unopened_by_logic(*self._playing, self._rows, start, FUEL)
+        return None if unopened == checking.UNSETTLED else (unopened, self.space.field.grade)
 
-    def three_bv(self, layout: bytes) -> tuple[int, int]:
+    def three_bv(self, layout: bytes) -> tuple[int, int] | None:
         """The 3BV, and how much of it is openings."""
-        self._counted_layout[:] = layout
-        return self._count_clicks(self.space.field, self._counted, self._clicks), self._clicks.openings
+        if not self._fits_bitboards:
+            return None
+        self.space.lay(layout)
+        clicks = self._count_clicks(self.space.field, self.space.truth, self._rows, self._clicks)
+        return clicks, self._clicks.openings
 
     def deal(self, stream: Stream, blank: bytes, mines: int, start: int, grades: range) -> tuple[bytes, bool]:
         """Deal as `Stream.scatter` does, and pass over layouts that logic does not clear at these grades.
@@ -61,7 +63,7 @@ class Checker:
             grades[-1],
         )
         self.space.release()
-        is_cleared = direct(checking.deal_no_guess)(*self._playing, d, FUEL)
+        is_cleared = direct(checking.deal_no_guess)(*self._playing, self._rows, d, FUEL)
         stream.state = d.state
         return self.space.truth.layout.tobytes(), is_cleared
 

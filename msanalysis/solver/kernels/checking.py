@@ -3,9 +3,10 @@
 from ...model.grades import WITH_TOTAL
 from ...model.streams import CLEAR
 from .arrays import Int8s
+from .bitboards import Rows, play_layout
 from .field import OK, Field
 from .jit import entry
-from .referee import Truth, play_on, start_game
+from .referee import Truth
 from .splitmix import scatter
 from .structs import Struct, struct
 from .sweep import Sweep
@@ -31,18 +32,14 @@ def new_dealer(f: Field) -> Dealer:
 
 
 @entry
-def opened_by_logic(f: Field, s: Sweep, w: Weights, t: Truth, start: int, fuel: int) -> int:
-    """How many cells of ``layout`` are open when logic gives out, or UNSETTLED."""
+def unopened_by_logic(f: Field, s: Sweep, w: Weights, t: Truth, b: Rows, start: int, fuel: int) -> int:
+    """How many safe cells of ``layout`` are still hidden when logic gives out, or UNSETTLED."""
     f.fuel = fuel
-    start_game(f, t, start)
-    safe_cells = f.rows * f.cols - f.mines_left
-    if play_on(f, s, w, t, WITH_TOTAL) != OK:
-        return UNSETTLED
-    return safe_cells - (f.unknowns - f.mines_left)
+    return f.unknowns - f.mines_left if play_layout(f, s, w, t, b, start, WITH_TOTAL) == OK else UNSETTLED
 
 
 @entry
-def deal_no_guess(f: Field, s: Sweep, w: Weights, t: Truth, d: Dealer, fuel: int) -> bool:
+def deal_no_guess(f: Field, s: Sweep, w: Weights, t: Truth, b: Rows, d: Dealer, fuel: int) -> bool:
     """Deal into ``layout`` until logic clears one at a grade that is wanted.
 
     It stops early with False if the fuel ends, or at a layout that is too wide. That one is not judged.
@@ -55,8 +52,7 @@ def deal_no_guess(f: Field, s: Sweep, w: Weights, t: Truth, d: Dealer, fuel: int
         for index in range(size):
             layout[index] = layout[index] if layout[index] != CLEAR else 0
         f.fuel -= 4 * size
-        start_game(f, t, d.start)
-        if f.fuel <= 0 or play_on(f, s, w, t, d.hardest) != OK:
+        if f.fuel <= 0 or play_layout(f, s, w, t, b, d.start, d.hardest) != OK:
             return False
         if f.unknowns == 0 and f.grade >= d.least_grade:
             return True

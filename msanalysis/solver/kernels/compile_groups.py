@@ -34,7 +34,7 @@ CHECKING = CompileGroup(
         *CORE.entries,
         "walking.walk",
         "pockets.find_pockets",
-        "checking.opened_by_logic",
+        "checking.unopened_by_logic",
         "checking.deal_no_guess",
         "three_bv.count_clicks",
     ),

@@ -1,53 +1,53 @@
-"""The compiled version of `analysis.three_bv`."""
+"""The compiled version of `analysis.three_bv`, on `bitboards`."""
 
-from .arrays import Int8s, Int32s
-from .field import WALL, Field, count_around
-from .jit import entry, kernel
-from .referee import Truth, lay
+from .arrays import Int64s
+from .bitboards import Rows, read_layout, wider
+from .field import Field
+from .jit import entry, kernel, lowest_bit, popcount
+from .referee import Truth
 from .structs import Struct, struct
 
 
 @struct
 class Clicks(Struct):
-    is_zero: Int8s  # for a cell, until its opening is counted
-    zeros_around: Int8s
-    waiting: Int32s
+    zeros: Int64s  # for a row: those whose opening is not counted yet
+    reached: Int64s  # for a row: the zeros of the opening in hand that are yet to be wiped
     openings: int
 
 
 def new_clicks(f: Field) -> Clicks:
     c = Clicks()
-    c.allocate(f.size, "is_zero", "zeros_around", "waiting")
+    c.allocate(f.rows + 4, "zeros", "reached")
     return c
 
 
 @kernel
-def _wipe_opening(c: Clicks, width: int, first: int) -> None:
-    is_zero, waiting, n_waiting = c.is_zero, c.waiting, 1
-    waiting[0], is_zero[first] = first, False
-    while n_waiting:
-        n_waiting -= 1
-        cell = waiting[n_waiting]
-        for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
-            # Every neighbour is written on top of the stack, and only a zero stays there.
-            waiting[n_waiting] = cell + step
-            n_waiting += is_zero[cell + step]
-            is_zero[cell + step] = False
+def _wipe_opening(c: Clicks, first_row: int) -> None:
+    """Take out of ``zeros`` the opening that has the first zero of this row."""
+    zeros, reached, waiting = c.zeros, c.reached, 1 << first_row
+    reached[first_row] = zeros[first_row] & -zeros[first_row]
+    while waiting:
+        row = lowest_bit(waiting)
+        around = wider(reached[row])
+        zeros[row] &= ~reached[row]
+        reached[row], waiting = 0, waiting & waiting - 1
+        for other in range(row - 1, row + 2):
+            reached[other] |= around & zeros[other]
+            waiting |= (reached[other] != 0) << other
 
 
 @entry
-def count_clicks(f: Field, t: Truth, c: Clicks) -> int:
-    """The 3BV of ``layout``. Of the field, it uses only the shape."""
-    lay(f, t)
-    state, mine, number, is_zero, zeros_around = f.state, t.mine, t.number, c.is_zero, c.zeros_around
-    for cell in range(f.size):
-        is_zero[cell] = (state[cell] != WALL) & ((mine[cell] | number[cell]) == 0)
-    count_around(f, is_zero, 1, zeros_around)
+def count_clicks(f: Field, t: Truth, b: Rows, c: Clicks) -> int:
+    """The 3BV of ``layout``, which must fit in bitboards. Of the field, it uses only the shape."""
+    read_layout(f, t, b)
+    zeros, mines = c.zeros, b.hidden_mines
+    for row in range(2, f.rows + 2):
+        zeros[row] = b.safe[row] & ~wider(mines[row - 1] | mines[row] | mines[row + 1])
     alone = c.openings = 0
-    for cell in range(f.size):
-        alone += (state[cell] != WALL) & ((mine[cell] | is_zero[cell] | zeros_around[cell]) == 0)
-    for cell in range(f.size):
-        if is_zero[cell]:
-            _wipe_opening(c, f.width, cell)
+    for row in range(2, f.rows + 2):
+        alone += popcount(b.safe[row] & ~wider(zeros[row - 1] | zeros[row] | zeros[row + 1]))
+    for row in range(2, f.rows + 2):
+        while zeros[row]:
+            _wipe_opening(c, row)
             c.openings += 1
     return alone + c.openings
