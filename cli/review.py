@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 import os
+import sys
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,15 +10,18 @@ from typer import Argument, Option
 
 from msanalysis.analysis.best.evaluation import Effort, error_for
 from msanalysis.formats.options import ReadOptions
+from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
 from msanalysis.model.files import write_file
 
 from . import options as o
 from .groups import Form, Running
 from .output import Output
-from .streams import answers
+from .streams import answers_for
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from msanalysis.coaching.games import GameFacts
 
 _COLUMNS = (
@@ -64,7 +69,14 @@ def review(
         task = ReviewGames(budget, effort, width, game_image, form.as_json, for_coach)
         with out.stoppable():
             runner, options = running.runner, ReadOptions(variant=o.parse_variant(variant))
-            for number, (_, result) in enumerate(answers(out, task, games, options, runner, 1), 1):
+            entries = read_sources(games, options)
+            first = next(entries)
+            # Playouts may take a while, and on a first run so does compiling them.
+            if opening := task.opening(first):
+                out.show(opening)
+                sys.stdout.flush()
+            found = answers_for(out, task, chain([first], entries), runner, 1)
+            for number, (entry, result) in enumerate(found, 1):
                 season.add(result["record"])
                 if for_coach:
                     facts.append(result["extra"]["facts"])
@@ -73,7 +85,7 @@ def review(
                 elif full:
                     if number > 1:
                         out.show()
-                    out.show(result["extra"]["text"])
+                    out.show(_after(opening if entry is first else None, result["extra"]["text"]))
                 else:
                     if number == 1:
                         out.show(GAMES_HEADER)
@@ -86,6 +98,11 @@ def review(
                 out.show(line)
         if len(facts) > full:
             _coach(out, facts, games, None if full else image, force)
+
+
+def _after(shown: Text | None, text: Text) -> Text:
+    """The lines of a text that follow those already shown."""
+    return text[len(shown) + 1 :] if shown and text.plain.startswith(f"{shown}\n") else text
 
 
 def _coach(out: Output, facts: list[GameFacts], games: list[str], image: Path | None, force: bool) -> None:

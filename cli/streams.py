@@ -27,7 +27,13 @@ def answers(
     out: Output, task: Task, boards: list[str], options: ReadOptions, runner: Runner, per_chunk: int = 500
 ) -> Iterator[tuple[Entry, Result]]:
     """Runs a task on every board, and yields the answers in order. Notes and errors are reported here."""
-    with closing(runner.run(task, chunks(read_sources(boards, options), per_chunk))) as done:
+    return answers_for(out, task, read_sources(boards, options), runner, per_chunk)
+
+
+def answers_for(
+    out: Output, task: Task, read: Iterable[Entry], runner: Runner, per_chunk: int
+) -> Iterator[tuple[Entry, Result]]:
+    with closing(runner.run(task, chunks(read, per_chunk))) as done:
         for entries, results in done:
             for entry, result in zip(entries, results, strict=True):
                 if answer := out.accept(entry, result):

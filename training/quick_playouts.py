@@ -5,6 +5,7 @@ makes a playout some twenty times as cheap as one by `best`.
 """
 
 from math import inf, log, nan
+from typing import Any
 
 from msanalysis.model.cells import Array
 from msanalysis.model.grades import WITH_TOTAL
@@ -149,8 +150,9 @@ def _finish(
 
 def compile_kernels() -> None:
     paths.load(GUESSING)
-    for function in _shuffle, _begin, _finish:
-        function.compile(signature_of(function))  # type: ignore[attr-defined]
+    entries: list[Any] = [_shuffle, _begin, _finish]
+    for function in entries:
+        function.compile(signature_of(function))
 
 
 class QuickPlayer(CompiledAdviser):

@@ -1,8 +1,9 @@
 """A layout being made: dealt again and again, or repaired until logic clears it."""
 
+from functools import cached_property
 from random import Random
 
-from ..model.board import Layout
+from ..model.board import Layout, standard_layout
 from ..model.budget import Budget
 from ..model.dealing import Deal
 from ..model.grades import ONE_CLUE, WITH_TOTAL
@@ -54,10 +55,16 @@ class Workbench:
         self.blank = blank.tobytes()
         self._to_deal = deal.mines - self.blank.count(1)
         self.cells, self._lies = bytearray(len(blank)), b""
-        self._rng = Random(key)
+        self._key = key
+
+    @cached_property
+    def _rng(self) -> Random:
+        return Random(self._key)
 
     @property
     def layout(self) -> Layout:
+        if (deal := self._deal).variant.is_standard:
+            return standard_layout(deal.rows, deal.cols, bytes(self.cells), deal.start_cell)
         return self._deal.wrap(bytes(self.cells), self._lies)
 
     def _deal_again(self, budget: Budget) -> None:

@@ -352,7 +352,7 @@ def unchecked_board(
 
 
 def standard_layout(rows: int, cols: int, cells: bytes, start: Cell | None) -> Layout:
-    """`Layout`, but quicker, for a reader that may make millions. Only the start is checked."""
+    """`Layout`, but quicker, for code that may make millions. Only the start is checked."""
     if not (start and 0 <= start[0] < rows and 0 <= start[1] < cols) or cells[start[0] * cols + start[1]]:
         return Layout(rows, cols, cells, start)
     layout, variant = object.__new__(Layout), as_variant(None)

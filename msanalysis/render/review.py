@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -10,7 +10,7 @@ from rich.text import Text
 from ..analysis.best.verdict_words import points
 from ..model.cells import label
 from ..model.words import counted, listed, percents, plain
-from ..reviewing.headline import worst_survived
+from ..reviewing.headline import sentences, worst_survived
 from .efficiency import efficiency_facts
 from .records import Record, cell_record, cells_record, verdict_record
 from .report import fact_lines, heading, wrapped
@@ -18,6 +18,7 @@ from .scene import Scene, board_scene, explanation_scenes
 from .terminal import draw
 
 if TYPE_CHECKING:
+    from ..model.board import Board
     from ..reviewing import Review, ReviewedMove
     from ..reviewing.clicks import WastedClick
 
@@ -64,8 +65,15 @@ def move_scene(move: ReviewedMove) -> Scene:
     return scene.mark([move.cell], "clicked")
 
 
+def review_opening(source: str, end: Board, paragraphs: Iterable[str | None], width: int) -> Text:
+    """The heading, and as much of the summary as is known."""
+    summary = Text(wrapped("\n".join(filter(None, paragraphs)), width, 0), "bold")
+    return Text("\n\n").join([heading(source, end), summary]) if summary else heading(source, end)
+
+
 def review_text(source: str, review: Review, width: int) -> Text:
-    blocks = [heading(source, review.end), Text(wrapped(review.summary, width, 0), "bold")]
+    outcome, *rest = sentences(review)
+    blocks = [review_opening(source, review.end, [outcome, " ".join(rest)], width)]
     fatal = review.moves[-1] if review.result == "lost" else None
     for move in filter(None, [fatal, worst_survived(review)]):
         blocks.append(Text(f"Before move {move.number}:\n") + draw(move_scene(move), width))

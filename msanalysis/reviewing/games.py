@@ -38,6 +38,7 @@ from .risks import screened
 
 _PROOF_SECONDS = 3.0
 _PAR_SECONDS = 1.0
+_SECONDS_AHEAD = 1.0
 _MOST_PAUSES = 3
 
 
@@ -256,6 +257,20 @@ def review_game(replay: Replay, seconds: float, effort: Effort) -> Review:
     return review if replay.clicks is None else _with_clicks(review, ClickCounter(replay))
 
 
+def outcome_ahead(replay: Replay, seconds: float, effort: Effort) -> str | None:
+    """The outcome with which the review will begin, if a missed proof lost the game. It takes no playout."""
+    if replay.ending.result != "lost" or replay.ending.moves == 1:
+        return None
+    *_, fatal = replay.moves()
+    budget = Budget(seconds).at_most(_SECONDS_AHEAD)
+    result = analyze(fatal.before.without_flags(), budget=budget.seconds, estimate=False)
+    if result.status != "safe-move":
+        return None
+    move = _reviewed(replay.ending.moves, fatal, False, replay.rules, effort, budget, with_cost=False)
+    is_sure = move.kind in MISSED_PROOFS and not (move.cut_short or move.error)
+    return headline.loss_by(move, is_bad_luck=False) if is_sure else None
+
+
 def _with_clicks(review: Review, counter: ClickCounter) -> Review:
     left, right, chords = (counter.buttons[button] for button in ("left", "right", "chord"))
     return replace(
@@ -264,7 +279,14 @@ def _with_clicks(review: Review, counter: ClickCounter) -> Review:
 
 
 def _reviewed(
-    number: int, played: PlayedMove, is_safe: bool, rules: str, effort: Effort, budget: Budget
+    number: int,
+    played: PlayedMove,
+    is_safe: bool,
+    rules: str,
+    effort: Effort,
+    budget: Budget,
+    *,
+    with_cost: bool = True,
 ) -> ReviewedMove:
     board, proof = played.before, None
     cell = divmod(played.action.cell, board.cols)
@@ -273,7 +295,9 @@ def _reviewed(
     else:
         result = analyze(board.without_flags(), budget=budget.at_least(RISK_SECONDS).seconds, estimate=False)
         by_safety = not is_left_to_chance(rules)
-        verdict = judge(result, cell, played.targets, budget, effort=effort, by_safety=by_safety)
+        verdict = judge(
+            result, cell, played.targets, budget, effort=effort, by_safety=by_safety, with_cost=with_cost
+        )
         if verdict.kind in MISSED_PROOFS:
             verdict, proof = _with_what_was_missed(verdict, board, result)
     time, action = played.action.time, played.action.kind

@@ -22,8 +22,13 @@ _MOST_TIMES = 30
 
 def summary(review: Review) -> str:
     """The outcome, the mistakes that led up to it, and whatever qualifies them."""
+    return " ".join(sentences(review))
+
+
+def sentences(review: Review) -> list[str]:
+    """The parts of the `summary`. The first is the outcome."""
     outcome = _loss(review) if review.result == "lost" else _survival(review)
-    return " ".join([outcome, *_earlier_mistakes(review), *_doubts(review)])
+    return [outcome, *_earlier_mistakes(review), *_doubts(review)]
 
 
 def worst_survived(review: Review) -> ReviewedMove | None:
@@ -47,7 +52,11 @@ def _survived_mistakes(review: Review) -> list[ReviewedMove]:
 
 
 def _loss(review: Review) -> str:
-    move = review.moves[-1]
+    return loss_by(review.moves[-1], _is_bad_luck(review))
+
+
+def loss_by(move: ReviewedMove, is_bad_luck: bool) -> str:
+    """The outcome of a game that this move lost."""
     lost, cell = f"Lost at move {move.number}", label(move.cell)
     if move.kind == "first":
         return f"{lost} on the first click."
@@ -60,7 +69,7 @@ def _loss(review: Review) -> str:
     guess = the_guess(move, decimals=0)
     if move.is_chord:
         return f"{lost} by the chord on {cell}, which relied on a wrong flag. It was {guess}."
-    if _is_bad_luck(review):
+    if is_bad_luck:
         return f"{lost} to bad luck: the click at {cell} was {guess}."
     if move.kind == "best-guess":
         return f"{lost} on {a_guess(move, decimals=0)}, with no better move by then."

@@ -302,12 +302,8 @@ class GameSolver(GameState):
 
     def pockets(self, budget: Budget) -> list[Found]:
         """The pockets, in reading order. The clues must not change."""
-        checker = paths.checker(self.variant, self.rows, self.cols)
-        if (
-            checker
-            and checker.space is self._stopped_in_kernels()
-            and (found := checker.pockets()) is not None
-        ):
+        walker = paths.walker(self.variant, self.rows, self.cols)
+        if walker and walker.space is self._stopped_in_kernels() and (found := walker.pockets()) is not None:
             return [
                 (cells, pattern_at(cells, arrangements, self.cols))
                 for _, cells, arrangements in sorted(found)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from ..model.budget import must_be_prompt, off_the_clock
 from ..model.variant import Variant
 from .kernels import cache
-from .kernels.compile_groups import ALL, ANALYSING, CHECKING, CORE, GUESSING, RANKED, CompileGroup
+from .kernels.compile_groups import ALL, ANALYSING, CHECKING, CORE, GUESSING, RANKED, WALKING, CompileGroup
 
 if TYPE_CHECKING:
     from .kernels.adviser import CompiledAdviser
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .kernels.checker import Checker
     from .kernels.kit import Kit
     from .kernels.ranked_game import RankedGame
+    from .kernels.walker import Walker
     from .kernels.workspace import Workspace
 
 # About 300 expert boards.
@@ -121,8 +122,16 @@ def compile_all() -> None:
 
 
 def use_for_short_work(group: CompileGroup) -> bool:
-    """Whether to use these kernels for work that is usually over before Numba could be imported."""
-    return bool(_process.forced or _process.loaded or _process.seconds > _SECONDS_TO_LOAD) and use(group)
+    """Whether to use these kernels for work that is usually over before Numba could be imported.
+
+    Many boards of other work are no reason to compile them.
+    """
+    if _process.forced or is_loaded(group) or _process.seconds > _SMALL_SECONDS:
+        return use(group)
+    if not ((_process.loaded or _process.seconds > _SECONDS_TO_LOAD) and _is_cached(group)):
+        return False
+    load(group)
+    return True
 
 
 def _is_cached(group: CompileGroup) -> bool:
@@ -145,6 +154,10 @@ def analyser(variant: Variant, rows: int, cols: int) -> Analyser | None:
 
 def checker(variant: Variant, rows: int, cols: int) -> Checker | None:
     return _kit(rows, cols).checker if variant.is_standard and use(CHECKING) else None
+
+
+def walker(variant: Variant, rows: int, cols: int) -> Walker | None:
+    return _kit(rows, cols).walker if variant.is_standard and use(WALKING) else None
 
 
 def adviser(rows: int, cols: int) -> CompiledAdviser | None:

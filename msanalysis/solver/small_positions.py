@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..model.board import Board
 from ..model.budget import UNLIMITED, Budget
 from ..model.cells import Array
-from ..model.constraints import SAFE, Problem
+from ..model.constraints import SAFE, UNDECIDED, Problem
 from . import paths
 from .exact.counting.count import Count, Odds
 from .exact.engine import Solution, solve_board
@@ -35,7 +35,7 @@ class _SmallSolution(Solution):
 
     def __init__(self, board: Board, summary: "Summary") -> None:
         self._board, self.complete, self.reason = board, True, ""
-        self.state, self._chances, self._layouts, self._safest_undecided = summary
+        self.state, self._chances, self._layouts, self._least_risky = summary
 
     @cached_property
     def _whole(self) -> Solution:
@@ -67,5 +67,5 @@ class _SmallSolution(Solution):
     def safest(self, among: Array, chances: Array) -> list[int]:
         if safe := (among & (self.state == SAFE)).nonzero()[0].tolist():
             return safe
-        tied = self._safest_undecided
+        tied = self._least_risky[self.state[self._least_risky] == UNDECIDED]
         return tied[among[tied]].tolist() or super().safest(among, chances)

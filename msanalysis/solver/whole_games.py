@@ -67,7 +67,9 @@ def deal_in_one_call(deal: Deal, stream: Stream, blank: bytes, grades: range) ->
     It comes with True if logic is known to clear it, at one of these grades. None if no kernels are in use.
     """
     checker = paths.checker(deal.variant.unranked, deal.rows, deal.cols)
-    return checker and checker.deal(stream, blank, deal.mines - blank.count(1), deal.start_index, grades)
+    if checker is None:
+        return None
+    return checker.deal(stream, blank, deal.mines - blank.count(1), deal.start_index, grades)
 
 
 def play_level(level: Level, budget: Budget) -> GameSolver:
@@ -97,8 +99,8 @@ def trace(layout: Layout, budget: Budget) -> Trace:
 
 def _trace_in_one_call(layout: Layout) -> Trace | None:
     """The whole walk from one kernel. None if the kernels are not in use, or cannot finish it."""
-    checker = checker_for(layout)
-    if checker is None or (walked := checker.walk(layout.cells, start_index(layout))) is None:
+    walker = paths.walker(layout.variant, layout.rows, layout.cols)
+    if walker is None or (walked := walker.walk(layout.cells, start_index(layout))) is None:
         return None
     guesses, pockets = walked
     sightings: Sightings = {}

@@ -11,7 +11,7 @@ import msanalysis as ms
 from msanalysis.model.budget import UNLIMITED
 from msanalysis.solver import paths
 from msanalysis.solver.guesses import advice, playouts, policy
-from msanalysis.solver.kernels import features
+from msanalysis.solver.kernels import candidates, outcomes
 
 
 def stuck(deal, seeds):
@@ -24,7 +24,7 @@ def ask(board, question):
 
 
 def choose(board):
-    return ask(board, lambda adviser: policy.choose(adviser, UNLIMITED, search=False))
+    return playouts.promising_guesses(board, UNLIMITED)[0]
 
 
 @given(st.integers(0, 10**6))
@@ -33,17 +33,32 @@ def test_the_look_ahead_agrees_with_brute_force(path, seed):
     assume(boards and boards[0].hidden.sum() <= 12)
     board = boards[0]
     found, hidden = [set(mines) for mines in brute.layouts(board)], set(brute.hidden(board))
-    cells, rows = ask(board, lambda a: (cells := a.shortlist(4), a.look_ahead(cells, 2.0, UNLIMITED).copy()))
-    for index, row in zip(cells, rows, strict=True):
+    cells, glances = ask(board, lambda adviser: adviser.candidates())
+    most_safe = max(sum(cell not in mines for mines in found) for cell in hidden)
+    for index, glance in zip(cells[:4].tolist(), glances, strict=False):
         cell, groups = divmod(index, board.cols), {}
         safe = [mines for mines in found if cell not in mines]
         for mines in safe:
             groups.setdefault(len(mines & set(brute.around(board.rows, board.cols, cell))), []).append(mines)
-        rest = hidden - {cell}
-        leads = sum(len(g) for g in groups.values() if rest - set().union(*g) or rest <= set.intersection(*g))
-        assert np.exp(row[features.LOG_SAFETY]) == pytest.approx(len(safe) / len(found))
-        assert row[features.IS_DEAD] == pytest.approx(float(len(groups) == 1))
-        assert row[features.PROGRESS] == pytest.approx(leads / len(safe))
+        assert np.exp(glance[candidates.LOG_SAFETY]) == pytest.approx(len(safe) / most_safe)
+        rows = ask(board, lambda adviser: adviser.outcomes(index, UNLIMITED))  # noqa: B023
+        assert rows[:, outcomes.CHANCE].sum() == pytest.approx(1)
+        for row, (_, group) in zip(rows, sorted(groups.items()), strict=False):
+            risks = [sum(other in mines for mines in group) / len(group) for other in hidden]
+            uncertain = [risk for risk in risks if 0 < risk < 1]
+            assert row[outcomes.CHANCE] == pytest.approx(len(group) / len(safe), abs=1 - outcomes.ENOUGH)
+            assert row[outcomes.LEAST_RISK] == pytest.approx(min([0.5, *uncertain]))
+            assert row[outcomes.MINES_LEFT] == pytest.approx(sum(uncertain))
+            assert row[outcomes.VARIANCE] == pytest.approx(sum(risk * (1 - risk) for risk in uncertain))
+
+
+def test_what_the_agent_sees_of_a_pair_that_may_be_walled_in(path):
+    """The 1s share one mine. Only the cells at the pair's ends could tell where, and those are wall."""
+    board = ms.parse("mines: 3\n11\n??\n??\n??")
+    present = ask(board, lambda adviser: adviser.present())
+    on_the_frontier = present[[outcomes.PAIRS + 2, outcomes.PAIR_BOUNDS + 2, outcomes.FRONTIER]]
+    assert on_the_frontier.tolist() == pytest.approx([0.5, 1, 2])
+    assert present[[outcomes.DENSITY, outcomes.COIN_FLIPS, outcomes.ONE_USEFUL]].tolist() == [0.5, 2, 0]
 
 
 def test_the_look_ahead_comes_close_to_perfect_play():
@@ -52,16 +67,31 @@ def test_the_look_ahead_comes_close_to_perfect_play():
     regrets = []
     for board in boards:
         win = ms.best_move(board).win
-        regrets.append(max(win.values()) - win[divmod(choose(board).cell, board.cols)])
+        regrets.append(max(win.values()) - win[divmod(choose(board), board.cols)])
     assert len(regrets) == 50 and sum(regrets) / 50 < 0.015
 
 
-def test_both_paths_choose_alike():
-    boards, chosen = stuck(ms.Deal.preset("expert"), range(15)), []
-    for path in ("exact", "compiled"):
-        with paths.forced(path):
-            chosen.append([choose(board).cell for board in boards])
-    assert len(boards) > 8 and chosen[0] == chosen[1]
+def test_both_paths_see_and_choose_alike():
+    def view(adviser):
+        return policy.best_first(adviser, UNLIMITED), policy.look_ahead(
+            adviser, *policy.shortlist(adviser, 3), UNLIMITED
+        )
+
+    boards = stuck(ms.Deal.preset("expert"), range(12))
+    assert len(boards) > 8
+    for board in boards:
+        with paths.forced("exact"):
+            order, (_, _, rows) = ask(board, view)
+        with paths.forced("compiled"):
+            compiled = ask(board, view)
+        assert compiled[0] == order and np.allclose(compiled[1][2], rows, rtol=0, atol=1e-7)
+
+
+def test_far_cells_of_one_kind_are_one_candidate(path):
+    board = ms.parse("mines: 40\n1" + "?" * 15 + "\n" + ("?" * 16 + "\n") * 15)
+    cells = {divmod(cell, 16) for cell in ask(board, lambda adviser: adviser.candidates()[0].tolist())}
+    assert len(cells & {(0, 15), (15, 0), (15, 15)}) == 1 and {(0, 1), (1, 1), (0, 2), (2, 2)} <= cells
+    assert len(cells) < 25
 
 
 @pytest.mark.parametrize("board", [FINNED, ms.parse("mines: 3\n1???\n??2?\n????"), ms.parse("1??\n???")])
@@ -75,10 +105,10 @@ def test_draws_are_uniform(path, board):
 
 
 class Scripted:
-    """An adviser on a board of one row, whose cells have these risks and these values of one feature."""
+    """An adviser on a board of one row. Each guess has two outcomes, with these chances of progress."""
 
     def __init__(self, risks, progress=None, layouts=10**6, early=None):
-        self.size, self.layouts, self._early = len(risks), layouts, early
+        self.layouts, self._early = layouts, early
         self.map = np.array(risks)
         self._progress = progress or [0] * len(risks)
 
@@ -88,50 +118,73 @@ class Scripted:
     def risk(self, cell):
         return self.map[cell]
 
-    def shortlist(self, most):
-        return [place for place, risk in enumerate(self.map) if 0 < risk < 1][:most]
+    def candidates(self):
+        cells = np.flatnonzero((self.map > 0) & (self.map < 1))
+        glances = np.zeros((len(cells), candidates.COLUMNS))
+        glances[:, candidates.LOG_SAFETY] = np.log(1 - self.map[cells])
+        return cells, glances
 
-    def look_ahead(self, places, enough, budget):
-        rows = np.zeros((len(places), features.FEATURES))
-        rows[:, features.PROGRESS] = [self._progress[place] for place in places]
+    def present(self):
+        return np.zeros(outcomes.COLUMNS)
+
+    def outcomes(self, cell, budget):
+        rows = np.zeros((2, outcomes.COLUMNS))
+        rows[:, outcomes.CHANCE] = self._progress[cell], 1 - self._progress[cell]
+        rows[0, outcomes.ONE_USEFUL] = 1
         return rows
 
     def play_perfectly(self, budget):
         return 2, 0.6
 
-    def choice(self, **options):
-        return tuple(policy.choose(self, UNLIMITED, **options))
+    def choice(self):
+        return tuple(policy.choose(self, UNLIMITED))
 
 
-def test_the_phases_of_a_game():
-    assert policy.phases(Scripted([0, 0.2, 1, 0.7, 0.5, features.OPEN] * 40)).tolist() == [1, 0.25, 1 / 16]
+@pytest.fixture
+def plain_networks(monkeypatch):
+    """A glance sees only safety, and progress doubles an outcome's value."""
+
+    def network(name):
+        linear = np.zeros(candidates.COLUMNS + (outcomes.COLUMNS + 1 if name == "value" else 0))
+        inward = np.zeros((len(linear), 2))
+        if name == "value":
+            inward[candidates.COLUMNS + outcomes.ONE_USEFUL] = 3, -1
+        else:
+            linear[candidates.LOG_SAFETY] = 1
+        return policy.Network(linear, inward, np.array([-2, 0]), np.array([np.log(2), 5]))
+
+    monkeypatch.setattr(policy, "network", network)
 
 
-def test_a_score_is_safety_times_the_weighted_features(monkeypatch):
-    weights = np.zeros((features.FEATURES, 3))
-    weights[features.PROGRESS, 0] = np.log(2)
-    monkeypatch.setattr(policy, "fitted_weights", lambda: weights)
-    adviser = Scripted([0.1, 0.25, 0.5], progress=[0, 1, 1])
-    assert policy.best_first(adviser, [0, 1, 2], UNLIMITED) == [1, 2, 0]
-    assert adviser.choice() == (1, 0.75, None)
+def test_a_score_is_safety_times_the_mean_value_of_the_outcomes(plain_networks):
+    adviser = Scripted([0.1, 0.25, 0.5], progress=[0, 0.5, 1])
+    scores = np.exp(policy.scores(adviser, *policy.shortlist(adviser), UNLIMITED))
+    assert scores / scores[0] == pytest.approx(np.array([0.9, 0.75 * 1.5, 0.5 * 2]) / 0.9)
+    assert policy.best_first(adviser, UNLIMITED) == [1, 2, 0] and adviser.choice() == (1, 0.75, None)
 
 
-def test_the_order_in_which_the_agent_thinks():
-    risks = [0.3, 0.1, 0.25, 0.4]
-    assert Scripted(risks, layouts=1500, early=3).choice() == (2, 0.75, 0.6)
-    assert Scripted(risks, layouts=1500, early=3).choice(search=False) == (3, 0.6, None)
-    assert Scripted(risks, layouts=1501).choice() == (1, 0.9, None)
+def test_only_the_shortlist_is_looked_ahead_from(plain_networks):
+    risks = [0.2] + [0.1] * policy.SHORTLIST
+    assert Scripted(risks, progress=[1] + [0] * policy.SHORTLIST).choice() == (1, 0.9, None)
+    assert Scripted(risks[:-1], progress=[1] + [0] * policy.SHORTLIST).choice() == (0, 0.8, None)
+
+
+def test_the_order_in_which_the_agent_thinks(plain_networks):
+    risks, few = [0.3, 0.1, 0.25, 0.4], policy.ENDGAME_LAYOUTS
+    assert Scripted(risks, layouts=few, early=3).choice() == (2, 0.75, 0.6)
+    assert Scripted(risks, layouts=few + 1, early=3).choice() == (3, 0.6, None)
+    assert Scripted(risks, layouts=few + 1).choice() == (1, 0.9, None)
     assert Scripted([0.3] * 63, layouts=63).choice() == (0, 0.7, None)
     assert Scripted([1, 0.5]).choice() == (1, 0.5, None)
 
 
 def guess_safest(adviser, budget):
-    risks = [round(adviser.risk(cell), 9) for cell in range(adviser.size)]
+    risks = [round(adviser.risk(cell), 9) for cell in range(12)]
     cell = risks.index(min(risk for risk in risks if 0 < risk < 1))
     return policy.Guess(cell, 1 - adviser.risk(cell))
 
 
-def test_playouts_that_share_their_far_mines_are_still_unbiased():
+def test_playouts_that_share_their_far_mines_are_still_unbiased(monkeypatch):
     """Against the wins of the same way of guessing on every layout, played by brute force."""
     board = ms.parse("mines: 3\n1???\n????\n????")
 
@@ -146,7 +199,8 @@ def test_playouts_that_share_their_far_mines_are_still_unbiased():
 
     found = brute.layouts(board)
     truth = won(found, set(brute.hidden(board))) / sum((2, 3) not in mines for mines in found)
-    wins = [playouts.play_out(board, [11], key, UNLIMITED, guess_safest) for key in range(1500)]
+    monkeypatch.setattr(policy, "choose", guess_safest)
+    wins = [playouts.play_out(board, [11], key, UNLIMITED) for key in range(1500)]
     assert abs(np.mean(wins) - truth) < 3 * np.std(wins) / 1500**0.5 < 0.03
 
 

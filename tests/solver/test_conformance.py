@@ -90,7 +90,7 @@ def test_what_is_too_wide_goes_to_the_exact_engine_and_back(path, monkeypatch):
 
 @pytest.mark.parametrize("path", ["compiled"], indirect=True)
 def test_kernels_that_pause_go_on_where_they_were(path, monkeypatch):
-    for module in "workspace", "checker":
+    for module in "workspace", "checker", "walker":
         monkeypatch.setattr(f"msanalysis.solver.kernels.{module}.FUEL", 1)
     for number in range(10):
         conforms(ms.Deal(16, 30, 110).layout(1, number))

@@ -48,6 +48,19 @@ def test_small_work_compiles_nothing_and_gives_what_the_kernels_give(line, tmp_p
     assert cold.stdout == msa(*line.split(), cwd=ROOT).stdout
 
 
+def test_a_review_names_a_needless_guess_before_it_needs_any_kernel(tmp_path, warm_cache):
+    script = (
+        "from msanalysis.solver import paths; from msanalysis_cli.main import run; "
+        "paths.load = lambda group: exit(); run()"
+    )
+    command = [sys.executable, "-c", script, "review", "puzzles/examples/lost.rawvf"]
+    environment = os.environ | {"MSA_CACHE_DIR": str(tmp_path)}
+    ahead = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=ROOT).stdout
+    whole = msa(*command[3:], cwd=ROOT).stdout
+    assert ahead.endswith("on a needless 50% guess: 6,9 was safe.\n") and whole.startswith(f"{ahead}\nBefore")
+    assert whole.count("Lost at move") == 1
+
+
 def test_compiling_is_told_is_not_charged_and_a_damaged_cache_is_rebuilt(tmp_path):
     answer, compiled = search(tmp_path)
     assert compiled and search(tmp_path) == (answer, False)

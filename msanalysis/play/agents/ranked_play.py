@@ -62,7 +62,7 @@ def _guess(game: GameSolver, chances: Array, budget: Budget) -> int:
             news = news_of(game.geometry, opened, layouts, promising)
             return int(promising[_looking_ahead(chances, layouts, promising, news).round(_PLACES).argmax()])
         # The search takes each cell to tell what it would tell now.
-        cells = (layouts.any(axis=0) & ~layouts.all(axis=0)).nonzero()[0]
+        cells = np.flatnonzero(np.ptp(layouts, axis=0))
         news = news_of(game.geometry, opened, layouts, cells) % Endgame.NUMBERS
         return int(cells[Endgame(layouts[:, cells], news, share).best_opening()[0]])
     return int(promising[0])

@@ -95,7 +95,7 @@ def _highest_first(scores: Array) -> Array:
 def is_endgame(adviser: Adviser) -> bool:
     if adviser.layouts > ENDGAME_LAYOUTS + 0.5:
         return False
-    return np.count_nonzero((adviser.map > 0) & (adviser.map < 1)) <= _ENDGAME_CELLS
+    return int(np.count_nonzero((adviser.map > 0) & (adviser.map < 1))) <= _ENDGAME_CELLS
 
 
 def choose(adviser: Adviser, budget: Budget) -> Guess:

@@ -20,5 +20,6 @@ the ranked one as it is played.
 | `search`, `perfect_play` | Perfect play. |
 | `ranks`, `ranked_sweep` | As `field` and `sweep`, under ranked clues. |
 | `annealing` | The numbers to chord, for par. |
-| `workspace`, `analyser`, `checker`, `adviser`, `ranked_game`, `kit` | The classes that Python calls. |
+| `workspace`, `analyser`, `checker`, `walker`, `adviser`, `ranked_game` | The classes that Python calls. |
+| `kit` | One thread's objects of those classes. |
 """

@@ -16,13 +16,16 @@ _WIDE_FLOATS = 50_000
 
 
 class Summary(NamedTuple):
-    """A position's exact analysis, by index. ``safest`` has the undecided cells that are least likely to be
-    mines. It is empty if a tie among them could not be proved, and may hold proved cells if any is safe."""
+    """A position's exact analysis, by index.
+
+    ``least_risky`` has the least likely mines among the cells that easy steps do not decide. It is empty if a
+    tie among them could not be proved.
+    """
 
     states: Array
     chances: Array
     layouts: int
-    safest: Array
+    least_risky: Array
 
 
 class Analyser:

@@ -1,25 +1,14 @@
-"""How Python calls the kernels that take whole layouts, and those that find pockets.
+"""How Python calls the kernels that check a layout, count its 3BV, or deal no-guess ones.
 
 A method answers None where the work is too wide for the kernels, or too long for one call.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...model.streams import Stream
-from . import bitboards, checking, factors, pockets, three_bv, walking
-from .field import OK
+from . import bitboards, checking, three_bv
 from .jit import direct
 from .workspace import FUEL, Workspace
-
-
-class Reported(NamedTuple):
-    """A pocket. In a walk, ``guess`` is the number of the guess at which it stood, from 1."""
-
-    guess: int
-    cells: tuple[int, ...]
-    arrangements: tuple[int, ...]
 
 
 class Checker:
@@ -29,7 +18,6 @@ class Checker:
             direct(checking.unopened_by_logic),
             direct(three_bv.count_clicks),
         )
-        self._factors, self._pockets = factors.new_factors(space.field), pockets.new_pockets(space.field)
         self._rows, self._dealer = bitboards.new_rows(space.field), checking.new_dealer(space.field)
         self._clicks = three_bv.new_clicks(space.field)
         self._fits_bitboards = max(space.field.rows, space.field.cols) <= bitboards.MOST_SIDE
@@ -66,30 +54,3 @@ class Checker:
         is_cleared = direct(checking.deal_no_guess)(*self._playing, self._rows, d, FUEL)
         stream.state = d.state
         return self.space.truth.layout.tobytes(), is_cleared
-
-    def walk(self, layout: bytes, start: int) -> tuple[int, list[Reported]] | None:
-        """A walk's number of guesses, and their pockets."""
-        self.space.lay(layout)
-        if direct(walking.walk)(
-            *self._playing, *self.space.shares, self._factors, self._pockets, start, FUEL
-        ):
-            return self._pockets.guess, self._report()
-        return None
-
-    def pockets(self) -> list[Reported] | None:
-        """The pockets where `advance` has just stopped. This overwrites the weights: ask `safest` first."""
-        was_weighed, self.space.is_weighed = self.space.is_weighed, False
-        search = direct(pockets.find_pockets)
-        if was_weighed and search(*self._playing, self._factors, self._pockets, 4 * FUEL) == OK:
-            return self._report()
-        return None
-
-    def _report(self) -> list[Reported]:
-        found, at = [], 0
-        report = tuple(self._pockets.report[: self._pockets.report_length].tolist())
-        while at < len(report):
-            guess, n_cells, n_arrangements = report[at : at + 3]
-            middle = at + 3 + n_cells
-            found.append(Reported(guess, report[at + 3 : middle], report[middle : middle + n_arrangements]))
-            at = middle + n_arrangements
-        return found

@@ -29,16 +29,10 @@ ANALYSING = CompileGroup(
     "analysing positions", (*CORE.entries, "rounding.round_posteriors", "stacks.posteriors_of")
 )
 CHECKING = CompileGroup(
-    "checking and walking boards",
-    (
-        *CORE.entries,
-        "walking.walk",
-        "pockets.find_pockets",
-        "checking.unopened_by_logic",
-        "checking.deal_no_guess",
-        "three_bv.count_clicks",
-    ),
+    "checking boards",
+    (*CORE.entries, "checking.unopened_by_logic", "checking.deal_no_guess", "three_bv.count_clicks"),
 )
+WALKING = CompileGroup("walking boards", (*CORE.entries, "walking.walk", "pockets.find_pockets"))
 SEARCH = CompileGroup("searching endgames", ("search.solve",))
 GUESSING = CompileGroup(
     "choosing guesses",
@@ -68,4 +62,4 @@ RANKED = CompileGroup(
 )
 MANY = CompileGroup("playing many games at once", ("deal_and_open.deal", "deal_and_open.reveal"))
 PAR = CompileGroup("finding the fewest clicks", ("annealing.anneal", "annealing.flip"))
-ALL = (GUESSING, CHECKING, ANALYSING, CORE, SEARCH, RANKED, MANY, PAR)
+ALL = (GUESSING, WALKING, CHECKING, ANALYSING, CORE, SEARCH, RANKED, MANY, PAR)

@@ -23,7 +23,7 @@ from .structs import numba_type
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so reference counting (_nrt) would be pure cost.
-_OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_rewrites": True}
 
 
 def name_of(function: Any) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .analyser import Analyser
     from .checker import Checker
     from .ranked_game import RankedCounting
+    from .walker import Walker
 
 
 class Kit:
@@ -32,6 +33,12 @@ class Kit:
         from .checker import Checker
 
         return Checker(self.workspace)
+
+    @cached_property
+    def walker(self) -> "Walker":
+        from .walker import Walker
+
+        return Walker(self.workspace)
 
     @cached_property
     def adviser(self) -> "CompiledAdviser":
