@@ -19,7 +19,7 @@ from .game_solver import GameSolver
 from .guesses.endgame import Endgame, endgame_of
 from .guesses.finding import describe, find_pockets, pocket_games
 from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
-from .guesses.playouts import play_out, promising_guesses
+from .guesses.playouts import Choices, play_out, promising_guesses
 from .levels import LevelSolver, hard_moments
 from .many_boards import ManyBoards
 from .paths import note_batch

@@ -200,13 +200,13 @@ def test_playouts_that_share_their_far_mines_are_still_unbiased(monkeypatch):
     found = brute.layouts(board)
     truth = won(found, set(brute.hidden(board))) / sum((2, 3) not in mines for mines in found)
     monkeypatch.setattr(policy, "choose", guess_safest)
-    wins = [playouts.play_out(board, [11], key, UNLIMITED) for key in range(1500)]
+    wins = [playouts.play_out(board, [11], key, UNLIMITED, {}) for key in range(1500)]
     assert abs(np.mean(wins) - truth) < 3 * np.std(wins) / 1500**0.5 < 0.03
 
 
 def test_two_moves_on_one_key_share_most_of_their_luck():
     board = ms.parse("mines: 30\n1???????????\n" + "????????????\n" * 11)
     first, second = (
-        [playouts.play_out(board, [cell], key, UNLIMITED) for key in range(150)] for cell in (1, 12)
+        [playouts.play_out(board, [cell], key, UNLIMITED, {}) for key in range(150)] for cell in (1, 12)
     )
     assert np.corrcoef(first, second)[0, 1] > 0.5

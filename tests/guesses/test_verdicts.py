@@ -124,7 +124,7 @@ def script(monkeypatch):
     """Playouts that make each move win as often as the script says, give or take some noise of its own."""
     wins, draws = {}, {}
 
-    def play_out(board, cells, key, budget):
+    def play_out(board, cells, key, budget, chosen):
         cell = divmod(cells[0], board.cols)
         number = draws.setdefault(cell, {}).setdefault(key, len(draws[cell]))
         win, noise = wins.get(cell, (0.3, 0))

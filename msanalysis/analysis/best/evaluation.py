@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.errors import BudgetError
 from ...model.streams import stream_key
-from ...solver import play_out, promising_guesses
+from ...solver import Choices, play_out, promising_guesses
 from ..outcomes import joint_safety
 from ..position import Analysis, solution_of
 from . import perfect_play
@@ -100,10 +100,11 @@ def _searched(result: Analysis, game: perfect_play.PerfectPlay, made: Sequence[i
 
 def _estimated(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
     budget.check()
+    chosen: Choices = {}
 
     def contender(cells: Sequence[int], may_lead: bool = True) -> Contender:
         def play(draw: int) -> float:
-            return play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget)
+            return play_out(result.board, cells, stream_key(effort.seed, "playout", draw), budget, chosen)
 
         safety = float(joint_safety(solution_of(result), cells, budget))
         return Contender(cells, safety, play, may_lead)

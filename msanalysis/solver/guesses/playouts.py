@@ -11,6 +11,7 @@ stay uniform, because nothing that has been seen depends on the order of those c
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -25,6 +26,10 @@ from ..kernels.compile_groups import GUESSING
 from . import policy
 from .advice import Adviser, ask
 from .policy import Guess
+
+#: The agent's guesses by the position's codes. The playouts of one board often meet, so they share these.
+Choices = dict[bytes, Guess]
+_MOST_BYTES_KEPT = 20_000_000
 
 
 def _get_ready() -> None:
@@ -53,6 +58,11 @@ def draw_layout(adviser: Adviser, safe: Sequence[int], key: int, budget: Budget)
     return layout
 
 
+@lru_cache(maxsize=32)  # rivals are played on one short run of keys after another
+def _order_for(key: int, cells: int) -> Array:
+    return np.random.default_rng(key).permutation(cells)
+
+
 def _in_order(layout: bytes, board: Board, safe: Sequence[int], order: Array) -> bytes:
     """The layout, with the mines that lie beside no open cell moved to the first such cells in ``order``."""
     is_far = (board.hidden & ~board.geometry.beside(board.to_array() < HIDDEN)).ravel()
@@ -62,30 +72,30 @@ def _in_order(layout: bytes, board: Board, safe: Sequence[int], order: Array) ->
     return mines.tobytes()
 
 
-def play_out(board: Board, cells: Sequence[int], key: int, budget: Budget) -> float:
+def play_out(board: Board, cells: Sequence[int], key: int, budget: Budget, chosen: Choices) -> float:
     """The weight of one game in which these cells turn out to be safe, and the agent plays on from there."""
-    order = np.random.default_rng(key).permutation(len(board.cells))
+    order = _order_for(key, len(board.cells))
     game = GameSolver.seeing(board.without_flags())
     _get_ready()
 
-    def lay(adviser: Adviser, safe: Sequence[int]) -> None:
-        layout = draw_layout(adviser, safe, stream_key(key, game.opened), budget)
+    def lay(safe: Sequence[int]) -> None:
+        key_now = stream_key(key, game.opened)
+        layout = game.ask(lambda adviser: draw_layout(adviser, safe, key_now, budget), budget)
         game.lay(_in_order(layout, game.board, safe, order))
 
-    def guess(adviser: Adviser) -> Guess:
-        chosen = policy.choose(adviser, budget)
-        if chosen.win is None and game.layout[chosen.cell]:
-            lay(adviser, [chosen.cell])
-        return chosen
-
     weight = 1.0
-    game.ask(lambda adviser: lay(adviser, cells), budget)
+    lay(cells)
     game.advance(list(cells), budget)
     while game.undecided():
         budget.check()
-        chosen = game.ask(guess, budget)
-        if chosen.win is not None:
-            return weight * chosen.win
-        weight *= chosen.safety
-        game.advance([chosen.cell], budget)
+        if (guess := chosen.get(shown := game.shown)) is None:
+            guess = game.ask(lambda adviser: policy.choose(adviser, budget), budget)
+            if len(chosen) * len(shown) < _MOST_BYTES_KEPT:
+                chosen[shown] = guess
+        if guess.win is not None:
+            return weight * guess.win
+        if game.layout[guess.cell]:
+            lay([guess.cell])
+        weight *= guess.safety
+        game.advance([guess.cell], budget)
     return weight

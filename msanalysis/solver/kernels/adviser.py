@@ -59,10 +59,8 @@ class CompiledAdviser:
 
     def outcomes(self, cell: int, budget: Budget) -> Array:
         budget.check()
-        place, log_safe_layouts = (
-            place_of(cell, self._cols),
-            self._now[2].log_layouts + log(1 - self.risk(cell)),
-        )
+        place = place_of(cell, self._cols)
+        log_safe_layouts = self._now[2].log_layouts + log(1 - self.map.item(place))
         found = self._look_ahead(
             self._field, *self._trial, self._trial_map, self._outlook, place, log_safe_layouts
         )

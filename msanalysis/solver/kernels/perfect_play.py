@@ -34,6 +34,18 @@ def _set_up(f: Field, e: Listing, g: Search, d: Draw) -> None:
         g.memo_a[slot] = g.memo_size[slot] = 0
 
 
+@kernel
+def _first_safest(e: Listing) -> int:
+    best, fewest = 0, e.end
+    for k in range(e.n_cells):
+        mined = 0
+        for j in range(e.first, e.end):
+            mined += e.layouts[j] >> k & 1
+        if mined < fewest:
+            best, fewest = k, mined
+    return best
+
+
 @entry
 def play_perfectly(f: Field, s: Sweep, w: Weights, e: Listing, g: Search, d: Draw) -> int:
     """Find ``wins`` and ``best`` at a forced guess with a total. ``g`` must have room for its layouts."""
@@ -43,6 +55,10 @@ def play_perfectly(f: Field, s: Sweep, w: Weights, e: Listing, g: Search, d: Dra
     size = g.n_layouts
     top = size + e.n_cells
     moves = list_moves(g, 0, size, size, e.n_cells, top)
+    if not moves:
+        # No cell can tell anything, so only one layout can be won.
+        g.wins, g.best = 1, index_of(f, e.cells[_first_safest(e)])
+        return OK
     ends, g.wins, g.best = top + moves, 0, -1
     for move in range(top, ends):
         bound = g.stack[move] >> CELL_BITS
@@ -60,4 +76,4 @@ def play_perfectly(f: Field, s: Sweep, w: Weights, e: Listing, g: Search, d: Dra
             start += length
         if bound > g.wins:
             g.wins, g.best = bound, index_of(f, e.cells[g.stack[move] & CELL])
-    return OK if moves else TOO_WIDE
+    return OK
