@@ -9,6 +9,7 @@ import numpy as np
 
 import msanalysis as ms
 from msanalysis.model.cells import Array
+from msanalysis.solver import paths
 
 from .inputs import EXPERT, SEED, analyze_afresh, for_peer, peer, played, tier
 from .measure import Row, duration, faster, one_core, over, race, timed, typical, within
@@ -43,8 +44,8 @@ def probabilities() -> Iterator[Row]:
 
 
 def analyze() -> Iterator[Row]:
-    yield within("`analyze`, fresh expert", PEER, *_versus(analyze_afresh, played(EXPERT, 300, 0.3)), 3)
-    yield within("`analyze`, expert tier", PEER, *_versus(analyze_afresh, tier("expert")), 3)
+    yield faster("`analyze`, fresh expert", PEER, *_versus(analyze_afresh, played(EXPERT, 300, 0.3)), 10)
+    yield faster("`analyze`, expert tier", PEER, *_versus(analyze_afresh, tier("expert")), 10)
     yield _agreement("large", lambda board: analyze_afresh(board).mine_probability)
     times = [_versus(analyze_afresh, [board], 1) for board in tier("large")]
     for work, (ours, theirs) in (
@@ -95,13 +96,16 @@ def huge() -> Iterator[Row]:
 
 
 def median_analysis(boards: list[ms.Board]) -> float:
-    with one_core():
+    """By the exact engine, which is the yardstick for work that has no kernels."""
+    with one_core(), paths.forced("exact"):
         return median(median(timed(analyze_afresh, board) for _ in range(3)) for board in boards)
 
 
 def ranked() -> Iterator[Row]:
     ours, classic = median_analysis(tier("played", "ranked.jsonl")), median_analysis(tier("expert"))
-    yield within("`analyze`, median played ranked position", "median expert position", ours, classic, 100)
+    yield within(
+        "`analyze`, median played ranked position", "the exact engine's expert one", ours, classic, 100
+    )
 
 
 def endgames() -> Iterator[Row]:

@@ -3,9 +3,12 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +19,16 @@ from msanalysis.tasks.checking import CheckBoards
 from msanalysis.tasks.generating import MakeBoards
 from msanalysis.tasks.walking import CheckDeals, WalkBoards, WalkDeals
 
-from .inputs import EXPERT, SEED, cases, peer
+from .inputs import EXPERT, MSA, SEED, cases, peer
 from .measure import Row, Unavailable, faster, over, race, within
 
 
+def _for_is_solvable(layout: ms.Layout) -> tuple[Any, ...]:
+    return np.where(layout.to_array(), -1, layout.counts).tolist(), *(layout.start or ())
+
+
 def _check(name: str, layouts: list[ms.Layout]) -> Iterator[Row]:
-    given = [
-        (np.where(layout.to_array(), -1, layout.counts).tolist(), *(layout.start or ())) for layout in layouts
-    ]
+    given = list(map(_for_is_solvable, layouts))
     is_solvable = peer().is_solvable
     ours, theirs = race(
         over(ms.check, layouts), over(lambda item: is_solvable(*item), given), each=len(layouts), rounds=3
@@ -49,6 +54,23 @@ def check() -> Iterator[Row]:
     yield from _check("shared layouts", [board for board in boards if isinstance(board, ms.Layout)])
 
 
+def check_command() -> Iterator[Row]:
+    layouts, is_solvable = list(EXPERT.layouts(SEED, 0, 30_001)), peer().is_solvable
+    ids, given = (
+        [ms.dumps(layout, "tatham") for layout in layouts],
+        list(map(_for_is_solvable, layouts[:1500])),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        runs = []
+        for name, lines in ("all", ids), ("one", ids[:1]):
+            (path := Path(folder, name)).write_text("".join(lines))
+            command = [*MSA, "check", str(path), "--jobs", "1"]
+            runs.append(partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True))
+        whole, start, theirs = race(*runs, over(lambda item: is_solvable(*item), given))
+    ours, theirs = (whole - start) / 30_000, theirs / len(given)
+    yield faster("`msa check` on 30,000 game IDs, less its start", "`is_solvable`", ours, theirs, 20)
+
+
 def find_guesses() -> Iterator[Row]:
     walk, check, first = (
         WalkDeals(EXPERT, SEED, 0, 30, None, False),
@@ -72,7 +94,7 @@ def generate() -> Iterator[Row]:
         tatham := shutil.which("sgt-mines", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
     ):
         raise Unavailable("sgt-mines is not installed; Debian has it in sgt-puzzles")
-    for mines, boards, goal in ((99, 500, 2), (170, 50, 1)):
+    for mines, boards, goal in ((99, 500, 15), (170, 50, 1)):
         make = MakeBoards(ms.Recipe(ms.Deal(16, 30, mines)), SEED, boards, 30, "tatham")
         command = [tatham, "--generate", str(boards), f"30x16n{mines}"]
         theirs = partial(subprocess.run, command, capture_output=True, check=True)

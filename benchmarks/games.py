@@ -95,7 +95,7 @@ def bayesweeper() -> Iterator[Row]:
             slow = float(np.percentile(list(_move_times(bias, 100)), 99))
         yield within(
             f"Bayesweeper, 99th-percentile expert move, bias {bias}",
-            "median expert `analyze`",
+            "the exact engine's median expert `analyze`",
             slow,
             analysis,
             5,

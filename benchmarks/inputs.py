@@ -15,7 +15,8 @@ from msanalysis.solver.exact.counting import tally
 
 from .measure import Unavailable
 
-CASES = Path(__file__).resolve().parents[2] / "shared" / "cases"
+ROOT = Path(__file__).resolve().parents[1]
+CASES = ROOT.parent / "shared" / "cases"
 EXPERT = ms.Deal.preset("expert")
 SEED = new_seed()
 MSA = [sys.executable, "-m", "msanalysis_cli"]
@@ -61,5 +62,5 @@ def analyze_afresh(board: ms.Board, budget: float = 30) -> ms.Analysis:
     """The exact analysis, with nothing remembered from any other board."""
     tally.memo.clear()
     result = ms.analyze(board, budget=budget, estimate=False)
-    _ = result.status, result.optimal
+    _ = result.status, result.layouts, result.optimal, result.mine_probability
     return result

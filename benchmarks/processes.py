@@ -1,17 +1,19 @@
 """Whole runs of the command, start-up included."""
 
-import compileall
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import msanalysis as ms
 
-from .inputs import EXPERT, MSA, SEED, played
-from .measure import Row, faster, one_core, peak_memory, race, within
+from .inputs import EXPERT, MSA, ROOT, SEED, played
+from .measure import Row, faster, one_core, peak_memory, race, timed, within
 
 
 def _run(*command: object) -> bytes:
@@ -27,15 +29,37 @@ def _census(boards: int, jobs: int) -> tuple[float, int]:
 
 def start_up() -> Iterator[Row]:
     imports = "import numpy, networkx, typer"
-    # pip leaves bytecode behind, as it did for the peer; an editable install may have none.
-    for package in ("msanalysis", "cli"):
-        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         ms.save(played(EXPERT, 1, 0.3)[0], path := Path(folder, "board.txt"))
         ours, theirs = race(
             lambda: _run(*MSA, "analyze", path), lambda: _run(sys.executable, "-c", imports), rounds=9
         )
     yield within("`msa analyze`, whole process", f"`{imports}`", ours, theirs, 2)
+
+
+def _with_an_empty_cache(*words: object) -> tuple[float, float]:
+    """The time until the command's first line, and until its end."""
+    with tempfile.TemporaryDirectory() as folder:
+        start, command = time.perf_counter(), [*MSA, *map(str, words)]
+        streams: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, env=os.environ | {"MSA_CACHE_DIR": folder}, **streams) as process:
+            assert process.stdout and process.stdout.readline()
+            first_line = time.perf_counter() - start
+            process.stdout.read()
+        return first_line, time.perf_counter() - start
+
+
+def first_run() -> Iterator[Row]:
+    imports = "import numpy, networkx, typer, numba"
+
+    def importing() -> float:
+        return median(timed(_run, sys.executable, "-c", imports) for _ in range(5))
+
+    _, whole = _with_an_empty_cache("find-guesses", "--generate", 1000)
+    yield within("`find-guesses --generate 1000`, empty cache", f"`{imports}`", whole, importing(), 12)
+    first_line, whole = _with_an_empty_cache("review", ROOT / "puzzles" / "examples" / "lost.rawvf")
+    yield within("the README's review, empty cache", f"`{imports}`", whole, theirs := importing(), 12)
+    yield within("its first line", f"`{imports}`", first_line, theirs, 4)
 
 
 def jobs() -> Iterator[Row]:
