@@ -1,8 +1,8 @@
 """Which *path* answers a question: the exact engine, or the compiled kernels. Both give the same answers.
 
-The kernels know only the standard game. If they are in the cache, they are used. Compiling them takes some
-seconds, so it waits until the work proves large: until many boards have been asked about, or the exact
-engine has spent long in the kernels' place. Callers need not say what is coming.
+The kernels know only the standard game and the ranked one. If they are in the cache, they are used. Compiling
+them takes some seconds, so it waits until the work proves large: until many boards have been asked about, or
+the exact engine has spent long in the kernels' place. Callers need not say what is coming, though they may.
 """
 
 from __future__ import annotations

@@ -12,8 +12,8 @@ import msanalysis as ms
 from msanalysis.analysis.best import evaluation, perfect_play
 from msanalysis.analysis.best.evaluation import Effort, error_for
 from msanalysis.analysis.best.verdict import judge
-from msanalysis.analysis.position import solution_of
 from msanalysis.model.budget import Budget
+from msanalysis.solver import solve_board
 
 OPEN = ms.parse("mines: 9\n1??????\n" + "???????\n" * 5)
 SAFE_BESIDE_OPEN = ms.parse("mines: 9\n1??????\n1??????\n" + "???????\n" * 4)
@@ -112,7 +112,7 @@ def test_a_small_budget_still_gives_the_risk_and_says_what_is_missing():
 
 def test_a_position_that_was_not_counted():
     board = ms.parse("mines: 9\n1??????\nss?????\n" + "???????\n" * 3 + "0??????")
-    result = ms.Analysis(board, replace(solution_of(ms.analyze(board)), count=None, odds=[]), 30)
+    result = ms.Analysis(board, replace(solve_board(board, Budget()), count=None, odds=[]), 30)
     guess, mine = (judge(result, cell, [board.index(cell)], Budget()) for cell in ((3, 3), (0, 1)))
     assert (guess.kind, guess.mine, guess.cut_short) == ("unknown", None, True)
     assert str(guess) == "4,4 could not be judged within the budget."
