@@ -72,8 +72,8 @@ def review(
             entries = read_sources(games, options)
             first = next(entries)
             # Playouts may take a while, and on a first run so does compiling them.
-            if opening := task.opening(first):
-                out.show(opening)
+            if first_lines := task.first_lines(first):
+                out.show(first_lines)
                 sys.stdout.flush()
             found = answers_for(out, task, chain([first], entries), runner, 1)
             for number, (entry, result) in enumerate(found, 1):
@@ -85,7 +85,7 @@ def review(
                 elif full:
                     if number > 1:
                         out.show()
-                    out.show(_after(opening if entry is first else None, result["extra"]["text"]))
+                    out.show(_after(first_lines if entry is first else None, result["extra"]["text"]))
                 else:
                     if number == 1:
                         out.show(GAMES_HEADER)

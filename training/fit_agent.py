@@ -100,7 +100,7 @@ def batch_of(labels: Sequence[Label]) -> Batch:
         found.append((rows.astype(np.float16), chances.astype(np.float32), number * MOST_LABELLED + guesses))
         safeties[number, there] = [1 - adviser.risk(cell) for cell in cells.tolist()]
         wins[number, there], at_a_glance[number, there] = won, policy.network("glance")(glances)
-    draws = np.array([label[3] for label in labels], np.float32)
+    draws = np.array([draws for *_, draws in labels], np.float32)
     arrays = *map(np.concatenate, zip(*found, strict=True)), safeties, wins, at_a_glance, draws
     return Batch(*map(torch.from_numpy, arrays))
 

@@ -36,7 +36,8 @@ MOST_LABELLED = 5
 _CONSIDERED = 14
 _BLUR, _HOPELESS = 0.015, 0.06
 
-# A position; some guesses, with the agent's first; their mean weights; and the number of draws.
+# A position; some guesses, with the agent's first; their mean weights; and the number of draws. It is a plain
+# tuple, so that another script can unpickle it.
 Label = tuple[ms.Board, Array, Array, int]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from .. import solver
 from ..model.board import Board, Layout, start_index
@@ -51,34 +52,34 @@ def check(layout: Layout | Level, *, budget: float = DEFAULT_SECONDS) -> Check:
     checker = solver.checker_for(layout)
     if checker and (played := checker.check(layout.cells, start_index(layout))):
         unopened, hardest = played
-        if unopened:
-            return Check(layout, "forced-guess", layout.safe_cells - unopened, None, budget)
-        return Check(layout, "no-guess", layout.safe_cells, hardest, budget)
+        opened, grade = layout.safe_cells - unopened, None if unopened else hardest
+        return Check(layout, _verdict(not unopened), opened, grade, budget)
     game = solver.play_by_logic(layout, limit)
-    if not game.cleared:
-        return Check(layout, "forced-guess", game.opened, None, budget, game)
-    grade = game.grade if game.variant.has_plain_counts else None
-    return Check(layout, "no-guess", game.opened, grade, budget, game)
+    grade = game.grade if game.cleared and game.variant.has_plain_counts else None
+    return Check(layout, _verdict(game.cleared), game.opened, grade, budget, game)
 
 
-def quick_figures(layout: Layout) -> tuple[int, int, int] | None:
-    """The safe cells, how many `check` opens, and the 3BV, if the kernels find them in a moment.
+def _verdict(is_cleared: bool) -> str:
+    return "no-guess" if is_cleared else "forced-guess"
+
+
+def quick_record(layout: Layout) -> dict[str, Any] | None:
+    """What `check` finds, with the safe cells and the 3BV, if the kernels can tell it in a moment.
 
     It is for batches, in which making a `Check` would take about as long as the checking does.
     """
-    if not (layout.start and (checker := solver.checker_for(layout))):
+    checker = solver.checker_for(layout) if layout.start else None
+    if checker is None or (clicks := checker.three_bv(layout.cells)) is None:
         return None
-    played, clicks = checker.check(layout.cells, start_index(layout)), checker.three_bv(layout.cells)
-    if not (played and clicks):
+    if (played := checker.check(layout.cells, start_index(layout))) is None:
         return None
-    safe_cells = layout.cells.count(0)
-    return safe_cells, safe_cells - played[0], clicks[0]
+    (bbbv, _), (unopened, _), safe = clicks, played, layout.cells.count(0)
+    return {"verdict": _verdict(not unopened), "opened": safe - unopened, "safe_cells": safe, "bbbv": bbbv}
 
 
 def _check_level(level: Level, seconds: float) -> Check:
     game = solver.play_level(level, Budget(seconds))
-    verdict = "no-guess" if game.cleared else "forced-guess"
-    return Check(level.layout, verdict, game.opened, None, seconds, game, level)
+    return Check(level.layout, _verdict(game.cleared), game.opened, None, seconds, game, level)
 
 
 def likeliest_start(layout: Layout) -> Cell:

@@ -67,7 +67,7 @@ class ReadOptions:
 
     @cached_property
     def are_defaults(self) -> bool:
-        """Whether they leave as it is any board that is no game."""
+        """Whether no option changes a board. A game still needs its position chosen."""
         return self == ReadOptions(self.format, games_as_layouts=self.games_as_layouts)
 
 

@@ -90,7 +90,8 @@ class Workbench:
         while True:
             budget.check()
             if dealt := deal_in_one_call(self._deal, self._stream, self.blank, self._grades):
-                self.cells, is_cleared = bytearray(dealt[0]), dealt[1]
+                cells, is_cleared = dealt
+                self.cells = bytearray(cells)
             else:
                 self._deal_again(budget)
                 is_cleared = False

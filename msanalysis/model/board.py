@@ -213,6 +213,7 @@ class Layout(_Cells):
     are not given, they are drawn by chance, the same each time for the same mines.
     """
 
+    # A new field that has no plain default must be set in `standard_layout` too.
     start: Cell | None = None
     _: KW_ONLY
     lies: bytes = field(default=b"", repr=False, compare=False)

@@ -65,7 +65,7 @@ def move_scene(move: ReviewedMove) -> Scene:
     return scene.mark([move.cell], "clicked")
 
 
-def review_opening(source: str, end: Board, paragraphs: Iterable[str | None], width: int) -> Text:
+def first_lines_of(source: str, end: Board, paragraphs: Iterable[str | None], width: int) -> Text:
     """The heading, and as much of the summary as is known."""
     summary = Text(wrapped("\n".join(filter(None, paragraphs)), width, 0), "bold")
     return Text("\n\n").join([heading(source, end), summary]) if summary else heading(source, end)
@@ -73,7 +73,7 @@ def review_opening(source: str, end: Board, paragraphs: Iterable[str | None], wi
 
 def review_text(source: str, review: Review, width: int) -> Text:
     outcome, *rest = sentences(review)
-    blocks = [review_opening(source, review.end, [outcome, " ".join(rest)], width)]
+    blocks = [first_lines_of(source, review.end, [outcome, " ".join(rest)], width)]
     fatal = review.moves[-1] if review.result == "lost" else None
     for move in filter(None, [fatal, worst_survived(review)]):
         blocks.append(Text(f"Before move {move.number}:\n") + draw(move_scene(move), width))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from ..model.budget import OUT_OF_TIME, Budget
-from ..model.cells import BLANK, FLAG, HIDDEN, MINE, Array
+from ..model.cells import FLAG, HIDDEN, Array
 from ..model.constraints import SAFE, UNDECIDED, Problem
 from ..model.errors import BudgetError
 from ..model.game_state import GameState
@@ -26,7 +26,7 @@ from .guesses import advice, policy
 from .guesses.finding import Found, find_pockets
 from .guesses.patterns import pattern_at
 from .guesses.pockets import is_among_many_free, may_be_in_pocket
-from .kernels.compile_groups import RANKED
+from .ranked_knowledge import RankedKnowledge, is_plainly_ranked
 
 if TYPE_CHECKING:
     from .kernels.ranked_game import RankedGame
@@ -64,7 +64,7 @@ class GameSolver(GameState):
         self._safe: list[int] = []
         # The constraints, with the number of earlier displays and the display that they cover.
         self._known: tuple[Problem, int, bytes] | None = None
-        self._ranked: RankedGame | None = None
+        self._ranked = RankedKnowledge()
 
     # What a player can work out.
 
@@ -98,7 +98,7 @@ class GameSolver(GameState):
         """P(mine) as a grid of floats, in which a 0 is exact."""
         if (chances := self._posteriors_by_kernels()) is not None:
             return chances
-        with paths.standing_in(self._kernels_could):
+        with paths.standing_in(self.variant.is_standard or is_plainly_ranked(self.board)):
             return self.solution(budget, counted=True).probabilities().reshape(self.rows, self.cols)
 
     def some_layouts(self, most: int, budget: Budget) -> tuple[Array, bool]:
@@ -107,7 +107,7 @@ class GameSolver(GameState):
         The two paths draw different layouts, so `load_ranked_kernels` at the start of a seeded game.
         """
         key = stream_key(self._shown.hex())
-        if (ranked := self._ranked_kernels()) and (found := ranked.some_layouts(most, key)):
+        if (ranked := self._ranked_kernels()) and (found := ranked.some_layouts(most, key, budget)):
             return found
         solution, rng = self.solution(budget, counted=True), Random(key)
         sampler, are_all = Sampler(solution.tables), solution.layouts <= most
@@ -115,30 +115,10 @@ class GameSolver(GameState):
         return np.frombuffer(b"".join(layouts), np.uint8).reshape(-1, len(self._shown)), are_all
 
     def load_ranked_kernels(self) -> None:
-        """Use the kernels however small the work is, if this is a ranked game that they know."""
-        if self._ranked is None and self._is_plainly_ranked:
-            paths.use(RANKED, needed=True)
-
-    @property
-    def _kernels_could(self) -> bool:
-        return self.variant.is_standard or self._is_plainly_ranked
-
-    @property
-    def _is_plainly_ranked(self) -> bool:
-        """Whether this is the ranked game as it is played from a first click."""
-        if not (self.variant.rule.changes and self.variant.is_standard_or_ranked):
-            return False
-        has_givens = MINE in self._shown or BLANK in self._shown
-        return self.mines is not None and not has_givens and self.board.cascade
+        self._ranked.load_kernels(self.board)
 
     def _ranked_kernels(self) -> RankedGame | None:
-        """The kernels' knowledge of a ranked game, brought up to date. None if they are not to be used."""
-        if not (self._is_plainly_ranked and self.mines is not None):
-            return None
-        self._ranked = self._ranked or paths.new_ranked_game(self.rows, self.cols, self.mines)
-        if self._ranked:
-            self._ranked.see(self._history, self._shown)
-        return self._ranked
+        return self._ranked.at(self.board) if self.variant.rule.changes else None
 
     def _posteriors_by_kernels(self) -> Array | None:
         if ranked := self._ranked_kernels():
@@ -155,6 +135,7 @@ class GameSolver(GameState):
         """Some hidden cells that are proved safe, in order. It is empty only if no cell is safe.
 
         The cheapest answer is given: the rest of the last one, or what single clues prove, or else all.
+        So which cells they are depends on the path.
         """
         self._safe = [cell for cell in self._safe if self._shown[cell] in (HIDDEN, FLAG)]
         if not self._safe and not self._is_stuck:
@@ -242,11 +223,12 @@ class GameSolver(GameState):
         return None if path is None or isinstance(path, Deducer) or path.holds is not self._moment else path
 
     def _stopped_in(self) -> Workspace | Deducer:
+        """Any other work on a board of this size may take over the kernels' arrays, `analyze` and 3BV too."""
         assert self._path is not None and self._path.holds is self._moment, "ask straight after `advance`"
         return self._path
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_path": None, "_ranked": None}
+        return vars(self) | {"_path": None}
 
     def undecided(self) -> int:
         """How many cells are undecided where `advance` has just stopped."""

@@ -13,6 +13,7 @@ from .exact.engine import solve_board
 
 def posteriors(board: Board, budget: Budget) -> Array:
     """P(mine) as a grid of floats, in which a 0 is exact. Raises InconsistentError."""
+    # The workspace would do, but whoever asks for many posteriors wants `analyze` compiled with them.
     analyser = paths.analyser(board.variant, board.rows, board.cols)
     if analyser is not None and (chances := analyser.space.posteriors(board.cells, board.mines)) is not None:
         return chances

@@ -4,7 +4,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..analysis.checking import check, no_guess_starts, quick_figures
+from ..analysis.checking import check, no_guess_starts, quick_record
 from ..analysis.position import analyze
 from ..analysis.three_bv import three_bv
 from ..analysis.twins import fingerprint
@@ -49,10 +49,8 @@ class CheckBoards:
         return result
 
     def _layout(self, layout: Layout) -> Record:
-        if not self.grade and (figures := quick_figures(layout)):
-            safe_cells, opened, bbbv = figures
-            verdict = "no-guess" if opened == safe_cells else "forced-guess"
-            return {"verdict": verdict, "opened": opened, "safe_cells": safe_cells, "bbbv": bbbv}
+        if not self.grade and (quick := quick_record(layout)):
+            return quick
         budget = Budget(self.budget)
         if layout.start:
             checked = check(layout, budget=self.budget)

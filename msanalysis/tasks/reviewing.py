@@ -13,7 +13,7 @@ from ..formats.options import Entry
 from ..model.errors import MinesweeperError
 from ..model.game_rules import is_left_to_chance
 from ..render.records import Record
-from ..render.review import review_opening, review_record, review_text
+from ..render.review import first_lines_of, review_record, review_text
 from ..reviewing.games import game_of, outcome_ahead, review_game
 from .results import DONE, OUT_OF_BUDGET, Result, guarded
 
@@ -37,13 +37,13 @@ class ReviewGames:
     def __call__(self, entries: list[Entry]) -> list[Result | None]:
         return [guarded(entry, self._one) for entry in entries]
 
-    def opening(self, entry: Entry) -> Text | None:
+    def first_lines(self, entry: Entry) -> Text | None:
         """The first lines of a game's text, which take only a moment. None if it will have no text."""
         if not (self.width and entry.game):
             return None
         with suppress(MinesweeperError):
             outcome = outcome_ahead(entry.game, self.budget, self.effort)
-            return review_opening(entry.source, entry.game.ending.board, [outcome], self.width)
+            return first_lines_of(entry.source, entry.game.ending.board, [outcome], self.width)
         return None
 
     def _one(self, entry: Entry) -> Result:

@@ -120,10 +120,30 @@ def test_looking_ahead_weighs_safety_by_what_follows():
     """Of two cells that are as safe, the first tells where the other mine is, and the second does not."""
     layouts = np.tile([[0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]], (16, 1)).astype(np.uint8)
     news = np.transpose([layouts[:, 2], np.zeros(64, int)])
-    scores = ranked_play._looking_ahead(np.array([0.2, 0, 0.5, 0.5]), layouts, np.array([0, 1]), news)
+    scores = ranked_play._looking_ahead(
+        np.array([0.2, 0, 0.5, 0.5]), layouts, np.array([0, 1]), news, Budget()
+    )
     assert scores.tolist() == pytest.approx([0.8 * (1 + 0.03 + 0.03 / 5), 1 + 0.03 + 0.03 / 5])
-    scores = ranked_play._looking_ahead(np.array([0.2, 0, 0.5, 0.5]), layouts, np.array([0]), news[:, 1:])
+    scores = ranked_play._looking_ahead(
+        np.array([0.2, 0, 0.5, 0.5]), layouts, np.array([0]), news[:, 1:], Budget()
+    )
     assert scores.tolist() == pytest.approx([0.8 * 0.5])
+
+
+@pytest.mark.parametrize("budget", [{"seconds": 0}, {"memory": 100_000}])
+def test_out_of_budget_it_takes_the_most_promising_cell(budget, monkeypatch):
+    game = GameSolver.seeing(ms.parse("mines: 10\nclues: ranked\n1????????\n" + "?????????\n" * 8))
+    monkeypatch.setattr(ranked_play, "news_of", None)
+    assert ranked_play.next_cells(game, Budget(**budget)) == [8]
+
+
+@pytest.mark.parametrize(("rules", "cell"), [("ranked", (2, 2)), ("classic", (3, 3))])
+def test_the_first_click_and_no_move_after_the_last(rules, cell):
+    game, agent = play.Game(ms.Deal(9, 9, 0), rules), play.make_agent("best")
+    assert agent.act(game.observe()) == [cell]
+    game.open(cell)
+    with pytest.raises(ms.MinesweeperError, match="the game is over"):
+        agent.act(game.observe())
 
 
 def test_a_simulation_plays_the_games_that_the_agent_plays_move_by_move():

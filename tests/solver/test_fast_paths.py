@@ -11,7 +11,7 @@ from support import positions
 
 import msanalysis as ms
 from msanalysis import solver
-from msanalysis.analysis.checking import quick_figures
+from msanalysis.analysis.checking import quick_record
 from msanalysis.analysis.position import solution_of
 from msanalysis.analysis.three_bv import three_bv
 from msanalysis.model.budget import Budget
@@ -96,9 +96,10 @@ SIZES += [(4, 58, 25), (58, 4, 25), (4, 59, 25), (59, 4, 25)]
 @given(st.sampled_from(SIZES), st.integers(0, 10**6), st.booleans())
 def test_a_check_in_one_call(size, seed, is_from_a_corner):
     layout = ms.Deal(*size, start=(size[0] - 1, size[1] - 1) if is_from_a_corner else None).layout(seed)
-    _, opened, _, (bbbv, _) = found = checked(layout)
+    verdict, opened, _, (bbbv, _) = found = checked(layout)
     assert found == exactly(checked, layout)
-    assert quick_figures(layout) == (None if 59 in size else (layout.safe_cells, opened, bbbv))
+    record = {"verdict": verdict, "opened": opened, "safe_cells": layout.safe_cells, "bbbv": bbbv}
+    assert quick_record(layout) == (None if 59 in size else record)
 
 
 @pytest.mark.parametrize("fuel", [10_000_000, 1000])

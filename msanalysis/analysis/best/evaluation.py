@@ -65,7 +65,9 @@ class Evaluation:
     cut_short: bool = False
 
 
-def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budget) -> Evaluation:
+def evaluate(
+    result: Analysis, made: Sequence[int], effort: Effort, budget: Budget, *, may_play_out: bool = True
+) -> Evaluation:
     """Values the best moves of a counted position that has a cell left to open. Raises BudgetError.
 
     ``made`` holds the cells that a move to be judged put at risk. The best move is chosen without looking at
@@ -75,7 +77,7 @@ def evaluate(result: Analysis, made: Sequence[int], effort: Effort, budget: Budg
     if effort.search and perfect_play.is_worth_searching(result, budget):
         with suppress(BudgetError):
             return _searched(result, perfect_play.whole_game(result, budget.share(0.75)), made)
-    if not result.board.variant.is_standard:
+    if not (may_play_out and result.board.variant.is_standard):
         raise BudgetError("the game tree is too large to search")
     return _estimated(result, made, effort, budget.share(0.95))
 

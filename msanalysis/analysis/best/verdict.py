@@ -82,7 +82,8 @@ def judge(
     if not with_cost and result.safe and not perfect_play.is_worth_searching(result, budget):
         return replace(by_win_chance(verdict, result, None), cut_short=False)
     try:
-        evaluation = evaluate(result, _indices(verdict, result), effort, budget)
+        may_play_out = with_cost or not result.safe
+        evaluation = evaluate(result, _indices(verdict, result), effort, budget, may_play_out=may_play_out)
     except BudgetError:
         evaluation = None
     return by_win_chance(verdict, result, evaluation)

@@ -9,10 +9,11 @@ from typing import Protocol
 
 from ...analysis.best.perfect_play import whole_game
 from ...analysis.position import Analysis
+from ...model.board import Board
 from ...model.boundary import as_seed
 from ...model.budget import DEFAULT_SECONDS, Budget
 from ...model.cells import Array, Cell, to_cells
-from ...model.errors import BudgetError
+from ...model.errors import BudgetError, IllegalMoveError
 from ...model.game_rules import BAYESWEEPER
 from ...model.game_state import Move
 from ...model.geometry import Geometry
@@ -31,9 +32,9 @@ class Agent(Protocol):
         """A cell to open, a `Move`, or a list of cells to open in turn unless they have opened."""
 
 
-def opening_cell(geometry: Geometry, first: str) -> Cell:
+def opening_cell(geometry: Geometry, first: str, inland: int = 3) -> Cell:
     """An agent's first click. A corner is likeliest to be a zero, but a promised zero opens more inland."""
-    place = (0, 0) if first == "safe" else (min(3, geometry.rows // 2), min(3, geometry.cols // 2))
+    place = (0, 0) if first == "safe" else (min(inland, geometry.rows // 2), min(inland, geometry.cols // 2))
     return geometry.nearest(place) if geometry.holes else place
 
 
@@ -63,10 +64,15 @@ class Safest:
         board, budget = observation.board, Budget(self._seconds)
         if not observation.started:
             self._game = None
-            return [opening_cell(board.geometry, observation.first)]
+            return [self._first_cell(board, observation.first)]
         self._game = self._game or GameSolver(board.rows, board.cols, board.mines, board.variant)
         self._game.see(board)
+        if self._game.cleared:
+            raise IllegalMoveError("the game is over")
         return to_cells(self._cells(self._game, observation.rules, budget), board.cols)
+
+    def _first_cell(self, board: Board, first: str) -> Cell:
+        return opening_cell(board.geometry, first)
 
     def _cells(self, game: GameSolver, rules: str, budget: Budget) -> list[int]:
         safe = game.safe_by_engine(budget) if game.variant.rule.changes else game.safe_cells(budget)
@@ -77,10 +83,15 @@ class Safest:
 
 
 class Best(Safest):
-    """Guesses by searching endgames, and in the standard game by looking ahead.
+    """Guesses by searching endgames, and in the standard and the ranked game by looking ahead.
 
     Where it can do neither, and in Bayesweeper, it takes a safest cell.
     """
+
+    def _first_cell(self, board: Board, first: str) -> Cell:
+        if board.variant.rule.changes:
+            return opening_cell(board.geometry, first, ranked_play.INLAND)
+        return super()._first_cell(board, first)
 
     def _cells(self, game: GameSolver, rules: str, budget: Budget) -> list[int]:
         if rules not in BAYESWEEPER and game.variant.rule.changes:

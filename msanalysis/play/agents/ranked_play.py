@@ -15,7 +15,11 @@ from ...model.errors import BudgetError
 from ...solver import Endgame, GameSolver, estimate
 from .ranked_news import news_of
 
+#: A first click that is promised an opening is this far from two sides. Ranks settle a corner less often than
+#: counts do, and an opening that reaches into one wins over a point more than one a step further in.
+INLAND = 2
 LAYOUTS = 640  # a multiple of 64, so that a set of them fills whole words
+_BYTES_A_CELL = 10 * LAYOUTS
 _SHORTLIST = 12
 _ZERO_WEIGHT, _FRONTIER_WEIGHT = 0.05, 0.01
 # What it is worth to leave any safe cell, and to leave plenty.
@@ -34,7 +38,7 @@ def next_cells(game: GameSolver, budget: Budget) -> list[int]:
     try:
         chances = game.posteriors(budget).ravel()
     except BudgetError:
-        return game.safe_cells(budget) or [_by_estimate(game, budget)]
+        return game.safe_by_engine(budget) or [_by_estimate(game, budget)]
     safe = (game.board.hidden.ravel() & (chances == 0)).nonzero()[0].tolist()
     if not safe:
         return [_guess(game, chances, budget)]
@@ -57,11 +61,14 @@ def _guess(game: GameSolver, chances: Array, budget: Budget) -> int:
     promising = _most_promising(game, chances, (chances > 0) & (chances < 1))
     with suppress(BudgetError):
         share, opened = budget.share(0.7), ~game.board.hidden.ravel()
+        share.charge(_BYTES_A_CELL * len(chances))
         layouts, are_all = game.some_layouts(LAYOUTS, share)
         if not are_all:
             news = news_of(game.geometry, opened, layouts, promising)
-            return int(promising[_looking_ahead(chances, layouts, promising, news).round(_PLACES).argmax()])
-        # The search takes each cell to tell what it would tell now.
+            scores = _looking_ahead(chances, layouts, promising, news, share)
+            return int(promising[scores.round(_PLACES).argmax()])
+        # The search takes each cell to tell what it would tell now. The rare cell with more kinds of news
+        # than the kernel can take has some of them merged.
         cells = np.flatnonzero(np.ptp(layouts, axis=0))
         news = news_of(game.geometry, opened, layouts, cells) % Endgame.NUMBERS
         return int(cells[Endgame(layouts[:, cells], news, share).best_opening()[0]])
@@ -84,12 +91,13 @@ def _most_promising(game: GameSolver, chances: Array, among: Array) -> Array:
     return cells[(-scores[cells]).round(_PLACES).argsort(kind="stable")[:_SHORTLIST]]
 
 
-def _looking_ahead(chances: Array, layouts: Array, guesses: Array, news: Array) -> Array:
+def _looking_ahead(chances: Array, layouts: Array, guesses: Array, news: Array, budget: Budget) -> Array:
     """For each guess: its safety, times that of the safest move after it, with a little more for progress."""
     cells = ((chances > 0) & (chances < 1)).nonzero()[0]
     mines, before = _as_bits(layouts[:, cells].T), chances[cells]
     scores = np.zeros(len(guesses))
     for k, guess in enumerate(guesses.tolist()):
+        budget.check()
         is_safe = layouts[:, guess] == 0
         # From here on there is a row for each outcome.
         outcomes = (news[:, k] == np.unique(news[is_safe, k])[:, None]) & is_safe

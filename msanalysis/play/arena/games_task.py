@@ -11,9 +11,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from ...formats.options import Entry
 from ...model.board import Layout
+from ...model.cells import Cell
 from ...model.dealing import Deal
 from ...model.game_rules import BAYESWEEPER
 from ...solver import ManyBoards
+from ..agents import ranked_play
 from ..agents.built_in import opening_cell
 from ..agents.loading import Entrant
 from ..game import Game
@@ -112,17 +114,17 @@ class Games:
             return [self._play_fixed(entrant, *board) for board in chunk]
         deal, (first, count) = self.deal, chunk
         if self._is_played_in_solver(entrant.name):
-            return [play_in_solver(entrant.name, one, self.budget) for one in self._layouts(chunk)]
+            layouts = self._layouts(chunk, opening_cell(deal.geometry, deal.first))
+            return [play_in_solver(entrant.name, one, self.budget) for one in layouts]
         is_ranked = self.rules == "ranked" and deal.variant.is_standard_or_ranked
         if entrant.name == "best" and is_ranked and not self.keeps_games:
-            return [play_ranked_in_solver(one, self.budget) for one in self._layouts(chunk)]
+            layouts = self._layouts(chunk, opening_cell(deal.geometry, deal.first, ranked_play.INLAND))
+            return [play_ranked_in_solver(one, self.budget) for one in layouts]
         new_game = partial(Game, deal, self.rules, seed=self.seed, bias=self.bias, budget=self.budget)
         return [self._play(entrant, new_game(number=number)) for number in range(first, first + count)]
 
-    def _layouts(self, span: tuple[int, int]) -> Iterator[Layout]:
-        """The layouts that `safest` and `best` are dealt, given where they click first."""
-        deal = self.deal
-        return deal.starting(deal.start or opening_cell(deal.geometry, deal.first)).layouts(self.seed, *span)
+    def _layouts(self, span: tuple[int, int], first_click: Cell) -> Iterator[Layout]:
+        return self.deal.starting(self.deal.start or first_click).layouts(self.seed, *span)
 
     def _play_fixed(self, entrant: Entrant, number: int, layout: Layout) -> PlayedGame:
         played = self._play(entrant, laid_out(layout, self.rules, self.budget, self.seed, number))

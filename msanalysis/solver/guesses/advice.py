@@ -58,7 +58,7 @@ class _Map(NamedTuple):
     def of(cls, board: Board, solution: Solution) -> _Map:
         chances = solution.probabilities().reshape(board.rows, board.cols)
         grid = np.pad(
-            np.where(board.hidden | (chances == 1), chances, maps.OPEN), maps.WALL, constant_values=1
+            np.where(board.hidden | (chances == 1), chances, maps.OPENED), maps.WALL_WIDTH, constant_values=1
         )
         found = cls(grid.ravel().tolist(), len(grid[0]), grid.size, [0] * grid.size, [0] * grid.size)
         maps.count_neighbours(*found)
@@ -84,12 +84,12 @@ class ExactAdviser:
         self.layouts = float(min(self._solution.layouts, 10**300))
 
     def risk(self, cell: int) -> float:
-        return self.map.item(maps.place_of(cell, self._cols))
+        return self.map.item(maps.to_map(cell, self._cols))
 
     def early_guess(self) -> int | None:
         """A guess that is best made now, if there is one."""
         place = maps.find_early_guess(self._map.mine, self._map.width, self._map.size)
-        return None if place == maps.NONE else maps.cell_at(place, self._cols)
+        return None if place == maps.NONE else maps.from_map(place, self._cols)
 
     def candidates(self) -> tuple[Array, Array]:
         """At a forced guess: the cells that are worth a glance, and a row of `candidates` for each."""
@@ -98,7 +98,7 @@ class ExactAdviser:
         found = candidates.list_candidates(*self._map, np.zeros(candidates.FAR_KINDS, bool), places, rows)
         for k, place in enumerate(places[:found].tolist()):
             candidates.describe_candidate(mine, width, room, clues, place, rows, k * candidates.COLUMNS)
-        return maps.cell_at(places[:found], self._cols), rows.reshape(size, -1)[:found]
+        return maps.from_map(places[:found], self._cols), rows.reshape(size, -1)[:found]
 
     def present(self) -> Array:
         """The row of `outcomes` that describes the position itself."""

@@ -18,11 +18,11 @@ import numpy as np
 
 from ...model.budget import Budget
 from ...model.cells import Array
+from ..kernels.maps import MOST_ENDGAME_CELLS
 from ..kernels.outcomes import CHANCE, SUMS
 from .advice import Adviser
 
 ENDGAME_LAYOUTS = 1500
-_ENDGAME_CELLS = 62
 SHORTLIST = 8
 # Scores are rounded to this many places, so that a tie goes to the first, whichever path worked it out.
 _PLACES = 7
@@ -95,7 +95,7 @@ def _highest_first(scores: Array) -> Array:
 def is_endgame(adviser: Adviser) -> bool:
     if adviser.layouts > ENDGAME_LAYOUTS + 0.5:
         return False
-    return int(np.count_nonzero((adviser.map > 0) & (adviser.map < 1))) <= _ENDGAME_CELLS
+    return int(np.count_nonzero((adviser.map > 0) & (adviser.map < 1))) <= MOST_ENDGAME_CELLS
 
 
 def choose(adviser: Adviser, budget: Budget) -> Guess:

@@ -8,7 +8,7 @@ from . import advising, candidates, drawing, field, listing, outcomes, perfect_p
 from .compile_groups import TooWide
 from .field import NO_TOTAL, OK
 from .jit import direct
-from .maps import NONE, cell_at, place_of
+from .maps import MOST_ENDGAME_CELLS, NONE, from_map, to_map
 
 _MOST_LAYOUTS = 1 << 13
 
@@ -24,7 +24,7 @@ class CompiledAdviser:
         self._outcomes = self._outlook.outcomes.reshape(-1, outcomes.COLUMNS)
         self._draw = drawing.new_draw(self._field, self._now[2])
         self._listing = listing.new_listing(self._field, _MOST_LAYOUTS)
-        self._search = search.new_search(_MOST_LAYOUTS, listing.MOST_CELLS, 8 * _MOST_LAYOUTS)
+        self._search = search.new_search(_MOST_LAYOUTS, MOST_ENDGAME_CELLS, 8 * _MOST_LAYOUTS)
         self._search.allocate(_MOST_LAYOUTS, "key_a", "key_b")
         self._codes = self._field.codes.view("u1").data
         self._look_ahead, self._draw_layout = direct(advising.look_ahead), direct(drawing.draw)
@@ -43,15 +43,15 @@ class CompiledAdviser:
         self.layouts = exp(min(self._now[2].log_layouts, 700))
 
     def risk(self, cell: int) -> float:
-        return self.map.item(place_of(cell, self._cols))
+        return self.map.item(to_map(cell, self._cols))
 
     def early_guess(self) -> int | None:
         place = direct(advising.early_guess)(self._field, self._map)
-        return None if place == NONE else cell_at(place, self._cols)
+        return None if place == NONE else from_map(place, self._cols)
 
     def candidates(self) -> tuple[Array, Array]:
         found = direct(advising.glance)(self._field, self._map, self._outlook)
-        return cell_at(self._outlook.cells[:found], self._cols), self._glances[:found].copy()
+        return from_map(self._outlook.cells[:found], self._cols), self._glances[:found].copy()
 
     def present(self) -> Array:
         direct(advising.describe)(self._field, self._map, self._outlook, 0)
@@ -59,7 +59,7 @@ class CompiledAdviser:
 
     def outcomes(self, cell: int, budget: Budget) -> Array:
         budget.check()
-        place = place_of(cell, self._cols)
+        place = to_map(cell, self._cols)
         log_safe_layouts = self._now[2].log_layouts + log(1 - self.map.item(place))
         found = self._look_ahead(
             self._field, *self._trial, self._trial_map, self._outlook, place, log_safe_layouts

@@ -61,7 +61,7 @@ def fill_map(f: Field, s: Sweep, w: Weights, m: Map) -> None:
         for cell in range(first, first + f.cols):
             known = f.state[cell]
             mine[cell] = (
-                chance_mined(s, w, cell) if known == UNKNOWN else 1.0 if known == MINED else maps.OPEN
+                chance_mined(s, w, cell) if known == UNKNOWN else 1.0 if known == MINED else maps.OPENED
             )
     for k in range(f.n_pending):
         mine[f.pending[k]] = 0.0

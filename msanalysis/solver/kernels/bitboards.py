@@ -17,6 +17,7 @@ from .sweep import Sweep
 from .weigh import Weights
 
 # Rows and bits are numbered as in the field, with its wall. A set of rows is the bits of an integer too.
+# With two of wall before it, and shifts of up to two, this leaves the sign bit clear.
 MOST_SIDE = 58
 
 
@@ -78,7 +79,7 @@ def _take_steps(b: Rows, stale: int, board: int, with_pairs: bool) -> None:
         changed = (
             (above != 0) | (level != 0) << 1 | (below != 0) << 2 | (_decide(b, row + 2, ends, ends) != 0) << 3
         )
-        waiting = (waiting & waiting - 1 | _rows_that_see(changed << row - 1)) & board
+        waiting = ((waiting & (waiting - 1)) | _rows_that_see(changed << (row - 1))) & board
 
 
 @kernel
@@ -89,8 +90,8 @@ def _rows_that_see(rows: int) -> int:
 @kernel
 def _neighbours_among(above: int, level: int, below: int, bit: int) -> int:
     """A mask, as in `field`, of a cell's neighbours among the cells of three rows."""
-    beside = level >> bit - 1
-    return above >> bit - 1 & 7 | (beside & 1) << 3 | (beside & 4) << 2 | (below >> bit - 1 & 7) << 5
+    beside = level >> (bit - 1)
+    return above >> (bit - 1) & 7 | (beside & 1) << 3 | (beside & 4) << 2 | (below >> (bit - 1) & 7) << 5
 
 
 @kernel
@@ -142,11 +143,11 @@ def _hear_field(f: Field, b: Rows) -> int:
 @shared
 def read_layout(f: Field, t: Truth, b: Rows) -> None:
     """Take the mines from ``layout``, with every cell hidden."""
-    whole, layout, cols = (1 << f.cols) - 1 << 2, t.layout, f.cols
+    whole, layout, cols = ((1 << f.cols) - 1) << 2, t.layout, f.cols
     for row in range(f.rows):
         mines = 0
         for col in range(cols):
-            mines |= layout[row * cols + col] << col + 2
+            mines |= layout[row * cols + col] << (col + 2)
         b.unknown[row + 2], b.hidden_mines[row + 2] = whole, mines
         b.safe[row + 2] = b.hidden_safe[row + 2] = whole & ~mines
 
@@ -159,8 +160,8 @@ def play_layout(f: Field, s: Sweep, w: Weights, t: Truth, b: Rows, start: int, h
         return play_on(f, s, w, t, hardest)
     read_layout(f, t, b)
     hide_all(f, 0)  # the mines that are left come from `_tell_field`
-    _decide(b, start // f.cols + 2, 1 << start % f.cols + 2, 0)
-    stale = board = (1 << f.rows) - 1 << 2
+    _decide(b, start // f.cols + 2, 1 << (start % f.cols + 2), 0)
+    stale = board = ((1 << f.rows) - 1) << 2
     while True:
         _take_steps(b, stale, board, f.grade > ONE_CLUE)
         _tell_field(f, b)

@@ -3,7 +3,7 @@
 from math import floor, log, sqrt
 
 from .arrays import Floats, Int8s, Int32s
-from .maps import SLACK
+from .maps import NEAR_A_HALF, SLACK
 
 # Candidates have at least this share of the safest cell's safety.
 _NEARLY_SAFEST = 0.7
@@ -68,7 +68,7 @@ def describe_candidate(
             zero, variance, most = zero * (1 - risk), variance + risk * (1 - risk), max(most, risk)
             tightness += 1 / room[cell + step]
             if clues[cell + step]:
-                bound_mines, flips = bound_mines + risk, flips + (abs(risk - 0.5) < 0.1501)
+                bound_mines, flips = bound_mines + risk, flips + (abs(risk - 0.5) < NEAR_A_HALF)
             else:
                 free, free_zero = free + 1, free_zero * (1 - risk)
     for along, across in ((1, width), (-1, width), (width, 1), (-width, 1)):

@@ -1,4 +1,4 @@
-"""Every layout of a sweep, for an endgame of up to 62 unknown cells.
+"""Every layout of a sweep, for an endgame of up to MOST_ENDGAME_CELLS unknown cells.
 
 A layout is an integer, with a bit for each unknown cell. Layouts are grown a box at a time, and those that
 cannot be finished are dropped as soon as that is known.
@@ -7,11 +7,10 @@ cannot be finished are dropped as soon as that is known.
 from .arrays import Int32s, Int64s
 from .field import UNKNOWN, Field
 from .jit import entry, kernel, popcount
+from .maps import MOST_ENDGAME_CELLS
 from .structs import Struct, struct
 from .sweep import NO_BOX, NO_CELL, Sweep
 from .weigh import Weights
-
-MOST_CELLS = 62
 
 
 @struct
@@ -30,7 +29,7 @@ class Listing(Struct):
 
 def new_listing(f: Field, most_layouts: int) -> Listing:
     e = Listing(capacity=200 * most_layouts)
-    e.allocate(MOST_CELLS, "cells")
+    e.allocate(MOST_ENDGAME_CELLS, "cells")
     e.allocate(f.size, "bit_of")
     e.allocate(e.capacity, "layouts", "nodes")
     return e
@@ -87,7 +86,7 @@ def _list_cells(f: Field, e: Listing) -> bool:
     e.n_cells = 0
     for cell in range(f.size):
         if f.state[cell] == UNKNOWN:
-            if e.n_cells == MOST_CELLS:
+            if e.n_cells == MOST_ENDGAME_CELLS:
                 return False
             e.cells[e.n_cells], e.bit_of[cell] = cell, 1 << e.n_cells
             e.n_cells += 1

@@ -1,6 +1,7 @@
 """The *map* that the `best` agent reads: P(mine) for each cell of a grid with a wall two cells thick.
 
-The wall has 1, since it hides as much as a mine does, and an open cell has OPEN. A cell is *uncertain* if it
+As in `field`, a *cell* is one of that grid, and an *index* is a place in the board's own reading order. The
+wall has 1, since it hides as much as a mine does, and an open cell has OPENED. A cell is *uncertain* if it
 has more than 0 and less than 1. Such a cell is on the *frontier* if it touches an open one, or else *free*.
 
 The functions here, in `candidates` and in `outcomes` are plain Python, and load no Numba: the exact path
@@ -11,11 +12,15 @@ from typing import Any
 
 from .arrays import Floats, Int8s
 
-WALL = 2
-OPEN = -1.0
+WALL_WIDTH = 2
+OPENED = -1.0
 NONE = -1
 #: More than the two paths' rounding can differ by.
 SLACK = 1e-9
+#: A cell is nearly a coin flip if its risk is this near to a half. No small fraction lies on that border.
+NEAR_A_HALF = 0.1501
+#: The most uncertain cells of an endgame that is searched, since a layout must fit in one integer.
+MOST_ENDGAME_CELLS = 62
 
 
 def count_neighbours(mine: Floats, width: int, size: int, room: Int8s, clues: Int8s) -> None:
@@ -24,7 +29,7 @@ def count_neighbours(mine: Floats, width: int, size: int, room: Int8s, clues: In
         uncertain = opened = 0
         for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
             uncertain += (mine[cell + step] > 0) & (mine[cell + step] < 1)
-            opened += mine[cell + step] == OPEN
+            opened += mine[cell + step] == OPENED
         room[cell], clues[cell] = uncertain, opened
 
 
@@ -47,7 +52,7 @@ def find_early_guess(mine: Floats, width: int, size: int) -> int:
                 need = 0.0
                 for step in (-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1):
                     need += mine[clue + step] if 0 < mine[clue + step] < 1 else 0.0
-                if mine[clue] == OPEN and need < 1 + SLACK:
+                if mine[clue] == OPENED and need < 1 + SLACK:
                     return a
         below = a + 2 * width
         if min(mine[a - width - 1], mine[a - width + 2], mine[below - 1], mine[below + 2]) == 1:
@@ -59,12 +64,12 @@ def find_early_guess(mine: Floats, width: int, size: int) -> int:
     return NONE
 
 
-def place_of(cell: int, cols: int) -> int:
-    """Where a cell of the board lies on the map."""
-    return (cell // cols + WALL) * (cols + 2 * WALL) + cell % cols + WALL
+def to_map(index: int, cols: int) -> int:
+    """The map's cell for an index of the board."""
+    return (index // cols + WALL_WIDTH) * (cols + 2 * WALL_WIDTH) + index % cols + WALL_WIDTH
 
 
-def cell_at(place: Any, cols: int) -> Any:
-    """The cell at a place on the map. Given an array, it answers for each place."""
-    row, col = divmod(place, cols + 2 * WALL)
-    return (row - WALL) * cols + col - WALL
+def from_map(cell: Any, cols: int) -> Any:
+    """The board's index for a cell of the map. Given an array, it answers for each cell."""
+    row, col = divmod(cell, cols + 2 * WALL_WIDTH)
+    return (row - WALL_WIDTH) * cols + col - WALL_WIDTH

@@ -6,10 +6,13 @@ Each function fills in some columns of the row that begins at ``out[row]``, whic
 from math import floor, sqrt
 
 from .arrays import Floats, Int8s
-from .maps import SLACK
+from .maps import NEAR_A_HALF, SLACK
 
 #: Once a guess's outcomes have this much of its chance, the last one stands for the higher numbers too.
+# No small fraction lies on the border, so the two paths stop at the same number.
 ENOUGH = 0.98001
+# A larger board looks no earlier than a fresh expert one, since the networks have seen none.
+_EXPERT_CELLS = 480
 
 # The chance of this outcome if the guess is safe, and how many lower numbers are possible.
 CHANCE, ABOVE_LEAST = range(2)
@@ -45,7 +48,7 @@ def add_uncertain_cells(
         if clues[cell]:
             least_bound = min(least_bound, risk)
             out[row + FRONTIER_VARIANCE] += risk * (1 - risk)
-            out[row + COIN_FLIPS] += abs(risk - 0.5) < 0.1501
+            out[row + COIN_FLIPS] += abs(risk - 0.5) < NEAR_A_HALF
             if room[cell] < _ROOMS:
                 out[row + FRONTIER_BY_ROOM + room[cell]] += risk * (1 - risk)
         else:
@@ -53,7 +56,7 @@ def add_uncertain_cells(
             if room[cell] < _ROOMS:
                 out[row + FREE_BY_ROOM + room[cell]] += risk * (1 - risk)
     out[row + IS_SETTLED], out[row + LATENESS] = uncertain == 0, 10 / (10 + uncertain)
-    out[row + EARLINESS], out[row + FEW_FREE] = min(uncertain, 480) / 480, 3 / (3 + free)
+    out[row + EARLINESS], out[row + FEW_FREE] = min(uncertain / _EXPERT_CELLS, 1.0), 3 / (3 + free)
     out[row + DENSITY], out[row + MINES_LEFT] = mines / max(uncertain, 1), mines
     out[row + LEAST_RISK], out[row + SECOND_RISK], out[row + FRONTIER_RISK] = least, second, least_bound
     out[row + VARIANCE], out[row + FRONTIER] = variance, uncertain - free

@@ -5,11 +5,12 @@ from math import log
 
 import numpy as np
 
+from ...model.budget import Budget
 from ...model.cells import HIDDEN, Array
 from . import deduce, drawing, field, listing, ranked_sweep, ranks, sweep, weigh
 from .field import OK
 from .jit import direct
-from .maps import cell_at
+from .maps import from_map
 
 _MOST_LISTED = 1 << 13
 
@@ -36,7 +37,7 @@ class RankedGame:
         self._codes[:] = bytes([HIDDEN]) * (rows * cols)
         direct(field.hide_all)(self._field, total)
 
-    def see(self, history: Sequence[bytes], shown: bytes | bytearray) -> None:
+    def see(self, history: Sequence[bytes], shown: bytes) -> None:
         for display in (*history[self._displays_read :], shown):
             if self._codes != display:
                 self._codes[:] = display
@@ -56,23 +57,23 @@ class RankedGame:
             return self._field.chances.reshape(-1, self._field.cols).copy()
         return None
 
-    def some_layouts(self, most: int, key: int) -> tuple[Array, bool] | None:
+    def some_layouts(self, most: int, key: int, budget: Budget) -> tuple[Array, bool] | None:
         """As `GameSolver.some_layouts`."""
         if most >= _MOST_LISTED or not self._weigh(c := self._counting()):
             return None
         if c.weights.log_layouts > log(most + 0.5):
-            return self._drawn(c, most, key), False
+            return self._drawn(c, most, key, budget), False
         if not direct(listing.list_layouts)(self._field, c.sweep, c.weights, c.listing):
             return None
-        cells = cell_at(c.listing.cells[: c.listing.n_cells], self._field.cols)
+        cells = from_map(c.listing.cells[: c.listing.n_cells], self._field.cols)
         bits = c.listing.layouts[c.listing.first : c.listing.end, None] >> np.arange(len(cells)) & 1
         layouts = np.tile(self._field.chances.astype(np.uint8), (len(bits), 1))
         layouts[:, cells] = bits
         return layouts, True
 
-    def _drawn(self, c: RankedCounting, count: int, key: int) -> Array:
+    def _drawn(self, c: RankedCounting, count: int, key: int, budget: Budget) -> Array:
         layouts, draw, c.draw.state = np.empty((count, len(self._codes)), np.int8), direct(drawing.draw), key
-        for layout in layouts:
+        for layout in budget.pace(layouts, 16):
             draw(self._field, c.sweep, c.weights, c.draw)
             layout[:] = c.draw.layout
         return layouts.view(np.uint8)

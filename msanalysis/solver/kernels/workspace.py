@@ -1,7 +1,7 @@
 """How Python calls the core kernels: their arrays for one size of board, with plain values in and out.
 
-A method answers None or False where the position is too wide for the kernels. An `Analyser` and a `Checker`
-work on these arrays too.
+A method answers None or False where the position is too wide for the kernels. An `Analyser`, a `Checker`
+and a `Walker` work on these arrays too.
 """
 
 from functools import cached_property
@@ -45,7 +45,7 @@ class Workspace:
 
     def release(self) -> None:
         """Forget what the arrays hold, since other work is about to use them."""
-        self.holds = self._chances_are_for = None
+        self.holds, self._chances_are_for, self.is_weighed = None, None, False
 
     # Positions.
 
@@ -83,7 +83,8 @@ class Workspace:
 
     def lay(self, layout: bytes) -> None:
         """Take a layout for a kernel that starts a game by itself."""
-        self.holds, self._layout[:] = None, layout
+        self.release()
+        self._layout[:] = layout
 
     def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         self._layout[:], self._codes[:] = layout, shown
