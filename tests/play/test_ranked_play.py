@@ -80,8 +80,15 @@ def test_what_is_too_wide_goes_to_the_exact_engine(monkeypatch):
     assert game.some_layouts(64, Budget())[0].sum(axis=1).tolist() == [9] * 64
 
 
-@pytest.mark.parametrize("text", ["mines: 2\nclues: ranked\n1*?\n???", "clues: ranked\n2??\n???"])
-def test_a_position_that_no_game_reaches_is_left_to_the_exact_engine(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mines: 2\nclues: ranked\n1*?\n???",
+        "clues: ranked\n2??\n???",
+        "mines: 2\nvariant: wrap ranked\n1???\n????\n????",
+    ],
+)
+def test_a_position_that_the_kernels_cannot_read_is_left_to_the_exact_engine(text):
     game = GameSolver.seeing(board := ms.parse(text))
     assert np.array_equal(game.posteriors(Budget()), ms.probabilities(board)) and not game._ranked_kernels()
 
@@ -144,6 +151,32 @@ def test_the_first_click_and_no_move_after_the_last(rules, cell):
     game.open(cell)
     with pytest.raises(ms.MinesweeperError, match="the game is over"):
         agent.act(game.observe())
+
+
+def test_a_guess_among_many_layouts_is_the_one_that_looks_best(monkeypatch):
+    game = GameSolver.seeing(ms.parse("mines: 10\nclues: ranked\n1????????\n" + "?????????\n" * 8))
+    monkeypatch.setattr(
+        ranked_play, "_looking_ahead", lambda chances, layouts, cells, *_: 1.0 * (cells == 80)
+    )
+    assert ranked_play.next_cells(game, Budget()) == [80]
+
+
+@pytest.mark.parametrize("text", ["13????\n24????\n??????\n??????", "1?????\n??????"])
+def test_a_position_that_cannot_be_counted_still_gets_a_move(text, monkeypatch):
+    def too_wide(budget):
+        raise ms.BudgetError("too wide")
+
+    game = GameSolver.seeing(board := ms.parse(f"mines: 4\nclues: ranked\n{text}"))
+    monkeypatch.setattr(game, "posteriors", too_wide)
+    chosen, chances = ranked_play.next_cells(game, Budget(1)), ms.probabilities(board).ravel()
+    assert chosen and chances[chosen].max() <= chances[board.hidden.ravel()].min() + 0.1
+
+
+def test_the_kernels_are_loaded_before_the_first_move_however_small_the_work(monkeypatch):
+    asked = []
+    monkeypatch.setattr(paths, "use", lambda group, needed=False: asked.append(needed))
+    ranked_play.next_cells(GameSolver.seeing(ms.parse("mines: 1\nclues: ranked\n1?\n??")), Budget())
+    assert asked[0] is True
 
 
 def test_a_simulation_plays_the_games_that_the_agent_plays_move_by_move():

@@ -74,6 +74,12 @@ def test_counts_past_100_bits_go_to_the_exact_engine(clues, fits):
     assert ms.analyze(lattice(clues)).layouts == 8 * 70**clues
 
 
+def test_a_huge_board_or_no_time_is_left_to_the_exact_engine():
+    assert is_by_kernels(ms.Deal(50, 50, 99).layout(1).position())
+    assert not is_by_kernels(ms.Deal(50, 51, 99).layout(1).position())
+    assert not ms.analyze(lattice(3), budget=0).exact
+
+
 def test_the_rest_of_an_analysis_is_worked_out_on_demand():
     board = ms.check(ms.Deal.preset("expert").layout(1)).position
     result, exact = pickle.loads(pickle.dumps(ms.analyze(board))), exactly(ms.analyze, board)
