@@ -168,7 +168,9 @@ def test_a_position_that_cannot_be_counted_still_gets_a_move(text, monkeypatch):
 
     game = GameSolver.seeing(board := ms.parse(f"mines: 4\nclues: ranked\n{text}"))
     monkeypatch.setattr(game, "posteriors", too_wide)
-    chosen, chances = ranked_play.next_cells(game, Budget(1)), ms.probabilities(board).ravel()
+    chances = ms.probabilities(board).ravel()
+    monkeypatch.setattr(ranked_play, "estimate", lambda problem, budget: (chances, None))
+    chosen = ranked_play.next_cells(game, Budget())
     assert chosen and chances[chosen].max() <= chances[board.hidden.ravel()].min() + 0.1
 
 

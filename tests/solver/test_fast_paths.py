@@ -35,8 +35,8 @@ def figures(board):
     return result.status, result.layouts, result.mine_probability.tobytes(), *cells
 
 
-def is_by_kernels(board):
-    return type(solution_of(ms.analyze(board))) is not solver.Solution
+def is_by_kernels(board, **options):
+    return type(solution_of(ms.analyze(board, **options))) is not solver.Solution
 
 
 @given(st.one_of(positions(), positions(corrupt=True)))
@@ -77,7 +77,7 @@ def test_counts_past_100_bits_go_to_the_exact_engine(clues, fits):
 def test_a_huge_board_or_no_time_is_left_to_the_exact_engine():
     assert is_by_kernels(ms.Deal(50, 50, 99).layout(1).position())
     assert not is_by_kernels(ms.Deal(50, 51, 99).layout(1).position())
-    assert not ms.analyze(lattice(3), budget=0).exact
+    assert is_by_kernels(lattice(3)) and not is_by_kernels(lattice(3), budget=0)
 
 
 def test_the_rest_of_an_analysis_is_worked_out_on_demand():
