@@ -69,11 +69,9 @@ def quick_record(layout: Layout) -> dict[str, Any] | None:
     It is for batches, in which making a `Check` would take about as long as the checking does.
     """
     checker = solver.checker_for(layout) if layout.start else None
-    if checker is None or (clicks := checker.three_bv(layout.cells)) is None:
+    if checker is None or (found := checker.check_with_three_bv(layout.cells, start_index(layout))) is None:
         return None
-    if (played := checker.check(layout.cells, start_index(layout))) is None:
-        return None
-    (bbbv, _), (unopened, _), safe = clicks, played, layout.cells.count(0)
+    (unopened, bbbv), safe = found, layout.cells.count(0)
     return {"verdict": _verdict(not unopened), "opened": safe - unopened, "safe_cells": safe, "bbbv": bbbv}
 
 

@@ -100,7 +100,7 @@ class Pack(NamedTuple):
 BARE_LIST = Pack(True, {})
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     """One board of a source, or the error that stood in its place. With neither, it is only a note.
 

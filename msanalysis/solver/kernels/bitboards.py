@@ -6,11 +6,11 @@ one touches are all mines, and those that only the other touches are all safe. S
 `field`, though only for clues that share a side. When more is needed, the field is told what has changed.
 """
 
-from ...model.grades import ONE_CLUE, TWO_CLUES
+from ...model.grades import MANY_CLUES, ONE_CLUE, TWO_CLUES, WITH_TOTAL
 from .arrays import Int64s
 from .deduce import deduce
 from .field import MINED, OK, OPEN, UNKNOWN, Field, hide_all
-from .jit import kernel, lowest_bit, popcount, shared
+from .jit import entry, kernel, lowest_bit, popcount, shared
 from .referee import Truth, play_on, start_game
 from .structs import Struct, struct
 from .sweep import Sweep
@@ -38,6 +38,11 @@ def new_rows(f: Field) -> Rows:
 @kernel
 def wider(bits: int) -> int:
     return bits | bits << 1 | bits >> 1
+
+
+@kernel
+def whole_row(f: Field) -> int:
+    return ((1 << f.cols) - 1) << 2
 
 
 @kernel
@@ -140,16 +145,26 @@ def _hear_field(f: Field, b: Rows) -> int:
     return changed
 
 
-@shared
+@entry
 def read_layout(f: Field, t: Truth, b: Rows) -> None:
     """Take the mines from ``layout``, with every cell hidden."""
-    whole, layout, cols = ((1 << f.cols) - 1) << 2, t.layout, f.cols
+    whole, layout, cols = whole_row(f), t.layout, f.cols
     for row in range(f.rows):
         mines = 0
         for col in range(cols):
             mines |= layout[row * cols + col] << (col + 2)
         b.unknown[row + 2], b.hidden_mines[row + 2] = whole, mines
         b.safe[row + 2] = b.hidden_safe[row + 2] = whole & ~mines
+
+
+@kernel
+def _total_may_tell(f: Field, s: Sweep) -> bool:
+    """False if, whatever the swept frontier holds, the free cells are left some mines and some room."""
+    most_left = fewest_left = f.mines_left
+    for part in range(s.n_parts):
+        most_left -= s.fewest[s.end_node[part]]
+        fewest_left -= s.most[s.end_node[part]]
+    return f.unknowns > 0 and not (fewest_left > 0 and most_left < s.n_free)
 
 
 @shared
@@ -165,7 +180,9 @@ def play_layout(f: Field, s: Sweep, w: Weights, t: Truth, b: Rows, start: int, h
     while True:
         _take_steps(b, stale, board, f.grade > ONE_CLUE)
         _tell_field(f, b)
-        grade, status = f.grade, deduce(f, s, w, hardest)
+        grade, status = f.grade, deduce(f, s, w, min(hardest, MANY_CLUES))
+        if hardest == WITH_TOTAL and status == OK and not f.n_pending and _total_may_tell(f, s):
+            status = deduce(f, s, w, WITH_TOTAL)
         if status != OK or not f.n_pending:
             return status
         stale = _rows_that_see(_hear_field(f, b)) | (board if grade < TWO_CLUES <= f.grade else 0)

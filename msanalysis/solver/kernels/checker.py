@@ -28,13 +28,23 @@ class Checker:
         unopened = self._unopened_by_logic(*self._playing, self._rows, start, FUEL)
         return None if unopened == checking.UNSETTLED else (unopened, self.space.field.grade)
 
+    def check_with_three_bv(self, layout: bytes, start: int) -> tuple[int, int] | None:
+        """How many safe cells logic leaves hidden, and the 3BV."""
+        if not self._fits_bitboards:
+            return None
+        self.space.lay(layout)
+        unopened = self._unopened_by_logic(*self._playing, self._rows, start, FUEL)
+        if unopened == checking.UNSETTLED:
+            return None
+        return unopened, self._count_clicks(self.space.field, self._rows, self._clicks)
+
     def three_bv(self, layout: bytes) -> tuple[int, int] | None:
         """The 3BV, and how much of it is openings."""
         if not self._fits_bitboards:
             return None
         self.space.lay(layout)
-        clicks = self._count_clicks(self.space.field, self.space.truth, self._rows, self._clicks)
-        return clicks, self._clicks.openings
+        direct(bitboards.read_layout)(self.space.field, self.space.truth, self._rows)
+        return self._count_clicks(self.space.field, self._rows, self._clicks), self._clicks.openings
 
     def deal(self, stream: Stream, blank: bytes, mines: int, start: int, grades: range) -> tuple[bytes, bool]:
         """Deal as `Stream.scatter` does, and pass over layouts that logic does not clear at these grades.

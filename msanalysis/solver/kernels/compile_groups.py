@@ -30,9 +30,15 @@ ANALYSING = CompileGroup(
 )
 CHECKING = CompileGroup(
     "checking boards",
-    (*CORE.entries, "checking.unopened_by_logic", "checking.deal_no_guess", "three_bv.count_clicks"),
+    (
+        *CORE.entries,
+        "checking.unopened_by_logic",
+        "checking.deal_no_guess",
+        "bitboards.read_layout",
+        "three_bv.count_clicks",
+    ),
 )
-WALKING = CompileGroup("walking boards", (*CORE.entries, "walking.walk", "pockets.find_pockets"))
+WALKING = CompileGroup("walking boards", ("walking.walk", "pockets.find_pockets"))
 SEARCH = CompileGroup("searching endgames", ("search.solve",))
 GUESSING = CompileGroup(
     "choosing guesses",

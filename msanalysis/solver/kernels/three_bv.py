@@ -1,10 +1,9 @@
 """The compiled version of `analysis.three_bv`, on `bitboards`."""
 
 from .arrays import Int64s
-from .bitboards import Rows, read_layout, wider
+from .bitboards import Rows, whole_row, wider
 from .field import Field
 from .jit import entry, kernel, lowest_bit, popcount
-from .referee import Truth
 from .structs import Struct, struct
 
 
@@ -37,12 +36,12 @@ def _wipe_opening(c: Clicks, first_row: int) -> None:
 
 
 @entry
-def count_clicks(f: Field, t: Truth, b: Rows, c: Clicks) -> int:
-    """The 3BV of ``layout``, which must fit in bitboards. Of the field, it uses only the shape."""
-    read_layout(f, t, b)
-    zeros, mines = c.zeros, b.hidden_mines
+def count_clicks(f: Field, b: Rows, c: Clicks) -> int:
+    """The 3BV of the layout that was last read into ``b``, however far it has been played."""
+    zeros, safe, whole = c.zeros, b.safe, whole_row(f)
     for row in range(2, f.rows + 2):
-        zeros[row] = b.safe[row] & ~wider(mines[row - 1] | mines[row] | mines[row + 1])
+        above, below = safe[row - 1] if row > 2 else whole, safe[row + 1] if row <= f.rows else whole
+        zeros[row] = safe[row] & ~wider(whole & ~(above & safe[row] & below))
     alone = c.openings = 0
     for row in range(2, f.rows + 2):
         alone += popcount(b.safe[row] & ~wider(zeros[row - 1] | zeros[row] | zeros[row + 1]))

@@ -21,10 +21,6 @@ FUEL = 10_000_000
 
 class Workspace:
     def __init__(self, rows: int, cols: int) -> None:
-        self._take_codes, self._posteriors = direct(field.load), direct(deduce.posteriors)
-        self._begin, self._click = direct(referee.begin), direct(referee.click)
-        self._advance, self._list_edge = direct(referee.advance), direct(referee.list_edge)
-        self._safest = direct(ties.safest)
         self.field = field.new_field(rows, cols)
         self._sweep = sweep.new_sweep(self.field)
         self._weights = weigh.new_weights(self.field, self._sweep)
@@ -52,11 +48,13 @@ class Workspace:
     def load(self, codes: bytes | bytearray, total: int | None) -> None:
         self.release()
         self._codes[:] = codes
-        self._take_codes(self.field, NO_TOTAL if total is None else total)
+        direct(field.load)(self.field, NO_TOTAL if total is None else total)
 
     def _weigh(self, codes: bytes | bytearray, total: int | None) -> bool:
         self.load(codes, total)
-        self._chances_are_for = (bytes(codes), total) if self._posteriors(*self.counting) == OK else None
+        self._chances_are_for = (
+            (bytes(codes), total) if direct(deduce.posteriors)(*self.counting) == OK else None
+        )
         return self._chances_are_for is not None
 
     def posteriors(self, codes: bytes | bytearray, total: int | None) -> Array | None:
@@ -88,13 +86,13 @@ class Workspace:
 
     def begin(self, layout: bytes, shown: bytes | bytearray, total: int | None) -> None:
         self._layout[:], self._codes[:] = layout, shown
-        self._begin(self.field, self.truth, NO_TOTAL if total is None else total)
+        direct(referee.begin)(self.field, self.truth, NO_TOTAL if total is None else total)
 
     def advance(self, clicks: list[int], hardest: int, budget: Budget) -> bool:
         """Open these safe cells and all that logic then can. False if there may be more to open."""
         for cell in clicks:
-            self._click(self.field, cell)
-        while (status := self._advance(*self.counting, self.truth, hardest, FUEL)) == PAUSED:
+            direct(referee.click)(self.field, cell)
+        while (status := direct(referee.advance)(*self.counting, self.truth, hardest, FUEL)) == PAUSED:
             budget.check()
         self.is_weighed = status == OK and hardest == WITH_TOTAL
         return status == OK
@@ -114,7 +112,7 @@ class Workspace:
     def edge(self, barred: bytes) -> tuple[list[int], list[int]]:
         t = self.truth
         t.barred.data[:] = memoryview(barred).cast("b")
-        self._list_edge(self.field, t)
+        direct(referee.list_edge)(self.field, t)
         return t.edge[: t.n_edge].tolist(), t.beyond[: t.n_beyond].tolist()
 
     # Where the position has just been weighed.
@@ -131,12 +129,12 @@ class Workspace:
     def safest(self, truly_safe: bool) -> int | None:
         if not self.is_weighed:
             return None
-        cell = self._safest(*self.counting, self.truth, *self.shares, truly_safe)
+        cell = direct(ties.safest)(*self.counting, self.truth, *self.shares, truly_safe)
         return None if cell == ties.UNSETTLED else cell
 
     def least_risky(self) -> Array:
         """The unknown cells that are least likely to be mines. There are none if a tie cannot be proved."""
-        is_settled = self._safest(*self.counting, self.truth, *self.shares, False) != ties.UNSETTLED
+        is_settled = direct(ties.safest)(*self.counting, self.truth, *self.shares, False) != ties.UNSETTLED
         return self._indices[self.field.listed[: self.field.n_listed if is_settled else 0]]
 
     def all_safest(self) -> list[int]:
