@@ -22,7 +22,6 @@ from .guesses.patterns import BOX, NAMES, Pattern, Pocket, symmetries, touching
 from .guesses.playouts import Choices, play_out, promising_guesses
 from .levels import LevelSolver, hard_moments
 from .many_boards import ManyBoards
-from .paths import note_batch
 from .placing import Placer, placer_for
 from .probabilities import posteriors, posteriors_into, quick_posteriors_into
 from .small_positions import solve_position
@@ -31,6 +30,8 @@ from .whole_games import (
     checker_for,
     clears_exactly,
     deal_in_one_call,
+    expect_checks,
+    expect_walks,
     play_by_logic,
     play_game,
     play_level,

@@ -33,7 +33,7 @@ class ManyBoards:
     @classmethod
     def if_quicker(cls, count: int, deal: Deal) -> "ManyBoards | None":
         """A batch, or None if playing the boards one at a time would be quicker."""
-        paths.note_batch(deal.variant, count * deal.size)
+        paths.note_batch(MANY, deal.variant, count * deal.size)
         return cls(count, deal) if paths.use(MANY) else None
 
     def deal(self, boards: Array, starts: Array, keys: list[int], numbers: range | int = 0) -> None:

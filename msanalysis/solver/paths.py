@@ -60,10 +60,10 @@ def note_board(variant: Variant, cells: int) -> None:
         _process.cells += cells
 
 
-def note_batch(variant: Variant, cells: int) -> None:
-    """Count a large batch of boards before it starts, so that none of it is left to the exact engine."""
+def note_batch(group: CompileGroup, variant: Variant, cells: int) -> None:
+    """If a batch is large, get its kernels before it starts, so that none of it goes to the exact engine."""
     if variant.is_standard and cells > _SMALL_CELLS:
-        _process.cells += cells
+        use(group, needed=True)
 
 
 @contextmanager

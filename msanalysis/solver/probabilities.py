@@ -9,6 +9,7 @@ from ..model.errors import BudgetError, InconsistentError
 from ..model.variant import as_variant
 from . import paths
 from .exact.engine import solve_board
+from .kernels.compile_groups import ANALYSING
 
 
 def posteriors(board: Board, budget: Budget) -> Array:
@@ -32,7 +33,7 @@ def posteriors_into(
     chances: Array, stack: Array, totals: Sequence[int | None], numbers: range, seconds: float
 ) -> None:
     """Fills ``chances`` for the standard positions that have these ``numbers``, with ``seconds`` for each."""
-    paths.note_batch(as_variant(None), stack.size)
+    paths.note_batch(ANALYSING, as_variant(None), stack.size)
     (rows, cols), part = stack.shape[1:], slice(numbers.start, numbers.stop)
     for number in (numbers[k] for k in quick_posteriors_into(chances[part], stack[part], totals[part])):
         try:

@@ -16,7 +16,7 @@ from . import paths
 from .game_solver import GameSolver
 from .guesses.finding import VariantPattern
 from .guesses.patterns import Pattern, pattern_at
-from .kernels.compile_groups import CHECKING
+from .kernels.compile_groups import CHECKING, WALKING
 from .levels import LevelSolver
 
 if TYPE_CHECKING:
@@ -48,6 +48,14 @@ def play_by_logic(layout: Layout, budget: Budget) -> GameSolver:
     game = _game_on(layout)
     game.advance([start_index(layout)], budget)
     return game
+
+
+def expect_checks(deal: Deal, boards: int) -> None:
+    paths.note_batch(CHECKING, deal.variant, boards * deal.size)
+
+
+def expect_walks(deal: Deal, boards: int) -> None:
+    paths.note_batch(WALKING, deal.variant, boards * deal.size)
 
 
 def checker_for(layout: Layout) -> Checker | None:

@@ -81,7 +81,7 @@ class WalkDeals:
     save: bool
 
     def __call__(self, span: tuple[int, int]) -> Record:
-        solver.note_batch(self.deal.variant, self.boards * self.deal.size)
+        solver.expect_walks(self.deal, self.boards)
         sums: Counter[str] = Counter(boards=span[1])
         patterns: dict[str, list[int]] = {}
         saved: list[Any] = []
@@ -120,7 +120,7 @@ class CheckDeals:
     budget: float
 
     def __call__(self, span: tuple[int, int]) -> Record:
-        solver.note_batch(self.deal.variant, self.boards * self.deal.size)
+        solver.expect_checks(self.deal, self.boards)
         sums: Counter[str] = Counter(boards=span[1])
         for deal_one in _dealers(self.deal, self.seed, span):
             budget = Budget(self.budget)
