@@ -49,8 +49,7 @@ def finish(read: Read, options: ReadOptions) -> Entry:
     entry.board = board
     if options.kind == "level":
         entry.board = as_level(board)
-    for option in _unused_options(entry, options):
-        entry.notes.append(f"{option} has no effect on this board")
+    entry.notes += [f"{option} has no effect on this board" for option in _unused_options(entry, options)]
     if isinstance(board, Board) and options.trust_flags:
         others = [Rereading(advice, other.trusting_flags()) for advice, other in entry.rereadings]
         entry.rereadings = [Rereading("its flags are not trusted: leave out --trust-flags", board), *others]

@@ -267,7 +267,7 @@ def outcome_ahead(replay: Replay, seconds: float, effort: Effort) -> str | None:
     if result.status != "safe-move":
         return None
     move = _reviewed(replay.ending.moves, fatal, False, replay.rules, effort, budget, with_cost=False)
-    is_sure = move.kind in MISSED_PROOFS and not (move.cut_short or move.error)
+    is_sure = move.kind in MISSED_PROOFS and not move.cut_short
     return headline.loss_by(move, is_bad_luck=False) if is_sure else None
 
 

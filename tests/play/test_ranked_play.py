@@ -158,6 +158,7 @@ def test_a_guess_among_many_layouts_is_the_one_that_looks_best(monkeypatch):
     monkeypatch.setattr(
         ranked_play, "_looking_ahead", lambda chances, layouts, cells, *_: 1.0 * (cells == 80)
     )
+    monkeypatch.setattr(ranked_play, "Endgame", None)
     assert ranked_play.next_cells(game, Budget()) == [80]
 
 

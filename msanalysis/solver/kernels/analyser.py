@@ -32,13 +32,12 @@ class Analyser:
     def __init__(self, space: Workspace) -> None:
         self.space = space
         self._store, self._rounding = wide_floats.new_store(_WIDE_FLOATS), rounding.new_rounding(space.field)
-        self._round_posteriors = direct(rounding.round_posteriors)
 
     def summary(self, codes: bytes, total: int | None) -> Summary | None:
         """None if the position is inconsistent, or not small."""
         space = self.space
         space.load(codes, total)
-        if self._round_posteriors(*space.counting, self._store, self._rounding) != OK:
+        if direct(rounding.round_posteriors)(*space.counting, self._store, self._rounding) != OK:
             return None
         states, chances = self._rounding.states.view(np.uint8).copy(), space.field.chances.copy()
         return Summary(states, chances, self._layouts(), space.least_risky())

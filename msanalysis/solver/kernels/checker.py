@@ -30,12 +30,9 @@ class Checker:
 
     def check_with_three_bv(self, layout: bytes, start: int) -> tuple[int, int] | None:
         """How many safe cells logic leaves hidden, and the 3BV."""
-        if not self._fits_bitboards:
+        if not self._fits_bitboards or (played := self.check(layout, start)) is None:
             return None
-        self.space.lay(layout)
-        unopened = self._unopened_by_logic(*self._playing, self._rows, start, FUEL)
-        if unopened == checking.UNSETTLED:
-            return None
+        unopened, _ = played
         return unopened, self._count_clicks(self.space.field, self._rows, self._clicks)
 
     def three_bv(self, layout: bytes) -> tuple[int, int] | None:

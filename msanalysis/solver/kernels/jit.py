@@ -4,7 +4,7 @@ A kernel's annotations are its signature: it is compiled once, for just those ty
 every call are converted to them.
 
 Numba copies a callee into each of its callers, and optimises it all over again there. That suits a small
-`kernel`, but would make the wait for large ones three times as long. So a `shared` kernel or an `entry` is a
+`kernel`, but would make the wait for large ones about twice as long. So a `shared` kernel or an `entry` is a
 *unit*: it has machine code of its own, which other kernels call by name, as they would a C function.
 """
 

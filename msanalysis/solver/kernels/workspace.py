@@ -74,7 +74,7 @@ class Workspace:
     def plainly_safe(self, codes: bytes | bytearray, total: int | None) -> list[int] | None:
         """The hidden cells that single clues prove safe."""
         self.load(codes, total)
-        found = field.list_plainly_safe(self.field)
+        found = direct(field.list_plainly_safe)(self.field)
         return sorted(self.field.listed[:found].tolist()) if found >= 0 else None
 
     # Playing a layout. From `begin` on, `exact.deducer.Deducer` has the same methods.
