@@ -1,5 +1,6 @@
 """What small random boards seldom reach: large sums, graphs, fair deals, and placements too wide to count."""
 
+import gc
 import io
 from collections import Counter
 from fractions import Fraction
@@ -149,6 +150,7 @@ def test_logic_begins_in_a_corner_where_it_cannot_inland():
 
 def test_where_a_placement_defeats_counting_the_safe_cells_are_still_proved():
     rows = [middle.center(30, "?") for middle in [*[""] * 7, "s1221s", "ssssss", *[""] * 7]]
+    gc.collect()  # late in a run of the tests, a full collection could take much of this budget
     result = ms.analyze(ms.parse("\n".join(["variant: connected", "mines: 150", *rows])), budget=0.3)
     assert not result.exact and result.layouts is None
     assert {(6, 12), (6, 13), (6, 16), (6, 17)} <= set(result.safe)
