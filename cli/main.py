@@ -69,8 +69,15 @@ def main(
     """
 
 
+class _Stopped(KeyboardInterrupt):
+    """A subclass, because a plain KeyboardInterrupt can cost the exit status.
+
+    Once one has passed through an `exec`, as imports use, `python -m` ends by SIGINT even if it was caught.
+    """
+
+
 def _interrupt(number: int, _: object) -> NoReturn:
-    raise KeyboardInterrupt
+    raise _Stopped
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -89,6 +96,8 @@ def _register(asked: list[str]) -> None:
 def run() -> NoReturn:
     set_encodings()
     signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # a shell's background jobs ignore Ctrl-C
+        signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(100_000, 50)  # at the default threshold, garbage collection dominates on large boards
     warnings.showwarning = _show_warning
     try:

@@ -78,7 +78,7 @@ class Output:
         if is_closed_pipe(error):
             discard_output()
             raise typer.Exit(CLOSED_PIPE)
-        if kind is KeyboardInterrupt:
+        if isinstance(error, KeyboardInterrupt):
             warn("stopped")
             raise typer.Exit(INTERRUPTED)
         if kind is None:

@@ -129,6 +129,22 @@ def test_ctrl_c_stops_cleanly_and_sums_up(tmp_path):
     assert process.returncode == 130 and "Traceback" not in errors and 0 < json.loads(out)["boards"] < 40_000
 
 
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_stop_during_an_import_has_the_usual_status(name, tmp_path):
+    """An import runs `exec` for each dataclass and named tuple."""
+    (tmp_path / "stopped.py").write_text(f"""
+import signal
+from msanalysis import Runner
+from msanalysis_cli.main import run
+signal.signal(signal.SIGINT, signal.default_int_handler)
+Runner.run = lambda *_: exec("signal.raise_signal(signal.{name})")
+run()
+""")
+    arguments = [sys.executable, "-m", "stopped", *map(str, LONG)]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 130 and "stopped" in done.stderr and json.loads(done.stdout)["boards"] == 0
+
+
 def test_a_worker_that_is_still_starting_leaves_ctrl_c_to_its_parent():
     script = """
 import signal, psutil
