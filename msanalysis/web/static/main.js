@@ -1,9 +1,9 @@
 // The four views, and the theme.
 
-import * as analyse from "./analyse.js";
-import { $, call, remember, showError } from "./api.js";
-import * as play from "./play.js";
-import * as review from "./review.js";
+import * as analyse from "./analyse/view.js";
+import { $, call, remember, showError } from "./common/api.js";
+import * as play from "./play/view.js";
+import * as review from "./review/view.js";
 
 function route() {
   const view = /^#(play|watch|review)/.exec(location.hash)?.[1] ?? "analyse";

@@ -4,7 +4,7 @@
 // that it was read from with its unsure cells and assumed total, and the layout behind it with the step that is shown.
 
 import { addressOf, positionIn } from "./address.js";
-import { $ } from "./api.js";
+import { $ } from "../common/api.js";
 
 const MOST_STEPS = 500;
 const FIRST = { grid: ["00000", "11111", "1*22*", "12??2", "01???"], mines: 4, clues: "classic", title: "The finned box" };

@@ -1,8 +1,8 @@
 // Loading a board that is typed, pasted, dropped or picked. A played game opens in Review.
 
-import { $, Latest, call, element, go, sentences, showError } from "./api.js";
-import * as review from "./review.js";
-import { follow, onChange, replace, state } from "./state.js";
+import { $, Latest, call, element, go, sentences, showError } from "../common/api.js";
+import * as review from "../review/view.js";
+import { follow, onChange, replace, state } from "./history.js";
 
 const TYPING_MS = 250;
 const reading = new Latest();

@@ -1,7 +1,7 @@
 // Changing the position by hand: brushes, keys, the size and the total, and the cells that a picture left unsure.
 
-import { $, element, pointerIsUp, showError } from "./api.js";
-import { change, edit, onChange, redo, state, undo } from "./state.js";
+import { $, element, pointerIsUp, showError } from "../common/api.js";
+import { change, edit, onChange, redo, state, undo } from "./history.js";
 
 const BRUSHES = [["", "Explain"], ["?", "Hidden"], ["*", "Mine"], ["F", "Flag"], ...[..."0123456789"].map((n) => [n, n])];
 const KEYS = { x: "?", h: "?", Delete: "?", Backspace: "?", m: "*", f: "F" };

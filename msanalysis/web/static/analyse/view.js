@@ -1,10 +1,10 @@
 // The Analyse view: what the server says of the position.
 
-import { $, Latest, call, element, factList, percent, pointerIsUp, showError } from "./api.js";
+import { $, Latest, call, element, factList, percent, pointerIsUp, showError } from "../common/api.js";
 import * as editing from "./editing.js";
-import { Grid, layersOf } from "./grid.js";
+import { Grid, layersOf } from "../board/grid.js";
 import * as intake from "./intake.js";
-import { address, follow, onChange, state } from "./state.js";
+import { address, follow, onChange, state } from "./history.js";
 import * as stepping from "./stepping.js";
 
 const [analysing, explaining, exporting] = [new Latest(), new Latest(), new Latest()];

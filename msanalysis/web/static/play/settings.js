@@ -1,6 +1,6 @@
 // The form for a new game. Changing a setting starts a game only if none is in progress.
 
-import { $, element } from "./api.js";
+import { $, element } from "../common/api.js";
 
 const SIZE = ["game-rows", "game-cols", "game-mines"];
 let info, shown;

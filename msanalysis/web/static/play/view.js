@@ -1,8 +1,8 @@
 // The Play and Watch views. The game lives on the server; this holds its id and the last view of it.
 
-import { $, call, element, go, remember, showError } from "./api.js";
+import { $, call, element, go, remember, showError } from "../common/api.js";
 import { drawGame, isOver } from "./field.js";
-import { Grid } from "./grid.js";
+import { Grid } from "../board/grid.js";
 import * as settings from "./settings.js";
 
 const RETRY_MS = 1500;

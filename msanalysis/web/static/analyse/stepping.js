@@ -1,8 +1,8 @@
 // The layout behind a position: its verdict, its steps one by one, and playing or mending it.
 
-import { $, Latest, call, pointerIsUp, sentences } from "./api.js";
-import * as play from "./play.js";
-import { change, onChange, state } from "./state.js";
+import { $, Latest, call, pointerIsUp, sentences } from "../common/api.js";
+import * as play from "../play/view.js";
+import { change, onChange, state } from "./history.js";
 
 const [solving, acting] = [new Latest(), new Latest()];
 let asked, solved, redraw;

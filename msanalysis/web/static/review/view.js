@@ -1,10 +1,10 @@
 // The Review view: a played game's verdict, its win chance move by move, and the board at any move.
 
-import { addressOf } from "./address.js";
-import { $, Latest, call, factList, go, percent } from "./api.js";
+import { addressOf } from "../analyse/address.js";
+import { $, Latest, call, factList, go, percent } from "../common/api.js";
 import { drawChart, isMistake } from "./chart.js";
-import { Grid } from "./grid.js";
-import * as play from "./play.js";
+import { Grid } from "../board/grid.js";
+import * as play from "../play/view.js";
 
 const reviewing = new Latest();
 let grid, file, review, at;

@@ -1,8 +1,8 @@
 // How a game looks: its board, its counters, and what is said about it.
 
-import { addressOf } from "./address.js";
-import { $ } from "./api.js";
-import { layersOf } from "./grid.js";
+import { addressOf } from "../analyse/address.js";
+import { $ } from "../common/api.js";
+import { layersOf } from "../board/grid.js";
 
 export const isOver = ({ state }) => state === "won" || state === "lost";
 

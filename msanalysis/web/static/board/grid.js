@@ -1,6 +1,6 @@
 // A board on the page: how its cells look, and the mouse, touch and keyboard on it. Cells are [row, col] from 1.
 
-import { element } from "./api.js";
+import { element } from "../common/api.js";
 
 const HEAT = [[0, 255, 247, 188], [0.12, 254, 227, 145], [0.3, 254, 196, 79], [0.55, 236, 112, 20], [0.85, 153, 52, 4], [1, 102, 37, 6]];
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -999], End: [0, 999] };
