@@ -7,11 +7,11 @@ from dataclasses import replace
 from ..model.budget import Budget
 from ..model.constraints import MINED
 from ..model.errors import BudgetError, InconsistentError
-from ..rules.clues.ranked import rank_in_words
 from . import counting, piece_steps
+from .rank_words import reason_by_ranks
 from .refuting import Refutation, Refuter
 from .smallest import Proof
-from .steps import Group, Notes, Step, capital
+from .steps import Group, Notes, Step
 
 # A player would not follow an argument that goes past these limits.
 _MOST_DEPTH = 3
@@ -63,8 +63,9 @@ def _by_search(part: Notes, cell: int, value: int, proof: Proof, budget: Budget)
     if part.variant.has_plain_counts:
         lines = [f"A search finds no way to place the mines of {part.names(proof.clues)} with that"]
         return _supposed(part, cell, value, Refutation(lines, set(proof.clues)))
-    return part.step_proving(
-        _kind_of(proof), proof.clues, [cell], value, _by_ranks(part, cell, value, proof.clues)
+    reason, cut_short = reason_by_ranks(part, cell, value, proof.clues, budget.share(0.8))
+    return replace(
+        part.step_proving(_kind_of(proof), proof.clues, [cell], value, reason), cut_short=cut_short
     )
 
 
@@ -123,13 +124,3 @@ def _with_equivalent_cells(notes: Notes, step: Step, cell: int, value: int) -> S
     said = f"{notes.at(others)} {touch} {what}, so the argument holds for {each} too."
     whole = notes.step_proving(step.kind, [], [cell, *others], value, "")
     return replace(step, safe=whole.safe, mines=whole.mines, text=f"{step.text}\n{said}")
-
-
-def _by_ranks(notes: Notes, cell: int, value: int, sources: list[int]) -> str:
-    rule, raw, clues = notes.rule, notes.problem(), [source for source in sources if source >= 0]
-    sentences = [f"{capital(notes.name(clue))} {rank_in_words(notes.board, raw, clue)}" for clue in clues[:3]]
-    if len(clues) > 3:
-        sentences.append(f"The {rule.noun}{'s' if clues[4:] else ''} at {notes.at(clues[3:])} also count.")
-    sentences += [placement.sentence for placement in notes.variant.placements_in(sources)]
-    state = "is safe" if value == MINED else "is a mine"
-    return " ".join([*sentences, f"If {notes.at([cell])} {state}, no counts agree with that"])

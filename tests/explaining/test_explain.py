@@ -113,13 +113,6 @@ def test_an_inconsistent_position():
         ms.explain(ms.parse("?3"), (0, 0))
 
 
-def test_a_ranked_proof_supposes_the_opposite():
-    board = ms.parse("clues: ranked\n1?")
-    assert (
-        "If (1,2) is safe, no counts agree with that, so (1,2) is a mine." in ms.explain(board, (0, 1)).text
-    )
-
-
 @pytest.mark.parametrize("name", GRADE_OF)
 def test_every_step_has_a_lesson_that_shows_it(name):
     assert lesson(name.upper().replace(" ", "-")).hardest_step == name

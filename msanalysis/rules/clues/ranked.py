@@ -31,7 +31,6 @@ from ...model.constraints import (
 from ...model.errors import InconsistentError
 from ...model.geometry import Geometry
 from ...model.rule import ClueRule
-from ...model.words import counted
 from .classic import Classic
 
 
@@ -40,7 +39,8 @@ class Ranked(Classic):
 
     name = "ranked"
     sentence = (
-        "A number is a rank: 1 + the different lower mine counts among the open cells around it. "
+        "A number is a rank: 1 + the number of different mine counts, among the open cells around it, that "
+        "are lower than its own. A cell with no open neighbour shows its true count. "
         "Ranks change as neighbours open."
     )
     noun = "rank"
@@ -80,25 +80,6 @@ def _counts_of(geometry: Geometry, layout: bytes) -> tuple[Array, Array]:
     """Each cell's count, and a mask with just that bit. A game asks for the same ones at every move."""
     counts = geometry.count_around(np.ndarray((geometry.rows, geometry.cols), np.uint8, layout))
     return counts, 1 << counts.astype(np.int16)
-
-
-def rank_in_words(board: Board, raw: Problem, clue: int) -> str:
-    """What one rank tells, in words that follow its name in a proof."""
-    own = f"has a count of {_possible_counts(raw, clue)}"
-    relations = [relation for relation in raw.relations if relation.clue == clue]
-    if not relations:
-        return f"{own}: with no open neighbour, it shows its count."
-    counts = ", ".join(sorted(_possible_counts(raw, other) for other in relations[-1].sums[1:]))
-    below = board.cells[clue] - 1
-    how_many = f"exactly {counted(below, 'different count')}" if below else "none"
-    text = f"{own}, and {how_many} of its open neighbours' ({counts}) {'are' if below > 1 else 'is'} lower."
-    return f"{text} Its earlier ranks hold too." if len(relations) > 1 else text
-
-
-def _possible_counts(raw: Problem, clue: int) -> str:
-    cells, base, domain = raw.sums[clue]
-    found = [k for k in values(domain) if base <= k <= base + len(cells)]
-    return str(found[0]) if len(found) == 1 else f"{found[0]} to {found[-1]}"
 
 
 class _RankFields(NamedTuple):
