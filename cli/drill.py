@@ -78,12 +78,12 @@ def drill(
 
 
 def _made(name: str | None, dealing: Dealing, budget: float) -> Iterator[Posed]:
-    from msanalysis.coaching.made_drills import PLACEMENT_STEPS, USUAL_PLACEMENT, USUAL_SIZE, made_drills
+    from msanalysis.coaching.made_drills import made_drills, usual_deal
 
-    if name in PLACEMENT_STEPS and not dealing.variant:
-        dealing = replace(dealing, variant=USUAL_PLACEMENT)
+    usual = usual_deal(name)
+    dealing = replace(dealing, variant=dealing.variant or str(usual.variant))
     if not (dealing.size or dealing.preset or dealing.chosen_variant().placements):
-        dealing = replace(dealing, size=USUAL_SIZE)
+        dealing = replace(dealing, size=str(usual))
     return ((one, None) for one in made_drills(name, dealing.deal(), choose_seed(dealing.seed), budget))
 
 

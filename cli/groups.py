@@ -14,14 +14,11 @@ from msanalysis.batch.checkpoint import read_seed
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.registry import READ_FORMATS
 from msanalysis.formats.variants import variant_of
-from msanalysis.model.dealing import PRESETS
+from msanalysis.model.dealing import PRESETS, SIZE_FOR_PLACEMENTS
 from msanalysis.model.streams import new_seed
 
 from . import options as o
 from .output import warn
-
-# No preset suits a placement. This size and total suit every one, and are quick to count.
-_SIZE_FOR_PLACEMENTS, _MINES_FOR_PLACEMENTS = (6, 6), 12
 
 
 def flattened(command: Callable[..., None]) -> Callable[..., None]:
@@ -127,7 +124,8 @@ class Dealing:
     def dimensions(self, default: str) -> tuple[int, int, int | None]:
         """Rows, columns and, if they are known, mines."""
         if self.size is None and self.preset is None and self.chosen_variant().placements:
-            return *_SIZE_FOR_PLACEMENTS, _MINES_FOR_PLACEMENTS if self.mines is None else self.mines
+            rows, cols, usual = SIZE_FOR_PLACEMENTS
+            return rows, cols, usual if self.mines is None else self.mines
         if self.size is None:
             deal = Deal.preset(self.preset or default)
             return deal.rows, deal.cols, deal.mines if self.mines is None else self.mines

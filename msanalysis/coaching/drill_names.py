@@ -12,6 +12,8 @@ from ..solver import NAMES as POCKETS
 
 _VERDICTS_ON_GUESSES = ("best-guess", "close-guess", "worse-guess")
 NAMES = (*map(hyphenated, GRADE_OF), GUESS, *_VERDICTS_ON_GUESSES, *MISSED_PROOFS, *POCKETS)
+# Those that each make a drill of their own. A verdict is only another name for a guess, or for a mix.
+DISTINCT_NAMES = (*map(hyphenated, GRADE_OF), GUESS, *POCKETS)
 
 
 def drill_named(name: str) -> str:

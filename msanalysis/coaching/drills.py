@@ -19,7 +19,7 @@ from ..model.board import Board, with_mines_known
 from ..model.budget import OUT_OF_TIME, Budget
 from ..model.cells import Array, Cell, label
 from ..model.constraints import MINED, SAFE
-from ..model.errors import BudgetError
+from ..model.errors import BudgetError, MinesweeperError
 from ..model.grades import WITH_TOTAL
 from ..model.words import article, percents
 from ..reviewing.pace import GUESS
@@ -116,6 +116,17 @@ def guess_drill(board: Board, state: Array, by_safety: bool, budget: float) -> G
     if not board.variant.rule.changes:
         board = with_mines_known(board, state.ravel() == MINED)
     return GuessDrill(GUESS, analyze(board, budget=budget, estimate=False), by_safety, budget)
+
+
+def drill_on(board: Board, by_safety: bool, seconds: float) -> Drill:
+    """The drill that a position poses: for a safe cell if it has one, and else for the best guess."""
+    result = analyze(board, budget=seconds, estimate=False)
+    if result.status == "forced-guess" and result.exact:
+        return GuessDrill(GUESS, result, by_safety, seconds)
+    drill = step_drill(board, None, Budget(seconds)) if result.safe else None
+    if drill is None:
+        raise MinesweeperError("this position has no move to ask for")
+    return drill
 
 
 def step_drill(board: Board, grade: int | None, budget: Budget) -> StepDrill | None:

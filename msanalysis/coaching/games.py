@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
@@ -16,6 +17,8 @@ _LEVELS = {size: name for name, size in PRESETS.items()} | {(8, 8, 10): "beginne
 # No one plays a game in less, so files that were saved closer together than this were copied.
 _LEAST_SECONDS_BETWEEN_SAVES = 1.0
 SPEED, IOE = "3BV/s", "IOE"
+# When the file of a game's source was saved, if that is known.
+DateOf = Callable[[str], float | None]
 
 
 class Mistake(TypedDict):
@@ -84,10 +87,18 @@ class Order(NamedTuple):
     told_by: str
 
 
-def oldest_first(games: list[GameFacts]) -> Order:
+def date_on_disk(source: str) -> float | None:
+    """When a game's file was saved. One of several games in a file is named ``file:line``."""
+    for path in source, source.rpartition(":")[0]:
+        with suppress(OSError, ValueError):
+            return os.path.getmtime(path)
+    return None
+
+
+def oldest_first(games: list[GameFacts], saved_at: DateOf = date_on_disk) -> Order:
     """Goes by the replays' own dates or, where one has none, its file's. Failing that, it goes by name."""
     games = sorted(games, key=lambda game: _naturally(game["source"]))
-    saved = {game["source"]: _saved_at(game["source"]) for game in games if game["played_at"] is None}
+    saved = {game["source"]: saved_at(game["source"]) for game in games if game["played_at"] is None}
     times = [time for time in saved.values() if time is not None]
     if saved and (
         len(times) < len(saved) or max(times) - min(times) < _LEAST_SECONDS_BETWEEN_SAVES * (len(times) - 1)
@@ -100,11 +111,3 @@ def oldest_first(games: list[GameFacts]) -> Order:
 def _naturally(name: str) -> list[int | str]:
     """A key that puts game-2 before game-10."""
     return [int(part) if k % 2 else part for k, part in enumerate(re.split("([0-9]{1,30})", name))]
-
-
-def _saved_at(source: str) -> float | None:
-    """One of several games in a file is named ``file:line``."""
-    for path in source, source.rpartition(":")[0]:
-        with suppress(OSError, ValueError):
-            return os.path.getmtime(path)
-    return None

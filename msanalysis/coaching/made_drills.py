@@ -14,7 +14,7 @@ from ..explaining.steps import GRADE_OF, Notes, Step
 from ..generating import Recipe
 from ..model.board import Layout, start_index
 from ..model.budget import Budget
-from ..model.dealing import Deal
+from ..model.dealing import SIZE_FOR_PLACEMENTS, Deal
 from ..model.errors import BudgetError, ImpossibleError, MinesweeperError
 from ..model.grades import ONE_CLUE
 from ..model.level import Level
@@ -24,9 +24,7 @@ from ..reviewing.pace import GUESS
 from ..solver import GameSolver
 from .drills import Drill, GuessDrill, StepDrill, WayOn, guess_drill, step_drill, way_on
 
-#: The steps that need a placement.
 PLACEMENT_STEPS = ("placement", "with a placement")
-USUAL_SIZE, USUAL_PLACEMENT = "9x9/16", "triplet"
 # The steps that every variant has.
 _GENERAL_STEPS = ("one clue", "mine counter", "two clues", "several clues", "counting mines", GUESS)
 _FAMILIAR_STEPS = (*(name for name in GRADE_OF if "1-" in name), "counting mines")
@@ -35,6 +33,13 @@ _MOST_SAFE = 8
 _MOST_LETTERS = 700
 # A guess can be thought through, and searched exactly, if no more layouts fit than this.
 _MOST_LAYOUTS = 60
+
+
+def usual_deal(name: str | None) -> Deal:
+    """The boards on which a drill is made, if no others are asked for."""
+    if name in PLACEMENT_STEPS:
+        return Deal(*SIZE_FOR_PLACEMENTS, variant=Variant("triplet"))
+    return Deal(9, 9, 16)
 
 
 def made_drills(name: str | None, deal: Deal, seed: int, seconds: float) -> Iterator[Drill]:

@@ -10,7 +10,7 @@ from statistics import fmean, median, stdev
 from typing import NamedTuple
 
 from ..reviewing.pace import EASY
-from .games import IOE, SPEED, GameFacts, Mistake, oldest_first
+from .games import IOE, SPEED, DateOf, GameFacts, Mistake, Order, date_on_disk, oldest_first
 from .trends import FEWEST_A_SIDE, Trend, is_most, trend
 
 #: With fewer games of a level than this, its figures describe those games and not the player.
@@ -91,16 +91,17 @@ class LevelReport:
         return self.steps[0] if self.steps and self.steps[0].to_gain else None
 
 
-def reports(games: list[GameFacts]) -> list[LevelReport]:
+def reports(games: list[GameFacts], saved_at: DateOf = date_on_disk) -> list[LevelReport]:
     """A report for each level, with the most played first."""
     levels = defaultdict(list)
     for game in games:
         levels[game["level"]].append(game)
-    return sorted((_report(level, played) for level, played in levels.items()), key=lambda one: -one.games)
+    found = [_report(level, oldest_first(played, saved_at)) for level, played in levels.items()]
+    return sorted(found, key=lambda one: -one.games)
 
 
-def _report(level: str, played: list[GameFacts]) -> LevelReport:
-    games, ordered_by = oldest_first(played)
+def _report(level: str, order: Order) -> LevelReport:
+    games, ordered_by = order
     easy, steps = _lost_time(games)
     results = Counter(game["result"] for game in games)
     wasted = sum((Counter(game["wasted"]) for game in games), Counter[str]())

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..solver import Placer
 
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
+# No preset suits a placement. These rows, columns and mines suit every one, and are quick to count.
+SIZE_FOR_PLACEMENTS = (6, 6, 12)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # The grids, clue rules and placements that a word names. `rules/` fills it.
 PARTS: dict[str, Grid | ClueRule | Placement] = {}
-WRAP = "wrap"
+WRAP, WRAP_SENTENCE = "wrap", "Opposite edges join."
 # The values of ``clues``, which names a rule apart from any variant.
 CLUES = ("classic", "ranked")
 MOST_CELLS_WITH_PLACEMENTS = 2500
@@ -164,7 +164,7 @@ class Variant:
     def sentences(self) -> list[str]:
         """The rules, for a player."""
         grid = [self.grid.sentence] if self.grid != SQUARES else []
-        wrap = ["Opposite edges join."] if self.wrap else []
+        wrap = [WRAP_SENTENCE] if self.wrap else []
         placements = [placement.sentence for placement in self.placements]
         return [*grid, *wrap, self.rule.sentence, *placements]
 

@@ -8,6 +8,7 @@ from random import Random
 
 from .. import solver
 from ..analysis.position import Analysis, solution_of
+from ..explaining import Explanation
 from ..explaining.asking import hint
 from ..model.board import Board, Layout
 from ..model.boundary import as_seed, as_whole, index_on
@@ -122,7 +123,7 @@ class Game:
         """A safe move and its proof or, at a forced guess, the best one."""
         if self.state != "playing":
             return "The game is over." if self.over else "The first click is always safe."
-        return hint(self.board, self.budget, self._goes_by_safety).text
+        return hint_in(self).text
 
     def open(self, cell: Cell) -> None:
         self.move(Move("open", cell))
@@ -225,6 +226,16 @@ def legal_index(state: GameState, cell: Cell) -> int:
 def solver_of(game: Game) -> solver.GameSolver:
     """The game's state, hidden layout and all."""
     return game._state
+
+
+def hint_in(game: Game) -> Explanation:
+    """The hint, with its cells and its proof. The game must be in play."""
+    return hint(game.board, game.budget, game._goes_by_safety)
+
+
+def position_seen(game: Game) -> Board:
+    """What the player sees or, in a lost game, what the fatal move was made on."""
+    return game._fatal.position if game._fatal else game.board
 
 
 def begin_at(game: Game, level: Level) -> None:

@@ -38,6 +38,10 @@ def load_game(path: str | os.PathLike[str], *, variant: Variant | str | None = N
     except BoardError as error:
         error.source = os.fspath(path)
         raise
+    return game_of_record(record)
+
+
+def game_of_record(record: GameRecord) -> Game:
     deal, seed, number = record.deal, record.seed, record.number
     game = Game(deal, record.rules, seed=seed, number=number, bias=record.bias, no_guess=record.no_guess)
     solver_of(game).lies = record.lies

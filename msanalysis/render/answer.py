@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def answer(result: Analysis, best: BestMove | None = None) -> str:
     """The verdict on a move, if one was asked about, and then what to open."""
     verdict = f"{best.clicked} " if best and best.clicked else ""
-    return verdict + _advice(result, best)
+    condition = "If the flags are right: " if result.board.trusted_flags else ""
+    return condition + verdict + _advice(result, best)
 
 
 def _advice(result: Analysis, best: BestMove | None) -> str:

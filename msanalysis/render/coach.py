@@ -25,9 +25,16 @@ _TREND_COLUMNS = ("older", "newer", "change")
 _MOST_GAMES_NAMED = 3
 
 
+class AdvisedDrill(NamedTuple):
+    """A drill's name, and whether to take it from the games that were reviewed or have it made."""
+
+    name: str
+    is_from_games: bool = False
+
+
 class Advice(NamedTuple):
     text: str
-    commands: Sequence[str] = ()
+    drills: Sequence[AdvisedDrill] = ()
 
 
 class Row(NamedTuple):
@@ -49,15 +56,15 @@ def title_of(report: LevelReport) -> str:
     return f"{level[0].upper()}{level[1:]}: {counted(report.games, 'game')}, {report.results['won']:,} won"
 
 
-def advice(report: LevelReport, games: Sequence[str]) -> Iterator[Advice]:
-    """What to practise for wins, and for speed. ``games`` are the files and folders that were reviewed."""
+def advice(report: LevelReport) -> Iterator[Advice]:
+    """What to practise for wins, and for speed."""
     if not report.has_enough_games:
         yield Advice(f"Too few games to tell your habits: that takes {FEWEST_GAMES}. So far:")
     if report.cut_short:
         games_cut = counted(report.cut_short, "game")
         yield Advice(f"The budget cut short the work on {games_cut}, so mistakes and steps may be missing.")
     if report.wins:
-        yield _for_wins(report.wins[0], games if len(games) <= _MOST_GAMES_NAMED else ["GAME..."])
+        yield _for_wins(report.wins[0])
     elif not report.cut_short:
         yield Advice("For wins: you made no mistake.")
     if report.slowest and report.easy:
@@ -71,25 +78,28 @@ def advice(report: LevelReport, games: Sequence[str]) -> Iterator[Advice]:
         )
 
 
-def _command(step: str, games: Sequence[str] = ()) -> str:
-    return plain(shlex.join(["msa", "drill", *games, "--step", hyphenated(step)]))
+def command_for(drill: AdvisedDrill, games: Sequence[str]) -> str:
+    """``games`` are the files and folders that were reviewed."""
+    named = games if len(games) <= _MOST_GAMES_NAMED else ["GAME..."]
+    sources = named if drill.is_from_games else []
+    return plain(shlex.join(["msa", "drill", *sources, "--step", hyphenated(drill.name)]))
 
 
-def _for_wins(loss: LostWins, games: Sequence[str]) -> Advice:
+def _for_wins(loss: LostWins) -> Advice:
     text = f"For wins: you {_MISTAKES[loss.name]} {'once' if loss.times == 1 else f'{loss.times:,} times'}"
     if loss.unpriced < loss.times:
         text += f", which gave up {_points(loss)} points of win chance per game"
     if loss.trend and loss.trend.change:
         text += f", and {100 * loss.trend.newer:.1f} in the newer games"
     if not loss.missed:
-        return Advice(f"{text}.", [_command(loss.name, games)])
+        return Advice(f"{text}.", [AdvisedDrill(loss.name, is_from_games=True)])
     step, costliest = loss.missed[0], max(loss.missed, key=lambda step: step.per_game)
     text += f". The step to practise is {step.name}"
     if costliest.per_game > step.per_game and costliest.trend and costliest.trend.change == "better":
         text += f", since you have got better at {costliest.name}"
     # The drill on a provable mine is named for the way to a safe cell, which may be another step.
-    own = _command(step.name if loss.name == "needless-guess" else loss.name, games)
-    return Advice(f"{text}.", [own, _command(step.name)])
+    own = AdvisedDrill(step.name if loss.name == "needless-guess" else loss.name, is_from_games=True)
+    return Advice(f"{text}.", [own, AdvisedDrill(step.name)])
 
 
 def _for_speed(step: LostTime, easy: LostTime) -> Advice:
@@ -98,7 +108,7 @@ def _for_speed(step: LostTime, easy: LostTime) -> Advice:
     if step.trend and step.trend.change:
         text += f" In the newer games it takes {step.trend.newer:.2f} s."
     return Advice(
-        f"{text} At the easy pace you would save {step.to_gain:.1f} s per game.", [_command(step.name)]
+        f"{text} At the easy pace you would save {step.to_gain:.1f} s per game.", [AdvisedDrill(step.name)]
     )
 
 
@@ -167,8 +177,9 @@ def footnotes(report: LevelReport) -> Iterator[str]:
 
 def report_text(report: LevelReport, games: Sequence[str], width: int) -> Text:
     lines = [Text(title_of(report), "bold")]
-    for text, commands in advice(report, games):
-        lines += [Text(wrapped(text, width, 0)), *(Text(f"  {command}", "bold") for command in commands)]
+    for text, drills in advice(report):
+        lines.append(Text(wrapped(text, width, 0)))
+        lines += [Text(f"  {command_for(drill, games)}", "bold") for drill in drills]
     for table in tables(report):
         header, *rows = _table_lines(table)
         lines += [Text(), Text(header, "bold"), *map(Text, rows)]

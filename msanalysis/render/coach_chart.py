@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..coaching.report import LevelReport
 from . import colours
-from .coach import Table, advice, footnotes, tables, title_of
+from .coach import Table, advice, command_for, footnotes, tables, title_of
 from .figure import Box, Figure, Label, Shape
 
 _LEFT, _WIDTH, _LINE_HEIGHT, _LINE_LETTERS = 16, 900, 20, 115
@@ -20,10 +20,10 @@ def coach_chart(reports: Sequence[LevelReport], games: Sequence[str]) -> Figure:
     page = _Page()
     for report in reports[:_MOST_LEVELS]:
         page.write(title_of(report), size=18)
-        for text, commands in advice(report, games):
+        for text, drills in advice(report):
             page.write(text)
-            for command in commands:
-                page.write(command, colours.MARK)
+            for drill in drills:
+                page.write(command_for(drill, games), colours.MARK)
         for table in tables(report):
             page.add_table(table)
         page.write(" ".join(footnotes(report)), colours.FAINT)

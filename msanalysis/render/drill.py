@@ -11,6 +11,7 @@ from rich.text import Text
 
 from ..coaching.drills import Drill, GuessDrill
 from ..coaching.missed_drills import Origin
+from ..explaining import Explanation
 from ..formats.jsonboard import to_dict
 from ..model.cells import MINE
 from ..model.words import counted, listed
@@ -33,21 +34,27 @@ def drill_record(drill: Drill, origin: Origin | None) -> Record:
     return record | {"source": origin.source, "move": origin.move} if origin else record
 
 
-def question_text(number: int, drill: Drill, origin: Origin | None, width: int) -> Text:
+def question_of(drill: Drill) -> str:
     """It does not name the step, since seeing which one applies is half of the skill."""
-    title = f"Drill {number}" + (f", before move {origin.move} of {origin.source}" if origin else "")
     board = drill.analysis.board
     assert board.mines is not None
-    left = counted(board.mines - board.cells.count(MINE), "mine")
-    question = wrapped(f"{left} still to find. {drill.question}", width, 0)
+    return f"{counted(board.mines - board.cells.count(MINE), 'mine')} still to find. {drill.question}"
+
+
+def answer_of(drill: Drill, proof: Explanation) -> str:
+    others = [cell for cell in drill.best if cell != proof.cell] if isinstance(drill, GuessDrill) else []
+    return f"{proof.text}\nJust as good: {listed(others)}." if others else proof.text
+
+
+def question_text(number: int, drill: Drill, origin: Origin | None, width: int) -> Text:
+    title = f"Drill {number}" + (f", before move {origin.move} of {origin.source}" if origin else "")
+    board, question = drill.analysis.board, wrapped(question_of(drill), width, 0)
     return Text("\n").join([heading(title, board), draw(board_scene(board), width), Text(question)])
 
 
 def proof_text(drill: Drill, width: int) -> Text:
     proof = drill.proof
-    text = proof.text
-    if isinstance(drill, GuessDrill) and (others := [cell for cell in drill.best if cell != proof.cell]):
-        text += f"\nJust as good: {listed(others)}."
+    text = answer_of(drill, proof)
     return Text("\n").join([draw(explanation_scenes(proof)[0], width), Text(wrapped(text, width))])
 
 

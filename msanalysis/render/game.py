@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..model.board import Board
 from ..model.cells import FLAG, MINE
 from ..model.dealing import Deal
 from ..model.game_rules import BAYESWEEPER
@@ -46,11 +47,14 @@ def introduction(game: Game) -> str:
     return f"{name.rpartition('/')[0] if game.board.mines is None else name}. {rules_in_brief(game)}"
 
 
+def mines_left(board: Board) -> int | None:
+    """The mine counter. It is None in a level that does not tell its total."""
+    return None if board.mines is None else board.mines - board.cells.count(FLAG) - board.cells.count(MINE)
+
+
 def counters(game: Game) -> str:
-    board = game.board
-    if board.mines is None:
+    if (left := mines_left(game.board)) is None:
         return "This level does not tell how many mines it has."
-    left = board.mines - board.cells.count(FLAG) - board.cells.count(MINE)
     return f"Mines left: {left}   Open: {game.progress:.0%}"
 
 

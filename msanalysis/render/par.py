@@ -44,16 +44,18 @@ def par_scene(found: Par) -> Scene:
     return scene
 
 
-def par_text(source: str, found: Par, width: int) -> Text:
+def par_in_words(found: Par) -> str:
     actions = [click.action for click in found.clicks]
     left, flags, chords = (counted(actions.count(action), noun) for action, noun in _NOUNS.items())
     answer = (
         f"Par is {counted(found.par, 'click')}, the fewest that were found: {left}, {flags} and {chords}."
     )
     answer += f" 3BV is {found.bbbv:,}" + ("." if found.zini is None else f", and ZiNi is {found.zini:,}.")
-    if found.cut_short:
-        answer += " The budget cut the search short."
+    return f"{answer} The budget cut the search short." if found.cut_short else answer
+
+
+def par_text(source: str, found: Par, width: int) -> Text:
     clicks = " ".join(_LETTERS[action] + label(cell) for action, cell in found.clicks)
-    top = Text.assemble(heading(source, found.layout), "\n", (wrapped(answer, width, 0), "bold"))
+    top = Text.assemble(heading(source, found.layout), "\n", (wrapped(par_in_words(found), width, 0), "bold"))
     order = wrapped(f"In order, with f for a flag and c for a chord:\n{clicks}", width, 0)
     return Text("\n\n").join([top, draw(par_scene(found), width), Text(order)])
