@@ -1,9 +1,11 @@
 """The server, with 20 expert games at once, on loopback."""
 
 import asyncio
+import os
 import subprocess
 import time
 from collections.abc import Iterator
+from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
@@ -58,9 +60,13 @@ async def _measure(address: str) -> list[float]:
 
 
 def under_strain() -> Iterator[Row]:
-    with subprocess.Popen(
-        [*MSA, "serve", "--port", "0", "--budget", "20"], stdout=subprocess.PIPE, text=True
-    ) as server:
+    command = [*MSA, "serve", "--port", "0", "--budget", "20"]
+    with (
+        TemporaryDirectory() as games,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=os.environ | {"MSA_GAMES_DIR": games}
+        ) as server,
+    ):
         assert server.stdout is not None
         try:
             strained, calm = asyncio.run(_measure(server.stdout.readline().split()[2]))

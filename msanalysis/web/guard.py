@@ -9,7 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .schemas import MOST_BODY_BYTES, MOST_UPLOAD_BYTES, UPLOADS
+from .schemas.basics import MOST_BODY_BYTES, MOST_UPLOAD_BYTES, UPLOADS
 
 _HEADERS = {
     "content-security-policy": (

@@ -1,62 +1,49 @@
-"""Requests about a layout, translated for the library. They run in worker processes."""
-
-from dataclasses import replace
+"""Requests about a layout or a level, translated for the library. They run in worker processes."""
 
 import numpy as np
 
 from ..explaining import solve_steps
-from ..formats import jsonboard
 from ..generating.mending import mend
 from ..model.board import Layout
-from ..model.cells import HIDDEN, label, where
+from ..model.cells import BLANK, is_clue, label
 from ..model.errors import BoardError, IllegalMoveError
+from ..model.game_state import GameState
+from ..model.level import with_cells_of
 from ..render.mending import sentence_on
-from ..render.records import cell_record, cells_record, step_record
+from ..render.records import cells_record, step_record
 from ..render.report import ending_of
-from . import schemas as s
-
-
-def to_layout(layout: s.Layout) -> Layout:
-    found = jsonboard.from_dict(layout.model_dump() | {"kind": "layout"})
-    assert isinstance(found, Layout)
-    return found
-
-
-def from_layout(layout: Layout) -> s.Layout | None:
-    """A layout as the API gives it, or None if it has no start or is too large to step through."""
-    if max(layout.rows, layout.cols) > s.MOST_GAME_SIDE or layout.start is None:
-        return None
-    fields = {"grid": str(layout).split(), "start": cell_record(layout.start), "clues": layout.clues}
-    return s.Layout.model_validate(fields)
+from .schemas import boards as s
+from .schemas.basics import Position
+from .translating import from_playable, rows_of, to_board, to_cell, to_playable
 
 
 def steps(request: s.LayoutRequest, seconds: float) -> s.Steps:
-    solved = solve_steps(to_layout(request.layout), budget=seconds)
-    grids = list(dict.fromkeys([*map(str, solved.boards), str(solved.board)]))
-    numbers = {grid: number for number, grid in enumerate(grids)}
+    solved = solve_steps(to_playable(request), budget=seconds)
+    shown = [tuple(rows_of(board)) for board in (*solved.boards, solved.board)]
+    numbers = {grid: number for number, grid in enumerate(dict.fromkeys(shown))}
     found = [
-        s.Step.model_validate(step_record(step) | {"grid": numbers[str(board)]})
-        for step, board in zip(solved.steps, solved.boards, strict=True)
+        s.Step.model_validate(step_record(step) | {"grid": numbers[grid]})
+        for step, grid in zip(solved.steps, shown, strict=False)
     ]
-    rows, last = [grid.split() for grid in grids], numbers[str(solved.board)]
-    return s.Steps(end=solved.end, text=ending_of(solved), steps=found, grids=rows, last=last)
+    grids = [list(grid) for grid in numbers]
+    return s.Steps(end=solved.end, text=ending_of(solved), steps=found, grids=grids, last=numbers[shown[-1]])
 
 
 def opened(request: s.OpenRequest, seconds: float) -> list[str]:
-    """The grid once one more cell is open."""
-    layout, cell = to_layout(request.layout), (request.cell[0] - 1, request.cell[1] - 1)
-    board = jsonboard.from_dict({"grid": request.grid, "clues": layout.clues})
-    is_open = board.to_array() < HIDDEN
-    if (board.rows, board.cols) != (layout.rows, layout.cols) or layout.to_array()[is_open].any():
+    """The grid once one more cell is open. Its flags and known mines stay."""
+    playable, cell = to_playable(request), to_cell(request.cell)
+    game = GameState.of(playable) if isinstance(playable, Layout) else GameState.of_level(playable)
+    board = to_board(Position.model_validate({"grid": request.grid, "variant": str(playable.variant)}))
+    was_open = np.flatnonzero(is_clue(board.to_array()) | (board.to_array() == BLANK)).tolist()
+    if (board.rows, board.cols) != (game.rows, game.cols) or any(game.layout[one] for one in was_open):
         raise BoardError("this position does not fit this layout")
-    if layout.cells[layout.index(cell)]:
+    if game.layout[board.index(cell)]:
         raise IllegalMoveError(f"{label(cell)} is a mine")
-    after = layout.position([*where(is_open), cell])
-    shown = np.where(after.hidden, board.to_array(), after.to_array())
-    return str(replace(board, cells=shown.astype(np.uint8).tobytes())).split()
+    game.open([*was_open, board.index(cell)])
+    return rows_of(with_cells_of(game.board, board, np.flatnonzero(~game.board.hidden).tolist()))
 
 
 def mended(request: s.LayoutRequest, seconds: float) -> s.Mended:
-    found = mend(to_layout(request.layout), budget=seconds)
-    layout, moved = from_layout(found.layout), [cells_record(move) for move in found.moved]
-    return s.Mended.model_validate({"layout": layout, "moved": moved, "text": sentence_on(found)})
+    found = mend(to_playable(request), budget=seconds)
+    playable, moved = from_playable(found.level or found.layout), [cells_record(move) for move in found.moved]
+    return s.Mended(layout=playable.layout, level=playable.level, moved=moved, text=sentence_on(found))

@@ -7,7 +7,8 @@ _CONTROLS = {
     r"--hidden": "“Hidden is”",
     r"--mines( N)?": "“Mine total”",
     r"--trust-flags": "“Trust flags”",
-    r"--clues (ranked|classic)": "“Ranked clues”",
+    r"--clues (ranked|classic)": r"“\1” under “Clues”",
+    r"--variant (?!module)([a-z][a-z0-9-]*)": r"a first line “variant: \1”",
     r"msa convert gives text to correct": "correct them below, or with a brush",
 }
 _COMMAND_LINE = r"(?:--[a-z]{2}|\bmsa [a-z])"

@@ -25,7 +25,8 @@ _PATIENCE_SECONDS = 0.7
 
 
 def _get_ready() -> None:
-    import_module(".lobby", __package__)
+    for name in (".lobby", ".layouts"):
+        import_module(name, __package__)
 
 
 class Workers:

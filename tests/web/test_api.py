@@ -10,7 +10,7 @@ import pytest
 from serving import served
 from support import FINNED_TEXT, lattice, msa
 
-from msanalysis.web.schemas import MOST_GAMES
+from msanalysis.web.schemas.basics import MOST_GAMES
 
 
 @contextmanager

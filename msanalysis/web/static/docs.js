@@ -1,6 +1,6 @@
 // The OpenAPI document, laid out for reading.
 
-import { $, element } from "./common/api.js";
+import { $, element } from "./common/dom.js";
 
 const { paths, components } = await (await fetch("/openapi.json")).json();
 

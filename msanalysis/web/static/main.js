@@ -1,37 +1,34 @@
-// The four views, and the theme.
+// Starts the page, and shows the view that the address names.
 
 import * as analyse from "./analyse/view.js";
-import { $, call, remember, showError } from "./common/api.js";
+import { $ } from "./common/dom.js";
+import { onDropOrPaste } from "./common/files.js";
+import * as looks from "./common/looks.js";
+import { clearMessage } from "./common/messages.js";
+import { tidy } from "./common/shelf.js";
+import { currentView } from "./common/views.js";
+import * as drill from "./drill/view.js";
 import * as play from "./play/view.js";
+import * as coach from "./review/coach.js";
 import * as review from "./review/view.js";
 
-function route() {
-  const view = /^#(play|watch|review)/.exec(location.hash)?.[1] ?? "analyse";
-  for (const name of ["analyse", "review", "play", "watch"]) $(`to-${name}`).ariaCurrent = name === view ? "page" : null;
-  $("analyse").hidden = view !== "analyse";
-  $("review").hidden = view !== "review";
-  $("play").hidden = view !== "play" && view !== "watch";
-  play.leave();
-  if (view === "analyse") analyse.enter();
-  else if (view !== "review") play.enter(view === "watch");
+// A view has setUp(), enter(), and take(items) for what is dropped or pasted on it.
+const VIEWS = { analyse, review, coach, drill, play, watch: play };
+
+function enter() {
+  const name = currentView();
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.id === `to-${name === "coach" ? "review" : name}` ? "page" : null;
+  }
+  for (const main of document.querySelectorAll("main")) main.hidden = VIEWS[main.id] !== VIEWS[name];
+  clearMessage();
+  VIEWS[name].enter();
 }
 
-const root = document.documentElement;
-root.dataset.theme = remember("localStorage", "theme") ?? "";
-$("theme").onclick = () => {
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = dark ? "light" : "dark";
-  remember("localStorage", "theme", root.dataset.theme);
-};
-$("error").onclick = () => showError(null);
-
-try {
-  const info = await call("info");
-  analyse.setUp(info);
-  review.setUp();
-  play.setUp(info, review.open);
-  addEventListener("hashchange", route);
-  route();
-} catch (error) {
-  showError(error.message);
-}
+for (const part of [looks, ...new Set(Object.values(VIEWS))]) part.setUp();
+$("message-close").onclick = clearMessage;
+onDropOrPaste((items) => VIEWS[currentView()].take(items));
+addEventListener("hashchange", enter);
+addEventListener("serverisback", enter);
+enter();
+tidy();

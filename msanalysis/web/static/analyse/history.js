@@ -1,54 +1,84 @@
-// The state of the Analyse view, and its history. Every change is one step of undo, and one step of the browser's Back.
+// The state of Analyse. Every change to its sheet is one step of undo, and one step of the browser's Back.
 //
-// A state has a position and whether flags are trusted. It may also have the notes on its reading, the picture
-// that it was read from with its unsure cells and assumed total, and the layout behind it with the step that is shown.
+// A sheet has a `position`, and may have:
+// - `trust`, if flags count as mines;
+// - `playable`, the layout or level behind the position, and the `step` of its solution that is shown;
+// - a `note` on the last change, and the `warnings` from reading the board, which stay through edits;
+// - the `shot` that it was read from, the cells that are still `unsure`, and an `assumed` total.
+//
+// The `draft` is the text in the paste box, or the last file. It goes once the board has moved on from it.
 
-import { addressOf, positionIn } from "./address.js";
-import { $ } from "../common/api.js";
+import { Part } from "../common/store.js";
+import { currentView, go } from "../common/views.js";
+import { addressOf, sheetIn } from "./address.js";
 
 const MOST_STEPS = 500;
+const MOST_STORED_CHARACTERS = 300_000;
 const FIRST = { grid: ["00000", "11111", "1*22*", "12??2", "01???"], mines: 4, clues: "classic", title: "The finned box" };
-const [past, future, listeners] = [[], [], []];
 
-export let state = { position: FIRST, trust: false };
-export const address = (of = state) => addressOf(of.position, of.trust);
-export const onChange = (listener) => listeners.push(listener);
-
-function become(next, record) {
-  state = next;
-  if (!$("analyse").hidden && location.hash !== address()) history[record](null, "", address());
-  [$("undo-edit").disabled, $("redo-edit").disabled] = [!past.length, !future.length];
-  for (const listener of listeners) listener();
+// The steps nearest to the present, as many as there is room to store.
+function nearest(steps) {
+  let room = MOST_STORED_CHARACTERS;
+  return steps.slice(steps.findLastIndex(({ position, playable }) => {
+    room -= JSON.stringify([position, playable]).length + 200;
+    return room < 0;
+  }) + 1);
 }
 
-export function replace(next, record = "pushState") {
-  past.push(state);
-  past.splice(0, past.length - MOST_STEPS);
-  future.length = 0;
-  become(next, record);
+export const analyse = await Part.load(
+  "analyse",
+  { sheet: { position: FIRST }, past: [], future: [], draft: null, hidden: "", brush: "", format: "text", what: "whole" },
+  (state) => ({ ...state, past: nearest(state.past), future: nearest(state.future) }),
+);
+
+export const sheet = () => analyse.state.sheet;
+
+export function onNewSheet(listener) {
+  let seen = sheet();
+  analyse.onChange(() => {
+    if (seen === sheet()) return;
+    seen = sheet();
+    listener();
+  });
 }
 
-export const change = (changes) => replace({ ...state, ...changes });
+function showAddress(record) {
+  if (currentView() === "analyse" && location.hash !== addressOf(sheet())) history[record](null, "", addressOf(sheet()));
+}
 
-// An edited position is no longer a step of its layout, nor the moment before a click.
-export const edit = (changes, more = {}) =>
-  change({ position: { ...state.position, clicked: null, ...changes }, layout: null, notes: null, ...more });
+function become(changes, record) {
+  const { draft } = analyse.state;
+  const isStillTyped = draft && !draft.isRead && !draft.source.base64;
+  analyse.change({ draft: isStillTyped ? draft : null, ...changes });
+  showAddress(record);
+}
+
+export function replace(next, more = {}, record = "pushState") {
+  become({ sheet: next, past: [...analyse.state.past, sheet()].slice(-MOST_STEPS), future: [], ...more }, record);
+}
+
+export const change = (changes) => replace({ ...sheet(), note: null, ...changes });
 
 export function undo() {
-  if (!past.length) return;
-  future.push(state);
-  become(past.pop(), "replaceState");
+  const { past, future } = analyse.state;
+  if (past.length) become({ sheet: past.at(-1), past: past.slice(0, -1), future: [...future, sheet()] }, "replaceState");
 }
 
 export function redo() {
-  if (!future.length) return;
-  past.push(state);
-  become(future.pop(), "replaceState");
+  const { past, future } = analyse.state;
+  if (future.length) become({ sheet: future.at(-1), past: [...past, sheet()], future: future.slice(0, -1) }, "replaceState");
 }
 
-// Throws if the link is damaged. An address from this page's own history restores the whole state that it had.
-export function follow(hash, mostSide, record = "replaceState") {
-  const linked = positionIn(hash, mostSide);
-  if (!linked || address(linked) === address()) become(state, "replaceState");
-  else replace(past.findLast((old) => address(old) === address(linked)) ?? linked, record);
+// Throws if the link is damaged. An address from this page's own history restores the whole sheet that it had.
+export function follow(hash, record = "replaceState") {
+  const linked = sheetIn(hash);
+  const isLinked = (one) => addressOf(one) === addressOf(linked);
+  if (!linked || isLinked(sheet())) showAddress("replaceState");
+  else replace([...analyse.state.future, ...analyse.state.past].findLast(isLinked) ?? linked, { draft: null }, record);
+}
+
+// For the other views.
+export function study(position) {
+  replace({ position });
+  go("analyse");
 }

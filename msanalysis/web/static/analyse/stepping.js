@@ -1,13 +1,19 @@
-// The layout behind a position: its verdict, its steps one by one, and playing or mending it.
+// The layout or level behind a position: its verdict, its steps one by one, and playing or mending it.
 
-import { $, Latest, call, pointerIsUp, sentences } from "../common/api.js";
-import * as play from "../play/view.js";
-import { change, onChange, state } from "./history.js";
+import { cellsWith, isHidden, mapped, symbolAt, withHistory } from "../board/symbols.js";
+import { Latest, call } from "../common/api.js";
+import { $, bringIntoView } from "../common/dom.js";
+import { sentences } from "../common/words.js";
+import { practise } from "../play/table.js";
+import { change, sheet } from "./history.js";
 
+const VERDICTS = { cleared: "It needs no guess", stuck: "It needs a guess", budget: "Not known" };
 const [solving, acting] = [new Latest(), new Latest()];
-let asked, solved, redraw;
+// The solution, and the JSON of the board that it is for.
+let [solved, solvedFor] = [null, "null"];
+let grid, redraw;
 
-const current = () => (state.layout && solved ? solved.steps[state.step] : null);
+const current = () => solved?.steps[sheet().step];
 
 export function layers() {
   const step = current();
@@ -16,50 +22,67 @@ export function layers() {
 
 // The number after the last step stands for the end.
 function showStep(step) {
-  const grid = solved.grids[solved.steps[step]?.grid ?? solved.last];
-  change({ step, position: { ...state.position, grid }, notes: null });
-}
-
-function describe() {
-  const [step, count] = [current(), solved?.steps.length ?? 0];
-  $("layout").hidden = !state.layout;
-  $("layout-verdict").textContent = solved ? { cleared: "It needs no guess", stuck: "It needs a guess" }[solved.end] ?? "Not known" : "Solving…";
-  $("layout-text").textContent = solved?.text ?? "";
-  $("stepper").hidden = !state.layout || !solved;
-  $("step-text").textContent = step ? `Step ${state.step + 1} of ${count} (${step.kind}). ${step.text}` : "";
-  $("step-back").disabled = !count || state.step === 0;
-  $("step-on").disabled = !count || state.step === count;
-  $("step-hardest").disabled = !count;
-  $("mend").hidden = solved?.end !== "stuck";
-}
-
-function follow() {
-  acting.cancel();
-  if (state.layout !== asked) {
-    [asked, solved] = [state.layout, null];
-    solving.run(async (signal) => {
-      if (!asked) return;
-      solved = await call("steps", { layout: asked }, { signal });
-      describe();
-      redraw();
-    });
-  }
-  pointerIsUp().then(describe);
+  const { position } = sheet();
+  const number = solved.steps[step]?.grid ?? solved.last;
+  const flags = new Set(cellsWith(position.grid, "F").map(String));
+  const flagged = mapped(solved.grids[number], (symbol, cell) => (symbol === "?" && flags.has(`${cell}`) ? "F" : symbol));
+  change({ step, position: withHistory({ ...position, grid: flagged }, solved.grids.slice(0, number)) });
+  bringIntoView($("analysis"));
 }
 
 // After cells were opened by hand, the next step is the first that still has something to prove.
 function nextStep() {
-  if (state.step != null) return state.step + 1;
-  const isDue = ({ safe }) => safe.some(([row, col]) => "?F".includes(state.position.grid[row - 1][col - 1]));
-  const due = solved.steps.findIndex(isDue);
+  const { step, position } = sheet();
+  if (step != null) return step + 1;
+  const due = solved.steps.findIndex(({ safe }) => safe.some((cell) => isHidden(symbolAt(position.grid, cell))));
   if (due < 0) return solved.steps.length;
   return solved.steps.slice(0, due).findLastIndex(({ safe }) => safe.length) + 1;
 }
 
+function showHardest() {
+  const difficulties = solved.steps.map(({ grade, clues }) => 100 * grade + clues.length);
+  showStep(difficulties.indexOf(Math.max(...difficulties)));
+}
+
+function draw() {
+  const [{ playable, step }, count] = [sheet(), solved?.steps.length ?? 0];
+  $("layout").hidden = !playable;
+  $("layout-verdict").textContent = solved ? VERDICTS[solved.end] : "Solving…";
+  $("layout-text").textContent = solved?.text ?? "";
+  const told = current() && `Step ${step + 1} of ${count} (${current().kind}). ${current().text}`;
+  $("step-text").replaceChildren(...(told ? grid.linked(told) : []));
+  $("step-back").disabled = !count || step === 0;
+  $("step-on").disabled = !count || step >= count;
+  $("step-hardest").disabled = !count;
+  $("mend").disabled = solved?.end !== "stuck";
+  $("play-layout").disabled = !playable;
+}
+
+export function refresh() {
+  const playable = sheet().playable ?? null;
+  acting.cancel();
+  if (JSON.stringify(playable) !== solvedFor) {
+    [solved, solvedFor] = [null, JSON.stringify(playable)];
+    solving.run(async (signal) => {
+      if (!playable) return;
+      try {
+        solved = await call("steps", playable, { signal });
+      } catch (error) {
+        if (!signal.aborted) [solvedFor, $("layout-verdict").textContent] = ["", VERDICTS.budget];
+        throw error;
+      }
+      draw();
+      redraw();
+    });
+  }
+  draw();
+}
+
 export function open(cell) {
   acting.run(async (signal) => {
-    const grid = await call("open", { layout: state.layout, grid: state.position.grid, cell }, { signal });
-    change({ step: null, position: { ...state.position, grid }, notes: null });
+    const { playable, position } = sheet();
+    const opened = await call("open", { ...playable, grid: position.grid, cell }, { signal });
+    change({ step: null, position: withHistory({ ...position, grid: opened }, [...(position.history ?? []), position.grid]) });
   });
 }
 
@@ -67,26 +90,21 @@ function mend() {
   acting.run(async (signal) => {
     $("layout-text").textContent = "Mending…";
     try {
-      const { layout, text } = await call("mend", { layout: state.layout }, { signal });
-      const steps = await call("steps", { layout }, { signal });
-      [asked, solved] = [layout, steps];
-      change({ layout, step: 0, position: { ...state.position, grid: steps.grids[0] }, notes: sentences([text]) });
+      const { layout, level, text } = await call("mend", sheet().playable, { signal });
+      const playable = { layout, level };
+      [solved, solvedFor] = [await call("steps", playable, { signal }), JSON.stringify(playable)];
+      change({ playable, step: null, position: { ...sheet().position, grid: solved.grids[0] }, note: sentences([text]) });
     } finally {
-      describe();
+      draw();
     }
   });
 }
 
-export function setUp(draw) {
-  redraw = draw;
-  const difficulty = ({ grade, clues }) => 100 * grade + clues.length;
+export function setUp(board, drawBoard) {
+  [grid, redraw] = [board, drawBoard];
   $("step-on").onclick = () => showStep(nextStep());
-  $("step-back").onclick = () => showStep(Math.max(0, (state.step ?? nextStep()) - 1));
-  $("step-hardest").onclick = () => {
-    const all = solved.steps.map(difficulty);
-    showStep(all.indexOf(Math.max(...all)));
-  };
-  $("play-layout").onclick = () => play.practise({ layout: state.layout });
+  $("step-back").onclick = () => showStep(Math.max(0, Math.min(sheet().step ?? nextStep(), solved.steps.length) - 1));
+  $("step-hardest").onclick = showHardest;
+  $("play-layout").onclick = () => practise(sheet().playable);
   $("mend").onclick = mend;
-  onChange(follow);
 }

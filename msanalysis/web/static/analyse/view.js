@@ -1,139 +1,157 @@
 // The Analyse view: what the server says of the position.
 
-import { $, Latest, call, element, factList, percent, pointerIsUp, showError } from "../common/api.js";
+import { layersOf, proofLayers } from "../board/faces.js";
+import { Grid } from "../board/grid.js";
+import { isHidden, isSame, symbolAt } from "../board/symbols.js";
+import { Latest, call } from "../common/api.js";
+import { $, bringIntoView, element, factList, tableRow } from "../common/dom.js";
+import { clearMessage, showError } from "../common/messages.js";
+import { ruleOf, wordsOf } from "../common/variants.js";
+import { currentView } from "../common/views.js";
+import { percent, plusMinus } from "../common/words.js";
 import * as editing from "./editing.js";
-import { Grid, layersOf } from "../board/grid.js";
+import { follow, onNewSheet, sheet } from "./history.js";
 import * as intake from "./intake.js";
-import { address, follow, onChange, state } from "./history.js";
+import * as saving from "./saving.js";
+import * as screenshot from "./screenshot.js";
 import * as stepping from "./stepping.js";
 
-const [analysing, explaining, exporting] = [new Latest(), new Latest(), new Latest()];
-let analysis, proof, grid, limits;
+export { take } from "./intake.js";
 
-const request = (more) => ({ position: state.position, trust_flags: state.trust, unsure: state.unsure ?? [], ...more });
+const [analysing, explaining] = [new Latest(), new Latest()];
+// `analysed` is the sheet that the analysis is for, or is on its way for.
+let grid, analysed, analysis, proof;
 
-function draw() {
-  const shown = proof ? { proof: proof.clues, target: [proof.cell], groups: proof.groups } : stepping.layers();
-  const clicked = state.position.clicked ? [state.position.clicked] : [];
-  grid.draw(state.position.grid, { ...layersOf(analysis), unsure: state.unsure, fatal: clicked, ...shown });
+const request = (more) => ({ position: sheet().position, trust_flags: Boolean(sheet().trust), unsure: sheet().unsure ?? [], ...more });
+
+function drawBoard() {
+  const { position, unsure } = sheet();
+  const told = proof ? proofLayers(proof) : stepping.layers();
+  grid.draw(position, { ...layersOf(analysis), unsure, fatal: position.clicked && [position.clicked], ...told });
+  if (told.target) grid.reveal(told.target[0]);
 }
 
-function refresh() {
-  analysis = proof = null;
-  explaining.cancel();
-  showError(null);
-  $("said").textContent = "";
-  $("findings").classList.add("stale");
-  draw();
-  analysing.run(async (signal) => {
-    $("busy").hidden = false;
-    try {
-      await pointerIsUp();
-      signal.throwIfAborted();
-      showSurroundings();
-      // The heat map comes first, since the win chance can take much longer.
-      const doubts = { assumed_mines: state.assumed ?? null };
-      show(await call("analyze", request(doubts), { signal }));
-      const hasOdds = analysis.optimal.length && analysis.cells.every((cell) => cell.mine !== null) && !analysis.estimated;
-      if (hasOdds) show(await call("analyze", request({ ...doubts, best: true }), { signal }));
-    } catch (error) {
-      if (!signal.aborted && !analysis) $("facts").replaceChildren();
-      throw error;
-    } finally {
-      if (!signal.aborted) $("busy").hidden = true;
-    }
-  });
-}
-
-function showSurroundings() {
-  $("title").textContent = state.position.title ?? "";
-  $("notes").textContent = state.notes ?? "";
-  $("shot").hidden = !state.picture;
-  if (state.picture) $("shot-image").src = state.picture;
-  $("why").hidden = $("candidates").hidden = true;
-  $("layouts").replaceChildren();
+function drawSheet() {
+  const { position, note, warnings, shot } = sheet();
+  $("title").textContent = position.title ?? "";
+  $("notes").textContent = [note, !shot && warnings].filter(Boolean).join(" ");
+  $("variant-rule").textContent = ruleOf(wordsOf(position));
+  screenshot.draw();
 }
 
 function candidateRow({ cell, mine, progress, win_chance, win_error, tied }, rank) {
-  const win = percent(win_chance) + (win_error ? ` ± ${(100 * win_error).toFixed(1)}` : "");
-  const texts = [`${cell}${tied && rank ? " ≈" : ""}`, percent(1 - mine), progress == null ? "?" : percent(progress), win];
-  return element("tr", {}, ...texts.map((text) => element("td", {}, text)));
+  const name = `${cell}${tied && rank ? " ≈" : ""}`;
+  return tableRow([name, percent(1 - mine), progress == null ? "?" : percent(progress), percent(win_chance) + plusMinus(win_error)]);
 }
 
-function show(answer) {
-  analysis = answer;
-  $("findings").classList.remove("stale");
-  $("facts").replaceChildren(...factList(answer.facts));
-  $("candidates").hidden = answer.candidates.length < 2;
-  $("candidate-rows").replaceChildren(...answer.candidates.map(candidateRow));
-  draw();
+function drawFindings(facts, candidates = []) {
+  $("findings").classList.remove("faded");
+  $("facts").replaceChildren(...factList(facts, (text) => grid.linked(text)));
+  $("candidates").hidden = candidates.length < 2;
+  $("candidate-rows").replaceChildren(...candidates.map(candidateRow));
 }
 
-function layoutFigure(mines, other, cell, caption) {
-  const board = element("div", { className: "small", ariaLabel: caption });
-  const elsewhere = new Set(other.map(String));
-  const here = new Set(mines.map(String));
-  const differing = [...mines.filter((c) => !elsewhere.has(`${c}`)), ...other.filter((c) => !here.has(`${c}`))];
-  new Grid(board).draw(state.position.grid, { mine: mines, safe: differing, target: [cell] });
-  return element("figure", {}, element("figcaption", {}, caption), element("div", { className: "scroll" }, board));
+// A win chance is over every layout that fits. Beside a verdict on one layout it would mislead, until a guess is
+// forced. It also assumes that each safe cell has a number, which a level need not give.
+function wantsWinChance() {
+  const { playable } = sheet();
+  if (playable && (analysis.safe.length || playable.level?.solution.some((row) => row.includes("s")))) return false;
+  return analysis.optimal.length > 0 && !analysis.estimated && analysis.cells.every((cell) => cell.mine !== null);
+}
+
+async function ask(best, signal) {
+  analysis = await call("analyze", request({ assumed_mines: sheet().assumed ?? null, best }), { signal });
+  drawBoard();
+  drawFindings(analysis.facts, analysis.candidates);
+}
+
+// The heat map comes first, since the win chance can take much longer.
+async function analyseSheet(signal) {
+  $("busy").hidden = false;
+  try {
+    await ask(false, signal);
+    if (!proof && !stepping.layers().target && !analysis.safe.some((cell) => grid.isInSight(cell))) grid.reveal(analysis.optimal[0]);
+    if (wantsWinChance()) await ask(true, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    analysed = null;
+    if (!analysis) drawFindings([["No answer", error.message]]);
+    throw error;
+  } finally {
+    if (!signal.aborted) $("busy").hidden = true;
+  }
+}
+
+function refresh() {
+  if (currentView() !== "analyse") return;
+  if (analysed !== sheet()) {
+    [analysed, analysis] = [sheet(), null];
+    clearMessage();
+    closeProof();
+    $("findings").classList.add("faded");
+    drawSheet();
+    analysing.run(analyseSheet);
+  }
+  stepping.refresh();
+  drawBoard();
+}
+
+function layoutFigure(mines, other, caption) {
+  const board = element("div", { className: "small-board" });
+  const without = (cells, unwanted) => cells.filter((cell) => !unwanted.some((one) => isSame(one, cell)));
+  board.dataset.label = caption;
+  new Grid(board).draw(sheet().position, { mine: mines, safe: without(other, mines), target: [proof.cell] });
+  return element("figure", {}, element("figcaption", { className: "quiet" }, caption), board);
 }
 
 function explain(cell) {
   explaining.run(async (signal) => {
-    showError(null);
     proof = await call("explain", request({ cell }), { signal });
     const [mined, clear] = proof.layouts;
-    $("why-text").textContent = proof.text;
+    $("why-text").replaceChildren(...grid.linked(proof.text));
     $("layouts").replaceChildren(...(mined ? [
-      layoutFigure(mined, clear, proof.cell, `With a mine at ${proof.cell}`),
-      layoutFigure(clear, mined, proof.cell, `With no mine at ${proof.cell}`),
+      layoutFigure(mined, clear, `With a mine at ${proof.cell}`),
+      layoutFigure(clear, mined, `With no mine at ${proof.cell}`),
     ] : []));
     $("why").hidden = false;
-    draw();
+    drawBoard();
+    bringIntoView($("analysis"));
   });
+}
+
+function closeProof() {
+  explaining.cancel();
+  [proof, $("why").hidden] = [null, true];
 }
 
 function inspect(cell) {
-  if (state.layout && analysis?.safe.some((safe) => `${safe}` === `${cell}`)) stepping.open(cell);
-  else explain(cell);
+  const isProvedSafe = analysis?.safe.some((safe) => isSame(safe, cell)) && !analysis.by_trust.some((one) => isSame(one, cell));
+  if (sheet().playable && isProvedSafe) stepping.open(cell);
+  else if (isHidden(symbolAt(sheet().position.grid, cell))) explain(cell);
 }
 
-function download() {
-  exporting.run(async (signal) => {
-    const { filename, base64, notes } = await call("export", request({ format: $("format").value }), { signal });
-    const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
-    element("a", { href, download: filename }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    $("said").textContent = notes.join(". ");
-  });
-}
-
-async function share() {
-  const link = new URL(address(), location).href;
-  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-  if (link.endsWith(address())) $("said").textContent = copied ? "The link is copied." : "Copy the address from the address bar.";
-}
-
-export function setUp(info) {
-  limits = info.limits;
-  grid = new Grid($("position"), editing.setUp(limits, inspect));
-  intake.setUp(limits);
-  stepping.setUp(draw);
-  onChange(refresh);
+export function setUp() {
+  grid = new Grid($("position"), editing.setUp(inspect));
+  intake.setUp();
+  saving.setUp();
+  stepping.setUp(grid, drawBoard);
+  onNewSheet(refresh);
   $("easiest").onclick = () => explain(null);
   $("why-close").onclick = () => {
-    [proof, $("why").hidden] = [null, true];
-    draw();
+    closeProof();
+    drawBoard();
   };
-  $("download").onclick = download;
-  $("share").onclick = share;
+  addEventListener("keydown", ({ key }) => key === "Escape" && proof && $("why-close").click());
 }
 
 export function enter() {
+  let fault;
   try {
-    follow(location.hash, limits.side);
+    follow(location.hash);
   } catch (error) {
-    follow("", limits.side);
-    showError(error.message);
+    fault = error;
+    follow("");
   }
+  refresh();
+  if (fault) showError(fault.message);
 }

@@ -1,134 +1,146 @@
-// A board on the page: how its cells look, and the mouse, touch and keyboard on it. Cells are [row, col] from 1.
+// A board on the page, drawn in SVG. Its root scrolls if the board is zoomed and does not fit.
 
-import { element } from "../common/api.js";
+import { element, shape } from "../common/dom.js";
+import { shapeOf, wordsOf } from "../common/variants.js";
+import { MARKS, faceOf } from "./faces.js";
+import { listen } from "./gestures.js";
+import { symbolsOf } from "./symbols.js";
+import { TILINGS, UNIT } from "./tiling.js";
 
-const HEAT = [[0, 255, 247, 188], [0.12, 254, 227, 145], [0.3, 254, 196, 79], [0.55, 236, 112, 20], [0.85, 153, 52, 4], [1, 102, 37, 6]];
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -999], End: [0, 999] };
-const SPOKEN = {
-  optimal: "among the safest", best: "best move", pocket: "in a pocket", clash: "clashing clue", proof: "proof clue",
-  wrong: "wrong flag", fatal: "exploded", target: "selected", last: "last move", unsure: "may be misread", dead: "dead",
-};
-const LONG_PRESS_MS = 420;
+const RULER = 0.6 * UNIT;
+const OUTLINED = ["optimal", "pocket", "clash", "proof", "wrong", "last", "unsure"];
+const CIRCLED = ["best", "target"];
+// Under these rules it matters whether a cell's row + column is odd.
+const CHEQUERED = ["multiple", "negation"];
 
-function heat(chance) {
-  const k = Math.max(1, HEAT.findIndex(([stop]) => stop >= chance));
-  const [low, high] = [HEAT[k - 1], HEAT[k]];
-  const share = (chance - low[0]) / (high[0] - low[0]);
-  return `rgb(${[1, 2, 3].map((band) => low[band] + share * (high[band] - low[band])).join(" ")})`;
-}
+const upTo = (count, make) => Array.from({ length: count }, (_, k) => make(k));
 
-// The layers that an analysis adds to a board, in the form that Grid.draw takes.
-export function layersOf(analysis) {
-  if (!analysis) return {};
-  return {
-    odds: analysis.cells, estimated: analysis.estimated, safe: analysis.safe, mine: analysis.certain_mines,
-    optimal: analysis.safe.length ? [] : analysis.optimal, best: analysis.best ? [analysis.best] : [],
-    pocket: (analysis.pockets ?? []).flatMap((pocket) => pocket.cells), clash: analysis.conflict, wrong: analysis.wrong_flags, dead: analysis.dead,
-  };
-}
-
-function look(symbol, marks, chance, estimated) {
-  if (/[\ds]/.test(symbol)) {
-    return { kinds: ["open", `n${symbol}`], text: symbol === "0" ? "" : symbol, said: symbol === "s" ? "safe, no number" : symbol };
-  }
-  const flag = symbol === "F" ? ["flag"] : [];
-  const said = flag.length ? "flagged" : "hidden";
-  if (symbol === "*" || marks.includes("mine")) return { kinds: flag.length ? flag : ["mine"], said: flag.length ? "flagged, mine" : "mine" };
-  if (marks.includes("safe")) return { kinds: ["safe", ...flag], text: "✓", said: `${said}, safe` };
-  if (chance == null) return { kinds: flag, said };
-  const text = `${estimated ? "~" : ""}${Math.min(99, Math.max(1, Math.round(100 * chance)))}%`;
-  return { kinds: ["odds", ...flag, ...(chance > 0.66 ? ["high"] : [])], text, said: `${said}, ${text} mine`, colour: heat(chance) };
+function contents({ icon, text, tip }, marks, points) {
+  const [corner, side] = icon && text ? [-19, 19] : [-15, 30];
+  return [
+    icon && shape("image", { href: `/static/board/${icon}.svg`, x: corner, y: corner, width: side, height: side }),
+    marks.some((mark) => OUTLINED.includes(mark)) && shape("polygon", { class: "outline", points }),
+    marks.some((mark) => CIRCLED.includes(mark)) && shape("circle", { r: 19 }),
+    text && shape("text", { class: `of${Math.min(text.length, 5)}` }, text),
+    tip && shape("title", {}, tip),
+  ].filter(Boolean);
 }
 
 export class Grid {
+  #root;
   #cells = [];
-  #at = [1, 1];
+  #built = "";
+  #focused;
+  #isActive;
 
-  // The handlers are primary(cell), secondary(cell) and key(cell, key). Without them, the board ignores input.
+  // Without handlers, the board ignores input. See gestures.js.
   constructor(root, handlers) {
-    Object.assign(this, { root, handlers });
-    root.classList.add("grid");
-    root.role = "grid";
-    if (handlers) this.#listen();
+    [this.#root, this.#isActive] = [root, Boolean(handlers)];
+    if (handlers) listen(root, handlers, (cell, scrolls) => this.#focus(cell, scrolls));
   }
 
-  draw(rows, { odds = [], estimated, groups = [], ...layers } = {}) {
-    if (rows.length !== this.#cells.length || rows[0].length !== this.#cells[0].length) this.#build(rows.length, rows[0].length);
-    const chances = new Map(odds.map(({ cell, mine }) => [`${cell}`, mine]));
+  // Each layer is a list of cells: safe, mine, or one of the MARKS. `groups` are lettered, and `odds` is from an analysis.
+  draw(position, { odds = [], isExact, groups = [], ...layers } = {}) {
+    const [symbols, words] = [symbolsOf(position.grid), wordsOf(position)];
+    this.#build(symbols.length, symbols[0].length, shapeOf(words));
+    this.#root.classList.toggle("chequered", words.some((word) => CHEQUERED.includes(word)));
+    const style = { isExact, showsZeros: words.length > 0 || position.grid.some((row) => row.includes("s")) };
+    const oddsAt = new Map(odds.map((entry) => [`${entry.cell}`, entry]));
     const letters = new Map(groups.flatMap(({ name, cells }) => cells.map((cell) => [`${cell}`, name])));
-    const marked = new Map();
-    for (const [kind, cells] of Object.entries(layers)) {
-      for (const cell of cells ?? []) marked.set(`${cell}`, [...(marked.get(`${cell}`) ?? []), kind]);
+    const layersAt = new Map();
+    for (const [name, cells] of Object.entries(layers)) {
+      for (const cell of cells ?? []) layersAt.set(`${cell}`, [...(layersAt.get(`${cell}`) ?? []), name]);
     }
-    for (const [r, line] of this.#cells.entries()) line.forEach((node, c) => {
-      const all = marked.get(node.dataset.cell) ?? [];
-      const marks = all.filter((kind) => kind in SPOKEN);
-      const { kinds, text = "", said, colour = "" } = look(rows[r][c], all, chances.get(node.dataset.cell), estimated);
-      const letter = letters.get(node.dataset.cell);
-      const label = [`Row ${r + 1}, column ${c + 1}: ${said}`, ...marks.map((kind) => SPOKEN[kind]), ...(letter ? [`group ${letter}`] : [])].join(", ");
-      if (node.ariaLabel === label) return;
-      Object.assign(node, { ariaLabel: label, className: ["cell", ...kinds, ...marks].join(" "), textContent: letter ?? text });
-      node.style.backgroundColor = colour;
-    });
+    for (const [r, line] of this.#cells.entries()) {
+      for (const [c, node] of line.entries()) {
+        const [place, its] = [node.dataset.cell, layersAt.get(node.dataset.cell) ?? []];
+        const face = faceOf(symbols[r][c], its, oddsAt.get(place), style);
+        const lettered = letters.has(place) ? { text: letters.get(place), said: `${face.said}, group ${letters.get(place)}` } : {};
+        this.#paint(node, [r + 1, c + 1], { ...face, ...lettered }, its.filter((name) => name in MARKS));
+      }
+    }
   }
 
-  #build(rows, cols) {
-    const upTo = (count, make) => Array.from({ length: count }, (_, k) => make(k + 1));
-    const ruler = (text) => element("span", { className: "ruler", ariaHidden: "true" }, text);
-    this.#cells = upTo(rows, (r) => upTo(cols, (c) => {
-      const node = element("div", { role: "gridcell" });
-      node.dataset.cell = `${r},${c}`;
-      if (this.handlers) node.tabIndex = r === 1 && c === 1 ? 0 : -1;
-      return node;
-    }));
-    this.#at = [1, 1];
-    this.root.style.setProperty("--cols", cols);
-    this.root.style.setProperty("--rows", rows);
-    this.root.classList.toggle("few", rows <= 7);
-    this.root.replaceChildren(
-      element("div", { className: "rulers", ariaHidden: "true" }, ruler(""), ...upTo(cols, ruler)),
-      ...this.#cells.map((line, r) => element("div", { role: "row" }, ruler(r + 1), ...line)),
-    );
+  #paint(node, [row, col], face, marks) {
+    const label = [`Row ${row}, column ${col}: ${face.said}`, ...marks.map((mark) => MARKS[mark])].join(", ");
+    if (node.ariaLabel === label && node.dataset.text === (face.text ?? "")) return;
+    [node.ariaLabel, node.dataset.text] = [label, face.text ?? ""];
+    node.setAttribute("class", ["cell", ...face.kinds, ...marks, (row + col) % 2 ? "odd" : "even"].join(" "));
+    // The tile itself stays, since a touch that began on it must also end on it.
+    const [tile, ...old] = node.children;
+    tile.style.fill = face.colour ?? "";
+    for (const child of old) child.remove();
+    node.append(...contents(face, marks, tile.getAttribute("points")));
   }
 
-  #focus([row, col]) {
-    this.#cells[this.#at[0] - 1][this.#at[1] - 1].tabIndex = -1;
-    this.#at = [Math.min(Math.max(row, 1), this.#cells.length), Math.min(Math.max(col, 1), this.#cells[0].length)];
-    Object.assign(this.#cells[this.#at[0] - 1][this.#at[1] - 1], { tabIndex: 0 }).focus();
+  #build(rows, cols, kind) {
+    if (this.#built === `${rows} ${cols} ${kind}`) return;
+    this.#built = `${rows} ${cols} ${kind}`;
+    const { centre, corners, size } = TILINGS[kind];
+    this.#cells = upTo(rows, (r) => upTo(cols, (c) => shape("g",
+      { role: "gridcell", "data-cell": `${r + 1},${c + 1}`, transform: `translate(${centre(r, c)})`, ...(this.#isActive && { tabindex: -1 }) },
+      shape("polygon", { class: "tile", points: corners(r, c).join(" ") }),
+    )));
+    this.#focused = this.#cells[0][0];
+    if (this.#isActive) this.#focused.tabIndex = 0;
+    const rulers = shape("g", { class: "rulers", "aria-hidden": true },
+      ...upTo(cols, (c) => shape("text", { x: centre(0, c)[0], y: -RULER / 2 }, c + 1)),
+      ...upTo(rows, (r) => shape("text", { x: -RULER / 2, y: (centre(r, 0)[1] + centre(r, 1)[1]) / 2 }, r + 1)));
+    const [width, height] = size(rows, cols).map((length) => length + RULER + 2);
+    const drawing = shape("svg", { role: "grid", class: kind, "aria-label": this.#root.dataset.label, viewBox: `${-RULER} ${-RULER} ${width} ${height}` },
+      rulers, ...this.#cells.map((line) => shape("g", { role: "row" }, ...line)));
+    drawing.style.setProperty("--across", width / UNIT);
+    drawing.style.setProperty("--down", height / UNIT);
+    this.#root.replaceChildren(drawing);
   }
 
-  #listen() {
-    const on = (type, act) => this.root.addEventListener(type, (event) => {
-      const cell = event.target.dataset?.cell?.split(",").map(Number);
-      if (cell) act(cell, event);
-    });
-    // A long press is followed by a click, a context menu or both, depending on the device.
-    let timer;
-    let spent = false;
-    const secondary = (cell) => {
-      clearTimeout(timer);
-      if (!spent) this.handlers.secondary(cell);
-      spent = true;
+  clear() {
+    [this.#cells, this.#built] = [[], ""];
+    this.#root.replaceChildren();
+  }
+
+  #nodeAt([row, col]) {
+    return this.#cells[row - 1]?.[col - 1];
+  }
+
+  #focus([row, col], scrolls) {
+    const within = (number, most) => Math.min(Math.max(number, 1), most);
+    this.#focused.tabIndex = -1;
+    this.#focused = this.#nodeAt([within(row, this.#cells.length), within(col, this.#cells[0].length)]);
+    this.#focused.tabIndex = 0;
+    this.#focused.focus({ preventScroll: !scrolls });
+  }
+
+  // How far the board must scroll, across and down, to bring a cell to the middle. Each is 0 if it is in sight.
+  #shiftFor(cell) {
+    const [box, frame] = [cell && this.#nodeAt(cell)?.getBoundingClientRect(), this.#root.getBoundingClientRect()];
+    const shift = (low, high) => (box[low] >= frame[low] && box[high] <= frame[high] ? 0 : (box[low] + box[high] - frame[low] - frame[high]) / 2);
+    return box ? [shift("left", "right"), shift("top", "bottom")] : [0, 0];
+  }
+
+  isInSight(cell) {
+    return this.#shiftFor(cell).every((shift) => shift === 0);
+  }
+
+  reveal(cell) {
+    this.#root.scrollBy(...this.#shiftFor(cell));
+  }
+
+  // Text in which each cell that is named lights up on the board while it is pointed at.
+  linked(text) {
+    const light = (node) => {
+      this.#root.querySelector(".lit")?.classList.remove("lit");
+      node?.classList.add("lit");
     };
-    on("pointerdown", (cell, event) => {
-      spent = false;
-      if (event.pointerType !== "mouse") timer = setTimeout(() => secondary(cell), LONG_PRESS_MS);
-    });
-    for (const type of ["pointerup", "pointercancel", "pointerout"]) on(type, () => clearTimeout(timer));
-    this.root.addEventListener("contextmenu", (event) => event.preventDefault());
-    on("contextmenu", secondary);
-    on("click", (cell) => {
-      this.#focus(cell);
-      if (!spent) this.handlers.primary(cell);
-      spent = false;
-    });
-    on("keydown", (cell, event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      const step = ARROWS[event.key];
-      if (step) this.#focus([cell[0] + step[0], cell[1] + step[1]]);
-      else if (event.key === "Enter" || event.key === " ") this.handlers.primary(cell);
-      else if (!this.handlers.key(cell, event.key)) return;
-      event.preventDefault();
+    return text.split(/((?<![\d,.])[1-9]\d?,[1-9]\d?(?!\d|,\d))/).map((part, k) => {
+      const cell = part.split(",").map(Number);
+      if (k % 2 === 0 || !this.#nodeAt(cell)) return part;
+      const onpointerenter = () => light(this.#nodeAt(cell));
+      const onclick = () => {
+        onpointerenter();
+        this.reveal(cell);
+      };
+      return element("span", { className: "place", onpointerenter, onclick, onpointerleave: () => light(null) }, part);
     });
   }
 }

@@ -1,45 +1,68 @@
 // How a game looks: its board, its counters, and what is said about it.
 
-import { addressOf } from "../analyse/address.js";
-import { $ } from "../common/api.js";
-import { layersOf } from "../board/grid.js";
+import { layersOf, proofLayers } from "../board/faces.js";
+import { $, bringIntoView } from "../common/dom.js";
+import { currentView } from "../common/views.js";
+import { capital, sentences } from "../common/words.js";
+import { isOver, nameOf, play } from "./games.js";
+import { table } from "./table.js";
 
-export const isOver = ({ state }) => state === "won" || state === "lost";
+// What was last said, so that it is scrolled to only once.
+let said;
 
 function layers({ overlay, layout, loss, last, wrong_flags }, hint) {
   const all = layersOf(overlay);
   if (layout) Object.assign(all, { mine: layout, wrong: wrong_flags });
   if (loss) Object.assign(all, { fatal: [loss.cell], optimal: loss.optimal, best: loss.best ? [loss.best] : [] });
-  if (hint) Object.assign(all, { proof: hint.clues, target: [hint.cell], groups: hint.groups });
-  if (!$("watching").hidden && last && !layout) all.last = [last];
+  if (hint) Object.assign(all, proofLayers(hint));
+  if (currentView() === "watch" && last && !layout) all.last = [last];
   return all;
 }
 
-function words(game, hint) {
-  const who = game.agent ? `The ${game.agent} agent` : "You";
-  if (game.loss) return [`${who} lost`, game.loss.text];
-  if (game.state === "won" && game.has_seen_mines) return ["Cleared", "The mines had been shown, so this is no fair win."];
-  if (game.state === "won") return [`${who} won!`, `Cleared in ${game.seconds.toFixed(1)} seconds.`];
-  if (hint) return ["Hint", hint.text];
-  const isBlind = $("overlay").checked && game.state === "playing" && !game.overlay?.exact;
-  return isBlind ? ["No probabilities", "This position was too hard to count within the budget."] : [];
+const called = (player) => (player === "you" ? player : `the ${player} agent`);
+
+function onAWin({ players, has_seen_mines, seconds }) {
+  const who = new Intl.ListFormat("en").format(players.map(called));
+  if (!players.length) return ["Cleared", "The first click opened it all."];
+  if (has_seen_mines) return [`Cleared by ${who}`, "The mines had been shown, so this is no fair win."];
+  return [players.length > 1 ? `Cleared by ${who}` : `${capital(who)} won!`, `Cleared in ${seconds.toFixed(1)} seconds.`];
 }
 
-export function drawGame(grid, game, hint) {
-  const { position, state, mode } = game;
+function words(game, hint) {
+  if (game.loss) return [`${capital(called(game.agent ?? "you"))} lost`, game.loss.text];
+  if (game.state === "won") return onAWin(game);
+  if (hint) return ["Hint", hint.text];
+  const isBlind = play.state.overlay && game.state === "playing" && game.overlay?.exact === false;
+  return isBlind ? ["No exact probabilities", "This position was too hard to count within the budget."] : ["", ""];
+}
+
+export function drawTimer() {
+  const { game, seenAt } = table;
+  if (game) $("timer").textContent = Math.floor(game.seconds + (game.state === "playing" ? (performance.now() - seenAt) / 1000 : 0));
+}
+
+export function draw(grid) {
+  const { game, hint } = table;
+  $("hint").disabled = game?.state !== "playing";
+  $("undo").disabled = !game?.can_undo;
+  $("review-game").disabled = !game?.can_review;
+  $("study").disabled = !game || game.state === "ready";
+  if (!game) return;
   const [title, text] = words(game, hint);
-  grid.draw(position.grid, layers(game, hint));
-  $("playing").textContent = `${mode}, ${position.grid[0].length}x${position.grid.length}, ${position.mines} mines${game.has_seen_mines ? "; its mines have been shown" : ""}`;
-  $("mines-left").textContent = game.mines_left;
-  $("hint").disabled = state !== "playing";
-  $("undo").disabled = !game.last;
-  $("run").disabled = $("step").disabled = isOver(game);
-  $("chord-help").hidden = mode === "ranked";
+  grid.draw(game.position, layers(game, hint));
+  $("playing").textContent = `${nameOf(game)}${game.has_seen_mines && !isOver(game) ? "; its mines have been shown" : ""}`;
+  $("rule").textContent = `${game.rule} ${game.note ? sentences([game.note]) : ""}`;
+  $("mines-left").textContent = game.mines_left ?? "?";
+  $("chord-help").hidden = !game.can_chord;
   $("outcome").hidden = !title;
-  $("outcome-title").textContent = title ?? "";
-  $("outcome-text").textContent = text ?? "";
-  $("review-game").hidden = !isOver(game);
-  $("study").hidden = !game.loss && !hint;
-  $("study").href = addressOf(game.loss?.position ?? position);
-  $("study").textContent = `Open this position in Analyse${mode === "ranked" ? ", without the earlier ranks" : ""}`;
+  $("hint-close").hidden = !hint;
+  $("outcome-title").textContent = title;
+  $("outcome-text").replaceChildren(...grid.linked(text));
+  drawTimer();
+  if (currentView() === "watch") grid.reveal(game.last);
+  if (text && text !== said) {
+    grid.reveal(hint?.cell ?? game.loss?.cell);
+    bringIntoView($("game-answer"));
+  }
+  said = text;
 }

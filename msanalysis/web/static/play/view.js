@@ -1,151 +1,81 @@
-// The Play and Watch views. The game lives on the server; this holds its id and the last view of it.
+// The Play and Watch views: what each control does to the game.
 
-import { $, call, element, go, remember, showError } from "../common/api.js";
-import { drawGame, isOver } from "./field.js";
+import { study } from "../analyse/history.js";
 import { Grid } from "../board/grid.js";
+import { isClue, isHidden, symbolAt } from "../board/symbols.js";
+import { call } from "../common/api.js";
+import { $, fill, option } from "../common/dom.js";
+import { clearMessage } from "../common/messages.js";
+import { addGames } from "../review/games.js";
+import * as field from "./field.js";
+import { isOver, leftUnfinished, listed, nameOf, play } from "./games.js";
+import * as packs from "./packs.js";
 import * as settings from "./settings.js";
+import { bringBack, catchUp, deal, inTurn, isInPlay, onChange, put, send, table } from "./table.js";
+import * as watching from "./watching.js";
 
-const RETRY_MS = 1500;
-let grid, game, hint, seenAt, runTimer, previous;
-let running = false;
-let queue = Promise.resolve();
-// The games that this page dealt, oldest first. Another tab's games are never ours to delete.
-const dealt = [];
+export { take } from "./packs.js";
 
-// Requests go one at a time, so that quick clicks keep their order and no answer overtakes another.
-function inTurn(work) {
-  queue = queue.then(async () => {
-    $("field").classList.add("stale");
-    try {
-      await work();
-    } catch (error) {
-      setRunning(false);
-      showError(error.message);
-      // With no status, the answer was lost, and the move may have been made all the same.
-      if (!error.status && game && !$("play").hidden) setTimeout(() => inTurn(resume), RETRY_MS);
-    }
-    $("field").classList.remove("stale");
+let grid;
+
+// A move is chosen when its turn comes, since the answer to an earlier click may yet change its cell.
+function move(cell, choose) {
+  clearMessage();
+  inTurn(() => {
+    const action = table.game && !isOver(table.game) && choose(symbolAt(table.game.position.grid, cell));
+    return action && send("moves", { action, cell });
   });
-  return queue;
 }
 
-const overlay = () => $("overlay").checked;
-const over = () => isOver(game);
-const symbolAt = ([row, col]) => game.position.grid[row - 1][col - 1];
+const open = (cell) => move(cell, (symbol) => (symbol === "?" ? "open" : isClue(symbol) && table.game.can_chord && "chord"));
+const flag = (cell) => move(cell, (symbol) => isHidden(symbol) && "flag");
 
-function show(view) {
-  if (view.id !== game?.id) settings.show(view);
-  [game, hint, seenAt] = [view, null, performance.now()];
-  remember("sessionStorage", "game", view.id);
-  remember("localStorage", "game", view.id);
-  showError(null);
-  if (over()) setRunning(false);
-  draw();
-  if (view.loss?.is_pending) fetchVerdict(view);
+// Asks about the game as it now stands, which another tab or a restart may have changed.
+function ask(work) {
+  watching.stop();
+  inTurn(async () => {
+    await catchUp();
+    await work(table.game, `games/${table.game.id}`);
+  });
 }
 
-// A guess can take seconds to judge, so the loss is shown first.
-async function fetchVerdict(view) {
-  const judged = await call(`games/${view.id}`).catch((error) => showError(error.message));
-  if (judged && game === view) show(judged);
+const askHint = () => ask(async (game, path) => game.state === "playing" && put({ hint: await call(`${path}/hint`, {}) }));
+
+async function reviewGame(game, path) {
+  const source = { ...(await call(`${path}/record`)), name: nameOf(game).slice(0, 100) };
+  // The coach reports on the player, and on games that were played fairly.
+  await addGames([source], { counts: !game.has_seen_mines && game.players.every((player) => player === "you") });
+}
+
+function switchGame(work) {
+  watching.stop();
+  inTurn(work);
+}
+
+const newGame = () => switchGame(deal);
+
+function drawGames() {
+  const stage = (one) => (isOver(one) ? one.state : `${Math.floor(100 * one.progress)}% open`);
+  const games = Object.entries(listed.state).toReversed().map(([id, one]) => [id, `${one.name}: ${stage(one)}`]);
+  fill($("my-games"), [["", "Your games…"], ...games], ([id, name]) => option(id, name));
+  $("my-games").selectedIndex = 0;
+  $("my-games").disabled = !games.length;
+  $("previous").disabled = !leftUnfinished().length;
 }
 
 function draw() {
-  drawGame(grid, game, hint);
-  $("previous").hidden = !previous;
-  tick();
+  field.draw(grid);
+  $("overlay").checked = play.state.overlay;
+  drawGames();
 }
 
-function tick() {
-  if (game) $("timer").textContent = Math.floor(game.seconds + (game.state === "playing" ? (performance.now() - seenAt) / 1000 : 0));
+function followOtherTabs() {
+  const revision = listed.state[table.game?.id]?.revision;
+  drawGames();
+  if (isInPlay() && revision > table.game?.revision) inTurn(catchUp);
 }
 
-function move(choose, cell) {
-  inTurn(async () => {
-    const action = game && choose();
-    if (!action) return;
-    try {
-      show(await call(`games/${game.id}/moves`, { action, cell, overlay: overlay(), judge: false }));
-    } catch (error) {
-      // A click on a number that cannot be chorded does nothing, as in any Minesweeper.
-      if (action !== "chord" || error.status !== 409) throw error;
-    }
-  });
-}
-
-const open = (cell) => move(() => !over() && symbolAt(cell) !== "F" && (symbolAt(cell) === "?" ? "open" : game.mode !== "ranked" && "chord"), cell);
-const flag = (cell) => move(() => !over() && "?F".includes(symbolAt(cell)) && "flag", cell);
-
-function askHint() {
-  inTurn(async () => {
-    if (game?.state !== "playing") return;
-    hint = await call(`games/${game.id}/hint`, {});
-    draw();
-  });
-}
-
-const step = () => inTurn(async () => {
-  if (game && !over()) show(await call(`games/${game.id}/agent`, { agent: $("agent").value, overlay: overlay(), judge: false }));
-});
-
-function setRunning(on) {
-  running = on && {};
-  const run = running;
-  clearTimeout(runTimer);
-  $("run").textContent = on ? "Pause" : "Run";
-  const loop = async () => {
-    await step();
-    if (running === run) runTimer = setTimeout(loop, 1000 / $("speed").value);
-  };
-  if (on) loop();
-}
-
-async function begin(route, body) {
-  const view = await call(route, body);
-  previous = game?.state === "playing" ? game.id : null;
-  show(view);
-  dealt.push(view.id);
-  const spare = dealt.length > 3 && dealt.findIndex((id) => id !== previous);
-  if (spare !== false) await call(`games/${dealt.splice(spare, 1)[0]}`, null, { method: "DELETE" });
-}
-
-async function start() {
-  try {
-    await begin("games", settings.chosen());
-  } catch (error) {
-    if (game) settings.show(game);
-    throw error;
-  }
-}
-
-export function practise(body) {
-  go("#play");
-  inTurn(() => begin("practice", body));
-}
-
-function goBack() {
-  inTurn(async () => {
-    const id = previous;
-    previous = game.state === "playing" ? game.id : null;
-    show(await call(`games/${id}?overlay=${overlay()}&judge=false`));
-  });
-}
-
-function newGame() {
-  setRunning(false);
-  inTurn(start);
-}
-
-async function resume() {
-  const id = remember("sessionStorage", "game") ?? remember("localStorage", "game");
-  const view = id && await call(`games/${id}?overlay=${overlay()}&judge=false`).catch((error) => {
-    if (error.status !== 404) throw error;
-  });
-  if (!view) return start();
-  show(view);
-}
-
-export function setUp(info, review) {
+export function setUp() {
   grid = new Grid($("field"), {
     primary: open,
     secondary: flag,
@@ -155,29 +85,29 @@ export function setUp(info, review) {
       return Boolean(act);
     },
   });
-  settings.setUp(info, newGame, () => game?.state === "playing");
-  $("agent").append(...info.agents.toReversed().map((value) => element("option", { value }, value)));
-  $("overlay").checked = remember("sessionStorage", "overlay") === "true";
+  settings.setUp(newGame);
+  watching.setUp();
+  packs.setUp();
   $("again").onclick = newGame;
-  $("previous").onclick = goBack;
-  $("review-game").onclick = () => inTurn(async () => review(await call(`games/${game.id}/record`)));
-  $("overlay").onchange = () => {
-    remember("sessionStorage", "overlay", overlay());
-    inTurn(resume);
-  };
+  // The second half of a double click would turn back again.
+  $("previous").onclick = ({ detail }) => detail < 2 && switchGame(() => leftUnfinished().length && bringBack(leftUnfinished()[0], true));
+  $("my-games").onchange = ({ target: { value } }) => value && switchGame(() => bringBack(value));
   $("hint").onclick = askHint;
-  $("undo").onclick = () => move(() => "undo", null);
-  $("step").onclick = () => {
-    setRunning(false);
-    step();
+  $("hint-close").onclick = () => put({ hint: null });
+  addEventListener("keydown", ({ key }) => key === "Escape" && table.hint && put({ hint: null }));
+  $("undo").onclick = () => switchGame(() => send("moves", { action: "undo" }));
+  $("review-game").onclick = () => ask(reviewGame);
+  $("study").onclick = () => ask(async (_, path) => study(await call(`${path}/position`)));
+  $("overlay").onchange = ({ target }) => {
+    play.change({ overlay: target.checked });
+    inTurn(catchUp);
   };
-  $("run").onclick = () => setRunning(!running);
-  setInterval(tick, 250);
+  onChange(draw);
+  listed.onChangeElsewhere(followOtherTabs);
+  setInterval(field.drawTimer, 250);
+  draw();
 }
 
-export function enter(watching) {
-  $("watching").hidden = !watching;
-  inTurn(resume);
+export function enter() {
+  inTurn(() => catchUp(play.state.current in listed.state));
 }
-
-export const leave = () => setRunning(false);

@@ -1,66 +1,146 @@
-// The Review view: a played game's verdict, its win chance move by move, and the board at any move.
+// The Review view: a played game's verdict, its guesses and mistakes, and the board at any move.
 
-import { addressOf } from "../analyse/address.js";
-import { $, Latest, call, factList, go, percent } from "../common/api.js";
-import { drawChart, isMistake } from "./chart.js";
+import { study } from "../analyse/history.js";
 import { Grid } from "../board/grid.js";
-import * as play from "../play/view.js";
+import { withHistory } from "../board/symbols.js";
+import { $, element, factList, fill, isTyping, option } from "../common/dom.js";
+import { onPick } from "../common/files.js";
+import { ruleOf, wordsOf } from "../common/variants.js";
+import { currentView } from "../common/views.js";
+import { percent, plusMinus } from "../common/words.js";
+import { practise } from "../play/table.js";
+import { drawChart } from "./chart.js";
+import { addGames, nameOf, requestFor, review, reviewAll, shownGame, update } from "./games.js";
+import { firstToShow, inBrief, isMistake, isRisky, nearest, riskyMoves } from "./moves.js";
+import { parOf, parScene } from "./par.js";
 
-const reviewing = new Latest();
-let grid, file, review, at;
+export const take = addGames;
 
-// Move numbers count from 0 here, and the one after the last stands for the end of the game.
+const INVITATION = "Drop replays here: AVF, RMV, EVF, MVF, RAWVF or saved games. Or play a game, and press “Review this game”.";
+const SEEKERS = {
+  "previous-guess": [-1, isRisky], "next-guess": [1, isRisky], "previous-mistake": [-1, isMistake], "next-mistake": [1, isMistake],
+};
+// `drawn` is the game as it was last drawn, so that other games' reviews do not disturb it as they arrive.
+let grid, drawn;
+
+const within = (number, most) => Math.min(Math.max(number, 0), most);
+const moveIn = (game) => game.at ?? firstToShow(game.found);
+
 function showMove(number) {
-  at = Math.min(Math.max(number, 0), review.moves.length);
-  const move = review.moves[at];
-  if (move) {
-    const best = move.best && move.kind !== "best-guess" ? [move.best] : [];
-    grid.draw(move.grid, { target: [move.cell], best, proof: move.proof_clues });
-  } else grid.draw(review.grid, { mine: review.result === "unfinished" ? [] : review.layout, wrong: review.wrong_flags });
-  const chance = move?.win_chance == null ? "" : ` The win chance before it was ${move.win_error ? "about " : ""}${percent(move.win_chance)}.`;
-  $("move-title").textContent = move ? `Move ${at + 1} of ${review.moves.length}` : "The end";
-  $("move-text").textContent = move ? `${move.text}${chance}\n${move.proof ?? ""}` : "";
-  [$("move-back").disabled, $("move-on").disabled] = [at === 0, !move];
-  $("next-mistake").disabled = !review.moves.some(isMistake);
-  $("try-again").disabled = !move;
-  $("move-study").href = addressOf({ grid: (move ?? review).grid, mines: review.mines, clues: review.rules === "ranked" ? "ranked" : "classic" });
-  drawChart($("chart"), review, at, showMove);
+  const { key, found } = shownGame();
+  update(key, { at: within(number, found.moves.length), parAt: null });
+  $("replayed").scrollIntoView({ block: "nearest" });
 }
 
-export function open(source) {
-  [file, review] = [source, null];
-  go("#review");
-  $("review-summary").textContent = "Reviewing…";
-  $("review-name").textContent = source.name ?? "";
-  $("review-stage").hidden = $("chart-card").hidden = true;
-  $("review-facts").replaceChildren();
-  reviewing.run(async (signal) => {
-    try {
-      review = await call("review", source, { signal });
-    } finally {
-      if (!signal.aborted) $("review-summary").textContent = review?.summary ?? "This game could not be reviewed.";
-    }
-    $("review-stage").hidden = $("chart-card").hidden = false;
-    $("review-facts").replaceChildren(...factList(review.facts));
-    showMove(review.result === "lost" ? review.moves.length - 1 : Math.max(0, review.moves.findIndex(isMistake)));
-  });
+function stepBy(steps) {
+  const game = shownGame();
+  if (game.parAt == null) showMove(moveIn(game) + steps);
+  else update(game.key, { parAt: within(game.parAt + steps, parOf(game)?.clicks.length ?? 0) });
 }
 
-function nextMistake() {
-  const later = review.moves.findIndex((move, number) => number > at && isMistake(move));
-  showMove(later < 0 ? review.moves.findIndex(isMistake) : later);
+function moveScene(found, at) {
+  const { moves, hit } = found;
+  const move = moves[at];
+  const fatal = hit && at >= moves.length - 1 ? [hit] : [];
+  if (!move) {
+    const mine = found.result === "unfinished" ? [] : found.layout;
+    return { grid: found.grid, layers: { mine, fatal, wrong: found.wrong_flags }, title: "The end", text: found.summary };
+  }
+  const best = move.best && move.kind !== "best-guess" ? [move.best] : [];
+  const chance = move.win_chance != null && `The win chance before it was ${percent(move.win_chance)}${plusMinus(move.win_error)}.`;
+  const told = [move.text, fatal.length && `The mine that was hit is at ${hit}.`, chance].filter(Boolean).join(" ");
+  const layers = { target: [move.cell], best, proof: move.proof_clues, mine: fatal, fatal };
+  return { grid: move.grid, layers, title: `Move ${at + 1} of ${moves.length}`, text: `${told}\n${move.proof ?? ""}` };
+}
+
+function sceneOf(game) {
+  if (game.parAt == null) return moveScene(game.found, moveIn(game));
+  const par = parOf(game);
+  return par ? parScene(par, game.parAt) : { grid: game.found.grid, layers: {}, title: "Looking for par's clicks…", text: "" };
+}
+
+function drawScene(game) {
+  const scene = sceneOf(game);
+  grid.draw({ ...game.found, grid: scene.grid }, scene.layers);
+  grid.reveal(scene.layers.target?.[0] ?? scene.layers.fatal?.[0]);
+  $("move-title").textContent = scene.title;
+  $("move-text").replaceChildren(...grid.linked(scene.text));
+  $("verdict").scrollTop = 0;
+}
+
+function drawButtons(game) {
+  const [moves, isPar] = [game?.found?.moves ?? [], game?.parAt != null];
+  const at = game?.found ? moveIn(game) : 0;
+  $("move-back").disabled = isPar ? game.parAt === 0 : at === 0;
+  $("move-on").disabled = isPar ? game.parAt === parOf(game)?.clicks.length : at === moves.length;
+  for (const [id, [, isWanted]] of Object.entries(SEEKERS)) $(id).disabled = !moves.some(isWanted);
+  $("try-again").disabled = isPar || !moves[at];
+  $("move-study").disabled = isPar || !game?.found;
+  [$("par").disabled, $("par").ariaPressed] = [game?.found?.par == null, `${isPar}`];
+}
+
+function drawGuesses(game) {
+  const guesses = game?.found ? riskyMoves(game.found).map((move) => [move.number, inBrief(move), isMistake(move)]) : [];
+  $("guesses-title").textContent = guesses.length ? "Guesses and mistakes" : "";
+  fill($("guesses"), guesses, ([number, text, isWrong]) =>
+    element("li", {}, element("button", { value: number, className: isWrong ? "mistake" : "", onclick: () => showMove(number) }, text)));
+  for (const button of $("guesses").querySelectorAll("button")) button.ariaCurrent = Number(button.value) === moveIn(game) ? "step" : null;
+}
+
+function draw() {
+  const game = shownGame();
+  const found = game?.found;
+  if (currentView() !== "review") return;
+  fill($("review-games"), review.state.games.map((one) => [one.key, nameOf(one)]), ([key, name]) => option(key, name));
+  [$("review-games").value, $("review-games").disabled] = [game?.key ?? "", !game];
+  if (game && game === drawn) return;
+  drawn = game;
+  drawButtons(game);
+  drawGuesses(game);
+  $("review-summary").textContent = found?.summary ?? "";
+  $("review-rule").textContent = found ? ruleOf(wordsOf(found)) : "";
+  $("review-facts").replaceChildren(...factList(found?.facts ?? []));
+  if (found) {
+    drawScene(game);
+    drawChart($("chart"), found, moveIn(game), showMove);
+  } else {
+    grid.clear();
+    Object.assign($("chart"), { onclick: null }).replaceChildren();
+    $("move-title").textContent = game && !game.error ? `Reviewing ${nameOf(game)}…` : "";
+    $("move-text").textContent = game ? (game.error ?? "") : INVITATION;
+  }
+}
+
+function studyMove() {
+  const { found } = shownGame();
+  const [{ mines, clues, variant, moves }, at] = [found, moveIn(shownGame())];
+  study(withHistory({ grid: (moves[at] ?? found).grid, mines, clues, variant }, moves.slice(1, at).map((move) => move.grid)));
+}
+
+function arrowKeys(event) {
+  const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (!steps || currentView() !== "review" || !shownGame()?.found || event.altKey || event.metaKey || isTyping(event)) return;
+  event.preventDefault();
+  stepBy(steps);
 }
 
 export function setUp() {
   grid = new Grid($("replayed"));
-  $("move-back").onclick = () => showMove(at - 1);
-  $("move-on").onclick = () => showMove(at + 1);
-  $("next-mistake").onclick = nextMistake;
-  $("try-again").onclick = () => play.practise({ file, move: at + 1 });
-  document.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-    if (!step || !review || $("review").hidden || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    showMove(at + step);
-  });
+  $("move-back").onclick = () => stepBy(-1);
+  $("move-on").onclick = () => stepBy(1);
+  for (const [id, [direction, isWanted]] of Object.entries(SEEKERS)) {
+    $(id).onclick = () => showMove(nearest(shownGame().found.moves, moveIn(shownGame()), direction, isWanted));
+  }
+  $("try-again").onclick = () => practise({ file: requestFor(shownGame()), move: moveIn(shownGame()) + 1 });
+  $("move-study").onclick = studyMove;
+  $("par").onclick = () => update(shownGame().key, { parAt: shownGame().parAt == null ? 0 : null });
+  $("review-games").onchange = ({ target }) => review.change({ shown: target.value });
+  onPick($("review-file"), addGames);
+  document.addEventListener("keydown", arrowKeys);
+  review.onChange(draw);
+}
+
+export function enter() {
+  draw();
+  reviewAll();
 }
