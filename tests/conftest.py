@@ -5,8 +5,9 @@ from hypothesis import HealthCheck, settings
 
 from msanalysis.solver import paths
 
-# The page's tests need Playwright, which CI always has.
+# The page's tests need Playwright and Selenium, which CI always has.
 collect_ignore_glob = [] if find_spec("playwright") else ["web/browsing.py", "web/test_page*.py"]
+collect_ignore_glob += [] if find_spec("selenium") else ["web/test_firefox.py"]
 
 pytest.register_assert_rewrite("support")
 

@@ -55,6 +55,8 @@ def read(request: ReadRequest, seconds: float) -> ReadAnswer:
     if not isinstance(board, Board):
         if max(board.rows, board.cols) <= MOST_GAME_SIDE:
             playable = from_playable(board)
+        else:
+            notes.append(f"past {MOST_GAME_SIDE} cells a side, this page keeps only the position that it shows")
         board, moment = _position_to_show(board, budget)
         notes.append(moment)
     return ReadAnswer(

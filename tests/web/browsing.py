@@ -1,54 +1,28 @@
-"""A real browser on a real server."""
+"""What a user does on the page."""
 
-import os
 import re
-import shutil
+import time
+from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-from serving import served
+from playwright.sync_api import expect
 
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (
-        path := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    ):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium on the PATH")
-    expect.set_options(timeout=90_000)
-    with served() as address, sync_playwright() as playwright:
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        yield (
-            playwright.chromium.launch(executable_path=path, args=FLAGS, chromium_sandbox=not is_root),
-            address,
-        )
-
-
-@pytest.fixture
-def page(browser):
-    chromium, address = browser
-    context, faults = chromium.new_context(base_url=address, has_touch=True), []
-    page = context.new_page()
-    page.set_default_timeout(90_000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request", lambda request: request.url.startswith((address, "blob:")) or faults.append(request.url)
-    )
-    yield page
-    context.close()
-    assert not faults
+import msanalysis as ms
 
 
 def cell(page, grid, place):
     return page.locator(f'#{grid} [data-cell="{place}"]')
+
+
+def has_class(locator, name):
+    expect(locator).to_have_class(re.compile(rf"\b{name}\b"))
+
+
+def says(page, selector, words):
+    expect(page.locator(selector)).to_contain_text(words)
+
+
+def count(page, selector, number):
+    expect(page.locator(selector)).to_have_count(number)
 
 
 def settle(page, act, route="moves"):
@@ -57,9 +31,86 @@ def settle(page, act, route="moves"):
     expect(page.locator("#field")).not_to_have_class(re.compile("stale"))
 
 
-def start(page, mode, preset=None, view="play"):
+def start(page, mode="classic", preset=None, view="play"):
     page.goto(f"/#{view}")
-    expect(page.locator("#field .cell")).to_have_count(81)
-    settle(page, lambda: page.select_option("#mode", mode), "games")
+    count(page, "#field .cell", 81)
+    if mode != "classic":
+        settle(page, lambda: page.select_option("#mode", mode), "games")
     if preset:
         settle(page, lambda: page.select_option("#preset", preset), "games")
+
+
+def begun(page, mode="classic", view="play"):
+    """Begins a game that one click cannot win, and returns its board."""
+    start(page, mode, "intermediate", view)
+    settle(page, cell(page, "field", "8,8").click)
+    return board_of(page, "field")
+
+
+def board_of(page, grid):
+    return page.locator(f"#{grid} .cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
+
+
+def shows(page, grid, board):
+    """Waits until the board is as `board_of` gave it."""
+    deadline = time.monotonic() + 60
+    while board_of(page, grid) != board:
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
+
+
+def paste(page, text, words=""):
+    """Reads another board into Analyse, and waits until its findings have these words."""
+    before = page.url
+    page.fill("#paste", text)
+    expect(page).not_to_have_url(before)
+    says(page, "#findings:not(.faded)", words)
+
+
+def analysed(page, text, words=""):
+    page.goto("/#analyse?grid=1xxx")
+    count(page, "#position .cell", 4)
+    paste(page, text, words)
+
+
+def reviewed(page, files, words="Move"):
+    page.goto("/#review")
+    says(page, "#verdict", "Drop replays")
+    page.set_input_files("#review-file", files)
+    says(page, "#move-title", re.compile(f"^{words}"))
+
+
+def drop(page, *files):
+    """Drops files, as `samples.file_of` gives them, on the page."""
+    page.evaluate(
+        """files => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        [[file["name"], file["buffer"].decode()] for file in files],
+    )
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.click("#download")
+    return ms.parse(Path(download.value.path()).read_text("utf-8"))
+
+
+def is_in_sight(locator):
+    """Whether its middle is on the screen, with nothing over it."""
+    return locator.evaluate(
+        """node => {
+            const { left, top, width, height } = node.getBoundingClientRect();
+            return node.contains(document.elementFromPoint(left + width / 2, top + Math.min(height / 2, 10)));
+        }"""
+    )
+
+
+def long_press(page, locator):
+    box, touch = locator.bounding_box(), page.context.new_cdp_session(page)
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+    has_class(locator, "flag")
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -1,4 +1,5 @@
 import base64
+import json
 import subprocess
 import sys
 import time
@@ -7,9 +8,11 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from samples import LOST
 from serving import served
 from support import FINNED_TEXT, lattice, msa
 
+import msanalysis as ms
 from msanalysis.web.schemas.basics import MOST_GAMES
 
 
@@ -137,7 +140,56 @@ def test_unsure_cells_are_exported_and_never_hinted(client):
     assert "1,4 could not be read" in client.post("/api/explain", json=asked).text
 
 
-@pytest.mark.parametrize("text", ["variant: hex\n1?\n??\n", "1?\n?~\n", "1 ? ?\n ? ? ?\n? ? ?\n"])
-def test_a_variant_is_never_shown_as_squares(client, text):
-    answer = client.post("/api/read", json={"text": text})
-    assert answer.is_client_error and "cannot show a board that is" in answer.text
+@pytest.mark.parametrize(
+    "text",
+    [
+        "variant: hex\n1?\n?~\n",
+        "variant: eyesight\ncols: 1\n10\n" + "?\n" * 10,
+        json.dumps(
+            {"clues": "ranked", "mines": 2, "grid": ["???", "2??", "1??"], "history": [["???", "1??", "???"]]}
+        ),
+    ],
+)
+def test_a_position_comes_back_whole(client, text):
+    position = client.post("/api/read", json={"text": text}).json()["position"]
+    exported = client.post("/api/export", json={"position": position, "format": "json"}).json()
+    assert ms.parse(base64.b64decode(exported["base64"]).decode()) == ms.parse(text)
+
+
+def test_only_what_rests_on_flags_is_by_trust(client):
+    asked = {"position": {"grid": ["1?s1F", "ssss?"]}, "trust_flags": True}
+    answer = client.post("/api/analyze", json=asked).json()
+    assert (answer["certain_mines"], answer["safe"], answer["by_trust"]) == ([[1, 2]], [[2, 5]], [[2, 5]])
+
+
+def test_a_level_never_tells_a_total_that_it_hides(client):
+    level = {"grid": ["1??"], "solution": ["1*1"]}
+    view = client.post("/api/practice", json={"level": level}).json()
+    assert view["mines_left"] is view["position"]["mines"] is view["layout"] is None
+
+
+def test_a_move_or_a_deletion_on_an_old_revision_is_refused(client):
+    game, flag = new_game(client), {"action": "flag", "cell": [1, 1], "revision": 0}
+    assert [client.post(f"{game}/moves", json=flag).status_code for _ in range(2)] == [200, 409]
+    client.delete(game, params={"revision": 0})
+    assert client.get(game).json()["revision"] == 1
+    client.delete(game, params={"revision": 1})
+    assert client.get(game).status_code == 404
+
+
+def test_a_ranked_game_gives_its_earlier_ranks_only_when_asked(client):
+    game = new_game(client, mode="ranked", rows=16, cols=16, mines=40)
+    views = [client.post(f"{game}/agent", json={"agent": "safest"}).json() for _ in range(2)]
+    position = client.get(f"{game}/position").json()
+    assert views[1]["position"]["history"] == []
+    assert [*position["history"], position["grid"]][0] == views[0]["position"]["grid"]
+
+
+def test_the_coach_dates_games_as_it_is_told_and_never_by_the_disk(client):
+    facts = client.post("/api/review", json={"text": LOST.read_text("utf-8")}).json()["for_coach"]
+
+    def order(dates):
+        games = [facts | {"source": f"{LOST}:{k}", "saved_at": date} for k, date in enumerate(dates)]
+        return client.post("/api/coach", json={"games": games}).json()[0]["footnotes"][0]
+
+    assert "the files' dates" in order(range(0, 1000, 100)) and "the files' names" in order([None] * 10)

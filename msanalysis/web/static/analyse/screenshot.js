@@ -1,4 +1,4 @@
-// The screenshot that a position was read from, its warnings, and a row of buttons for each cell that was in doubt.
+// The screenshot that a position was read from, and a row of buttons for each cell that was in doubt.
 
 import { sizeOf, symbolAt } from "../board/symbols.js";
 import { $, element } from "../common/dom.js";
@@ -27,10 +27,9 @@ function correction(cell) {
 
 // A row stays once its cell is corrected, so that the next does not slide under the pointer.
 export function draw() {
-  const { shot, position, warnings } = sheet();
+  const { shot, position } = sheet();
   const doubted = shot?.doubted.slice(0, MOST_LISTED) ?? [];
   $("shot").hidden = !shot;
-  $("shot-warnings").textContent = shot ? warnings : "";
   if (shot !== shown) {
     shown = shot;
     if (shot) for (const image of $("shot").querySelectorAll("img")) image.src = shot.picture;

@@ -32,9 +32,9 @@ function drawBoard() {
 }
 
 function drawSheet() {
-  const { position, note, warnings, shot } = sheet();
+  const { position, note, warnings } = sheet();
   $("title").textContent = position.title ?? "";
-  $("notes").textContent = [note, !shot && warnings].filter(Boolean).join(" ");
+  $("notes").textContent = [note, warnings].filter(Boolean).join(" ");
   $("variant-rule").textContent = ruleOf(wordsOf(position));
   screenshot.draw();
 }
@@ -44,8 +44,9 @@ function candidateRow({ cell, mine, progress, win_chance, win_error, tied }, ran
   return tableRow([name, percent(1 - mine), progress == null ? "?" : percent(progress), percent(win_chance) + plusMinus(win_error)]);
 }
 
-function drawFindings(facts, candidates = []) {
+function drawFindings([[, answer], ...facts], candidates = []) {
   $("findings").classList.remove("faded");
+  $("answer").replaceChildren(...grid.linked(answer));
   $("facts").replaceChildren(...factList(facts, (text) => grid.linked(text)));
   $("candidates").hidden = candidates.length < 2;
   $("candidate-rows").replaceChildren(...candidates.map(candidateRow));
@@ -75,7 +76,7 @@ async function analyseSheet(signal) {
   } catch (error) {
     if (signal.aborted) return;
     analysed = null;
-    if (!analysis) drawFindings([["No answer", error.message]]);
+    if (!analysis) drawFindings([["Answer", error.message]]);
     throw error;
   } finally {
     if (!signal.aborted) $("busy").hidden = true;
@@ -98,9 +99,9 @@ function refresh() {
 
 function layoutFigure(mines, other, caption) {
   const board = element("div", { className: "small-board" });
-  const without = (cells, unwanted) => cells.filter((cell) => !unwanted.some((one) => isSame(one, cell)));
+  const here = new Set(mines.map(String));
   board.dataset.label = caption;
-  new Grid(board).draw(sheet().position, { mine: mines, safe: without(other, mines), target: [proof.cell] });
+  new Grid(board).draw(sheet().position, { mine: mines, safe: other.filter((cell) => !here.has(`${cell}`)), target: [proof.cell] });
   return element("figure", {}, element("figcaption", { className: "quiet" }, caption), board);
 }
 

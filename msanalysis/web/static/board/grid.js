@@ -40,7 +40,8 @@ export class Grid {
   }
 
   // Each layer is a list of cells: safe, mine, or one of the MARKS. `groups` are lettered, and `odds` is from an analysis.
-  draw(position, { odds = [], isExact, groups = [], ...layers } = {}) {
+  // If the board `isWordless`, only the groups show any text.
+  draw(position, { odds = [], isExact, groups = [], isWordless, ...layers } = {}) {
     const [symbols, words] = [symbolsOf(position.grid), wordsOf(position)];
     this.#build(symbols.length, symbols[0].length, shapeOf(words));
     this.#root.classList.toggle("chequered", words.some((word) => CHEQUERED.includes(word)));
@@ -54,8 +55,8 @@ export class Grid {
     for (const [r, line] of this.#cells.entries()) {
       for (const [c, node] of line.entries()) {
         const [place, its] = [node.dataset.cell, layersAt.get(node.dataset.cell) ?? []];
-        const face = faceOf(symbols[r][c], its, oddsAt.get(place), style);
-        const lettered = letters.has(place) ? { text: letters.get(place), said: `${face.said}, group ${letters.get(place)}` } : {};
+        const face = { ...faceOf(symbols[r][c], its, oddsAt.get(place), style), ...(isWordless && { text: "" }) };
+        const lettered = letters.has(place) ? { kinds: [...face.kinds, "lettered"], text: letters.get(place), said: `${face.said}, group ${letters.get(place)}` } : {};
         this.#paint(node, [r + 1, c + 1], { ...face, ...lettered }, its.filter((name) => name in MARKS));
       }
     }

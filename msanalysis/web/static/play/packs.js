@@ -63,20 +63,25 @@ async function readPack(items) {
   return { ...read[0], boards: read.flatMap((pack) => pack.boards), notes, title: read.length > 1 ? `${read.length} files` : read[0].title };
 }
 
+async function goOnWithPack() {
+  const { pack } = play.state;
+  await turnTo(Math.max(0, pack.boards.findIndex((_, number) => !progressIn(pack)[number]?.isCleared)));
+  $("again").scrollIntoView({ block: "nearest" });
+}
+
 export function take(items) {
   inTurn(async () => {
     const { title, boards, notes, is_game } = await readPack(items);
     if (is_game) return addGames(items);
-    const pack = await shelve({ key: keyOf(boards), title, boards });
-    play.change({ pack });
-    await turnTo(Math.max(0, boards.findIndex((_, number) => !progressIn(pack)[number]?.isCleared)));
-    $("again").scrollIntoView({ block: "nearest" });
+    play.change({ pack: await shelve({ key: keyOf(boards), title, boards }) });
+    await goOnWithPack();
     if (notes.length) showNotice(sentences(notes));
   });
 }
 
 function draw() {
   const [{ pack }, number] = [play.state, numberInHand()];
+  Object.assign($("last-pack"), { hidden: !pack, disabled: !pack, text: `Go on with ${pack?.title || "the last pack"}` });
   $("levels").hidden = number < 0;
   if (number < 0) return;
   if (isOver(table.game)) note(number, { hasEnded: true, ...(table.game.state === "won" && { isCleared: true }) });
@@ -97,7 +102,8 @@ export function setUp() {
   $("level").onchange = ({ target: { value } }) => inTurn(() => turnTo(Number(value)));
   $("restart-level").onclick = () => inTurn(() => numberInHand() >= 0 && restart(numberInHand()));
   $("packs").onchange = ({ target }) => {
-    take([{ text: target.value, name: target.selectedOptions[0].text }]);
+    if (target.value === $("last-pack").value) inTurn(goOnWithPack);
+    else take([{ text: target.value, name: target.selectedOptions[0].text }]);
     target.selectedIndex = 0;
   };
   onPick($("pack-file"), take);

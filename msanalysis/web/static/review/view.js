@@ -49,7 +49,7 @@ function moveScene(found, at) {
   const best = move.best && move.kind !== "best-guess" ? [move.best] : [];
   const chance = move.win_chance != null && `The win chance before it was ${percent(move.win_chance)}${plusMinus(move.win_error)}.`;
   const told = [move.text, fatal.length && `The mine that was hit is at ${hit}.`, chance].filter(Boolean).join(" ");
-  const layers = { target: [move.cell], best, proof: move.proof_clues, mine: fatal, fatal };
+  const layers = { target: [move.cell, ...move.guessed], best, proof: move.proof_clues, mine: fatal, fatal };
   return { grid: move.grid, layers, title: `Move ${at + 1} of ${moves.length}`, text: `${told}\n${move.proof ?? ""}` };
 }
 
