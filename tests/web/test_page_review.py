@@ -134,6 +134,13 @@ def test_many_replays_give_the_coachs_report_which_leads_to_drills(page):
     says(page, "#drill-score", "1 of 1 right")
 
 
+def test_each_game_in_a_file_is_reviewed(page):
+    reviewed(page, file_of("two.rawvf", 2 * LOST.read_text("utf-8")))
+    page.select_option("#review-games", label="two.rawvf, game 2")
+    says(page, "#move-title", "Move 27")
+    count(page, "#review-games option", 2)
+
+
 def test_a_made_drill_is_marked_and_proved(page):
     page.goto("/#drill")
     page.select_option("#drill-name", "1-2-1")
