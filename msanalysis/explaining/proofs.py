@@ -18,6 +18,7 @@ from . import piece_steps
 from .arguments import argue
 from .easiest import Route, after_single_clues, easiest_route
 from .explanation import Explanation
+from .rank_hints import easiest_way
 from .smallest import Proof, Prover
 from .stepper import among, plainest_step, provable, single_steps, steps
 from .steps import Notes, Step, needed_for
@@ -63,6 +64,8 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
     start = Notes.of(board, budget)
     wanted = set(start.indices(cells))
     try:
+        if start.rule.changes and (found := _by_ranks(start, result, wanted, budget.share(0.4))):
+            return found
         if not start.variant.has_plain_counts:
             return smallest_proof(board, result, _by_fewest_clues(start, cells, budget.share(0.4)), budget)
         route = easiest_route(_with_right_flags(start, result, wanted), wanted, budget.share(0.7))
@@ -75,6 +78,16 @@ def easiest_proof(board: Board, result: Analysis, cells: list[Cell], budget: Bud
     proof, value = _as_used(start, route.steps), int(proved_state_of(result)[cell])
     is_least = _has_fewest_clues(route.start, board.index(cell), value, proof, budget)
     return _explanation_of(route, cell, proof._replace(minimal=is_least, fewest=is_least))
+
+
+def _by_ranks(notes: Notes, result: Analysis, wanted: set[int], budget: Budget) -> Explanation | None:
+    start = _with_right_flags(notes, result, wanted)
+    if (way := easiest_way(start, sorted(wanted), budget)) is None:
+        return None
+    value = int(proved_state_of(result).flat[way.cell])
+    proof = Proof(way.clues, uses_total=False, minimal=False, fewest=False)
+    route = Route(start, [argue(start, way.cell, value, proof, budget)])
+    return _explanation_of(route, divmod(way.cell, notes.board.cols), proof)
 
 
 def _as_used(notes: Notes, taken: list[Step]) -> Proof:

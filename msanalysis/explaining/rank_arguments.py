@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ..model.budget import Budget
@@ -48,6 +49,14 @@ class Argument(NamedTuple):
         return len(self.links) + sum(1 + way.length for way in self.ways)
 
 
+class Outcome(Enum):
+    """What comes of following a link."""
+
+    NOTHING = auto()
+    PROGRESS = auto()
+    CLASH = auto()
+
+
 @dataclass
 class Known:
     """What is known part of the way through an argument. ``limits`` holds what ranks have said of counts."""
@@ -71,24 +80,31 @@ class Known:
     def domains(self, relation: Relation) -> tuple[int, ...]:
         return tuple([self.count(cell).domain for cell in relation.sums])
 
-    def follow(self, link: Link) -> bool | None:
-        """Returns whether the link adds anything, or None if it finds a contradiction."""
-        if isinstance(link, Narrowing):
-            before = self.domains(link.relation)
-            if not all(before):
-                return False
-            if (after := link.relation.test.narrow(before)) is None:
-                return None
-            self.limits[link.relation.sums[link.position]] = after[link.position]
-            return after[link.position] != before[link.position]
-        cells, base, domain = self.count(link.cell)
+    def follow(self, link: Link) -> Outcome:
+        return self._narrow(link) if isinstance(link, Narrowing) else self._settle(link.cell)
+
+    def _narrow(self, link: Narrowing) -> Outcome:
+        relation, position = link
+        before = self.domains(relation)
+        # A count that has no value left is a clash for its own link to find.
+        if not all(before):
+            return Outcome.NOTHING
+        if (after := relation.test.narrow(before)) is None:
+            return Outcome.CLASH
+        if after[position] == before[position]:
+            return Outcome.NOTHING
+        self.limits[relation.sums[position]] = after[position]
+        return Outcome.PROGRESS
+
+    def _settle(self, clue: int) -> Outcome:
+        cells, base, domain = self.count(clue)
         if not domain:
-            return None
+            return Outcome.CLASH
         if not cells or domain not in (1 << base, 1 << base + len(cells)):
-            return False
+            return Outcome.NOTHING
         for cell in cells:
             self.state[cell] = SAFE if domain == 1 << base else MINED
-        return True
+        return Outcome.PROGRESS
 
 
 def direct_argument(notes: Notes, cell: int, budget: Budget) -> Argument | None:
@@ -96,7 +112,7 @@ def direct_argument(notes: Notes, cell: int, budget: Budget) -> Argument | None:
     start = known_in(notes)
     chain, _ = _chain(notes, start.copy(), budget, until=cell)
     argument = Argument(chain)
-    return _shortened(argument, start, budget, cell) if _holds(argument, start, cell) else None
+    return _shortened(argument, start, budget, cell) if holds(argument, start, cell) else None
 
 
 def refutation(notes: Notes, start: Known, budget: Budget) -> Argument | None:
@@ -117,7 +133,8 @@ def is_shown_now(notes: Notes, relation: Relation) -> bool:
 
 def _links(notes: Notes) -> list[Link]:
     """Every link, the easiest first. An earlier rank must be remembered, so it comes last."""
-    relations = sorted(notes.raw.relations, key=lambda relation: not is_shown_now(notes, relation))
+    relations = [one for one in notes.raw.relations if any(notes.sums[count].cells for count in one.sums)]
+    relations.sort(key=lambda relation: not is_shown_now(notes, relation))
     narrowings = [Narrowing(one, position) for one in relations for position in range(len(one.sums))]
     return [*map(Settling, notes.sums), *narrowings]
 
@@ -128,11 +145,13 @@ def _chain(notes: Notes, known: Known, budget: Budget, until: int | None = None)
     links = _links(notes)
     while until is None or known.state[until] == UNDECIDED:
         budget.check()
-        outcomes = ((link, known.follow(link)) for link in links)
-        if (found := next((pair for pair in outcomes if pair[1] is not False), None)) is None:
+        for link in links:
+            if (outcome := known.follow(link)) is not Outcome.NOTHING:
+                break
+        else:
             break
-        chain.append(found[0])
-        if found[1] is None:
+        chain.append(link)
+        if outcome is Outcome.CLASH:
             return chain, True
     return chain, False
 
@@ -156,18 +175,18 @@ def _shortened(argument: Argument, start: Known, budget: Budget, goal: int | Non
     for place in reversed(range(len(argument.links))):
         budget.check()
         shorter = argument._replace(links=argument.links[:place] + argument.links[place + 1 :])
-        if _holds(shorter, start, goal):
+        if holds(shorter, start, goal):
             argument = shorter
     return argument
 
 
-def _holds(argument: Argument, start: Known, goal: int | None = None) -> bool:
+def holds(argument: Argument, start: Known, goal: int | None = None) -> bool:
     """Whether the argument settles the ``goal`` or, with none, ends in a clash whichever way it goes."""
     known = start.copy()
-    has_failed = any(known.follow(link) is None for link in argument.links)
+    has_failed = any(known.follow(link) is Outcome.CLASH for link in argument.links)
     if goal is not None:
         return known.state[goal] != UNDECIDED
     if has_failed or argument.tried is None:
         return has_failed
     ways = zip(argument.ways, (MINED, SAFE), strict=True)
-    return all(_holds(way, known.supposing(argument.tried, value)) for way, value in ways)
+    return all(holds(way, known.supposing(argument.tried, value)) for way, value in ways)

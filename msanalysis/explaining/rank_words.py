@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ..model.budget import Budget
-from ..model.constraints import MINED, SAFE, Relation, domain_of, is_limiting, reach, values
+from ..model.constraints import MINED, SAFE, Relation, Sum, domain_of, is_limiting, reach, values
 from ..model.errors import BudgetError
 from ..model.words import counted, either
 from ..rules.clues.ranked import Rank
@@ -11,6 +11,8 @@ from .rank_arguments import (
     Argument,
     Known,
     Narrowing,
+    Outcome,
+    Settling,
     direct_argument,
     is_shown_now,
     known_in,
@@ -19,12 +21,14 @@ from .rank_arguments import (
 from .steps import Notes, capital
 
 # A player would not follow an argument that goes past these limits.
-_MOST_CLUES, _MOST_LINKS = 8, 16
+MOST_CLUES, MOST_LINKS = 8, 16
 _ANY_COUNT = (1 << 9) - 1
 _INDENT = "   "
 _VALUES = {MINED: "a mine", SAFE: "safe"}
-_COUNTS = "A cell's count is the mines around it: 0 if it touches no mine and no hidden cell."
-_CASCADE = "A 0 opens its neighbours, so beside a hidden cell a count is at least 1."
+_COUNTS = (
+    "A cell's count is the mines around it, so it is at most the hidden cells and mines that it touches."
+)
+_CASCADE = "Beside a hidden cell it is at least 1, since a 0 would have opened that."
 
 
 def reason_by_ranks(
@@ -36,7 +40,7 @@ def reason_by_ranks(
     """
     opening = [f"{_COUNTS} {_CASCADE}" if notes.board.cascade else _COUNTS, *_true_counts(notes)]
     supposition = f"Suppose that {notes.at([cell])} is {_VALUES[1 - value]}."
-    can_be_told, cut_short = len(sources) <= _MOST_CLUES and not notes.variant.placements_in(sources), False
+    can_be_told, cut_short = len(sources) <= MOST_CLUES and not notes.variant.placements_in(sources), False
     try:
         if can_be_told and (lines := _argued(notes, cell, value, supposition, budget)):
             return "\n".join([*opening, *lines]), False
@@ -49,7 +53,7 @@ def reason_by_ranks(
 def _all_that_is_used(notes: Notes, sources: list[int]) -> list[str]:
     ranks = [one for one in notes.raw.relations if isinstance(one.test, Rank)]
     said = [f"{_need(notes, relation)}." for relation in ranks]
-    if len(ranks) > _MOST_CLUES:
+    if len(ranks) > MOST_CLUES:
         clues = notes.names(source for source in sources if source >= 0)
         said = [f"This uses {clues}, as they are now and as they were earlier."]
     return said + [placement.sentence for placement in notes.variant.placements_in(sources)]
@@ -60,10 +64,11 @@ def _argued(notes: Notes, cell: int, value: int, supposition: str, budget: Budge
     known = known_in(notes)
     supposed = known.supposing(cell, 1 - value)
     direct, indirect = direct_argument(notes, cell, budget), refutation(notes, supposed, budget)
-    if direct and direct.length <= min(_MOST_LINKS, indirect.length + 1 if indirect else _MOST_LINKS):
-        *lines, last = _lines(notes, direct, known)
-        return [*lines, last.rpartition(", so ")[0]]
-    if indirect and indirect.length <= _MOST_LINKS:
+    if direct and direct.length <= min(MOST_LINKS, indirect.length + 1 if indirect else MOST_LINKS):
+        *links, settling = direct.links
+        assert isinstance(settling, Settling)
+        return [*_lines(notes, Argument(links), known), _state_of_count(notes, settling.cell, known)]
+    if indirect and indirect.length <= MOST_LINKS:
         *lines, last = _lines(notes, indirect, supposed)
         return [supposition, *lines, last.removesuffix(".")]
     return None
@@ -73,24 +78,24 @@ def _true_counts(notes: Notes) -> list[str]:
     """A sentence for each count that was shown as it is."""
     said = []
     for cell, count in notes.raw.sums.items():
-        is_by_cascade = notes.board.cascade and reach(count) & ~count.domain == 1
-        if 0 <= cell < len(notes.state) and is_limiting(count) and not is_by_cascade:
+        if 0 <= cell < len(notes.state) and is_limiting(count) and not _is_limited_by_cascade(notes, count):
             shown = f"its true count, {_numbers(count.domain)}"
             said.append(f"With no open neighbour, {notes.at([cell])} showed {shown}.")
     return said
 
 
-def _lines(notes: Notes, argument: Argument, start: Known) -> list[str]:
-    known, lines = start.copy(), []
+def _lines(notes: Notes, argument: Argument, known: Known) -> list[str]:
+    """A sentence or two for each link. What they find is added to what is ``known``."""
+    lines = []
     for link in argument.links:
         before, outcome = known.copy(), known.follow(link)
-        if outcome is False:
+        if outcome is Outcome.NOTHING:
             continue
         if isinstance(link, Narrowing):
             lines.append(_on_a_rank(notes, link, before))
         else:
             lines.append(_on_a_count(notes, link.cell, before, known))
-        if outcome is None:
+        if outcome is Outcome.CLASH:
             return lines
     if argument.tried is None:
         return lines
@@ -105,12 +110,28 @@ def _on_a_count(notes: Notes, cell: int, before: Known, after: Known) -> str:
     if not count.domain:
         needed = before.sums[cell].domain & before.limits.get(cell, -1)
         return f"But then {name} counts {_numbers(reach(count))}, and it must count {_numbers(needed)}."
-    mines = [other for other in notes.board.geometry.neighbours(cell) if before.state[other] == MINED]
-    has = f" has {'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}," if mines else ""
-    touches = f"{name} counts {_numbers(count.domain)},{has} and its undecided neighbour"
-    touches += f"{'s are' if count.cells[1:] else ' is'} {notes.at(count.cells)}"
     settled = {value: [one for one in count.cells if after.state[one] == value] for value in _VALUES}
-    return f"{touches}, so {notes.conclusion(settled[SAFE], settled[MINED])}."
+    return f"{_state_of_count(notes, cell, before)}, so {notes.conclusion(settled[SAFE], settled[MINED])}."
+
+
+def _state_of_count(notes: Notes, cell: int, known: Known) -> str:
+    """What settles a count's undecided cells, up to "so …"."""
+    count = known.count(cell)
+    is_by_cascade = cell not in known.limits and _is_limited_by_cascade(notes, known.sums[cell])
+    mines = [other for other in notes.board.geometry.neighbours(cell) if known.state[other] == MINED]
+    has = f" has {'mines' if mines[1:] else 'a mine'} at {notes.at(mines)}," if mines else ""
+    undecided = (
+        f"neighbours are {notes.at(count.cells)}"
+        if count.cells[1:]
+        else f"neighbour is {notes.at(count.cells)}"
+    )
+    counts = "at least 1" if is_by_cascade else _numbers(count.domain)
+    return f"{notes.at([cell])} counts {counts},{has} and its undecided {undecided}"
+
+
+def _is_limited_by_cascade(notes: Notes, count: Sum) -> bool:
+    """Whether all that is ruled out for a count is 0."""
+    return notes.board.cascade and reach(count) & ~count.domain == 1
 
 
 def _on_a_rank(notes: Notes, link: Narrowing, known: Known) -> str:

@@ -24,6 +24,12 @@ def test_a_rank_narrows_a_count_which_settles_its_cells():
     ]
 
 
+def test_a_hint_starts_from_the_flags_that_are_right():
+    rows = "?211112??\n?332212F?\n????21232\n???321111\n???311111\n???211111\n???212221\n???233?21\n???????21"
+    hint = ms.explain(ms.parse(f"clues: ranked\n{rows}"))
+    assert (hint.cell, hint.settled_mines, hint.clues) == ((0, 7), [(1, 7)], [(1, 6)])
+
+
 def test_a_lone_cell_shows_its_count():
     assert lines_of("?2?", (0, 0)) == [
         "With no open neighbour, (1,2) showed its true count, 2.",
@@ -49,7 +55,8 @@ def hints():
 def test_most_hints_are_told_link_by_link(hints):
     texts = [text for text, _ in hints]
     assert sum("A search" in text for text in texts) < len(texts) / 8
-    for words in ("Earlier, (", "Both ways fail", "But that makes its rank"):
+    assert sum("Suppose" in text for text in texts) < len(texts) / 3
+    for words in ("Earlier, (", "Both ways fail", "But that makes its rank", "counts at least 1,"):
         assert any(words in text for text in texts), words
 
 
