@@ -81,7 +81,7 @@ def test_a_chord_is_judged_on_the_cells_that_it_risked():
 
 @pytest.mark.parametrize(
     ("cell", "kind", "words"),
-    [((4, 4), "best-guess", "no cell was safer"), ((3, 2), "worse-guess", "4,4 was better.")],
+    [((4, 4), "best-guess", "no cell was safer"), ((3, 2), "worse-guess", "4,4 was safer.")],
 )
 def test_by_safety(cell, kind, words):
     verdict = judged(FINNED, cell, by_safety=True)

@@ -55,7 +55,7 @@ def beside_the_best(verdict: Verdict) -> str:
     """How a guess that had to be made compares with the best one."""
     best = label(verdict.best or verdict.cell)
     if verdict.kind == "worse-guess":
-        return f"{best} was better"
+        return f"{best} was {'safer' if verdict.cost is None else 'better'}"
     if verdict.kind == "close-guess":
         return f"{best} looks better, but by too little to be sure"
     if verdict.cost is None:
