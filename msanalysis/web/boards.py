@@ -78,14 +78,18 @@ def explanation(request: s.ExplainRequest, seconds: float) -> s.Explanation:
 
 def export(request: s.ExportRequest, seconds: float) -> s.Export:
     board, format = _board_in(request), request.format
-    unsure, notes = _unsure_in(request, board), list[str]()
-    if format in SUFFIXES and (request.layout or request.level):
-        data, notes = write(to_playable(request), format)
+    unsure, is_whole = _unsure_in(request, board), format in SUFFIXES and (request.layout or request.level)
+    if is_whole:
+        data, notes = write(to_playable(request), format, request.fields)
+    elif format in SUFFIXES:
+        data, notes = write(
+            board, format, request.fields | ({"unsure": cells_record(unsure)} if unsure else {})
+        )
     else:
-        if format in SUFFIXES:
-            data, notes = write(board, format, {"unsure": cells_record(unsure)} if unsure else None)
-        else:
-            data = render([analysis_scene(analyze(board, budget=seconds)).doubt(unsure)], format)
-        notes += ["the trusted flags are saved as known mines"] if board.trusted_flags else []
+        data, notes = render([analysis_scene(analyze(board, budget=seconds)).doubt(unsure)], format), []
+    if is_whole and any("F" in row for row in request.position.grid):
+        notes.append("the whole board is saved as it starts; for your flags, choose “As shown”")
+    elif board.trusted_flags:
+        notes.append("the trusted flags are saved as known mines")
     filename = "board" + SUFFIXES.get(format, f".{format}")
     return s.Export(filename=filename, base64=base64.b64encode(data).decode(), notes=notes)

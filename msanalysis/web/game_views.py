@@ -9,7 +9,7 @@ from ..model.board import Board
 from ..model.cells import FLAG, where
 from ..model.errors import BudgetError
 from ..play import Game
-from ..play.game import loss_awaiting_playouts
+from ..play.game import loss_awaiting_playouts, solver_of
 from ..render.game import RULES_IN_BRIEF, mines_left, rules_in_brief
 from ..render.records import cell_record, cells_record
 from .boards import from_analysis
@@ -41,6 +41,7 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
     if wanted.overlay and game.state == "playing":
         with suppress(BudgetError):
             analysis = from_analysis(game.analysis())
+            course.was_helped = True
     wrong = where((board.to_array() == FLAG) & (game.layout.to_array() == 0)) if game.over else []
     last_mover = course.movers[-1] if course.movers else None
     fields = {
@@ -50,7 +51,7 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
         "state": game.state,
         "position": _as_shown(board),
         "mines_left": 0 if game.state == "won" else mines_left(board),
-        "progress": game.progress,
+        "progress": _progress(game),
         "seconds": (course.ended or time.time()) - course.started if course.started else 0,
         "last": cell_record(game.moves[-1].cell) if game.moves else None,
         "overlay": analysis,
@@ -58,6 +59,7 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
         "layout": cells_record(game.layout.mine_cells) if game.over else None,
         "wrong_flags": cells_record(wrong),
         "has_seen_mines": course.has_seen_mines,
+        "was_helped": course.was_helped,
         "agent": None if last_mover == YOU else last_mover,
         "players": list(dict.fromkeys(filter(None, course.movers))),
         "revision": course.revision,
@@ -73,6 +75,13 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
 def _as_shown(board: Board) -> Position:
     """The position without its earlier ranks, which would make every answer far longer."""
     return from_board(replace(board, history=()) if board.history else board)
+
+
+def _progress(game: Game) -> float:
+    """The share of the safe cells that are open. Where that would tell a hidden total, it is of all cells."""
+    if game.board.mines is not None or game.over:
+        return game.progress
+    return solver_of(game).opened / (game.deal.size - len(game.deal.variant.holes))
 
 
 def _rule(game: Game) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..explaining import solve_steps
+from ..explaining.steps import hardest
 from ..generating.mending import mend
 from ..model.board import Layout
 from ..model.cells import BLANK, is_clue, label
@@ -25,8 +26,14 @@ def steps(request: s.LayoutRequest, seconds: float) -> s.Steps:
         s.Step.model_validate(step_record(step) | {"grid": numbers[grid]})
         for step, grid in zip(solved.steps, shown, strict=False)
     ]
-    grids = [list(grid) for grid in numbers]
-    return s.Steps(end=solved.end, text=ending_of(solved), steps=found, grids=grids, last=numbers[shown[-1]])
+    return s.Steps(
+        end=solved.end,
+        text=ending_of(solved),
+        steps=found,
+        grids=[list(grid) for grid in numbers],
+        last=numbers[shown[-1]],
+        hardest=solved.steps.index(hardest(solved.steps)) if found else None,
+    )
 
 
 def opened(request: s.OpenRequest, seconds: float) -> list[str]:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -15,7 +16,7 @@ from .archive import Archive, record_of
 from .game_views import Wanted, view, whole_view
 from .schemas.basics import MOST_GAMES
 from .schemas.games import GameView
-from .sessions import Session
+from .sessions import Course, Session
 from .workers import Workers
 
 R = TypeVar("R")
@@ -44,7 +45,7 @@ class Seat:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used: float = field(default_factory=time.monotonic)
     saving: asyncio.Task[None] | None = None
-    saved_revision: int | None = None
+    saved: Course | None = None
     is_on_disk: bool = False
 
     @property
@@ -53,19 +54,15 @@ class Seat:
         is_kept = self.is_on_disk and not self.lock.locked() and bool(self.saving and self.saving.done())
         return is_kept or self.session.game.over or self.used < time.monotonic() - _IDLE_SECONDS
 
-    @property
-    def revision(self) -> int:
-        return self.session.course.revision
-
     def save_soon(self) -> None:
         """Has the game written to the archive, without making its player wait."""
         if self.saving is None or self.saving.done():
             self.saving = asyncio.create_task(self._save())
 
     async def _save(self) -> None:
-        while self.saved_revision != self.revision:
+        while self.saved != self.session.course:
             async with self.lock:
-                record, self.saved_revision = record_of(self.session), self.revision
+                record, self.saved = record_of(self.session), deepcopy(self.session.course)
             self.is_on_disk = await asyncio.to_thread(self.archive.keep, self.session.id, record)
             await asyncio.sleep(_SECONDS_BETWEEN_SAVES)
 
@@ -104,7 +101,7 @@ class Lobby:
         """Forgets a game. If a ``revision`` is given, a game that has gone on from it stays."""
         if revision is not None:
             async with self.seat(key) as held:
-                if held.revision != revision:
+                if held.session.course.revision != revision:
                     return
         if (seat := self._seats.pop(key, None)) and seat.saving:
             await seat.saving

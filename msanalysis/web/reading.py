@@ -11,6 +11,7 @@ from itertools import islice
 
 from ..analysis.checking import check, likeliest_start, no_guess_starts
 from ..formats import parse
+from ..formats.fields import GRADING, Fields, is_json
 from ..formats.options import Entry, ReadOptions
 from ..formats.sources import read_stream
 from ..model.board import Board, Layout
@@ -56,7 +57,9 @@ def read(request: ReadRequest, seconds: float) -> ReadAnswer:
         if max(board.rows, board.cols) <= MOST_GAME_SIDE:
             playable = from_playable(board)
         else:
-            notes.append(f"past {MOST_GAME_SIDE} cells a side, this page keeps only the position that it shows")
+            notes.append(
+                f"past {MOST_GAME_SIDE} cells a side, this page keeps only the position that it shows"
+            )
         board, moment = _position_to_show(board, budget)
         notes.append(moment)
     return ReadAnswer(
@@ -69,7 +72,14 @@ def read(request: ReadRequest, seconds: float) -> ReadAnswer:
         assumed_mines=entry.assumed_mines,
         is_game=entry.game is not None,
         moment=moment,
+        fields=_lasting_fields(entry),
     )
+
+
+def _lasting_fields(entry: Entry) -> Fields:
+    """The file's own fields, such as its author, without those that an edit could make untrue."""
+    stale = (*GRADING, "bbbv", "unsure")
+    return {str(name): value for name, value in entry.fields.items() if name not in stale and is_json(value)}
 
 
 def _with_start(layout: Layout, budget: Budget) -> Layout:

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from ..analysis.best.evaluation import Effort, error_for
+from ..analysis.best.verdict import MISTAKES
 from ..analysis.fewest_clicks import par as find_par
 from ..coaching.games import facts_of
 from ..formats.options import Entry
@@ -41,7 +42,7 @@ def review(request: ReadRequest, seconds: float) -> s.Review:
     found = review_game(replay, seconds, Effort(error=error_for(seconds)))
     record = review_record(found, with_curve=True)
     for about, move in zip(record["moves"], found.moves, strict=True):
-        about |= {"text": str(move), "grid": rows_of(move.position)}
+        about |= {"text": str(move), "grid": rows_of(move.position), "is_mistake": move.kind in MISTAKES}
         about["proof_clues"] = cells_record(move.proof.clues) if move.proof else []
     hits = [divmod(move.hit, found.cols) for move in replay.moves() if move.hit is not None]
     record |= from_board(found.end).model_dump(include={"grid", "clues", "variant"})

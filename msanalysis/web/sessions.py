@@ -34,6 +34,7 @@ class Course:
     """
 
     has_seen_mines: bool = False
+    was_helped: bool = False  # by a hint, or by the overlay
     note: str | None = None
     movers: list[str | None] = field(default_factory=list)
     undos: int = 0
@@ -151,4 +152,6 @@ class Session:
         if self.game.state != "playing":
             raise IllegalMoveError(self.game.hint())
         self.game.budget = seconds
-        return from_explanation(hint_in(self.game))
+        found = from_explanation(hint_in(self.game))
+        self.course.was_helped = True
+        return found

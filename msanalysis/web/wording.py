@@ -9,6 +9,8 @@ _CONTROLS = {
     r"--trust-flags": "“Trust flags”",
     r"--clues (ranked|classic)": r"“\1” under “Clues”",
     r"--variant (?!module)([a-z][a-z0-9-]*)": r"a first line “variant: \1”",
+    r"which --crop would settle": "which cropping the picture would settle",
+    r"give its --size WxH and --crop LEFT,TOP,WIDTH,HEIGHT": "crop the picture to it",
     r"msa convert gives text to correct": "correct them below, or with a brush",
 }
 _COMMAND_LINE = r"(?:--[a-z]{2}|\bmsa [a-z])"

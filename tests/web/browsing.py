@@ -93,9 +93,13 @@ def drop(page, *files):
 
 
 def downloaded(page):
+    return ms.parse(downloaded_text(page))
+
+
+def downloaded_text(page):
     with page.expect_download() as download:
         page.click("#download")
-    return ms.parse(Path(download.value.path()).read_text("utf-8"))
+    return Path(download.value.path()).read_text("utf-8")
 
 
 def is_in_sight(locator):

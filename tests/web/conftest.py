@@ -30,7 +30,7 @@ def program():
 
 @pytest.fixture(scope="session")
 def address():
-    with served("--budget", 3) as address:
+    with served() as address:
         yield address
 
 

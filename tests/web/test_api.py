@@ -166,6 +166,7 @@ def test_a_level_never_tells_a_total_that_it_hides(client):
     level = {"grid": ["1??"], "solution": ["1*1"]}
     view = client.post("/api/practice", json={"level": level}).json()
     assert view["mines_left"] is view["position"]["mines"] is view["layout"] is None
+    assert view["progress"] == 1 / 3
 
 
 def test_a_move_or_a_deletion_on_an_old_revision_is_refused(client):

@@ -73,7 +73,7 @@ def play(tab, folder):
     tab.find("#field .target")
     (folder / "pack.json").write_text(PACK)
     tab.find("#pack-file").send_keys(str(folder / "pack.json"))
-    tab.says("#playing", "Hex")
+    tab.says("#rule", "hexagons")
     for place in ("1,3", "2,3"):
         tab.click(f'#field [data-cell="{place}"]')
     tab.says("#outcome", "You won")

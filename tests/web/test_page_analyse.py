@@ -134,6 +134,7 @@ def test_a_screenshot_keeps_its_warnings_through_corrections_and_a_reload(page, 
     page.set_input_files("#file", smudged_screenshot(tmp_path / "shot.png", "intermediate"))
     says(page, "#notes", "16x16")
     warnings, unsure = page.inner_text("#notes"), page.locator("#position .unsure").count()
+    count(page, "#position .unsure.odds", 0)
     page.locator("#corrections button", has_text="F").first.click()
     page.reload()
     count(page, "#position .unsure", unsure - 1)

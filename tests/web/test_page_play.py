@@ -24,7 +24,10 @@ def test_win_a_harsh_game_by_following_the_overlay(page):
     settle(page, cell(page, "field", "5,5").click)
     while page.locator("#outcome").is_hidden():
         settle(page, page.locator("#field .safe, #field .optimal").first.click)
-    says(page, "#outcome", "You won")
+    says(page, "#outcome", "You won, with hints or Cheat mode")
+    page.click("#review-game")
+    page.click("#to-coach")
+    expect(page.locator("#games input")).not_to_be_checked()
 
 
 def test_lose_read_why_and_study_the_position(page):
@@ -116,11 +119,18 @@ def test_a_running_agent_does_not_play_the_game_that_is_brought_back(page):
 def test_a_stale_tab_catches_up_and_makes_no_move_unseen(page):
     begun(page)
     hidden = page.locator("#field .cell:not(.open)")
-    places = [hidden.nth(k).get_attribute("data-cell") for k in (0, 1)]
+    places = [hidden.nth(k).get_attribute("data-cell") for k in range(3)]
     page.request.post(f"{game_path(page)}/moves", data={"action": "flag", "cell": places[0].split(",")})
-    cell(page, "field", places[1]).click(button="right")
+    held = []
+    page.route("**/moves", lambda route: held.append(route), times=1)
+    for place in places[1:]:
+        cell(page, "field", place).click(button="right")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
     has_class(cell(page, "field", places[0]), "flag")
     says(page, "#said", "gone on elsewhere")
+    settle(page, lambda: page.click("#hint"), "hint")
     count(page, "#field .flag", 1)
 
 
@@ -165,6 +175,7 @@ def test_a_win_is_credited_to_those_who_played(page, last, title):
     settle(page, lambda: page.click("#step"), "agent")
     page.click(last)
     expect(page.locator("#outcome-title")).to_have_text(title)
+    assert "✓" not in page.inner_text("#level")
 
 
 def test_a_loss_cannot_be_undone_into_a_fair_win(page):

@@ -134,6 +134,23 @@ def test_many_replays_give_the_coachs_report_which_leads_to_drills(page):
     says(page, "#drill-score", "1 of 1 right")
 
 
+def test_a_new_tab_has_the_reviews_of_every_tab_until_the_list_is_emptied(page):
+    other = page.context.new_page()
+    other.goto("/#review")
+    says(other, "#verdict", "Drop replays")
+    reviewed(page, LOST_FILE)
+    drop(other, file_of("game.json", careless_game("ranked")))
+    says(other, "#move-title", "Move")
+    for games in (2, 0):
+        new = page.context.new_page()
+        new.goto("/#coach")
+        says(new, "#coach-report", "game" if games else "Drop many")
+        count(new, "#games li", games)
+        if games:
+            new.on("dialog", lambda dialog: dialog.accept())
+            new.click("#forget-games")
+
+
 def test_each_game_in_a_file_is_reviewed(page):
     reviewed(page, file_of("two.rawvf", 2 * LOST.read_text("utf-8")))
     page.select_option("#review-games", label="two.rawvf, game 2")

@@ -53,6 +53,7 @@ def test_an_explanation_opens_in_sight_and_moves_no_control(screen):
     count(screen, "#layouts figure", 2)
     assert is_in_sight(screen.locator("#why-text")) and is_in_sight(cell(screen, "position", "4,3"))
     screen.fill("#paste", NO_GUESS)
+    says(screen, "#layout-verdict", "It needs no guess")
     screen.click("#step-on")
     says(screen, "#step-text", "Step 1 of")
     assert is_in_sight(screen.locator("#step-text")) and places_of_controls(screen) == places

@@ -1,7 +1,9 @@
 """Variants, levels and packs, in a real browser."""
 
+import json
+
 import pytest
-from browsing import analysed, cell, count, downloaded, drop, has_class, says, settle, start
+from browsing import analysed, cell, count, downloaded, downloaded_text, drop, has_class, says, settle, start
 from playwright.sync_api import expect
 from samples import NO_GUESS, PACK, file_of
 
@@ -87,7 +89,7 @@ def test_a_pack_is_played_and_its_progress_kept(page):
     says(page, "#said", "position.txt: this is a position")
     settle(page, cell(page, "field", "1,3").click)
     page.click("#next-level")
-    says(page, "#playing", "Triangle, 3x1, no mine total")
+    says(page, "#playing", "Two small ones level 2, 3x1, no mine total")
     expect(page.locator("#mines-left")).to_have_text("?")
     page.reload()
     page.click("#previous-level")
@@ -100,17 +102,20 @@ def test_a_pack_is_played_and_its_progress_kept(page):
     says(page, "#playing", "its mines have been shown")
     settle(page, lambda: page.click("#again"), "games")
     page.select_option("#packs", label="Go on with Two small ones")
-    says(page, "#playing", "Triangle")
+    says(page, "#playing", "level 2")
+    drop(page, file_of("longer.json", json.dumps(2 * json.loads(PACK)["levels"])))
+    says(page, "#level", "1 of 4 ✓")
     page.select_option("#packs", label="wall")
     says(page, "#rule", "length of each run")
 
 
 def test_a_level_is_stepped_through_mended_and_played_from_analyse(page):
-    analysed(page, "mines: 1\n1?\n??\nsolution:\n1*\n11")
+    analysed(page, "author: me\nmines: 1\n1?\n??\nsolution:\n1*\n11")
     says(page, "#layout-verdict", "It needs a guess")
     page.click("#mend")
     says(page, "#layout-verdict", "It needs no guess")
     page.reload()
     assert ms.check(downloaded(page)).verdict == "no-guess"
+    assert "author: me" in downloaded_text(page)
     page.click("#play-layout")
     count(page, "#field .cell", 4)

@@ -1,6 +1,6 @@
 """Requests and answers about one board."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -18,6 +18,7 @@ class ReadAnswer(BaseModel):
     unsure: list[Cell] = []
     assumed_mines: int | None = None
     is_game: bool = False
+    fields: Annotated[dict[str, Any], Field(description="What the file has beside the board.")] = {}
     moment: Annotated[str | None, Field(description="The note on where a layout or level stands.")] = None
 
 
@@ -52,6 +53,7 @@ class Steps(BaseModel):
     steps: list[Step]
     grids: list[list[str]]
     last: int
+    hardest: int | None = Field(description="The index of the hardest step.")
 
 
 class Mended(BaseModel):
@@ -84,6 +86,7 @@ class ExportRequest(PositionRequest, Playable):
     """With a layout or a level, a board format holds that. A picture is always of the position."""
 
     format: Literal["text", "mine", "puzzlink", "json", "discord", "svg", "png"]
+    fields: dict[str, Any] = Field(default_factory=dict)
 
 
 class Export(BaseModel):

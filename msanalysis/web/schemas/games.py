@@ -86,6 +86,7 @@ class GameView(BaseModel):
     wrong_flags: list[Cell]
     has_seen_mines: bool
     agent: str | None = Field(description="The agent that made the last move, if one did.")
+    was_helped: bool = Field(description="Whether a hint or the overlay was shown.")
     players: list[str] = Field(description="All who have opened a cell: you, and agents by name.")
     revision: int = Field(description="It grows with each change to the game.")
     rule: str

@@ -21,6 +21,7 @@ class ReviewedMove(BaseModel):
     mine: float | None
     cost: float | None
     cost_error: float | None
+    is_mistake: bool
     guessed: list[Cell] = []
     best: Cell | None = None
     win_chance: float | None = None

@@ -28,6 +28,7 @@ export function addressOf({ position, trust, playable, step, unsure, assumed }) 
     level: level && written(level.grid),
     solution: level && written(level.solution),
     step,
+    title: position.title,
     end: 1,
   };
   return `#analyse?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value != null))}`;
@@ -56,11 +57,14 @@ export function sheetIn(hash) {
   const fields = Object.fromEntries(new URLSearchParams(hash.split("?")[1] ?? ""));
   if (!fields.grid && !fields.v) return null;
   if (fields.v && fields.end !== "1") throw new Error(DAMAGED);
-  const [mines, clues, variant] = [numberIn(fields.mines), fields.clues ?? "classic", fields.variant ?? null];
-  const layout = fields.layout && { grid: gridIn(fields.layout), start: cellsIn(fields.start ?? "")[0], clues, variant };
-  const level = fields.level && { grid: gridIn(fields.level), solution: gridIn(fields.solution), mines, variant: variant ?? clues };
+  const mines = numberIn(fields.mines);
+  const clues = fields.clues ?? "classic";
+  const variant = fields.variant ?? null;
+  const title = fields.title?.slice(0, 200);
+  const layout = fields.layout && { grid: gridIn(fields.layout), start: cellsIn(fields.start ?? "")[0], clues, variant, title };
+  const level = fields.level && { grid: gridIn(fields.level), solution: gridIn(fields.solution), mines, variant: variant ?? clues, title };
   return {
-    position: { grid: gridIn(fields.grid), mines, clues, variant, cascade: fields.cascade !== "no", clicked: cellsIn(fields.clicked)[0] ?? null },
+    position: { grid: gridIn(fields.grid), mines, clues, variant, title, cascade: fields.cascade !== "no", clicked: cellsIn(fields.clicked)[0] ?? null },
     trust: fields.flags === "trusted",
     playable: layout || level ? { layout, level } : null,
     step: numberIn(fields.step),

@@ -40,10 +40,11 @@ export function write(cell, symbol) {
   else edit({ grid, title: null, clicked: shot ? clicked : null }, { unsure });
 }
 
-const startAfresh = (grid) => edit({ grid, title: null }, { shot: null, unsure: null, assumed: null, warnings: null });
+const startAfresh = (grid) => edit({ grid, title: null }, { shot: null, unsure: null, assumed: null, warnings: null, fields: null });
 
 function resize() {
-  const [rows, cols] = [$("rows").valueAsNumber, $("cols").valueAsNumber];
+  const rows = $("rows").valueAsNumber;
+  const cols = $("cols").valueAsNumber;
   if (![rows, cols].every((side) => Number.isInteger(side) && side >= 1 && side <= limits.side)) {
     draw();
     return showError(`A board here has 1 to ${limits.side} cells a side.`);
@@ -74,10 +75,12 @@ function undoKeys(event) {
 }
 
 function draw() {
-  const [{ position, trust }, { past, future, brush }] = [sheet(), analyse.state];
+  const { position, trust } = sheet();
+  const { past, future, brush } = analyse.state;
   [$("rows").value, $("cols").value, $("total").value] = [...sizeOf(position.grid), position.mines ?? ""];
   $("trust").checked = Boolean(trust);
-  [$("undo-edit").disabled, $("redo-edit").disabled] = [!past.length, !future.length];
+  $("undo-edit").disabled = !past.length;
+  $("redo-edit").disabled = !future.length;
   for (const button of $("brushes").children) button.ariaPressed = `${button.value === brush}`;
   if (document.activeElement !== $("long-clue")) $("long-clue").value = brush.length > 1 ? brush : "";
   picker.show(wordsOf(position));
@@ -92,7 +95,8 @@ export function setUp(inspect) {
   $("total").onchange = setTotal;
   $("trust").onchange = () => change({ trust: $("trust").checked });
   $("clear").onclick = () => startAfresh(mapped(sheet().position.grid, (symbol) => (symbol === "~" ? "~" : "?")));
-  [$("undo-edit").onclick, $("redo-edit").onclick] = [undo, redo];
+  $("undo-edit").onclick = undo;
+  $("redo-edit").onclick = redo;
   document.addEventListener("keydown", undoKeys);
   analyse.onChange(draw);
   draw();

@@ -3,6 +3,7 @@
 // A sheet has a `position`, and may have:
 // - `trust`, if flags count as mines;
 // - `playable`, the layout or level behind the position, and the `step` of its solution that is shown;
+// - the `fields` that its file had beside it, which a download carries on;
 // - a `note` on the last change, and the `warnings` from reading the board, which stay through edits;
 // - the `shot` that it was read from, the cells that are still `unsure`, and an `assumed` total.
 //
@@ -19,17 +20,19 @@ const FIRST = { grid: ["00000", "11111", "1*22*", "12??2", "01???"], mines: 4, c
 // The steps nearest to the present, as many as there is room to store.
 function nearest(steps) {
   let room = MOST_STORED_CHARACTERS;
-  return steps.slice(steps.findLastIndex(({ position, playable }) => {
-    room -= JSON.stringify([position, playable]).length + 200;
+  return steps.slice(steps.findLastIndex(({ shot, ...stored }) => {
+    room -= JSON.stringify(stored).length;
     return room < 0;
   }) + 1);
 }
 
-export const analyse = await Part.load(
-  "analyse",
-  { sheet: { position: FIRST }, past: [], future: [], draft: null, hidden: "", brush: "", format: "text", what: "whole" },
-  (state) => ({ ...state, past: nearest(state.past), future: nearest(state.future) }),
-);
+function toStore({ past, future, draft, ...rest }) {
+  return { ...rest, past: nearest(past), future: nearest(future), draft: draft?.source.base64 ? null : draft };
+}
+
+const INITIAL = { sheet: { position: FIRST }, past: [], future: [], draft: null, hidden: "", brush: "", format: "text", what: "whole" };
+
+export const analyse = await Part.load("analyse", INITIAL, { toStore });
 
 export const sheet = () => analyse.state.sheet;
 

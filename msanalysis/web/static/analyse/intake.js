@@ -39,9 +39,10 @@ function whileReading(work) {
   });
 }
 
-async function sheetOf({ position, notes, moment, layout, level, picture, unsure, assumed_mines }) {
+async function sheetOf({ position, fields, notes, moment, layout, level, picture, unsure, assumed_mines }) {
   return {
     position,
+    fields,
     playable: layout || level ? { layout, level } : null,
     note: moment && sentences([moment]),
     warnings: sentences(notes.filter((note) => note !== moment)),
@@ -73,7 +74,7 @@ async function read(source, signal, items = [source]) {
 export function take(items) {
   go("analyse");
   whileReading(async (signal) => {
-    const source = await shelve(await sourceOf(items[0]));
+    const source = await sourceOf(items[0]);
     signal.throwIfAborted();
     analyse.change({ draft: { source, isRead: false } });
     await read(source, signal, items);
@@ -91,7 +92,7 @@ export function readLayoutAs(words) {
   const { layout } = sheet().playable;
   const grid = mapped(layout.grid, (symbol) => ("*~".includes(symbol) ? symbol : "."));
   const text = JSON.stringify({ ...layout, ...fieldsOf(words), version: 1, kind: "layout", grid });
-  return whileReading(async (signal) => replace(await sheetOf(await call("read", { text }, { signal }))));
+  return whileReading(async (signal) => replace({ ...(await sheetOf(await call("read", { text }, { signal }))), fields: sheet().fields }));
 }
 
 function draw() {

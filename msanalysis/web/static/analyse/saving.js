@@ -18,9 +18,10 @@ const canSaveWhole = () => Boolean(sheet().playable) && !PICTURES.includes(analy
 
 function download() {
   exporting.run(async (signal) => {
-    const [{ position, trust, unsure, playable }, { format, what }] = [sheet(), analyse.state];
+    const { position, trust, unsure, playable, fields } = sheet();
+    const { format, what } = analyse.state;
     const whole = what === "whole" && canSaveWhole() ? playable : {};
-    const request = { position, trust_flags: Boolean(trust), unsure: unsure ?? [], format, ...whole };
+    const request = { position, trust_flags: Boolean(trust), unsure: unsure ?? [], fields: fields ?? {}, format, ...whole };
     const { filename, base64, notes } = await call("export", request, { signal });
     save(filename, base64);
     if (notes.length) showNotice(sentences(notes));

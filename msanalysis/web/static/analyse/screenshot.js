@@ -10,10 +10,12 @@ const CROP = 34;
 let shown;
 
 function crop([row, col]) {
-  const [image, canvas] = [$("shot-image"), element("canvas", { width: CROP, height: CROP })];
+  const image = $("shot-image");
+  const canvas = element("canvas", { width: CROP, height: CROP });
   const [rows, cols] = sizeOf(sheet().position.grid);
   image.decode().then(() => {
-    const [width, height] = [image.naturalWidth / cols, image.naturalHeight / rows];
+    const width = image.naturalWidth / cols;
+    const height = image.naturalHeight / rows;
     canvas.getContext("2d").drawImage(image, (col - 1) * width, (row - 1) * height, width, height, 0, 0, CROP, CROP);
   }, () => {});
   return canvas;

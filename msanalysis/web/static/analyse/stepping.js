@@ -8,9 +8,11 @@ import { practise } from "../play/table.js";
 import { change, sheet } from "./history.js";
 
 const VERDICTS = { cleared: "It needs no guess", stuck: "It needs a guess", budget: "Not known" };
-const [solving, acting] = [new Latest(), new Latest()];
+const solving = new Latest();
+const acting = new Latest();
 // The solution, and the JSON of the board that it is for.
-let [solved, solvedFor] = [null, "null"];
+let solved = null;
+let solvedFor = "null";
 let grid, redraw;
 
 const current = () => solved?.steps[sheet().step];
@@ -39,13 +41,9 @@ function nextStep() {
   return solved.steps.slice(0, due).findLastIndex(({ safe }) => safe.length) + 1;
 }
 
-function showHardest() {
-  const difficulties = solved.steps.map(({ grade, clues }) => 100 * grade + clues.length);
-  showStep(difficulties.indexOf(Math.max(...difficulties)));
-}
-
 function draw() {
-  const [{ playable, step }, count] = [sheet(), solved?.steps.length ?? 0];
+  const { playable, step } = sheet();
+  const count = solved?.steps.length ?? 0;
   $("layout").hidden = !playable;
   $("layout-verdict").textContent = solved ? VERDICTS[solved.end] : "Solving…";
   $("layout-text").textContent = solved?.text ?? "";
@@ -54,7 +52,7 @@ function draw() {
   $("step-back").disabled = !count || step === 0;
   $("step-on").disabled = !count || step >= count;
   $("step-hardest").disabled = !count;
-  $("mend").disabled = solved?.end !== "stuck";
+  $("mend").disabled = solved?.end !== "stuck" || sheet().position.clues === "ranked";
   $("play-layout").disabled = !playable;
 }
 
@@ -62,13 +60,16 @@ export function refresh() {
   const playable = sheet().playable ?? null;
   acting.cancel();
   if (JSON.stringify(playable) !== solvedFor) {
-    [solved, solvedFor] = [null, JSON.stringify(playable)];
+    solved = null;
+    solvedFor = JSON.stringify(playable);
     solving.run(async (signal) => {
       if (!playable) return;
       try {
         solved = await call("steps", playable, { signal });
       } catch (error) {
-        if (!signal.aborted) [solvedFor, $("layout-verdict").textContent] = ["", VERDICTS.budget];
+        if (signal.aborted) return;
+        solvedFor = "";
+        $("layout-verdict").textContent = VERDICTS.budget;
         throw error;
       }
       draw();
@@ -92,7 +93,8 @@ function mend() {
     try {
       const { layout, level, text } = await call("mend", sheet().playable, { signal });
       const playable = { layout, level };
-      [solved, solvedFor] = [await call("steps", playable, { signal }), JSON.stringify(playable)];
+      solved = await call("steps", playable, { signal });
+      solvedFor = JSON.stringify(playable);
       change({ playable, step: null, position: { ...sheet().position, grid: solved.grids[0] }, note: sentences([text]) });
     } finally {
       draw();
@@ -101,10 +103,11 @@ function mend() {
 }
 
 export function setUp(board, drawBoard) {
-  [grid, redraw] = [board, drawBoard];
+  grid = board;
+  redraw = drawBoard;
   $("step-on").onclick = () => showStep(nextStep());
   $("step-back").onclick = () => showStep(Math.max(0, Math.min(sheet().step ?? nextStep(), solved.steps.length) - 1));
-  $("step-hardest").onclick = showHardest;
+  $("step-hardest").onclick = () => showStep(solved.hardest);
   $("play-layout").onclick = () => practise(sheet().playable);
   $("mend").onclick = mend;
 }

@@ -18,7 +18,8 @@ import * as stepping from "./stepping.js";
 
 export { take } from "./intake.js";
 
-const [analysing, explaining] = [new Latest(), new Latest()];
+const analysing = new Latest();
+const explaining = new Latest();
 // `analysed` is the sheet that the analysis is for, or is on its way for.
 let grid, analysed, analysis, proof;
 
@@ -40,7 +41,7 @@ function drawSheet() {
 }
 
 function candidateRow({ cell, mine, progress, win_chance, win_error, tied }, rank) {
-  const name = `${cell}${tied && rank ? " ≈" : ""}`;
+  const name = `${cell}${tied && rank && win_error ? " ≈" : ""}`;
   return tableRow([name, percent(1 - mine), progress == null ? "?" : percent(progress), percent(win_chance) + plusMinus(win_error)]);
 }
 
@@ -49,13 +50,15 @@ function drawFindings([[, answer], ...facts], candidates = []) {
   $("answer").replaceChildren(...grid.linked(answer));
   $("facts").replaceChildren(...factList(facts, (text) => grid.linked(text)));
   $("candidates").hidden = candidates.length < 2;
+  $("candidates").caption.hidden = !candidates.slice(1).some(({ tied, win_error }) => tied && win_error);
   $("candidate-rows").replaceChildren(...candidates.map(candidateRow));
 }
 
 // A win chance is over every layout that fits. Beside a verdict on one layout it would mislead, until a guess is
-// forced. It also assumes that each safe cell has a number, which a level need not give.
+// forced. It also assumes that each safe cell has a number, which a level need not give, and that no cell is unread.
 function wantsWinChance() {
-  const { playable } = sheet();
+  const { playable, unsure } = sheet();
+  if (unsure?.length) return false;
   if (playable && (analysis.safe.length || playable.level?.solution.some((row) => row.includes("s")))) return false;
   return analysis.optimal.length > 0 && !analysis.estimated && analysis.cells.every((cell) => cell.mine !== null);
 }
@@ -86,7 +89,8 @@ async function analyseSheet(signal) {
 function refresh() {
   if (currentView() !== "analyse") return;
   if (analysed !== sheet()) {
-    [analysed, analysis] = [sheet(), null];
+    analysed = sheet();
+    analysis = null;
     clearMessage();
     closeProof();
     $("findings").classList.add("faded");
@@ -122,7 +126,8 @@ function explain(cell) {
 
 function closeProof() {
   explaining.cancel();
-  [proof, $("why").hidden] = [null, true];
+  proof = null;
+  $("why").hidden = true;
 }
 
 function inspect(cell) {

@@ -14,7 +14,8 @@ export const MARKS = {
 
 function heat(chance) {
   const k = Math.max(1, HEAT.findIndex(([stop]) => stop >= chance));
-  const [low, high] = [HEAT[k - 1], HEAT[k]];
+  const low = HEAT[k - 1];
+  const high = HEAT[k];
   const share = (chance - low[0]) / (high[0] - low[0]);
   return `rgb(${[1, 2, 3].map((band) => low[band] + share * (high[band] - low[band])).join(" ")})`;
 }
@@ -43,7 +44,8 @@ export function faceOf(symbol, layers, odds, { isExact, showsZeros }) {
     return icon ? { kinds, icon, said: "flagged, mine" } : { kinds: ["mine"], icon: "mine", text: doubt, said: "mine" };
   }
   if (layers.includes("safe")) return { kinds: ["safe", ...kinds], icon, text: `✓${doubt}`, said: `${said}, safe` };
-  if (odds?.mine == null) return { kinds, icon, said };
+  // A cell that could not be read may well be open, so it has no chance of a mine to show.
+  if (odds?.mine == null || layers.includes("unsure")) return { kinds, icon, said };
   const text = `${isExact ? "" : "~"}${Math.min(99, Math.max(1, Math.round(100 * odds.mine)))}%`;
   const told = `${text}${plusMinus(odds.error)} mine`;
   return {

@@ -35,14 +35,16 @@ export class Grid {
 
   // Without handlers, the board ignores input. See gestures.js.
   constructor(root, handlers) {
-    [this.#root, this.#isActive] = [root, Boolean(handlers)];
+    this.#root = root;
+    this.#isActive = Boolean(handlers);
     if (handlers) listen(root, handlers, (cell, scrolls) => this.#focus(cell, scrolls));
   }
 
   // Each layer is a list of cells: safe, mine, or one of the MARKS. `groups` are lettered, and `odds` is from an analysis.
   // If the board `isWordless`, only the groups show any text.
   draw(position, { odds = [], isExact, groups = [], isWordless, ...layers } = {}) {
-    const [symbols, words] = [symbolsOf(position.grid), wordsOf(position)];
+    const symbols = symbolsOf(position.grid);
+    const words = wordsOf(position);
     this.#build(symbols.length, symbols[0].length, shapeOf(words));
     this.#root.classList.toggle("chequered", words.some((word) => CHEQUERED.includes(word)));
     const style = { isExact, showsZeros: words.length > 0 || position.grid.some((row) => row.includes("s")) };
@@ -54,7 +56,8 @@ export class Grid {
     }
     for (const [r, line] of this.#cells.entries()) {
       for (const [c, node] of line.entries()) {
-        const [place, its] = [node.dataset.cell, layersAt.get(node.dataset.cell) ?? []];
+        const place = node.dataset.cell;
+        const its = layersAt.get(node.dataset.cell) ?? [];
         const face = { ...faceOf(symbols[r][c], its, oddsAt.get(place), style), ...(isWordless && { text: "" }) };
         const lettered = letters.has(place) ? { kinds: [...face.kinds, "lettered"], text: letters.get(place), said: `${face.said}, group ${letters.get(place)}` } : {};
         this.#paint(node, [r + 1, c + 1], { ...face, ...lettered }, its.filter((name) => name in MARKS));
@@ -65,7 +68,8 @@ export class Grid {
   #paint(node, [row, col], face, marks) {
     const label = [`Row ${row}, column ${col}: ${face.said}`, ...marks.map((mark) => MARKS[mark])].join(", ");
     if (node.ariaLabel === label && node.dataset.text === (face.text ?? "")) return;
-    [node.ariaLabel, node.dataset.text] = [label, face.text ?? ""];
+    node.ariaLabel = label;
+    node.dataset.text = face.text ?? "";
     node.setAttribute("class", ["cell", ...face.kinds, ...marks, (row + col) % 2 ? "odd" : "even"].join(" "));
     // The tile itself stays, since a touch that began on it must also end on it.
     const [tile, ...old] = node.children;
@@ -96,7 +100,8 @@ export class Grid {
   }
 
   clear() {
-    [this.#cells, this.#built] = [[], ""];
+    this.#cells = [];
+    this.#built = "";
     this.#root.replaceChildren();
   }
 
@@ -114,7 +119,8 @@ export class Grid {
 
   // How far the board must scroll, across and down, to bring a cell to the middle. Each is 0 if it is in sight.
   #shiftFor(cell) {
-    const [box, frame] = [cell && this.#nodeAt(cell)?.getBoundingClientRect(), this.#root.getBoundingClientRect()];
+    const box = cell && this.#nodeAt(cell)?.getBoundingClientRect();
+    const frame = this.#root.getBoundingClientRect();
     const shift = (low, high) => (box[low] >= frame[low] && box[high] <= frame[high] ? 0 : (box[low] + box[high] - frame[low] - frame[high]) / 2);
     return box ? [shift("left", "right"), shift("top", "bottom")] : [0, 0];
   }

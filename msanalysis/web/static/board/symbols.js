@@ -16,7 +16,7 @@ export function gridOf(symbols) {
   return symbols.map((row) => (isSpaced ? `${row.join(" ")} ` : row.join("")));
 }
 
-export const symbolAt = (grid, [row, col]) => symbolsOf(grid)[row - 1][col - 1];
+export const symbolAt = (grid, [row, col]) => symbolsOf(grid)[row - 1]?.[col - 1];
 export const sizeOf = (grid) => [grid.length, symbolsOf(grid)[0].length];
 export const mapped = (grid, change) => gridOf(symbolsOf(grid).map((row, r) => row.map((symbol, c) => change(symbol, [r + 1, c + 1]))));
 export const cellsWith = (grid, wanted) => symbolsOf(grid).flatMap((row, r) => row.flatMap((symbol, c) => (symbol === wanted ? [[r + 1, c + 1]] : [])));

@@ -42,7 +42,8 @@ export class Latest {
   async run(work) {
     this.cancel();
     this.#controller = new AbortController();
-    const [{ signal }, view] = [this.#controller, currentView()];
+    const { signal } = this.#controller;
+    const view = currentView();
     try {
       await work(signal);
     } catch (error) {

@@ -23,7 +23,8 @@ export function onPick(input, take) {
 
 export function onDropOrPaste(take) {
   const bring = (event, transfer) => {
-    const [files, text] = [[...transfer.files], transfer.getData("text")];
+    const files = [...transfer.files];
+    const text = transfer.getData("text");
     event.preventDefault();
     if (files.length || text.trim()) take(files.length ? files : [{ text }]);
   };

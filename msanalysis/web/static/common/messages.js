@@ -7,7 +7,8 @@ let fading;
 
 function show(error, notice) {
   clearTimeout(fading);
-  [$("error").textContent, $("said").textContent] = [error, notice];
+  $("error").textContent = error;
+  $("said").textContent = notice;
   $("message").hidden = !error && !notice;
 }
 

@@ -1,6 +1,6 @@
 // Large things that never change, kept in the browser's database. A thing's name begins with when it was shelved.
 
-const KEPT_MS = 7 * 24 * 3600 * 1000;
+const KEPT_MS = 30 * 24 * 3600 * 1000;
 const names = new WeakMap();
 
 const done = (request, success = "onsuccess", failure = "onerror") => new Promise((resolve, reject) => {
@@ -19,7 +19,7 @@ async function things(mode) {
 
 const namesIn = (text) => [...text.matchAll(/\{"shelved":"([^"]+)"\}/g)].map((found) => found[1]);
 
-export const nameOf = (thing) => names.get(thing);
+export const shelfNameOf = (thing) => names.get(thing);
 
 // Returns the thing. If there is no room on the shelf, it gets no name, and so is stored with the state.
 export async function shelve(thing) {
@@ -33,11 +33,11 @@ export async function shelve(thing) {
   return thing;
 }
 
-// The things that a stored state names. Throws if one is gone.
+// The things that a stored state names. One that is gone is undefined.
 export async function fetchAll(text) {
   return new Map(await Promise.all([...new Set(namesIn(text))].map(async (name) => {
     const thing = await done((await things("readonly")).get(name));
-    names.set(thing, name);
+    if (thing) names.set(thing, name);
     return [name, thing];
   })));
 }

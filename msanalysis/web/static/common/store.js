@@ -4,15 +4,15 @@
 // Large things, such as files and reviews, lie on the shelf, and a stored Part only names them.
 
 import { showError } from "./messages.js";
-import { fetchAll, nameOf } from "./shelf.js";
+import { fetchAll, shelfNameOf } from "./shelf.js";
 
 // A change to the shape of a Part must go on reading what was stored under this key.
-const keyOf = (name) => `msanalysis.1.${name}`;
+const storageKey = (name) => `msanalysis.1.${name}`;
 
 // Storage can be switched off or full, and the page must work all the same.
 function read(storage, name) {
   try {
-    return window[storage].getItem(keyOf(name));
+    return window[storage].getItem(storageKey(name));
   } catch {
     return null;
   }
@@ -20,14 +20,14 @@ function read(storage, name) {
 
 function write(storage, name, text) {
   try {
-    window[storage].setItem(keyOf(name), text);
+    window[storage].setItem(storageKey(name), text);
     return true;
   } catch {
     return false;
   }
 }
 
-const pack = (state) => JSON.stringify(state, (_, value) => (nameOf(value) ? { shelved: nameOf(value) } : value));
+const pack = (state) => JSON.stringify(state, (_, value) => (shelfNameOf(value) ? { shelved: shelfNameOf(value) } : value));
 
 async function unpack(text) {
   const things = await fetchAll(text);
@@ -39,23 +39,31 @@ let hasWarned = false;
 export class Part {
   #listeners = [];
 
-  // `toStore` gives as much of a state as is worth storing.
-  static async load(name, initial, toStore = (state) => state) {
+  // toStore(state) gives as much of a state as is worth storing. toShare(ours, theirs) gives what a new tab is to
+  // start from, given this tab's stored state and the one that any tab stored last.
+  static async load(name, initial, { toStore = (state) => state, toShare = (ours) => ours } = {}) {
     const text = read("sessionStorage", name) ?? read("localStorage", name);
     const stored = text && (await unpack(text).catch(() => null));
     if (stored) write("sessionStorage", name, text);
-    return Object.assign(new Part(), { name, toStore, state: { ...initial, ...stored } });
+    return Object.assign(new Part(), { name, toStore, toShare, state: { ...initial, ...stored } });
   }
 
   change(changes) {
     this.state = { ...this.state, ...changes };
     const text = pack(this.toStore(this.state));
     const isKept = write("sessionStorage", this.name, text);
-    write("localStorage", this.name, text);
+    const theirs = JSON.parse(read("localStorage", this.name) ?? text);
+    write("localStorage", this.name, JSON.stringify(this.toShare(JSON.parse(text), theirs)));
     for (const listener of this.#listeners) listener();
     if (isKept || hasWarned) return;
     hasWarned = true;
     showError("This browser does not let the page store its work, so a reload would lose it.");
+  }
+
+  // A change that is to stand alone, with nothing that other tabs stored added to it.
+  reset(changes) {
+    write("localStorage", this.name, pack({ ...this.state, ...changes }));
+    this.change(changes);
   }
 
   onChange(listener) {
@@ -82,6 +90,6 @@ export class Shared {
   }
 
   onChangeElsewhere(listener) {
-    addEventListener("storage", (event) => event.key === keyOf(this.#name) && listener());
+    addEventListener("storage", (event) => event.key === storageKey(this.#name) && listener());
   }
 }

@@ -11,6 +11,7 @@ const AFRESH = {
   searched: [], // the keys of the games that were
   waiting: [], // the drills that were found in them, and not yet posed
   posed: null,
+  posedAt: 0,
   answer: null, // { cell, seconds, mark }
   attempts: [], // { isRight, seconds }
 };
@@ -43,6 +44,6 @@ export async function poseNext(signal) {
     drills.change({ searched, waiting: found.map((drill) => ({ ...drill, game: nameOf(game) })) });
   }
   const [posed = null, ...waiting] = drills.state.waiting;
-  drills.change({ posed, waiting, answer: null });
+  drills.change({ posed, posedAt: Date.now(), waiting, answer: null });
   return Boolean(posed);
 }

@@ -12,8 +12,9 @@ export { addGames as take } from "../review/games.js";
 
 const NO_MORE = "No more of these are in the games under Review. Drop more replays, or practise on new boards.";
 const working = new Latest();
-// What is said while no drill is posed, and when the one in hand was first shown.
-let [grid, status, posedAt] = [null, "", 0];
+let grid;
+// What is said while no drill is posed.
+let status = "";
 
 function next() {
   working.run(async (signal) => {
@@ -21,7 +22,6 @@ function next() {
     drills.change({ posed: null, answer: null });
     try {
       status = (await poseNext(signal)) ? "" : NO_MORE;
-      posedAt = performance.now();
     } catch (error) {
       if (signal.aborted) return;
       status = error.message;
@@ -32,9 +32,9 @@ function next() {
 
 // With no cell, the drill is skipped.
 function answerWith(cell) {
-  const { posed, answer, attempts } = drills.state;
+  const { posed, posedAt, answer, attempts } = drills.state;
   if (!posed || answer || (cell && !isHidden(symbolAt(posed.position.grid, cell)))) return;
-  const seconds = (performance.now() - posedAt) / 1000;
+  const seconds = (Date.now() - posedAt) / 1000;
   working.run(async (signal) => {
     const mark = await call("mark", { position: posed.position, by_safety: posed.by_safety, cell }, { signal });
     // The two layouts of a guess's proof are not shown here, so they are not stored.
@@ -58,7 +58,8 @@ function scoreOf(attempts) {
 function draw() {
   const { name, source, posed, answer, attempts } = drills.state;
   fill($("drill-name"), [...new Set(["", ...info.drills, name])], (value) => option(value, value || "a mix"));
-  [$("drill-name").value, $("drill-source").value] = [name, source];
+  $("drill-name").value = name;
+  $("drill-source").value = source;
   $("show-proof").disabled = !posed || Boolean(answer);
   if (posed) grid.draw(posed.position, answer ? { ...proofLayers(answer.mark.proof), last: answer.cell && [answer.cell] } : {});
   else grid.clear();
@@ -81,7 +82,6 @@ export function setUp() {
 }
 
 export function enter() {
-  posedAt = performance.now();
   if (drills.state.posed) draw();
   else next();
 }

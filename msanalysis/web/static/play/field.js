@@ -21,11 +21,12 @@ function layers({ overlay, layout, loss, last, wrong_flags }, hint) {
 
 const called = (player) => (player === "you" ? player : `the ${player} agent`);
 
-function onAWin({ players, has_seen_mines, seconds }) {
+function onAWin({ players, has_seen_mines, was_helped, seconds }) {
   const who = new Intl.ListFormat("en").format(players.map(called));
+  const ending = was_helped && players.includes("you") ? ", with hints or Cheat mode" : "!";
   if (!players.length) return ["Cleared", "The first click opened it all."];
   if (has_seen_mines) return [`Cleared by ${who}`, "The mines had been shown, so this is no fair win."];
-  return [players.length > 1 ? `Cleared by ${who}` : `${capital(who)} won!`, `Cleared in ${seconds.toFixed(1)} seconds.`];
+  return [players.length > 1 ? `Cleared by ${who}` : `${capital(who)} won${ending}`, `Cleared in ${seconds.toFixed(1)} seconds.`];
 }
 
 function words(game, hint) {

@@ -24,6 +24,7 @@ export const play = await Part.load("play", {
 export const listed = new Shared("games");
 
 export const isOver = ({ state }) => state === "won" || state === "lost";
+export const isByYou = ({ players }) => players.every((player) => player === "you");
 export const isBlank = ({ state, revision }) => state === "ready" && revision === 0;
 
 export function nameOf({ mode, position }) {
@@ -58,6 +59,7 @@ export function leftUnfinished() {
 
 // Going back puts the game that is left at the far end of the trail, so that going back again reaches every one.
 export function turnTo(id, isGoingBack) {
-  const [left, others] = [play.state.current, leftUnfinished().filter((one) => one !== id)];
+  const left = play.state.current;
+  const others = leftUnfinished().filter((one) => one !== id);
   play.change({ current: id, trail: isGoingBack ? [...others, left] : [left, ...others] });
 }

@@ -26,7 +26,9 @@ function draw() {
   $("mode").value = mode;
   $("preset").value = Object.keys(info.presets).find((name) => `${info.presets[name]}` === `${[rows, cols, mines]}`) ?? "custom";
   for (const [name, id] of Object.entries(SIZE)) if (document.activeElement !== $(id)) $(id).value = settings[name] ?? "";
-  [$("bias").value, $("bias-shown").value, $("bias").disabled] = [bias, isBayesweeper(mode) ? bias : "", !isBayesweeper(mode)];
+  $("bias").value = bias;
+  $("bias-shown").value = isBayesweeper(mode) ? bias : "";
+  $("bias").disabled = !isBayesweeper(mode);
   picker.show(words);
   const shape = holes.length ? `It has ${counted(holes.length, "hole")}.` : "";
   const rule = words.length && !isBayesweeper(mode) ? ruleOf(words) : `${ruleOf(words)} ${info.modes[mode]}`;
@@ -58,6 +60,7 @@ export function setUp(newGame) {
   $("settings").onsubmit = (event) => {
     event.preventDefault();
     newGame();
+    $("again").scrollIntoView({ block: "nearest" });
   };
   play.onChange(draw);
   onChange(draw);

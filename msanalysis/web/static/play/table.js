@@ -7,8 +7,10 @@ import { fieldsOf } from "../common/variants.js";
 import { currentView, go } from "../common/views.js";
 import { isBlank, list, play, turnTo, unlist } from "./games.js";
 
-export const [NO_SUCH_GAME, ILLEGAL_MOVE] = [404, 409];
-export const table = { game: null, hint: null, seenAt: 0 };
+export const NO_SUCH_GAME = 404;
+const ILLEGAL_MOVE = 409;
+// `surprises` counts the times that the board changed other than by a move made here.
+export const table = { game: null, hint: null, seenAt: 0, surprises: 0 };
 export const isInPlay = () => ["play", "watch"].includes(currentView());
 export const isBayesweeper = (mode) => mode === "harsh" || mode === "lenient";
 
@@ -40,9 +42,11 @@ export function inTurn(work) {
   return queue;
 }
 
-function show(game, isGoingBack = false) {
+function show(game, { isGoingBack = false, isByMove = false } = {}) {
   const left = table.game;
   const isAsSeen = game.id === left?.id && game.revision === left.revision;
+  // A blank board has nothing on it to be missed.
+  if (!isAsSeen && !isByMove && !isBlank(game)) table.surprises += 1;
   list(game);
   if (game.id !== play.state.current) turnTo(game.id, isGoingBack);
   put({ game, hint: isAsSeen ? table.hint : null, seenAt: performance.now() });
@@ -71,7 +75,7 @@ export async function deal() {
   show(await call("games", { ...settings, bias: isBayesweeper(settings.mode) ? bias : 0, variant: fieldsOf(words).variant }));
 }
 
-export const bringBack = async (id, isGoingBack) => show(await fetchGame(id), isGoingBack);
+export const bringBack = async (id, isGoingBack) => show(await fetchGame(id), { isGoingBack });
 
 // Shows this tab's game as it now stands. If the server no longer has it, a new one is dealt.
 export async function catchUp(wasBegun = table.game && !isBlank(table.game)) {
@@ -87,7 +91,7 @@ export async function catchUp(wasBegun = table.game && !isBlank(table.game)) {
 
 async function post(route, body) {
   const { id, revision } = table.game;
-  show(await call(`games/${id}/${route}`, { ...body, revision, overlay: play.state.overlay, judge: false }));
+  show(await call(`games/${id}/${route}`, { ...body, revision, overlay: play.state.overlay, judge: false }), { isByMove: true });
 }
 
 // Makes a move, unless the game is no longer as the player saw it.
@@ -96,8 +100,9 @@ export async function send(route, body) {
   try {
     await post(route, body);
   } catch (error) {
-    if (error.status !== NO_SUCH_GAME && error.status !== ILLEGAL_MOVE) throw error;
+    if (!error.status) throw error;
     await catchUp();
+    if (error.status !== NO_SUCH_GAME && error.status !== ILLEGAL_MOVE) throw error;
     if (table.game.id !== seen.id) return isBlank(seen) && post(route, body);
     if (table.game.revision !== seen.revision) return showNotice("This game had gone on elsewhere, so that move was not made.");
     // A click on a number that cannot be chorded does nothing, as in any Minesweeper.

@@ -8,7 +8,7 @@ import { $, fill, option } from "../common/dom.js";
 import { clearMessage } from "../common/messages.js";
 import { addGames } from "../review/games.js";
 import * as field from "./field.js";
-import { isOver, leftUnfinished, listed, nameOf, play } from "./games.js";
+import { isByYou, isOver, leftUnfinished, listed, nameOf, play } from "./games.js";
 import * as packs from "./packs.js";
 import * as settings from "./settings.js";
 import { bringBack, catchUp, deal, inTurn, isInPlay, onChange, put, send, table } from "./table.js";
@@ -19,10 +19,12 @@ export { take } from "./packs.js";
 let grid;
 
 // A move is chosen when its turn comes, since the answer to an earlier click may yet change its cell.
+// It is dropped if, by then, the board is not the one that was clicked.
 function move(cell, choose) {
+  const { surprises } = table;
   clearMessage();
   inTurn(() => {
-    const action = table.game && !isOver(table.game) && choose(symbolAt(table.game.position.grid, cell));
+    const action = surprises === table.surprises && table.game && !isOver(table.game) && choose(symbolAt(table.game.position.grid, cell));
     return action && send("moves", { action, cell });
   });
 }
@@ -43,8 +45,7 @@ const askHint = () => ask(async (game, path) => game.state === "playing" && put(
 
 async function reviewGame(game, path) {
   const source = { ...(await call(`${path}/record`)), name: nameOf(game).slice(0, 100) };
-  // The coach reports on the player, and on games that were played fairly.
-  await addGames([source], { counts: !game.has_seen_mines && game.players.every((player) => player === "you") });
+  await addGames([source], { counts: isByYou(game) && !game.has_seen_mines && !game.was_helped });
 }
 
 function switchGame(work) {

@@ -29,7 +29,8 @@ export function stop() {
 
 function draw() {
   $("watching").hidden = currentView() !== "watch";
-  [$("agent").value, $("speed").value] = [play.state.agent, play.state.speed];
+  $("agent").value = play.state.agent;
+  $("speed").value = play.state.speed;
   $("run").textContent = run ? "Pause" : "Run";
   $("run").disabled = $("step").disabled = !table.game || isOver(table.game);
 }

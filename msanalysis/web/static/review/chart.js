@@ -48,7 +48,8 @@ function marker(move, place, radius, isChosen) {
 }
 
 export function drawChart(root, found, at, pick) {
-  const [count, risky] = [Math.max(1, found.moves.length), riskyMoves(found)];
+  const count = Math.max(1, found.moves.length);
+  const risky = riskyMoves(found);
   const x = (number) => LEFT + (WIDTH * number) / count;
   const space = Math.min(MOST_SPACE, WIDTH / Math.max(1, risky.length));
   const places = spread(risky.map(({ number }) => x(number)), space);

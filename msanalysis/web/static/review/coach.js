@@ -3,6 +3,7 @@
 import { Latest, call } from "../common/api.js";
 import { $, element, fill, tableRow } from "../common/dom.js";
 import { onPick } from "../common/files.js";
+import { limits } from "../common/info.js";
 import { currentView, go } from "../common/views.js";
 import { counted } from "../common/words.js";
 import { startDrills } from "../drill/drills.js";
@@ -28,7 +29,8 @@ function drawGames(games) {
   fill($("games"), games.map((game) => [game.key, nameOf(game)]), gameRow);
   for (const [k, { counts, found, error }] of games.entries()) {
     const [box, button] = $("games").children[k].children;
-    [box.checked, box.disabled] = [counts && !error, Boolean(error)];
+    box.checked = counts && !error;
+    box.disabled = Boolean(error);
     button.classList.toggle("mistake", Boolean(error));
     button.title = button.lastChild.textContent = error ?? found?.summary ?? "Waiting…";
   }
@@ -56,7 +58,7 @@ function askForReport(games) {
   $("reports").classList.add("faded");
   reporting.run(async (signal) => {
     // Two files may have one name, and the coach orders games by their names if they have no dates.
-    const facts = games.map(({ found, savedAt }, k) => ({ ...found.for_coach, source: `${found.for_coach.source}:${k}`, saved_at: savedAt }));
+    const facts = games.slice(-limits.in_file).map(({ found, savedAt }, k) => ({ ...found.for_coach, source: `${found.for_coach.source}:${k}`, saved_at: savedAt }));
     const reports = await call("coach", { games: facts }, { signal }).catch((error) => {
       if (!signal.aborted) reported = "";
       throw error;
@@ -67,7 +69,8 @@ function askForReport(games) {
 }
 
 function progressOf(games, counting) {
-  const [waiting, failed] = [games.filter(isWaiting).length, games.filter(({ error }) => error).length];
+  const waiting = games.filter(isWaiting).length;
+  const failed = games.filter(({ error }) => error).length;
   if (waiting) return `Reviewed ${games.length - waiting} of ${counted(games.length, "game")}…`;
   const invitation = counting.length ? "" : "Drop many replays here, and the coach tells where your wins and your time go.";
   return `${failed ? `${counted(failed, "file")} could not be reviewed. The list says why. ` : ""}${invitation}`;
@@ -86,7 +89,7 @@ function draw() {
 
 export function setUp() {
   $("forget-games").onclick = () => {
-    if (confirm("Take every game off this list? Your files stay as they are.")) review.change({ games: [], shown: null });
+    if (confirm("Take every game off this list? Your files stay as they are.")) review.reset({ games: [], shown: null });
   };
   onPick($("coach-file"), addGames);
   review.onChange(draw);

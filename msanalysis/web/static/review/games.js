@@ -14,7 +14,15 @@ import { currentView, go } from "../common/views.js";
 const TOO_BUSY = 429;
 let isReviewing = false;
 
-export const review = await Part.load("review", { games: [], shown: null, shownBefore: null });
+// A new tab gets the games of every tab.
+function toShare(ours, theirs) {
+  const keys = new Set(ours.games.map(({ key }) => key));
+  return { ...ours, games: [...theirs.games.filter(({ key, error }) => !keys.has(key) && !error), ...ours.games] };
+}
+
+export const review = await Part.load("review", { games: [], shown: null, shownBefore: null }, { toShare });
+// A file may have left the shelf while this tab lay idle.
+review.state.games = review.state.games.filter(({ file }) => file);
 
 export const shownGame = () => review.state.games.find(({ key }) => key === review.state.shown);
 export const requestFor = ({ file, number }) => ({ ...file, number });
@@ -31,7 +39,7 @@ async function gameOf(item, counts) {
   const game = { key: newKey(), number: 1, counts, savedAt: item.lastModified ? item.lastModified / 1000 : null };
   try {
     const source = await sourceOf(item);
-    const known = review.state.games.find(({ file, error }) => file.text === source.text && !error);
+    const known = review.state.games.find(({ file }) => file.text === source.text);
     return known ?? { ...game, file: await shelve(source) };
   } catch (error) {
     return { ...game, file: { name: item.name }, error: error.message };
@@ -42,12 +50,18 @@ function isListed(game) {
   return review.state.games.some(({ key }) => key === game.key);
 }
 
-// One game opens in Review, and several on the coach's page. Files that could not be read before leave the list.
+// Files of which nothing could be reviewed leave the list. Another game that failed is tried again.
+function withoutFailures(games) {
+  const goodFiles = new Set(games.filter(({ error }) => !error).map(({ file }) => file));
+  return games.filter(({ file }) => goodFiles.has(file)).map((game) => (game.error ? { ...game, error: null } : game));
+}
+
+// One game opens in Review, and several on the coach's page.
 export async function addGames(items, { counts = true } = {}) {
   if (review.state.games.length + items.length > limits.in_file) {
     return showError(`The list holds at most ${limits.in_file} games. Empty it on the coach's page.`);
   }
-  review.change({ games: review.state.games.filter(({ error }) => !error) });
+  review.change({ games: withoutFailures(review.state.games) });
   const added = [];
   for (const item of items) {
     const game = await gameOf(item, counts);

@@ -2,7 +2,7 @@
 
 import { percent, plusMinus } from "../common/words.js";
 
-export const isMistake = ({ kind }) => ["worse-guess", "needless-guess", "provable-mine"].includes(kind);
+export const isMistake = (move) => move.is_mistake;
 export const isRisky = ({ kind }) => !["first", "safe"].includes(kind);
 export const riskyMoves = ({ moves }) => moves.map((move, number) => ({ ...move, number })).filter(isRisky);
 

@@ -3,6 +3,7 @@
 import { study } from "../analyse/history.js";
 import { Grid } from "../board/grid.js";
 import { withHistory } from "../board/symbols.js";
+import { Latest } from "../common/api.js";
 import { $, element, factList, fill, isTyping, option } from "../common/dom.js";
 import { onPick } from "../common/files.js";
 import { ruleOf, wordsOf } from "../common/variants.js";
@@ -12,7 +13,7 @@ import { practise } from "../play/table.js";
 import { drawChart } from "./chart.js";
 import { addGames, nameOf, requestFor, review, reviewAll, shownGame, update } from "./games.js";
 import { firstToShow, inBrief, isMistake, isRisky, nearest, riskyMoves } from "./moves.js";
-import { parOf, parScene } from "./par.js";
+import { fetchPar, parOf, parScene } from "./par.js";
 
 export const take = addGames;
 
@@ -20,6 +21,7 @@ const INVITATION = "Drop replays here: AVF, RMV, EVF, MVF, RAWVF or saved games.
 const SEEKERS = {
   "previous-guess": [-1, isRisky], "next-guess": [1, isRisky], "previous-mistake": [-1, isMistake], "next-mistake": [1, isMistake],
 };
+const searching = new Latest();
 // `drawn` is the game as it was last drawn, so that other games' reviews do not disturb it as they arrive.
 let grid, drawn;
 
@@ -68,15 +70,30 @@ function drawScene(game) {
   $("verdict").scrollTop = 0;
 }
 
+function lookForPar(game) {
+  searching.run(async (signal) => {
+    try {
+      await fetchPar(game, signal);
+    } catch (error) {
+      if (!signal.aborted) update(game.key, { parAt: null });
+      throw error;
+    }
+    drawn = null;
+    draw();
+  });
+}
+
 function drawButtons(game) {
-  const [moves, isPar] = [game?.found?.moves ?? [], game?.parAt != null];
+  const moves = game?.found?.moves ?? [];
+  const isPar = game?.parAt != null;
   const at = game?.found ? moveIn(game) : 0;
   $("move-back").disabled = isPar ? game.parAt === 0 : at === 0;
   $("move-on").disabled = isPar ? game.parAt === parOf(game)?.clicks.length : at === moves.length;
   for (const [id, [, isWanted]] of Object.entries(SEEKERS)) $(id).disabled = !moves.some(isWanted);
   $("try-again").disabled = isPar || !moves[at];
   $("move-study").disabled = isPar || !game?.found;
-  [$("par").disabled, $("par").ariaPressed] = [game?.found?.par == null, `${isPar}`];
+  $("par").disabled = game?.found?.par == null;
+  $("par").ariaPressed = `${isPar}`;
 }
 
 function drawGuesses(game) {
@@ -92,9 +109,11 @@ function draw() {
   const found = game?.found;
   if (currentView() !== "review") return;
   fill($("review-games"), review.state.games.map((one) => [one.key, nameOf(one)]), ([key, name]) => option(key, name));
-  [$("review-games").value, $("review-games").disabled] = [game?.key ?? "", !game];
+  $("review-games").value = game?.key ?? "";
+  $("review-games").disabled = !game;
   if (game && game === drawn) return;
   drawn = game;
+  if (game?.parAt != null && !parOf(game)) lookForPar(game);
   drawButtons(game);
   drawGuesses(game);
   $("review-summary").textContent = found?.summary ?? "";
@@ -113,7 +132,8 @@ function draw() {
 
 function studyMove() {
   const { found } = shownGame();
-  const [{ mines, clues, variant, moves }, at] = [found, moveIn(shownGame())];
+  const { mines, clues, variant, moves } = found;
+  const at = moveIn(shownGame());
   study(withHistory({ grid: (moves[at] ?? found).grid, mines, clues, variant }, moves.slice(1, at).map((move) => move.grid)));
 }
 
