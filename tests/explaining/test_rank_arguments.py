@@ -5,6 +5,7 @@ import re
 import pytest
 
 import msanalysis as ms
+from msanalysis.explaining.rank_words import _numbers
 from msanalysis.play import Game
 
 CELL = r"\((\d+),(\d+)\)"
@@ -86,3 +87,31 @@ def test_a_clash_names_a_rank_other_than_the_one_shown(hints):
 def test_a_proof_that_needs_a_placement_names_it():
     text = ms.explain(ms.parse("variant: ranked triplet\n**?\n???\n??1"), (0, 2)).text
     assert "in a line" in text and text.endswith("meets all of that, so (1,3) is safe.")
+
+
+def test_a_count_that_cannot_be_met_ends_a_supposition():
+    assert lines_of("1?211\n??321\n???32\n?????", (1, 0)) == [
+        "With no open neighbour, (1,1) showed its true count, 1.",
+        "Suppose that (2,1) is a mine.",
+        "(1,1) counts 1, has a mine at (2,1), and its undecided neighbours are (1,2) and (2,2), "
+        "so (1,2) and (2,2) are safe.",
+        "But then (1,3) counts 0, and it must count 1 or 2, so (2,1) is safe.",
+    ]
+
+
+def test_each_case_names_the_counts_that_break_a_rank():
+    need = "needs exactly 1 count lower than its own among its open neighbours."
+    assert lines_of("12221\n1??21\n23?32\n?????", (2, 2)) == [
+        "Suppose that (3,3) is a mine.",
+        "If (2,3) is a mine:",
+        f"The rank 2 at (2,4) {need} It counts 2; (2,5) counts 0; (1,4) counts 1. But that makes its rank 3.",
+        "If (2,3) is safe:",
+        "(1,2) counts at least 1, and its undecided neighbour is (2,2), so (2,2) is a mine.",
+        f"The rank 2 at (1,2) {need} It counts 1; (1,1), (1,3) and (2,1) count 1. But that makes its rank 1.",
+        "Both ways fail, so (3,3) is safe.",
+    ]
+
+
+def test_known_mines_and_runs_of_counts_are_named():
+    assert "counts 2, has mines at (3,1) and (3,2)," in lines_of("112?1\n233?2\n??11?\n2????", (3, 1))[-1]
+    assert [_numbers(domain) for domain in (0b1110, 0b11010, 0b110)] == ["1 to 3", "1, 3 or 4", "1 or 2"]

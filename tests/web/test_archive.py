@@ -97,3 +97,9 @@ def test_a_full_lobby_lets_go_only_of_a_game_that_it_can_fetch_again(folder, mon
 
     monkeypatch.setattr(lobby, "MOST_GAMES", 2)
     asyncio.run(scenario())
+
+
+def test_games_go_to_the_users_state_folder_by_default(tmp_path, monkeypatch):
+    monkeypatch.delenv("MSA_GAMES_DIR", raising=False)
+    monkeypatch.setattr(archive, "user_state_path", lambda name: tmp_path / name)
+    assert Archive().keep("id", record_of(begun())) and len(os.listdir(tmp_path / "msanalysis/games")) == 1
