@@ -61,10 +61,30 @@ export function sheetIn(hash) {
   const clues = fields.clues ?? "classic";
   const variant = fields.variant ?? null;
   const title = fields.title?.slice(0, 200);
-  const layout = fields.layout && { grid: gridIn(fields.layout), start: cellsIn(fields.start ?? "")[0], clues, variant, title };
-  const level = fields.level && { grid: gridIn(fields.level), solution: gridIn(fields.solution), mines, variant: variant ?? clues, title };
+  const layout = fields.layout && {
+    grid: gridIn(fields.layout),
+    start: cellsIn(fields.start ?? "")[0],
+    clues,
+    variant,
+    title,
+  };
+  const level = fields.level && {
+    grid: gridIn(fields.level),
+    solution: gridIn(fields.solution),
+    mines,
+    variant: variant ?? clues,
+    title,
+  };
   return {
-    position: { grid: gridIn(fields.grid), mines, clues, variant, title, cascade: fields.cascade !== "no", clicked: cellsIn(fields.clicked)[0] ?? null },
+    position: {
+      grid: gridIn(fields.grid),
+      mines,
+      clues,
+      variant,
+      title,
+      cascade: fields.cascade !== "no",
+      clicked: cellsIn(fields.clicked)[0] ?? null,
+    },
     trust: fields.flags === "trusted",
     playable: layout || level ? { layout, level } : null,
     step: numberIn(fields.step),

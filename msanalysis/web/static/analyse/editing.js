@@ -9,7 +9,15 @@ import { currentView } from "../common/views.js";
 import { analyse, change, redo, sheet, undo } from "./history.js";
 import { readLayoutAs } from "./intake.js";
 
-const BRUSHES = [["", "Explain"], ["?", "Hidden"], ["*", "Mine"], ["F", "Flag"], ["s", "Safe"], ["~", "Hole"], ...[..."0123456789"].map((n) => [n, n])];
+const BRUSHES = [
+  ["", "Explain"],
+  ["?", "Hidden"],
+  ["*", "Mine"],
+  ["F", "Flag"],
+  ["s", "Safe"],
+  ["~", "Hole"],
+  ...[..."0123456789"].map((n) => [n, n]),
+];
 const KEYS = { x: "?", h: "?", Delete: "?", Backspace: "?", m: "*", f: "F" };
 const LONG_CLUE = /^\d+(\+\d+)*$/;
 let picker;
@@ -18,7 +26,13 @@ let picker;
 function edit(changes, more = {}) {
   const { position, playable } = sheet();
   const note = playable && `This edit leaves the ${playable.level ? "level" : "layout"} behind. Undo brings it back.`;
-  change({ position: { ...position, clicked: null, history: [], ...changes }, playable: null, step: null, note, ...more });
+  change({
+    position: { ...position, clicked: null, history: [], ...changes },
+    playable: null,
+    step: null,
+    note,
+    ...more,
+  });
 }
 
 // Whether the symbol is only a player's mark on a hidden cell, which changes nothing that the board has told.
@@ -40,7 +54,8 @@ export function write(cell, symbol) {
   else edit({ grid, title: null, clicked: shot ? clicked : null }, { unsure });
 }
 
-const startAfresh = (grid) => edit({ grid, title: null }, { shot: null, unsure: null, assumed: null, warnings: null, fields: null });
+const startAfresh = (grid) =>
+  edit({ grid, title: null }, { shot: null, unsure: null, assumed: null, warnings: null, fields: null });
 
 function resize() {
   const rows = $("rows").valueAsNumber;
@@ -50,7 +65,9 @@ function resize() {
     return showError(`A board here has 1 to ${limits.side} cells a side.`);
   }
   const old = symbolsOf(sheet().position.grid);
-  startAfresh(gridOf(Array.from({ length: rows }, (_, r) => Array.from({ length: cols }, (_, c) => old[r]?.[c] ?? "?"))));
+  startAfresh(
+    gridOf(Array.from({ length: rows }, (_, r) => Array.from({ length: cols }, (_, c) => old[r]?.[c] ?? "?"))),
+  );
 }
 
 function setTotal() {
@@ -59,7 +76,11 @@ function setTotal() {
     draw();
     return showError("The mine total is a whole number, or empty if it is not known.");
   }
-  edit({ mines: $("total").value === "" ? null : $("total").valueAsNumber, clicked: position.clicked, history: position.history });
+  edit({
+    mines: $("total").value === "" ? null : $("total").valueAsNumber,
+    clicked: position.clicked,
+    history: position.history,
+  });
 }
 
 function setVariant(words) {
@@ -88,7 +109,11 @@ function draw() {
 
 // Returns the board's handlers. With no brush, a click goes to inspect(cell).
 export function setUp(inspect) {
-  $("brushes").append(...BRUSHES.map(([value, name]) => element("button", { value, onclick: () => analyse.change({ brush: value }) }, name)));
+  $("brushes").append(
+    ...BRUSHES.map(([value, name]) =>
+      element("button", { value, onclick: () => analyse.change({ brush: value }) }, name),
+    ),
+  );
   $("long-clue").oninput = ({ target }) => analyse.change({ brush: LONG_CLUE.test(target.value) ? target.value : "" });
   picker = new VariantPicker($("variant"), setVariant);
   $("rows").onchange = $("cols").onchange = resize;

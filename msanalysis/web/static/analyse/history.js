@@ -15,22 +15,38 @@ import { addressOf, sheetIn } from "./address.js";
 
 const MOST_STEPS = 500;
 const MOST_STORED_CHARACTERS = 300_000;
-const FIRST = { grid: ["00000", "11111", "1*22*", "12??2", "01???"], mines: 4, clues: "classic", title: "The finned box" };
+const FIRST = {
+  grid: ["00000", "11111", "1*22*", "12??2", "01???"],
+  mines: 4,
+  clues: "classic",
+  title: "The finned box",
+};
 
 // The steps nearest to the present, as many as there is room to store.
 function nearest(steps) {
   let room = MOST_STORED_CHARACTERS;
-  return steps.slice(steps.findLastIndex(({ shot, ...stored }) => {
-    room -= JSON.stringify(stored).length;
-    return room < 0;
-  }) + 1);
+  return steps.slice(
+    steps.findLastIndex(({ shot, ...stored }) => {
+      room -= JSON.stringify(stored).length;
+      return room < 0;
+    }) + 1,
+  );
 }
 
 function toStore({ past, future, draft, ...rest }) {
   return { ...rest, past: nearest(past), future: nearest(future), draft: draft?.source.base64 ? null : draft };
 }
 
-const INITIAL = { sheet: { position: FIRST }, past: [], future: [], draft: null, hidden: "", brush: "", format: "text", what: "whole" };
+const INITIAL = {
+  sheet: { position: FIRST },
+  past: [],
+  future: [],
+  draft: null,
+  hidden: "",
+  brush: "",
+  format: "text",
+  what: "whole",
+};
 
 export const analyse = await Part.load("analyse", INITIAL, { toStore });
 
@@ -46,7 +62,8 @@ export function onNewSheet(listener) {
 }
 
 function showAddress(record) {
-  if (currentView() === "analyse" && location.hash !== addressOf(sheet())) history[record](null, "", addressOf(sheet()));
+  if (currentView() === "analyse" && location.hash !== addressOf(sheet()))
+    history[record](null, "", addressOf(sheet()));
 }
 
 function become(changes, record) {
@@ -64,12 +81,14 @@ export const change = (changes) => replace({ ...sheet(), note: null, ...changes 
 
 export function undo() {
   const { past, future } = analyse.state;
-  if (past.length) become({ sheet: past.at(-1), past: past.slice(0, -1), future: [...future, sheet()] }, "replaceState");
+  if (past.length)
+    become({ sheet: past.at(-1), past: past.slice(0, -1), future: [...future, sheet()] }, "replaceState");
 }
 
 export function redo() {
   const { past, future } = analyse.state;
-  if (future.length) become({ sheet: future.at(-1), past: [...past, sheet()], future: future.slice(0, -1) }, "replaceState");
+  if (future.length)
+    become({ sheet: future.at(-1), past: [...past, sheet()], future: future.slice(0, -1) }, "replaceState");
 }
 
 // Throws if the link is damaged. An address from this page's own history restores the whole sheet that it had.

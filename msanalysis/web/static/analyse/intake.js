@@ -68,7 +68,8 @@ async function read(source, signal, items = [source]) {
   const next = await sheetOf(answer);
   signal.throwIfAborted();
   replace(next, { draft: { source, isRead: true } });
-  if (items.length > 1) showNotice(`Analyse takes one board at a time, so it left ${counted(items.length - 1, "more file")} unread.`);
+  if (items.length > 1)
+    showNotice(`Analyse takes one board at a time, so it left ${counted(items.length - 1, "more file")} unread.`);
 }
 
 export function take(items) {
@@ -92,7 +93,9 @@ export function readLayoutAs(words) {
   const { layout } = sheet().playable;
   const grid = mapped(layout.grid, (symbol) => ("*~".includes(symbol) ? symbol : "."));
   const text = JSON.stringify({ ...layout, ...fieldsOf(words), version: 1, kind: "layout", grid });
-  return whileReading(async (signal) => replace({ ...(await sheetOf(await call("read", { text }, { signal }))), fields: sheet().fields }));
+  return whileReading(async (signal) =>
+    replace({ ...(await sheetOf(await call("read", { text }, { signal }))), fields: sheet().fields }),
+  );
 }
 
 function draw() {
@@ -101,7 +104,10 @@ function draw() {
   // Setting a field that already has this text would move its cursor.
   if ($("paste").value !== text) $("paste").value = text;
   if ($("hidden-symbol").value !== hidden) $("hidden-symbol").value = hidden;
-  $("puzzles").selectedIndex = Math.max(0, [...$("puzzles").options].findIndex(({ value }) => value === text));
+  $("puzzles").selectedIndex = Math.max(
+    0,
+    [...$("puzzles").options].findIndex(({ value }) => value === text),
+  );
 }
 
 export function setUp() {
@@ -118,7 +124,10 @@ export function setUp() {
     if (value) take([{ text: value }]);
   };
   onPick($("file"), take);
-  call("puzzles").then((puzzles) => $("puzzles").append(...puzzles.map(({ name, text }) => option(text, name))), (error) => showError(error.message));
+  call("puzzles").then(
+    (puzzles) => $("puzzles").append(...puzzles.map(({ name, text }) => option(text, name))),
+    (error) => showError(error.message),
+  );
   onNewSheet(stop);
   analyse.onChange(draw);
   draw();

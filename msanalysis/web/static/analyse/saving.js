@@ -21,7 +21,14 @@ function download() {
     const { position, trust, unsure, playable, fields } = sheet();
     const { format, what } = analyse.state;
     const whole = what === "whole" && canSaveWhole() ? playable : {};
-    const request = { position, trust_flags: Boolean(trust), unsure: unsure ?? [], fields: fields ?? {}, format, ...whole };
+    const request = {
+      position,
+      trust_flags: Boolean(trust),
+      unsure: unsure ?? [],
+      fields: fields ?? {},
+      format,
+      ...whole,
+    };
     const { filename, base64, notes } = await call("export", request, { signal });
     save(filename, base64);
     if (notes.length) showNotice(sentences(notes));
@@ -30,9 +37,13 @@ function download() {
 
 async function share() {
   const shared = sheet();
-  const isCopied = await navigator.clipboard?.writeText(new URL(addressOf(shared), location).href).then(() => true, () => false);
+  const isCopied = await navigator.clipboard?.writeText(new URL(addressOf(shared), location).href).then(
+    () => true,
+    () => false,
+  );
   const lost = shared.position.history?.length ? " It leaves out the earlier ranks, which a JSON download holds." : "";
-  if (shared === sheet()) showNotice(`${isCopied ? "The link is copied." : "Copy the link from the address bar."}${lost}`);
+  if (shared === sheet())
+    showNotice(`${isCopied ? "The link is copied." : "Copy the link from the address bar."}${lost}`);
 }
 
 function dealOneLikeIt() {

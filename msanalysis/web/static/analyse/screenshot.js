@@ -13,18 +13,27 @@ function crop([row, col]) {
   const image = $("shot-image");
   const canvas = element("canvas", { width: CROP, height: CROP });
   const [rows, cols] = sizeOf(sheet().position.grid);
-  image.decode().then(() => {
-    const width = image.naturalWidth / cols;
-    const height = image.naturalHeight / rows;
-    canvas.getContext("2d").drawImage(image, (col - 1) * width, (row - 1) * height, width, height, 0, 0, CROP, CROP);
-  }, () => {});
+  image.decode().then(
+    () => {
+      const width = image.naturalWidth / cols;
+      const height = image.naturalHeight / rows;
+      canvas.getContext("2d").drawImage(image, (col - 1) * width, (row - 1) * height, width, height, 0, 0, CROP, CROP);
+    },
+    () => {},
+  );
   return canvas;
 }
 
 function correction(cell) {
-  const choices = [..."?F012345678"].map((value) => element("button", { value, onclick: () => write(cell, value) }, value));
-  return element("div", { className: "correction", role: "group", ariaLabel: `What ${cell} shows` },
-    element("small", {}, crop(cell), `${cell}`), element("div", { className: "bar tight" }, ...choices));
+  const choices = [..."?F012345678"].map((value) =>
+    element("button", { value, onclick: () => write(cell, value) }, value),
+  );
+  return element(
+    "div",
+    { className: "correction", role: "group", ariaLabel: `What ${cell} shows` },
+    element("small", {}, crop(cell), `${cell}`),
+    element("div", { className: "bar tight" }, ...choices),
+  );
 }
 
 // A row stays once its cell is corrected, so that the next does not slide under the pointer.
@@ -39,6 +48,7 @@ export function draw() {
   }
   for (const [k, cell] of doubted.entries()) {
     const symbol = symbolAt(position.grid, cell);
-    for (const button of $("corrections").children[k].querySelectorAll("button")) button.ariaPressed = `${button.value === symbol}`;
+    for (const button of $("corrections").children[k].querySelectorAll("button"))
+      button.ariaPressed = `${button.value === symbol}`;
   }
 }

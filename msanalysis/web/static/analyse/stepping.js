@@ -27,7 +27,9 @@ function showStep(step) {
   const { position } = sheet();
   const number = solved.steps[step]?.grid ?? solved.last;
   const flags = new Set(cellsWith(position.grid, "F").map(String));
-  const flagged = mapped(solved.grids[number], (symbol, cell) => (symbol === "?" && flags.has(`${cell}`) ? "F" : symbol));
+  const flagged = mapped(solved.grids[number], (symbol, cell) =>
+    symbol === "?" && flags.has(`${cell}`) ? "F" : symbol,
+  );
   change({ step, position: withHistory({ ...position, grid: flagged }, solved.grids.slice(0, number)) });
   bringIntoView($("analysis"));
 }
@@ -83,7 +85,10 @@ export function open(cell) {
   acting.run(async (signal) => {
     const { playable, position } = sheet();
     const opened = await call("open", { ...playable, grid: position.grid, cell }, { signal });
-    change({ step: null, position: withHistory({ ...position, grid: opened }, [...(position.history ?? []), position.grid]) });
+    change({
+      step: null,
+      position: withHistory({ ...position, grid: opened }, [...(position.history ?? []), position.grid]),
+    });
   });
 }
 
@@ -95,7 +100,12 @@ function mend() {
       const playable = { layout, level };
       solved = await call("steps", playable, { signal });
       solvedFor = JSON.stringify(playable);
-      change({ playable, step: null, position: { ...sheet().position, grid: solved.grids[0] }, note: sentences([text]) });
+      change({
+        playable,
+        step: null,
+        position: { ...sheet().position, grid: solved.grids[0] },
+        note: sentences([text]),
+      });
     } finally {
       draw();
     }

@@ -23,7 +23,12 @@ const explaining = new Latest();
 // `analysed` is the sheet that the analysis is for, or is on its way for.
 let grid, analysed, analysis, proof;
 
-const request = (more) => ({ position: sheet().position, trust_flags: Boolean(sheet().trust), unsure: sheet().unsure ?? [], ...more });
+const request = (more) => ({
+  position: sheet().position,
+  trust_flags: Boolean(sheet().trust),
+  unsure: sheet().unsure ?? [],
+  ...more,
+});
 
 function drawBoard() {
   const { position, unsure } = sheet();
@@ -42,7 +47,12 @@ function drawSheet() {
 
 function candidateRow({ cell, mine, progress, win_chance, win_error, tied }, rank) {
   const name = `${cell}${tied && rank && win_error ? " ≈" : ""}`;
-  return tableRow([name, percent(1 - mine), progress == null ? "?" : percent(progress), percent(win_chance) + plusMinus(win_error)]);
+  return tableRow([
+    name,
+    percent(1 - mine),
+    progress == null ? "?" : percent(progress),
+    percent(win_chance) + plusMinus(win_error),
+  ]);
 }
 
 function drawFindings([[, answer], ...facts], candidates = []) {
@@ -74,7 +84,8 @@ async function analyseSheet(signal) {
   $("busy").hidden = false;
   try {
     await ask(false, signal);
-    if (!proof && !stepping.layers().target && !analysis.safe.some((cell) => grid.isInSight(cell))) grid.reveal(analysis.optimal[0]);
+    if (!proof && !stepping.layers().target && !analysis.safe.some((cell) => grid.isInSight(cell)))
+      grid.reveal(analysis.optimal[0]);
     if (wantsWinChance()) await ask(true, signal);
   } catch (error) {
     if (signal.aborted) return;
@@ -105,7 +116,11 @@ function layoutFigure(mines, other, caption) {
   const board = element("div", { className: "small-board" });
   const here = new Set(mines.map(String));
   board.dataset.label = caption;
-  new Grid(board).draw(sheet().position, { mine: mines, safe: other.filter((cell) => !here.has(`${cell}`)), target: [proof.cell] });
+  new Grid(board).draw(sheet().position, {
+    mine: mines,
+    safe: other.filter((cell) => !here.has(`${cell}`)),
+    target: [proof.cell],
+  });
   return element("figure", {}, element("figcaption", { className: "quiet" }, caption), board);
 }
 
@@ -114,10 +129,14 @@ function explain(cell) {
     proof = await call("explain", request({ cell }), { signal });
     const [mined, clear] = proof.layouts;
     $("why-text").replaceChildren(...grid.linked(proof.text));
-    $("layouts").replaceChildren(...(mined ? [
-      layoutFigure(mined, clear, `With a mine at ${proof.cell}`),
-      layoutFigure(clear, mined, `With no mine at ${proof.cell}`),
-    ] : []));
+    $("layouts").replaceChildren(
+      ...(mined
+        ? [
+            layoutFigure(mined, clear, `With a mine at ${proof.cell}`),
+            layoutFigure(clear, mined, `With no mine at ${proof.cell}`),
+          ]
+        : []),
+    );
     $("why").hidden = false;
     drawBoard();
     bringIntoView($("analysis"));
@@ -131,7 +150,8 @@ function closeProof() {
 }
 
 function inspect(cell) {
-  const isProvedSafe = analysis?.safe.some((safe) => isSame(safe, cell)) && !analysis.by_trust.some((one) => isSame(one, cell));
+  const isProvedSafe =
+    analysis?.safe.some((safe) => isSame(safe, cell)) && !analysis.by_trust.some((one) => isSame(one, cell));
   if (sheet().playable && isProvedSafe) stepping.open(cell);
   else if (isHidden(symbolAt(sheet().position.grid, cell))) explain(cell);
 }

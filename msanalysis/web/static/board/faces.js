@@ -3,17 +3,36 @@
 import { plusMinus } from "../common/words.js";
 import { isClue } from "./symbols.js";
 
-const HEAT = [[0, 255, 247, 188], [0.12, 254, 227, 145], [0.3, 254, 196, 79], [0.55, 236, 112, 20], [0.85, 153, 52, 4], [1, 102, 37, 6]];
+const HEAT = [
+  [0, 255, 247, 188],
+  [0.12, 254, 227, 145],
+  [0.3, 254, 196, 79],
+  [0.55, 236, 112, 20],
+  [0.85, 153, 52, 4],
+  [1, 102, 37, 6],
+];
 
 // The marks that a cell can have besides what it shows, each in words.
 export const MARKS = {
-  optimal: "among the safest", best: "best move", pocket: "in a pocket", clash: "clashing clue", proof: "proof clue",
-  wrong: "wrong flag", fatal: "exploded", target: "selected", last: "last move", unsure: "may be misread", dead: "dead",
+  optimal: "among the safest",
+  best: "best move",
+  pocket: "in a pocket",
+  clash: "clashing clue",
+  proof: "proof clue",
+  wrong: "wrong flag",
+  fatal: "exploded",
+  target: "selected",
+  last: "last move",
+  unsure: "may be misread",
+  dead: "dead",
   trusted: "only if the flags are right",
 };
 
 function heat(chance) {
-  const k = Math.max(1, HEAT.findIndex(([stop]) => stop >= chance));
+  const k = Math.max(
+    1,
+    HEAT.findIndex(([stop]) => stop >= chance),
+  );
   const low = HEAT[k - 1];
   const high = HEAT[k];
   const share = (chance - low[0]) / (high[0] - low[0]);
@@ -24,10 +43,17 @@ function heat(chance) {
 export function layersOf(analysis) {
   if (!analysis) return {};
   return {
-    odds: analysis.cells, isExact: analysis.exact, safe: analysis.safe, mine: analysis.certain_mines,
-    optimal: analysis.safe.length ? [] : analysis.optimal, best: analysis.best ? [analysis.best] : [],
-    pocket: (analysis.pockets ?? []).flatMap((pocket) => pocket.cells), clash: analysis.conflict,
-    wrong: analysis.wrong_flags, dead: analysis.dead, trusted: analysis.by_trust,
+    odds: analysis.cells,
+    isExact: analysis.exact,
+    safe: analysis.safe,
+    mine: analysis.certain_mines,
+    optimal: analysis.safe.length ? [] : analysis.optimal,
+    best: analysis.best ? [analysis.best] : [],
+    pocket: (analysis.pockets ?? []).flatMap((pocket) => pocket.cells),
+    clash: analysis.conflict,
+    wrong: analysis.wrong_flags,
+    dead: analysis.dead,
+    trusted: analysis.by_trust,
   };
 }
 
@@ -37,8 +63,10 @@ export const proofLayers = ({ clues, cell, groups }) => ({ proof: clues, target:
 export function faceOf(symbol, layers, odds, { isExact, showsZeros }) {
   if (symbol === "~") return { kinds: ["hole"], said: "hole" };
   if (symbol === "s") return { kinds: ["open", "blank"], text: "•", said: "safe, no number" };
-  if (isClue(symbol)) return { kinds: ["open", `n${symbol[0]}`], text: symbol === "0" && !showsZeros ? "" : symbol, said: symbol };
-  const { kinds, icon, said } = symbol === "F" ? { kinds: ["flag"], icon: "flag", said: "flagged" } : { kinds: [], said: "hidden" };
+  if (isClue(symbol))
+    return { kinds: ["open", `n${symbol[0]}`], text: symbol === "0" && !showsZeros ? "" : symbol, said: symbol };
+  const { kinds, icon, said } =
+    symbol === "F" ? { kinds: ["flag"], icon: "flag", said: "flagged" } : { kinds: [], said: "hidden" };
   const doubt = layers.includes("trusted") ? "?" : "";
   if (symbol === "*" || layers.includes("mine")) {
     return icon ? { kinds, icon, said: "flagged, mine" } : { kinds: ["mine"], icon: "mine", text: doubt, said: "mine" };
@@ -50,6 +78,10 @@ export function faceOf(symbol, layers, odds, { isExact, showsZeros }) {
   const told = `${text}${plusMinus(odds.error)} mine`;
   return {
     kinds: ["odds", ...kinds, ...(odds.mine > 0.66 ? ["high"] : [])],
-    icon, text, said: `${said}, ${told}`, colour: heat(odds.mine), tip: odds.error ? told : "",
+    icon,
+    text,
+    said: `${said}, ${told}`,
+    colour: heat(odds.mine),
+    tip: odds.error ? told : "",
   };
 }

@@ -1,14 +1,22 @@
 // The mouse, touch and the keyboard on a board.
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -999], End: [0, 999] };
+const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  Home: [0, -999],
+  End: [0, 999],
+};
 const LONG_PRESS_MS = 420;
 
 // The handlers are primary(cell) and, if wanted, secondary(cell) and key(cell, key), which says whether it used the key.
 export function listen(root, handlers, focus) {
-  const on = (type, act) => root.addEventListener(type, (event) => {
-    const cell = event.target.closest("[data-cell]")?.dataset.cell.split(",").map(Number);
-    if (cell) act(cell, event);
-  });
+  const on = (type, act) =>
+    root.addEventListener(type, (event) => {
+      const cell = event.target.closest("[data-cell]")?.dataset.cell.split(",").map(Number);
+      if (cell) act(cell, event);
+    });
   // A long press is followed by a click, a context menu or both, depending on the device.
   let timer;
   let isSpent = false;

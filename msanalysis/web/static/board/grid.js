@@ -46,7 +46,10 @@ export class Grid {
     const symbols = symbolsOf(position.grid);
     const words = wordsOf(position);
     this.#build(symbols.length, symbols[0].length, shapeOf(words));
-    this.#root.classList.toggle("chequered", words.some((word) => CHEQUERED.includes(word)));
+    this.#root.classList.toggle(
+      "chequered",
+      words.some((word) => CHEQUERED.includes(word)),
+    );
     const style = { isExact, showsZeros: words.length > 0 || position.grid.some((row) => row.includes("s")) };
     const oddsAt = new Map(odds.map((entry) => [`${entry.cell}`, entry]));
     const letters = new Map(groups.flatMap(({ name, cells }) => cells.map((cell) => [`${cell}`, name])));
@@ -59,8 +62,19 @@ export class Grid {
         const place = node.dataset.cell;
         const its = layersAt.get(node.dataset.cell) ?? [];
         const face = { ...faceOf(symbols[r][c], its, oddsAt.get(place), style), ...(isWordless && { text: "" }) };
-        const lettered = letters.has(place) ? { kinds: [...face.kinds, "lettered"], text: letters.get(place), said: `${face.said}, group ${letters.get(place)}` } : {};
-        this.#paint(node, [r + 1, c + 1], { ...face, ...lettered }, its.filter((name) => name in MARKS));
+        const lettered = letters.has(place)
+          ? {
+              kinds: [...face.kinds, "lettered"],
+              text: letters.get(place),
+              said: `${face.said}, group ${letters.get(place)}`,
+            }
+          : {};
+        this.#paint(
+          node,
+          [r + 1, c + 1],
+          { ...face, ...lettered },
+          its.filter((name) => name in MARKS),
+        );
       }
     }
   }
@@ -82,18 +96,40 @@ export class Grid {
     if (this.#built === `${rows} ${cols} ${kind}`) return;
     this.#built = `${rows} ${cols} ${kind}`;
     const { centre, corners, size } = TILINGS[kind];
-    this.#cells = upTo(rows, (r) => upTo(cols, (c) => shape("g",
-      { role: "gridcell", "data-cell": `${r + 1},${c + 1}`, transform: `translate(${centre(r, c)})`, ...(this.#isActive && { tabindex: -1 }) },
-      shape("polygon", { class: "tile", points: corners(r, c).join(" ") }),
-    )));
+    this.#cells = upTo(rows, (r) =>
+      upTo(cols, (c) =>
+        shape(
+          "g",
+          {
+            role: "gridcell",
+            "data-cell": `${r + 1},${c + 1}`,
+            transform: `translate(${centre(r, c)})`,
+            ...(this.#isActive && { tabindex: -1 }),
+          },
+          shape("polygon", { class: "tile", points: corners(r, c).join(" ") }),
+        ),
+      ),
+    );
     this.#focused = this.#cells[0][0];
     if (this.#isActive) this.#focused.tabIndex = 0;
-    const rulers = shape("g", { class: "rulers", "aria-hidden": true },
+    const rulers = shape(
+      "g",
+      { class: "rulers", "aria-hidden": true },
       ...upTo(cols, (c) => shape("text", { x: centre(0, c)[0], y: -RULER / 2 }, c + 1)),
-      ...upTo(rows, (r) => shape("text", { x: -RULER / 2, y: (centre(r, 0)[1] + centre(r, 1)[1]) / 2 }, r + 1)));
+      ...upTo(rows, (r) => shape("text", { x: -RULER / 2, y: (centre(r, 0)[1] + centre(r, 1)[1]) / 2 }, r + 1)),
+    );
     const [width, height] = size(rows, cols).map((length) => length + RULER + 2);
-    const drawing = shape("svg", { role: "grid", class: kind, "aria-label": this.#root.dataset.label, viewBox: `${-RULER} ${-RULER} ${width} ${height}` },
-      rulers, ...this.#cells.map((line) => shape("g", { role: "row" }, ...line)));
+    const drawing = shape(
+      "svg",
+      {
+        role: "grid",
+        class: kind,
+        "aria-label": this.#root.dataset.label,
+        viewBox: `${-RULER} ${-RULER} ${width} ${height}`,
+      },
+      rulers,
+      ...this.#cells.map((line) => shape("g", { role: "row" }, ...line)),
+    );
     drawing.style.setProperty("--across", width / UNIT);
     drawing.style.setProperty("--down", height / UNIT);
     this.#root.replaceChildren(drawing);
@@ -121,7 +157,8 @@ export class Grid {
   #shiftFor(cell) {
     const box = cell && this.#nodeAt(cell)?.getBoundingClientRect();
     const frame = this.#root.getBoundingClientRect();
-    const shift = (low, high) => (box[low] >= frame[low] && box[high] <= frame[high] ? 0 : (box[low] + box[high] - frame[low] - frame[high]) / 2);
+    const shift = (low, high) =>
+      box[low] >= frame[low] && box[high] <= frame[high] ? 0 : (box[low] + box[high] - frame[low] - frame[high]) / 2;
     return box ? [shift("left", "right"), shift("top", "bottom")] : [0, 0];
   }
 

@@ -18,11 +18,16 @@ export function gridOf(symbols) {
 
 export const symbolAt = (grid, [row, col]) => symbolsOf(grid)[row - 1]?.[col - 1];
 export const sizeOf = (grid) => [grid.length, symbolsOf(grid)[0].length];
-export const mapped = (grid, change) => gridOf(symbolsOf(grid).map((row, r) => row.map((symbol, c) => change(symbol, [r + 1, c + 1]))));
-export const cellsWith = (grid, wanted) => symbolsOf(grid).flatMap((row, r) => row.flatMap((symbol, c) => (symbol === wanted ? [[r + 1, c + 1]] : [])));
+export const mapped = (grid, change) =>
+  gridOf(symbolsOf(grid).map((row, r) => row.map((symbol, c) => change(symbol, [r + 1, c + 1]))));
+export const cellsWith = (grid, wanted) =>
+  symbolsOf(grid).flatMap((row, r) => row.flatMap((symbol, c) => (symbol === wanted ? [[r + 1, c + 1]] : [])));
 
 // The position with the grids that came before it. Only ranks change, and a request has room for only so many.
 export function withHistory(position, earlier) {
   const [rows, cols] = sizeOf(position.grid);
-  return { ...position, history: position.clues === "ranked" ? earlier.slice(-Math.floor(limits.history_cells / (rows * cols))) : [] };
+  return {
+    ...position,
+    history: position.clues === "ranked" ? earlier.slice(-Math.floor(limits.history_cells / (rows * cols))) : [],
+  };
 }

@@ -16,7 +16,8 @@ export function shape(tag, attributes = {}, ...children) {
 }
 
 export const option = (value, text = value) => element("option", { value }, text);
-export const factList = (facts, told = (text) => [text]) => facts.flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, ...told(fact))]);
+export const factList = (facts, told = (text) => [text]) =>
+  facts.flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {}, ...told(fact))]);
 export const tableRow = (texts, tag = "td") => element("tr", {}, ...texts.map((text) => element(tag, {}, text)));
 
 // Fills a list only if its items have changed, since an item that is replaced while it is pressed loses its click.

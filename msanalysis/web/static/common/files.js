@@ -5,7 +5,8 @@ import { limits } from "./info.js";
 
 export async function sourceOf(file) {
   if (!(file instanceof File)) return file;
-  if (file.size > limits.file_bytes) throw new Error(`${file.name} is past this page's limit of ${limits.file_bytes / 1e6} MB a file.`);
+  if (file.size > limits.file_bytes)
+    throw new Error(`${file.name} is past this page's limit of ${limits.file_bytes / 1e6} MB a file.`);
   const reader = new FileReader();
   await new Promise((resolve) => Object.assign(reader, { onloadend: resolve }).readAsDataURL(file));
   if (reader.error) throw new Error(`${file.name} cannot be read. If it is a folder, drop the files that it holds.`);
@@ -31,7 +32,8 @@ export function onDropOrPaste(take) {
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => bring(event, event.dataTransfer));
   document.addEventListener("paste", (event) => {
-    if (event.clipboardData.files.length || !event.target.matches?.("input, textarea")) bring(event, event.clipboardData);
+    if (event.clipboardData.files.length || !event.target.matches?.("input, textarea"))
+      bring(event, event.clipboardData);
   });
 }
 

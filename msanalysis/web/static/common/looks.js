@@ -16,11 +16,14 @@ function draw() {
 
 export function setUp() {
   $("theme").onclick = () => {
-    const isDark = looks.state.theme ? looks.state.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = looks.state.theme
+      ? looks.state.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     looks.change({ theme: isDark ? "light" : "dark" });
   };
   for (const box of zooms) {
-    box.onchange = () => looks.change({ zoomed: zooms.filter(({ checked }) => checked).map(({ dataset }) => dataset.zooms) });
+    box.onchange = () =>
+      looks.change({ zoomed: zooms.filter(({ checked }) => checked).map(({ dataset }) => dataset.zooms) });
   }
   looks.onChange(draw);
   draw();

@@ -21,7 +21,11 @@ export function showNotice(text) {
 }
 
 // A click into a text field is no action: the message may say what to correct there.
-addEventListener("click", (event) => {
-  if (event.isTrusted && event.target.closest?.("button, a, [data-cell]")) clearMessage();
-}, true);
+addEventListener(
+  "click",
+  (event) => {
+    if (event.isTrusted && event.target.closest?.("button, a, [data-cell]")) clearMessage();
+  },
+  true,
+);
 addEventListener("keydown", (event) => event.key === "Escape" && clearMessage());

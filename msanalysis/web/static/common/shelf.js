@@ -3,17 +3,20 @@
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 const names = new WeakMap();
 
-const done = (request, success = "onsuccess", failure = "onerror") => new Promise((resolve, reject) => {
-  request[success] = () => resolve(request.result);
-  request[failure] = () => reject(request.error);
-});
+const done = (request, success = "onsuccess", failure = "onerror") =>
+  new Promise((resolve, reject) => {
+    request[success] = () => resolve(request.result);
+    request[failure] = () => reject(request.error);
+  });
 
 let opening;
 
 async function things(mode) {
-  opening ??= done(Object.assign(indexedDB.open("msanalysis"), {
-    onupgradeneeded: (event) => event.target.result.createObjectStore("things"),
-  }));
+  opening ??= done(
+    Object.assign(indexedDB.open("msanalysis"), {
+      onupgradeneeded: (event) => event.target.result.createObjectStore("things"),
+    }),
+  );
   return (await opening).transaction("things", mode).objectStore("things");
 }
 
@@ -35,11 +38,15 @@ export async function shelve(thing) {
 
 // The things that a stored state names. One that is gone is undefined.
 export async function fetchAll(text) {
-  return new Map(await Promise.all([...new Set(namesIn(text))].map(async (name) => {
-    const thing = await done((await things("readonly")).get(name));
-    if (thing) names.set(thing, name);
-    return [name, thing];
-  })));
+  return new Map(
+    await Promise.all(
+      [...new Set(namesIn(text))].map(async (name) => {
+        const thing = await done((await things("readonly")).get(name));
+        if (thing) names.set(thing, name);
+        return [name, thing];
+      }),
+    ),
+  );
 }
 
 // Removes what is old and no longer named. Another tab may still name what is newer.

@@ -27,7 +27,8 @@ function write(storage, name, text) {
   }
 }
 
-const pack = (state) => JSON.stringify(state, (_, value) => (shelfNameOf(value) ? { shelved: shelfNameOf(value) } : value));
+const pack = (state) =>
+  JSON.stringify(state, (_, value) => (shelfNameOf(value) ? { shelved: shelfNameOf(value) } : value));
 
 async function unpack(text) {
   const things = await fetchAll(text);

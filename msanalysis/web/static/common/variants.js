@@ -16,18 +16,37 @@ export const fieldsOf = (words) => ({
 
 export const shapeOf = (words) => partsOf(words).find(({ shape }) => shape)?.shape ?? "square";
 export const hasPlacement = (words) => partsOf(words).some(({ kind }) => kind === "placement");
-export const ruleOf = (words) => partsOf(words).map(({ sentence }) => sentence).join(" ");
+export const ruleOf = (words) =>
+  partsOf(words)
+    .map(({ sentence }) => sentence)
+    .join(" ");
 
 // The controls that pick a variant. Their ids begin with that of the root. `without` lists clue rules to leave out.
 export class VariantPicker {
   constructor(root, pick, without = []) {
-    const choice = (kind) => element("select", { id: `${root.id}-${kind}` },
-      ...ofKind(kind).filter(({ word }) => !without.includes(word)).map(({ word }) => option(word)));
+    const choice = (kind) =>
+      element(
+        "select",
+        { id: `${root.id}-${kind}` },
+        ...ofKind(kind)
+          .filter(({ word }) => !without.includes(word))
+          .map(({ word }) => option(word)),
+      );
     const box = (word) => element("input", { type: "checkbox", id: `${root.id}-${word}`, value: word });
-    const placements = element("div", { className: "card", popover: "auto" },
-      ...ofKind("placement").map(({ word, sentence }) => element("label", {}, box(word), " ", element("b", {}, word), `. ${sentence}`)));
+    const placements = element(
+      "div",
+      { className: "card", popover: "auto" },
+      ...ofKind("placement").map(({ word, sentence }) =>
+        element("label", {}, box(word), " ", element("b", {}, word), `. ${sentence}`),
+      ),
+    );
     this.root = root;
-    this.opener = element("button", { type: "button", id: `${root.id}-placements`, className: "placements", popoverTargetElement: placements });
+    this.opener = element("button", {
+      type: "button",
+      id: `${root.id}-placements`,
+      className: "placements",
+      popoverTargetElement: placements,
+    });
     root.append(
       element("label", {}, "Grid ", choice("grid")),
       element("label", {}, "Clues ", choice("clues")),
@@ -43,10 +62,15 @@ export class VariantPicker {
 
   show(words) {
     for (const select of this.root.querySelectorAll("select")) {
-      select.selectedIndex = Math.max(0, [...select.options].findIndex(({ value }) => words.includes(value)));
+      select.selectedIndex = Math.max(
+        0,
+        [...select.options].findIndex(({ value }) => words.includes(value)),
+      );
     }
     for (const box of this.root.querySelectorAll("input")) box.checked = words.includes(box.value);
-    const placed = partsOf(words).filter(({ kind }) => kind === "placement").map(({ word }) => word);
+    const placed = partsOf(words)
+      .filter(({ kind }) => kind === "placement")
+      .map(({ word }) => word);
     this.opener.textContent = placed.length ? `Mines: ${placed.join(", ")}` : "Placements…";
   }
 }

@@ -25,7 +25,8 @@ export function startDrills(choices) {
 
 function gamesToSearch() {
   const { searched, level } = drills.state;
-  const isWanted = ({ key, counts, found }) => counts && found?.moves.some(isMistake) && !searched.includes(key) && (!level || found.for_coach.level === level);
+  const isWanted = ({ key, counts, found }) =>
+    counts && found?.moves.some(isMistake) && !searched.includes(key) && (!level || found.for_coach.level === level);
   return review.state.games.filter(isWanted);
 }
 

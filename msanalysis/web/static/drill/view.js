@@ -50,7 +50,10 @@ function verdictOn({ cell, seconds, mark }, step) {
 }
 
 function scoreOf(attempts) {
-  const times = attempts.filter(({ isRight }) => isRight).map(({ seconds }) => seconds).toSorted((a, b) => a - b);
+  const times = attempts
+    .filter(({ isRight }) => isRight)
+    .map(({ seconds }) => seconds)
+    .toSorted((a, b) => a - b);
   const median = (times[Math.floor((times.length - 1) / 2)] + times[Math.floor(times.length / 2)]) / 2;
   return `${times.length} of ${attempts.length} right${times.length ? `, in a median of ${median.toFixed(1)} s` : ""}.`;
 }
@@ -61,11 +64,14 @@ function draw() {
   $("drill-name").value = name;
   $("drill-source").value = source;
   $("show-proof").disabled = !posed || Boolean(answer);
-  if (posed) grid.draw(posed.position, answer ? { ...proofLayers(answer.mark.proof), last: answer.cell && [answer.cell] } : {});
+  if (posed)
+    grid.draw(posed.position, answer ? { ...proofLayers(answer.mark.proof), last: answer.cell && [answer.cell] } : {});
   else grid.clear();
   $("drill-question").textContent = answer ? verdictOn(answer, posed.step) : (posed?.question ?? "");
   $("drill-origin").textContent = posed?.game ? `Before move ${posed.move} of ${posed.game}` : "";
-  const told = answer ? [answer.mark.text, answer.mark.proof.text, posed.story] : [posed ? "Click it on the board." : status];
+  const told = answer
+    ? [answer.mark.text, answer.mark.proof.text, posed.story]
+    : [posed ? "Click it on the board." : status];
   $("drill-text").replaceChildren(...grid.linked(told.filter(Boolean).join("\n")));
   $("drill-score").textContent = attempts.length ? scoreOf(attempts) : "";
 }

@@ -26,7 +26,10 @@ function onAWin({ players, has_seen_mines, was_helped, seconds }) {
   const ending = was_helped && players.includes("you") ? ", with hints or Cheat mode" : "!";
   if (!players.length) return ["Cleared", "The first click opened it all."];
   if (has_seen_mines) return [`Cleared by ${who}`, "The mines had been shown, so this is no fair win."];
-  return [players.length > 1 ? `Cleared by ${who}` : `${capital(who)} won${ending}`, `Cleared in ${seconds.toFixed(1)} seconds.`];
+  return [
+    players.length > 1 ? `Cleared by ${who}` : `${capital(who)} won${ending}`,
+    `Cleared in ${seconds.toFixed(1)} seconds.`,
+  ];
 }
 
 function words(game, hint) {
@@ -39,7 +42,10 @@ function words(game, hint) {
 
 export function drawTimer() {
   const { game, seenAt } = table;
-  if (game) $("timer").textContent = Math.floor(game.seconds + (game.state === "playing" ? (performance.now() - seenAt) / 1000 : 0));
+  if (game)
+    $("timer").textContent = Math.floor(
+      game.seconds + (game.state === "playing" ? (performance.now() - seenAt) / 1000 : 0),
+    );
 }
 
 export function draw(grid) {
@@ -51,7 +57,8 @@ export function draw(grid) {
   if (!game) return;
   const [title, text] = words(game, hint);
   grid.draw(game.position, layers(game, hint));
-  $("playing").textContent = `${nameOf(game)}${game.has_seen_mines && !isOver(game) ? "; its mines have been shown" : ""}`;
+  $("playing").textContent =
+    `${nameOf(game)}${game.has_seen_mines && !isOver(game) ? "; its mines have been shown" : ""}`;
   $("rule").textContent = `${game.rule} ${game.note ? sentences([game.note]) : ""}`;
   $("mines-left").textContent = game.mines_left ?? "?";
   $("chord-help").hidden = !game.can_chord;

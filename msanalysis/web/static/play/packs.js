@@ -72,15 +72,30 @@ async function readPack(items) {
   const read = [];
   const faults = [];
   for (const item of items) {
-    await sourceOf(item).then((source) => call("pack", source)).then((pack) => read.push(pack), (error) => faults.push(error));
+    await sourceOf(item)
+      .then((source) => call("pack", source))
+      .then(
+        (pack) => read.push(pack),
+        (error) => faults.push(error),
+      );
   }
   if (!read.length) throw faults[0];
   const notes = [...read.flatMap((pack) => pack.notes), ...faults.map(({ message }) => `left out ${message}`)];
-  return { ...read[0], boards: read.flatMap((pack) => pack.boards), notes, title: read.length > 1 ? `${read.length} files` : read[0].title };
+  return {
+    ...read[0],
+    boards: read.flatMap((pack) => pack.boards),
+    notes,
+    title: read.length > 1 ? `${read.length} files` : read[0].title,
+  };
 }
 
 async function goOnWithPack() {
-  await openBoard(Math.max(0, progressInPack().findIndex(({ isCleared }) => !isCleared)));
+  await openBoard(
+    Math.max(
+      0,
+      progressInPack().findIndex(({ isCleared }) => !isCleared),
+    ),
+  );
   $("again").scrollIntoView({ block: "nearest" });
 }
 
@@ -97,7 +112,11 @@ export function take(items) {
 function draw() {
   const { pack } = play.state;
   const number = numberInHand();
-  Object.assign($("last-pack"), { hidden: !pack, disabled: !pack, text: `Go on with ${pack?.title || "the last pack"}` });
+  Object.assign($("last-pack"), {
+    hidden: !pack,
+    disabled: !pack,
+    text: `Go on with ${pack?.title || "the last pack"}`,
+  });
   $("levels").hidden = number < 0;
   if (number < 0) return;
   const begun = progressInPack();
@@ -112,7 +131,8 @@ function draw() {
 }
 
 export function setUp() {
-  const moveBy = (steps) => inTurn(() => play.state.pack.boards[numberInHand() + steps] && openBoard(numberInHand() + steps));
+  const moveBy = (steps) =>
+    inTurn(() => play.state.pack.boards[numberInHand() + steps] && openBoard(numberInHand() + steps));
   $("previous-level").onclick = () => moveBy(-1);
   $("next-level").onclick = () => moveBy(1);
   $("level").onchange = ({ target: { value } }) => inTurn(() => openBoard(Number(value)));
@@ -123,7 +143,10 @@ export function setUp() {
     target.selectedIndex = 0;
   };
   onPick($("pack-file"), take);
-  call("packs").then((packs) => $("packs").append(...packs.map(({ name, text }) => option(text, name))), (error) => showError(error.message));
+  call("packs").then(
+    (packs) => $("packs").append(...packs.map(({ name, text }) => option(text, name))),
+    (error) => showError(error.message),
+  );
   onChange(noteEnding);
   onChange(draw);
 }

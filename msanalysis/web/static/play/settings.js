@@ -16,16 +16,27 @@ const sized = ([rows, cols, mines]) => ({ rows, cols, mines, holes: [] });
 const isUnderWay = () => table.game && !isOver(table.game) && (table.game.state === "playing" || table.game.can_undo);
 
 function isAsDealt({ mode, bias, rows, cols, mines, words, holes }, { position, ...game }) {
-  const dealt = [game.mode, game.bias, sizeOf(position.grid), position.mines, wordsOf(position).filter((word) => word !== "ranked"), cellsWith(position.grid, "~")];
-  return JSON.stringify(dealt) === JSON.stringify([mode, isBayesweeper(mode) ? bias : 0, [rows, cols], mines, words, holes]);
+  const dealt = [
+    game.mode,
+    game.bias,
+    sizeOf(position.grid),
+    position.mines,
+    wordsOf(position).filter((word) => word !== "ranked"),
+    cellsWith(position.grid, "~"),
+  ];
+  return (
+    JSON.stringify(dealt) === JSON.stringify([mode, isBayesweeper(mode) ? bias : 0, [rows, cols], mines, words, holes])
+  );
 }
 
 function draw() {
   const { settings } = play.state;
   const { mode, bias, rows, cols, mines, words, holes } = settings;
   $("mode").value = mode;
-  $("preset").value = Object.keys(info.presets).find((name) => `${info.presets[name]}` === `${[rows, cols, mines]}`) ?? "custom";
-  for (const [name, id] of Object.entries(SIZE)) if (document.activeElement !== $(id)) $(id).value = settings[name] ?? "";
+  $("preset").value =
+    Object.keys(info.presets).find((name) => `${info.presets[name]}` === `${[rows, cols, mines]}`) ?? "custom";
+  for (const [name, id] of Object.entries(SIZE))
+    if (document.activeElement !== $(id)) $(id).value = settings[name] ?? "";
   $("bias").value = bias;
   $("bias-shown").value = isBayesweeper(mode) ? bias : "";
   $("bias").disabled = !isBayesweeper(mode);
@@ -49,13 +60,17 @@ export function setUp(newGame) {
     choose({ words, ...(isFirstPlacement && sized(info.size_for_placements)) });
   };
   picker = new VariantPicker($("game-variant"), pickVariant, ["ranked"]);
-  $("preset").append(...Object.keys(info.presets).map((name) => option(name)), Object.assign(option("custom"), { disabled: true }));
+  $("preset").append(
+    ...Object.keys(info.presets).map((name) => option(name)),
+    Object.assign(option("custom"), { disabled: true }),
+  );
   $("preset").onchange = ({ target }) => choose(sized(info.presets[target.value]));
   $("mode").onchange = ({ target }) => choose({ mode: target.value });
   $("bias").oninput = ({ target }) => set({ bias: target.valueAsNumber });
   $("bias").onchange = () => choose({});
   for (const [name, id] of Object.entries(SIZE)) {
-    $(id).oninput = ({ target }) => set({ [name]: target.value === "" ? null : target.valueAsNumber, ...(name !== "mines" && { holes: [] }) });
+    $(id).oninput = ({ target }) =>
+      set({ [name]: target.value === "" ? null : target.valueAsNumber, ...(name !== "mines" && { holes: [] }) });
   }
   $("settings").onsubmit = (event) => {
     event.preventDefault();

@@ -52,7 +52,8 @@ function show(game, { isGoingBack = false, isByMove = false } = {}) {
   put({ game, hint: isAsSeen ? table.hint : null, seenAt: performance.now() });
   if (game.loss?.is_pending) fetchVerdict(game);
   // The server holds only so many games. It keeps this one if another tab has moved in it.
-  if (left && left.id !== game.id && isBlank(left)) call(`games/${left.id}?revision=0`, null, { method: "DELETE" }).catch(() => {});
+  if (left && left.id !== game.id && isBlank(left))
+    call(`games/${left.id}?revision=0`, null, { method: "DELETE" }).catch(() => {});
 }
 
 // A guess can take seconds to judge, so the loss is shown first.
@@ -72,7 +73,13 @@ async function fetchGame(id) {
 
 export async function deal() {
   const { words, bias, ...settings } = play.state.settings;
-  show(await call("games", { ...settings, bias: isBayesweeper(settings.mode) ? bias : 0, variant: fieldsOf(words).variant }));
+  show(
+    await call("games", {
+      ...settings,
+      bias: isBayesweeper(settings.mode) ? bias : 0,
+      variant: fieldsOf(words).variant,
+    }),
+  );
 }
 
 export const bringBack = async (id, isGoingBack) => show(await fetchGame(id), { isGoingBack });
@@ -91,7 +98,9 @@ export async function catchUp(wasBegun = table.game && !isBlank(table.game)) {
 
 async function post(route, body) {
   const { id, revision } = table.game;
-  show(await call(`games/${id}/${route}`, { ...body, revision, overlay: play.state.overlay, judge: false }), { isByMove: true });
+  show(await call(`games/${id}/${route}`, { ...body, revision, overlay: play.state.overlay, judge: false }), {
+    isByMove: true,
+  });
 }
 
 // Makes a move, unless the game is no longer as the player saw it.
@@ -104,7 +113,8 @@ export async function send(route, body) {
     await catchUp();
     if (error.status !== NO_SUCH_GAME && error.status !== ILLEGAL_MOVE) throw error;
     if (table.game.id !== seen.id) return isBlank(seen) && post(route, body);
-    if (table.game.revision !== seen.revision) return showNotice("This game had gone on elsewhere, so that move was not made.");
+    if (table.game.revision !== seen.revision)
+      return showNotice("This game had gone on elsewhere, so that move was not made.");
     // A click on a number that cannot be chorded does nothing, as in any Minesweeper.
     if (body.action !== "chord") throw error;
   }

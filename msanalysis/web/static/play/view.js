@@ -24,12 +24,17 @@ function move(cell, choose) {
   const { surprises } = table;
   clearMessage();
   inTurn(() => {
-    const action = surprises === table.surprises && table.game && !isOver(table.game) && choose(symbolAt(table.game.position.grid, cell));
+    const action =
+      surprises === table.surprises &&
+      table.game &&
+      !isOver(table.game) &&
+      choose(symbolAt(table.game.position.grid, cell));
     return action && send("moves", { action, cell });
   });
 }
 
-const open = (cell) => move(cell, (symbol) => (symbol === "?" ? "open" : isClue(symbol) && table.game.can_chord && "chord"));
+const open = (cell) =>
+  move(cell, (symbol) => (symbol === "?" ? "open" : isClue(symbol) && table.game.can_chord && "chord"));
 const flag = (cell) => move(cell, (symbol) => isHidden(symbol) && "flag");
 
 // Asks about the game as it now stands, which another tab or a restart may have changed.
@@ -41,7 +46,8 @@ function ask(work) {
   });
 }
 
-const askHint = () => ask(async (game, path) => game.state === "playing" && put({ hint: await call(`${path}/hint`, {}) }));
+const askHint = () =>
+  ask(async (game, path) => game.state === "playing" && put({ hint: await call(`${path}/hint`, {}) }));
 
 async function reviewGame(game, path) {
   const source = { ...(await call(`${path}/record`)), name: nameOf(game).slice(0, 100) };
@@ -57,7 +63,9 @@ const newGame = () => switchGame(deal);
 
 function drawGames() {
   const stage = (one) => (isOver(one) ? one.state : `${Math.floor(100 * one.progress)}% open`);
-  const games = Object.entries(listed.state).toReversed().map(([id, one]) => [id, `${one.name}: ${stage(one)}`]);
+  const games = Object.entries(listed.state)
+    .toReversed()
+    .map(([id, one]) => [id, `${one.name}: ${stage(one)}`]);
   fill($("my-games"), [["", "Your games…"], ...games], ([id, name]) => option(id, name));
   $("my-games").selectedIndex = 0;
   $("my-games").disabled = !games.length;
@@ -91,7 +99,8 @@ export function setUp() {
   packs.setUp();
   $("again").onclick = newGame;
   // The second half of a double click would turn back again.
-  $("previous").onclick = ({ detail }) => detail < 2 && switchGame(() => leftUnfinished().length && bringBack(leftUnfinished()[0], true));
+  $("previous").onclick = ({ detail }) =>
+    detail < 2 && switchGame(() => leftUnfinished().length && bringBack(leftUnfinished()[0], true));
   $("my-games").onchange = ({ target: { value } }) => value && switchGame(() => bringBack(value));
   $("hint").onclick = askHint;
   $("hint-close").onclick = () => put({ hint: null });

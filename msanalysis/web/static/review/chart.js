@@ -15,7 +15,8 @@ const path = (kind, d) => shape("path", { class: kind, d });
 function spread(places, space) {
   const moved = [...places];
   for (let k = 1; k < moved.length; k++) moved[k] = Math.max(moved[k], moved[k - 1] + space);
-  for (let k = moved.length - 1; k >= 0; k--) moved[k] = Math.min(moved[k], (moved[k + 1] ?? LEFT + WIDTH + space - 2) - space);
+  for (let k = moved.length - 1; k >= 0; k--)
+    moved[k] = Math.min(moved[k], (moved[k + 1] ?? LEFT + WIDTH + space - 2) - space);
   return moved;
 }
 
@@ -30,18 +31,28 @@ function axes(title) {
 }
 
 function winChance({ curve, result, moves }, x) {
-  const end = result === "unfinished" ? [] : [{ move: moves.length + 1, win_chance: Number(result === "won"), win_error: 0 }];
-  const line = (sign) => [...curve, ...end].map((point) => `${x(point.move - 1)},${y(point.win_chance + sign * point.win_error)}`);
-  return [shape("polygon", { class: "error", points: [...line(1), ...line(-1).toReversed()].join(" ") }), path("chance", `M${line(0).join("L")}`)];
+  const end =
+    result === "unfinished" ? [] : [{ move: moves.length + 1, win_chance: Number(result === "won"), win_error: 0 }];
+  const line = (sign) =>
+    [...curve, ...end].map((point) => `${x(point.move - 1)},${y(point.win_chance + sign * point.win_error)}`);
+  return [
+    shape("polygon", { class: "error", points: [...line(1), ...line(-1).toReversed()].join(" ") }),
+    path("chance", `M${line(0).join("L")}`),
+  ];
 }
 
 function risks(moves, x) {
   const known = moves.filter(({ mine }) => mine != null);
-  return known.map(({ number, mine }) => shape("rect", { class: "risk", x: x(number) - 1.5, width: 3, y: y(mine), height: y(0) - y(mine) }));
+  return known.map(({ number, mine }) =>
+    shape("rect", { class: "risk", x: x(number) - 1.5, width: 3, y: y(mine), height: y(0) - y(mine) }),
+  );
 }
 
 function marker(move, place, radius, isChosen) {
-  const about = { class: `${isMistake(move) ? "mistake" : "guess"}${isChosen ? " chosen" : ""}`, "data-move": move.number };
+  const about = {
+    class: `${isMistake(move) ? "mistake" : "guess"}${isChosen ? " chosen" : ""}`,
+    "data-move": move.number,
+  };
   const title = shape("title", {}, inBrief(move));
   if (!isMistake(move)) return shape("circle", { ...about, cx: place, cy: LANE, r: radius }, title);
   return shape("rect", { ...about, x: place - radius, y: LANE - radius, width: 2 * radius, height: 2 * radius }, title);
@@ -52,7 +63,10 @@ export function drawChart(root, found, at, pick) {
   const risky = riskyMoves(found);
   const x = (number) => LEFT + (WIDTH * number) / count;
   const space = Math.min(MOST_SPACE, WIDTH / Math.max(1, risky.length));
-  const places = spread(risky.map(({ number }) => x(number)), space);
+  const places = spread(
+    risky.map(({ number }) => x(number)),
+    space,
+  );
   root.replaceChildren(
     ...axes(found.curve ? "Win chance, move by move" : "Risk of each guess (this game has no win chances)"),
     ...(found.curve ? winChance(found, x) : risks(risky, x)),

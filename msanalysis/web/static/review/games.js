@@ -27,7 +27,8 @@ review.state.games = review.state.games.filter(({ file }) => file);
 export const shownGame = () => review.state.games.find(({ key }) => key === review.state.shown);
 export const requestFor = ({ file, number }) => ({ ...file, number });
 export const isWaiting = ({ found, error }) => !found && !error;
-export const nameOf = ({ file, number, found }) => `${file.name || "Pasted game"}${number > 1 || found?.games > 1 ? `, game ${number}` : ""}`;
+export const nameOf = ({ file, number, found }) =>
+  `${file.name || "Pasted game"}${number > 1 || found?.games > 1 ? `, game ${number}` : ""}`;
 
 export function update(key, changes) {
   review.change({ games: review.state.games.map((game) => (game.key === key ? { ...game, ...changes } : game)) });
@@ -112,5 +113,6 @@ export async function reviewAll() {
     }
   }
   isReviewing = false;
-  if (nextToReview() && ["review", "coach"].includes(currentView())) showError("The server does not answer. The reviews go on once it does.");
+  if (nextToReview() && ["review", "coach"].includes(currentView()))
+    showError("The server does not answer. The reviews go on once it does.");
 }

@@ -7,12 +7,15 @@ export const isRisky = ({ kind }) => !["first", "safe"].includes(kind);
 export const riskyMoves = ({ moves }) => moves.map((move, number) => ({ ...move, number })).filter(isRisky);
 
 // Where a review opens: at the fatal move, or else at the first mistake.
-export const firstToShow = ({ result, moves }) => (result === "lost" ? moves.length - 1 : Math.max(0, moves.findIndex(isMistake)));
+export const firstToShow = ({ result, moves }) =>
+  result === "lost" ? moves.length - 1 : Math.max(0, moves.findIndex(isMistake));
 
 // The nearest move of a kind, forward (1) or back (-1), going round at the end.
 export function nearest(moves, from, direction, isWanted) {
   const numbers = moves.flatMap((move, number) => (isWanted(move) ? [number] : []));
-  return direction > 0 ? (numbers.find((number) => number > from) ?? numbers[0]) : (numbers.findLast((number) => number < from) ?? numbers.at(-1));
+  return direction > 0
+    ? (numbers.find((number) => number > from) ?? numbers[0])
+    : (numbers.findLast((number) => number < from) ?? numbers.at(-1));
 }
 
 export function inBrief({ number, cell, kind, mine, cost, cost_error }) {

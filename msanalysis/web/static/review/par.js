@@ -23,6 +23,12 @@ export function parScene({ clicks, grid, text }, at) {
   // A cell that is opened and then chorded keeps its first number.
   const groups = clicks.map(({ cell }, k) => ({ name: `${k + 1}`, cells: [cell] })).toReversed();
   const done = (action) => clicks.filter((one) => one.action === action).map(({ cell }) => cell);
-  const help = "Each cell that is clicked shows its first turn: solid if it is opened, and dashed if it is chorded. The arrows step through them.";
-  return { grid, layers: { groups, isWordless: true, optimal: done("open"), proof: done("chord") }, title: "Par's clicks", text: `${text}\n${help}` };
+  const help =
+    "Each cell that is clicked shows its first turn: solid if it is opened, and dashed if it is chorded. The arrows step through them.";
+  return {
+    grid,
+    layers: { groups, isWordless: true, optimal: done("open"), proof: done("chord") },
+    title: "Par's clicks",
+    text: `${text}\n${help}`,
+  };
 }

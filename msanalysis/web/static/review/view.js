@@ -17,9 +17,13 @@ import { fetchPar, parOf, parScene } from "./par.js";
 
 export const take = addGames;
 
-const INVITATION = "Drop replays here: AVF, RMV, EVF, MVF, RAWVF or saved games. Or play a game, and press “Review this game”.";
+const INVITATION =
+  "Drop replays here: AVF, RMV, EVF, MVF, RAWVF or saved games. Or play a game, and press “Review this game”.";
 const SEEKERS = {
-  "previous-guess": [-1, isRisky], "next-guess": [1, isRisky], "previous-mistake": [-1, isMistake], "next-mistake": [1, isMistake],
+  "previous-guess": [-1, isRisky],
+  "next-guess": [1, isRisky],
+  "previous-mistake": [-1, isMistake],
+  "next-mistake": [1, isMistake],
 };
 const searching = new Latest();
 // `drawn` is the game as it was last drawn, so that other games' reviews do not disturb it as they arrive.
@@ -46,10 +50,16 @@ function moveScene(found, at) {
   const fatal = hit && at >= moves.length - 1 ? [hit] : [];
   if (!move) {
     const mine = found.result === "unfinished" ? [] : found.layout;
-    return { grid: found.grid, layers: { mine, fatal, wrong: found.wrong_flags }, title: "The end", text: found.summary };
+    return {
+      grid: found.grid,
+      layers: { mine, fatal, wrong: found.wrong_flags },
+      title: "The end",
+      text: found.summary,
+    };
   }
   const best = move.best && move.kind !== "best-guess" ? [move.best] : [];
-  const chance = move.win_chance != null && `The win chance before it was ${percent(move.win_chance)}${plusMinus(move.win_error)}.`;
+  const chance =
+    move.win_chance != null && `The win chance before it was ${percent(move.win_chance)}${plusMinus(move.win_error)}.`;
   const told = [move.text, fatal.length && `The mine that was hit is at ${hit}.`, chance].filter(Boolean).join(" ");
   const layers = { target: [move.cell, ...move.guessed], best, proof: move.proof_clues, mine: fatal, fatal };
   return { grid: move.grid, layers, title: `Move ${at + 1} of ${moves.length}`, text: `${told}\n${move.proof ?? ""}` };
@@ -58,7 +68,9 @@ function moveScene(found, at) {
 function sceneOf(game) {
   if (game.parAt == null) return moveScene(game.found, moveIn(game));
   const par = parOf(game);
-  return par ? parScene(par, game.parAt) : { grid: game.found.grid, layers: {}, title: "Looking for par's clicks…", text: "" };
+  return par
+    ? parScene(par, game.parAt)
+    : { grid: game.found.grid, layers: {}, title: "Looking for par's clicks…", text: "" };
 }
 
 function drawScene(game) {
@@ -97,18 +109,30 @@ function drawButtons(game) {
 }
 
 function drawGuesses(game) {
-  const guesses = game?.found ? riskyMoves(game.found).map((move) => [move.number, inBrief(move), isMistake(move)]) : [];
+  const guesses = game?.found
+    ? riskyMoves(game.found).map((move) => [move.number, inBrief(move), isMistake(move)])
+    : [];
   $("guesses-title").textContent = guesses.length ? "Guesses and mistakes" : "";
   fill($("guesses"), guesses, ([number, text, isWrong]) =>
-    element("li", {}, element("button", { value: number, className: isWrong ? "mistake" : "", onclick: () => showMove(number) }, text)));
-  for (const button of $("guesses").querySelectorAll("button")) button.ariaCurrent = Number(button.value) === moveIn(game) ? "step" : null;
+    element(
+      "li",
+      {},
+      element("button", { value: number, className: isWrong ? "mistake" : "", onclick: () => showMove(number) }, text),
+    ),
+  );
+  for (const button of $("guesses").querySelectorAll("button"))
+    button.ariaCurrent = Number(button.value) === moveIn(game) ? "step" : null;
 }
 
 function draw() {
   const game = shownGame();
   const found = game?.found;
   if (currentView() !== "review") return;
-  fill($("review-games"), review.state.games.map((one) => [one.key, nameOf(one)]), ([key, name]) => option(key, name));
+  fill(
+    $("review-games"),
+    review.state.games.map((one) => [one.key, nameOf(one)]),
+    ([key, name]) => option(key, name),
+  );
   $("review-games").value = game?.key ?? "";
   $("review-games").disabled = !game;
   if (game && game === drawn) return;
@@ -134,12 +158,18 @@ function studyMove() {
   const { found } = shownGame();
   const { mines, clues, variant, moves } = found;
   const at = moveIn(shownGame());
-  study(withHistory({ grid: (moves[at] ?? found).grid, mines, clues, variant }, moves.slice(1, at).map((move) => move.grid)));
+  study(
+    withHistory(
+      { grid: (moves[at] ?? found).grid, mines, clues, variant },
+      moves.slice(1, at).map((move) => move.grid),
+    ),
+  );
 }
 
 function arrowKeys(event) {
   const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-  if (!steps || currentView() !== "review" || !shownGame()?.found || event.altKey || event.metaKey || isTyping(event)) return;
+  if (!steps || currentView() !== "review" || !shownGame()?.found || event.altKey || event.metaKey || isTyping(event))
+    return;
   event.preventDefault();
   stepBy(steps);
 }
