@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import resources
 from itertools import islice
+from pathlib import PurePath
 
 from ..analysis.checking import check, likeliest_start, no_guess_starts
 from ..formats import parse
@@ -115,7 +116,9 @@ def pack(request: ReadRequest, seconds: float) -> Pack:
     notes += [f"left out {len(faults) - _MOST_NOTES:,} more"] if faults[_MOST_NOTES:] else []
     notes += [f"only the first {MOST_IN_FILE} boards are taken"] if entries[MOST_IN_FILE:] else []
     title = entries[0].pack and entries[0].pack.title
-    return Pack(title=plain(title or request.name)[:200], boards=boards, notes=notes, is_game=is_game)
+    return Pack(
+        title=plain(title or PurePath(request.name).stem)[:200], boards=boards, notes=notes, is_game=is_game
+    )
 
 
 def _playable(entry: Entry, budget: Budget) -> Playable:

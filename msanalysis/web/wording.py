@@ -11,6 +11,7 @@ _CONTROLS = {
     r"--variant (?!module)([a-z][a-z0-9-]*)": r"a first line “variant: \1”",
     r"which --crop would settle": "which cropping the picture would settle",
     r"give its --size WxH and --crop LEFT,TOP,WIDTH,HEIGHT": "crop the picture to it",
+    r"analyze shows the clues that clash": "any clues that clash are marked",
     r"msa convert gives text to correct": "correct them below, or with a brush",
 }
 _COMMAND_LINE = r"(?:--[a-z]{2}|\bmsa [a-z])"

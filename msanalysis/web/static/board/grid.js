@@ -20,7 +20,7 @@ function contents({ icon, text, tip }, marks, points) {
   return [
     icon && shape("image", { href: `/static/board/${icon}.svg`, x: corner, y: corner, width: side, height: side }),
     marks.some((mark) => OUTLINED.includes(mark)) && shape("polygon", { class: "outline", points }),
-    marks.some((mark) => CIRCLED.includes(mark)) && shape("circle", { r: 19 }),
+    marks.some((mark) => CIRCLED.includes(mark)) && shape("circle", { r: 17.5 }),
     text && shape("text", { class: `of${Math.min(text.length, 5)}` }, text),
     tip && shape("title", {}, tip),
   ].filter(Boolean);
@@ -40,8 +40,8 @@ export class Grid {
     if (handlers) listen(root, handlers, (cell, scrolls) => this.#focus(cell, scrolls));
   }
 
-  // Each layer is a list of cells: safe, mine, or one of the MARKS. `groups` are lettered, and `odds` is from an analysis.
-  // If the board `isWordless`, only the groups show any text.
+  // Each layer is a list of cells: safe, mine, or one of the MARKS. `groups` are lettered, and `odds` is from an
+  // analysis. If the board `isWordless`, only the groups show any text.
   draw(position, { odds = [], isExact, groups = [], isWordless, ...layers } = {}) {
     const symbols = symbolsOf(position.grid);
     const words = wordsOf(position);

@@ -139,7 +139,7 @@ export function setUp() {
   $("restart-level").onclick = () => inTurn(() => numberInHand() >= 0 && restart(numberInHand()));
   $("packs").onchange = ({ target }) => {
     if (target.value === $("last-pack").value) inTurn(goOnWithPack);
-    else take([{ text: target.value, name: target.selectedOptions[0].text }]);
+    else if (target.value) take([{ text: target.value, name: target.selectedOptions[0].text }]);
     target.selectedIndex = 0;
   };
   onPick($("pack-file"), take);

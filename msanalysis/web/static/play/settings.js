@@ -72,10 +72,9 @@ export function setUp(newGame) {
     $(id).oninput = ({ target }) =>
       set({ [name]: target.value === "" ? null : target.valueAsNumber, ...(name !== "mines" && { holes: [] }) });
   }
-  $("settings").onsubmit = (event) => {
+  $("settings").onsubmit = async (event) => {
     event.preventDefault();
-    newGame();
-    $("again").scrollIntoView({ block: "nearest" });
+    if (await newGame()) $("again").scrollIntoView({ block: "nearest" });
   };
   play.onChange(draw);
   onChange(draw);

@@ -56,7 +56,7 @@ async function reviewGame(game, path) {
 
 function switchGame(work) {
   watching.stop();
-  inTurn(work);
+  return inTurn(work);
 }
 
 const newGame = () => switchGame(deal);

@@ -24,7 +24,8 @@ export function parScene({ clicks, grid, text }, at) {
   const groups = clicks.map(({ cell }, k) => ({ name: `${k + 1}`, cells: [cell] })).toReversed();
   const done = (action) => clicks.filter((one) => one.action === action).map(({ cell }) => cell);
   const help =
-    "Each cell that is clicked shows its first turn: solid if it is opened, and dashed if it is chorded. The arrows step through them.";
+    "Each cell that is clicked shows its first turn: solid if it is opened, and dashed if it is chorded. " +
+    "The arrows step through them.";
   return {
     grid,
     layers: { groups, isWordless: true, optimal: done("open"), proof: done("chord") },
