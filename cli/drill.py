@@ -14,7 +14,6 @@ import msanalysis as ms
 from msanalysis.formats.options import ReadOptions
 from msanalysis.formats.sources import read_sources
 from msanalysis.model.budget import DEFAULT_SECONDS
-from msanalysis.model.cells import Cell, label
 from msanalysis.model.words import counted, hyphenated, plain
 from msanalysis.tasks.results import NO, failure, status_of
 
@@ -160,7 +159,9 @@ def _attempt(out: Output, drill: Drill) -> Attempt | None:
             out.show(f"Skipped ({drill.step}).")
         else:
             try:
-                is_right, text = drill.mark(_hidden_cell(line, drill.analysis.board))
+                cell = o.parse_cell(line, "an answer")
+                assert cell is not None
+                is_right, text = drill.mark(cell)
             except ms.MinesweeperError as error:
                 out.show(wrapped(f"{plain(str(error))}\n{_HELP}", out.width))
                 continue
@@ -170,11 +171,3 @@ def _attempt(out: Output, drill: Drill) -> Attempt | None:
             out.show(proof_text(drill, out.width))
         return Attempt(drill.step, is_right, seconds)
     return None
-
-
-def _hidden_cell(line: str, board: ms.Board) -> Cell:
-    cell = o.parse_cell(line, "an answer")
-    assert cell is not None
-    if not board.hidden.flat[board.index(cell)]:
-        raise ms.MinesweeperError(f"{label(cell)} is not a hidden cell")
-    return cell

@@ -30,6 +30,11 @@ class Mark(NamedTuple):
     text: str
 
 
+def _check_hidden(board: Board, cell: Cell) -> None:
+    if not board.hidden.flat[board.index(cell)]:
+        raise MinesweeperError(f"{label(cell)} is not a hidden cell")
+
+
 @dataclass(frozen=True)
 class StepDrill:
     """Asks for a safe cell. ``step`` is the hardest step of the ``proof``, and no easier step finds one."""
@@ -41,6 +46,7 @@ class StepDrill:
 
     def mark(self, cell: Cell) -> Mark:
         """Only a cell that can be proved safe is right. A lucky guess is not."""
+        _check_hidden(self.analysis.board, cell)
         risk = self.analysis.fraction(cell)
         if risk in (0, 1):
             return Mark(risk == 0, f"{label(cell)} is {'a mine' if risk else 'safe'}.")
@@ -78,6 +84,7 @@ class GuessDrill:
 
     def mark(self, cell: Cell) -> Mark:
         """A guess is right if a review would call it no mistake."""
+        _check_hidden(self.analysis.board, cell)
         targets, budget = [self.analysis.board.index(cell)], Budget(self.budget)
         verdict = judge(self.analysis, cell, targets, budget, effort=self._effort, by_safety=self.by_safety)
         if verdict.kind == "unknown":

@@ -37,10 +37,11 @@ def easiest_way(notes: Notes, cells: list[int], budget: Budget) -> Way | None:
 def _way_to(notes: Notes, cell: int, budget: Budget) -> Way | None:
     beside, around = notes.clues_at[cell], notes.board.geometry.neighbours
     near = sorted({other for clue in beside for other in (clue, *around(clue)) if other in notes.sums})
-    argument = direct_argument(notes.only(near, False), cell, budget)
+    part = notes.only(near, False)
+    argument = direct_argument(part, cell, budget)
     if argument is None or argument.length > MOST_LINKS:
         return None
-    clues = _clues_of(notes.only(near, False), argument, cell, near)
+    clues = _clues_of(part, argument, cell, near)
     ranks = [link.relation for link in argument.links if isinstance(link, Narrowing)]
     earlier = sum(not is_shown_now(notes, rank) for rank in ranks)
     effort = argument.length + _LINKS_FOR_AN_EARLIER_RANK * earlier

@@ -9,7 +9,6 @@ from ..coaching.games import GameFacts
 from ..coaching.made_drills import made_drills, usual_deal
 from ..coaching.missed_drills import Origin, missed_drills
 from ..coaching.report import LevelReport, reports
-from ..model.cells import label
 from ..model.errors import BudgetError, MinesweeperError
 from ..model.streams import new_seed
 from ..model.words import hyphenated
@@ -75,12 +74,8 @@ def _from_drill(drill: Drill, origin: Origin | None) -> s.Drill:
 
 
 def mark(request: s.MarkRequest, seconds: float) -> s.Mark:
-    board, is_right, text = to_board(request.position), False, ""
-    drill = drill_on(board, request.by_safety, seconds)
-    if request.cell:
-        if not board.hidden.flat[board.index(cell := to_cell(request.cell))]:
-            raise MinesweeperError(f"{label(cell)} is not a hidden cell")
-        is_right, text = drill.mark(cell)
+    drill = drill_on(to_board(request.position), request.by_safety, seconds)
+    is_right, text = drill.mark(to_cell(request.cell)) if request.cell else (False, "")
     proof = drill.proof
     told = from_explanation(proof).model_copy(update={"text": answer_of(drill, proof)})
     return s.Mark(is_right=is_right, text=text, proof=told)

@@ -2,10 +2,8 @@
 
 import time
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
-from ..model.board import Board
 from ..model.cells import FLAG, where
 from ..model.errors import BudgetError
 from ..play import Game
@@ -14,7 +12,6 @@ from ..render.game import RULES_IN_BRIEF, mines_left, rules_in_brief
 from ..render.records import cell_record, cells_record
 from .boards import from_analysis
 from .schemas import games as s
-from .schemas.basics import Position
 from .sessions import YOU, Session
 from .translating import from_board
 
@@ -49,7 +46,8 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
         "mode": "no-guess" if game.no_guess else game.rules,
         "bias": game.bias,
         "state": game.state,
-        "position": _as_shown(board),
+        # Earlier ranks would make every answer far longer.
+        "position": from_board(board, with_history=False),
         "mines_left": 0 if game.state == "won" else mines_left(board),
         "progress": _progress(game),
         "seconds": (course.ended or time.time()) - course.started if course.started else 0,
@@ -70,11 +68,6 @@ def view(session: Session, wanted: Wanted, seconds: float) -> s.GameView:
         "can_review": session.can_review,
     }
     return s.GameView.model_validate(fields)
-
-
-def _as_shown(board: Board) -> Position:
-    """The position without its earlier ranks, which would make every answer far longer."""
-    return from_board(replace(board, history=()) if board.history else board)
 
 
 def _progress(game: Game) -> float:

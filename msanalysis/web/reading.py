@@ -19,7 +19,7 @@ from ..model.board import Board, Layout
 from ..model.budget import Budget
 from ..model.cells import label
 from ..model.errors import BoardError, BudgetError
-from ..model.level import Level
+from ..model.level import AnyBoard, Level
 from ..model.words import plain
 from ..render.picture import data_url
 from ..render.records import cells_record
@@ -44,10 +44,16 @@ def entries_in(request: ReadRequest) -> Iterator[Entry]:
     yield from found
 
 
+def _board_of(entry: Entry) -> AnyBoard:
+    if entry.error:
+        raise entry.error
+    assert entry.board is not None
+    return entry.board
+
+
 def read(request: ReadRequest, seconds: float) -> ReadAnswer:
     entry, *more = islice(entries_in(request), 2)
-    if (board := entry.board) is None:
-        raise entry.error or BoardError("no board found")
+    board = _board_of(entry)
     check_side(board, MOST_SIDE)
     notes, playable, moment, budget = [*entry.notes], Playable(), None, Budget(seconds)
     if more:
@@ -122,8 +128,7 @@ def pack(request: ReadRequest, seconds: float) -> Pack:
 
 
 def _playable(entry: Entry, budget: Budget) -> Playable:
-    if (board := entry.board) is None:
-        raise entry.error or BoardError("no board found")
+    board = _board_of(entry)
     if isinstance(board, Board):
         cause = "this is a position, and only a layout or a level can be played; Analyse takes positions"
         raise BoardError(f"{entry.source}: {cause}" if entry.source else cause)

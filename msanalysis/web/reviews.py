@@ -45,7 +45,7 @@ def review(request: ReadRequest, seconds: float) -> s.Review:
         about |= {"text": str(move), "grid": rows_of(move.position), "is_mistake": move.kind in MISTAKES}
         about["proof_clues"] = cells_record(move.proof.clues) if move.proof else []
     hits = [divmod(move.hit, found.cols) for move in replay.moves() if move.hit is not None]
-    record |= from_board(found.end).model_dump(include={"grid", "clues", "variant"})
+    record |= from_board(found.end, with_history=False).model_dump(include={"grid", "clues", "variant"})
     record |= {
         "layout": cells_record(replay.ending.layout.mine_cells),
         "hit": cell_record(hits[-1]) if hits and found.result == "lost" else None,

@@ -48,18 +48,20 @@ def to_playable(request: s.Playable) -> Layout | Level:
     return found
 
 
-def rows_of(board: Board | Layout) -> list[str]:
-    """A board's rows. In a single column, nothing but a space would tell a long clue from several cells."""
-    rows = str(board).split("\n")
-    return [f"{row} " for row in rows] if board.cols == 1 and max(map(len, rows)) > 1 else rows
+def rows_of(board: Board) -> list[str]:
+    return _unmistakable(str(board).split("\n"), board.cols)
 
 
-def from_board(board: Board) -> s.Position:
+def _unmistakable(rows: list[str], cols: int) -> list[str]:
+    """In a single column, nothing but a space would tell a long clue from several cells."""
+    return [f"{row} " for row in rows] if cols == 1 and max(map(len, rows)) > 1 else rows
+
+
+def from_board(board: Board, *, with_history: bool = True) -> s.Position:
     """The position, with as many of its latest earlier displays as a request can bring back."""
-    kept = board.history[-(s.MOST_HISTORY_CELLS // len(board.cells)) :]
-    return s.Position.model_validate(
-        _fields(replace(board, history=kept), s.Position) | {"grid": rows_of(board)}
-    )
+    kept = board.history[-(s.MOST_HISTORY_CELLS // len(board.cells)) :] if with_history else ()
+    fields = _fields(replace(board, history=kept) if board.history else board, s.Position)
+    return s.Position.model_validate(fields | {"grid": _unmistakable(fields["grid"], board.cols)})
 
 
 def from_playable(board: Layout | Level) -> s.Playable:

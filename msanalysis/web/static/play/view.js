@@ -37,10 +37,15 @@ const open = (cell) =>
   move(cell, (symbol) => (symbol === "?" ? "open" : isClue(symbol) && table.game.can_chord && "chord"));
 const flag = (cell) => move(cell, (symbol) => isHidden(symbol) && "flag");
 
+// Work that a running agent must not go on beside.
+function interrupt(work) {
+  watching.stop();
+  return inTurn(work);
+}
+
 // Asks about the game as it now stands, which another tab or a restart may have changed.
 function ask(work) {
-  watching.stop();
-  inTurn(async () => {
+  interrupt(async () => {
     await catchUp();
     await work(table.game, `games/${table.game.id}`);
   });
@@ -54,12 +59,7 @@ async function reviewGame(game, path) {
   await addGames([source], { counts: isByYou(game) && !game.has_seen_mines && !game.was_helped });
 }
 
-function switchGame(work) {
-  watching.stop();
-  return inTurn(work);
-}
-
-const newGame = () => switchGame(deal);
+const newGame = () => interrupt(deal);
 
 function drawGames() {
   const stage = (one) => (isOver(one) ? one.state : `${Math.floor(100 * one.progress)}% open`);
@@ -100,12 +100,12 @@ export function setUp() {
   $("again").onclick = newGame;
   // The second half of a double click would turn back again.
   $("previous").onclick = ({ detail }) =>
-    detail < 2 && switchGame(() => leftUnfinished().length && bringBack(leftUnfinished()[0], true));
-  $("my-games").onchange = ({ target: { value } }) => value && switchGame(() => bringBack(value));
+    detail < 2 && interrupt(() => leftUnfinished().length && bringBack(leftUnfinished()[0], true));
+  $("my-games").onchange = ({ target: { value } }) => value && interrupt(() => bringBack(value));
   $("hint").onclick = askHint;
   $("hint-close").onclick = () => put({ hint: null });
   addEventListener("keydown", ({ key }) => key === "Escape" && table.hint && put({ hint: null }));
-  $("undo").onclick = () => switchGame(() => send("moves", { action: "undo" }));
+  $("undo").onclick = () => interrupt(() => send("moves", { action: "undo" }));
   $("review-game").onclick = () => ask(reviewGame);
   $("study").onclick = () => ask(async (_, path) => study(await call(`${path}/position`)));
   $("overlay").onchange = ({ target }) => {
