@@ -109,6 +109,17 @@ def test_a_pack_is_played_and_its_progress_kept(page):
     says(page, "#rule", "length of each run")
 
 
+def test_cheat_mode_shows_on_a_level_at_once_or_says_why_not(page):
+    start(page)
+    page.check("#overlay")
+    drop(page, file_of("pack.json", PACK))
+    says(page, "#rule", "hexagons")
+    assert page.locator("#field .safe, #field .odds").count()
+    page.route("**/api/games/*", lambda route: route.fulfill(json=route.fetch().json() | {"overlay": None}))
+    page.reload()
+    says(page, "#outcome", "too hard to count")
+
+
 def test_a_level_is_stepped_through_mended_and_played_from_analyse(page):
     analysed(page, "author: me\nmines: 1\n1?\n??\nsolution:\n1*\n11")
     says(page, "#layout-verdict", "It needs a guess")

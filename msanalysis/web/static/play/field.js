@@ -36,7 +36,7 @@ function words(game, hint) {
   if (game.loss) return [`${capital(called(game.agent ?? "you"))} lost`, game.loss.text];
   if (game.state === "won") return onAWin(game);
   if (hint) return ["Hint", hint.text];
-  const isBlind = play.state.overlay && game.state === "playing" && game.overlay?.exact === false;
+  const isBlind = play.state.overlay && game.state === "playing" && !game.overlay?.exact;
   return isBlind ? ["No exact probabilities", "This position was too hard to count within the budget."] : ["", ""];
 }
 

@@ -125,7 +125,8 @@ export async function startOn(request) {
   const game = await call("practice", request);
   // A given board that was never touched can be had again, and must not stand before a game that was.
   if (left?.revision === 0) unlist(left.id);
-  show(game);
+  // It has cells open already, and its first answer comes without the overlay.
+  show(play.state.overlay ? await fetchGame(game.id) : game);
 }
 
 // The next two are for the other views.
