@@ -194,3 +194,26 @@ def test_the_coach_dates_games_as_it_is_told_and_never_by_the_disk(client):
         return client.post("/api/coach", json={"games": games}).json()[0]["footnotes"][0]
 
     assert "the files' dates" in order(range(0, 1000, 100)) and "the files' names" in order([None] * 10)
+
+
+def test_a_move_needs_a_cell_and_the_clock_stops_with_the_game(client):
+    view = client.post("/api/practice", json={"layout": {"grid": ["..*", "..."], "start": [1, 1]}}).json()
+    game = f"/api/games/{view['id']}"
+    assert client.post(f"{game}/moves", json={"action": "open"}).json() == {"error": "open needs a cell"}
+    lost = client.post(f"{game}/moves", json={"action": "open", "cell": [1, 3]}).json()
+    assert 0 <= view["seconds"] < lost["seconds"] == client.get(game).json()["seconds"]
+    assert (lost["loss"]["kind"], lost["loss"]["best"]) == ("bad-luck", None)
+
+
+def test_a_worse_guess_is_shown_the_best_one(client):
+    layout = {"grid": [".....", ".....", ".*..*", "..*..", "....*"], "start": [1, 1]}
+    game = f"/api/games/{client.post('/api/practice', json={'layout': layout}).json()['id']}"
+    for cell in ([3, 1], [3, 3], [3, 4], [4, 1], [4, 2], [4, 5], [5, 1], [4, 3]):
+        view = client.post(f"{game}/moves", json={"action": "open", "cell": cell}).json()
+    assert (view["loss"]["kind"], view["loss"]["best"]) == ("worse-guess", [4, 4])
+
+
+def test_a_pack_past_the_limit_says_what_it_left_out(client):
+    level = {"kind": "level", "grid": ["1??"], "solution": ["1*1"]}
+    pack = client.post("/api/pack", json={"text": json.dumps([level] * 501)}).json()
+    assert (len(pack["boards"]), pack["notes"]) == (500, ["only the first 500 boards are taken"])
